@@ -1,0 +1,44 @@
+# One non-recursive build. build-aux/list-sources writes the lists that it includes.
+AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir)/src/base/public \
+  -I$(srcdir)/src/plugin/public
+# Without contraction, inputs and references are the same on every processor.
+AM_CFLAGS = -std=c11 -Wall -Wextra -ftree-vectorize -ffp-contract=off -fno-math-errno
+ARFLAGS = cr
+
+bin_PROGRAMS = runner
+runner_SOURCES = src/cli/main.c
+runner_LDADD = libclsuite.a
+
+noinst_LIBRARIES = libclsuite.a
+libclsuite_a_SOURCES =
+nodist_libclsuite_a_SOURCES = generated/kernels.c
+include_HEADERS = src/base/public/clsuite_types.h src/plugin/public/clsuite.h
+kernel_files =
+
+suitesdir = $(pkgdatadir)/suites
+schemasdir = $(pkgdatadir)/schemas
+dist_suites_DATA =
+dist_schemas_DATA =
+
+EXTRA_DIST = $(kernel_files) .clang-format CHANGELOG.md LICENSE README.md bootstrap docs
+EXTRA_DIST += build-aux/embed build-aux/list-sources tests/run
+CLEANFILES = generated/kernels.c
+
+generated/kernels.c: $(kernel_files) build-aux/embed Makefile
+	$(AM_V_GEN)$(MKDIR_P) generated && \
+	  $(SHELL) $(srcdir)/build-aux/embed $(srcdir) $(kernel_files) >$@.new && mv $@.new $@
+
+check_PROGRAMS =
+if HAVE_CMOCKA
+check_PROGRAMS += tests/unit/units
+endif
+tests_unit_units_SOURCES =
+tests_unit_units_LDADD = libclsuite.a -lcmocka
+
+check-local: runner $(check_PROGRAMS)
+	PYTHON='$(PYTHON)' $(SHELL) $(srcdir)/tests/run '$(abs_builddir)' $(TEST_ARGS)
+
+include src/sources.am
+include kernels/sources.am
+include suites/sources.am
+include tests/sources.am

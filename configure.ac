@@ -1,0 +1,27 @@
+# Finds the compiler and libraries. It runs no test program, so it cross-compiles.
+AC_PREREQ([2.69])
+AC_INIT([clsuite], [0.1.0])
+AC_CONFIG_SRCDIR([src/cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux/autotools])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+
+AC_CHECK_HEADER([yaml.h], [], [AC_MSG_ERROR([yaml.h is missing: install libyaml-dev])])
+AC_SEARCH_LIBS([yaml_parser_initialize], [yaml], [],
+  [AC_MSG_ERROR([libyaml is missing: install libyaml-dev])])
+AC_CHECK_HEADER([CL/cl.h], [], [AC_MSG_ERROR([CL/cl.h is missing: install opencl-c-headers])])
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([sqrt], [m])
+
+# The tests alone need these.
+AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
+AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])
+AC_ARG_VAR([PYTHON], [the Python that runs the tests; by default, the first that has pytest])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,37 @@
+/* Walks a flat array at the speed of memory.
+
+   A group takes a tile of GROUP x UNROLL vectors of WIDTH elements, with neighbouring work-items on
+   neighbouring vectors. A GPU gets wide groups and few vectors each; a CPU gets groups of one, each
+   with a long run. */
+#ifndef STREAM_CL
+#define STREAM_CL
+
+#include "common/types.cl"
+
+#define TILE (GROUP * UNROLL * WIDTH)
+
+#if UNROLL <= 8
+#define UNROLLED_TILE UNROLLED
+#else
+#define UNROLLED_TILE _Pragma("unroll 4")
+#endif
+
+/* Calls STEP(width, offset) so that the elements of the tile at `start`, below `n`, are each
+   covered once. Offsets are aligned. */
+#define STREAM_TILE(start, n, STEP)                                                                \
+  do {                                                                                             \
+    const index_t first = (start) + (index_t)get_local_id(0) * WIDTH;                              \
+    if ((start) + TILE <= (n)) {                                                                   \
+      UNROLLED_TILE for (index_t at = 0; at < TILE; at += GROUP * WIDTH) STEP(WIDTH, first + at);  \
+    } else {                                                                                       \
+      for (index_t at = first; at + WIDTH <= (n); at += GROUP * WIDTH)                             \
+        STEP(WIDTH, at);                                                                           \
+      for (index_t at = (n) / WIDTH * WIDTH + (index_t)get_local_id(0); at < (n); at += GROUP)     \
+        STEP(1, at);                                                                               \
+    }                                                                                              \
+  } while (0)
+
+/* The whole array, with a group for each tile. */
+#define STREAM(n, STEP) STREAM_TILE((index_t)get_group_id(0) * TILE, n, STEP)
+
+#endif

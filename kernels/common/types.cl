@@ -1,0 +1,86 @@
+/* The case's precision, so that one source serves them all.
+
+   `storage` is the element in memory and `real` the one in registers; REAL(n) is a vector of n,
+   with n from 1 to 16. Loads and stores take an offset in elements. The ALIGNED forms need it to be
+   a multiple of n, and are the only ones that GPUs turn into one wide access. */
+#ifndef TYPES_CL
+#define TYPES_CL
+
+#define JOIN_NOW(a, b) a##b
+#define JOIN(a, b) JOIN_NOW(a, b)
+
+#if defined(PRECISION_FP64)
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define real double
+#elif defined(PRECISION_FP16) || defined(PRECISION_FP32)
+#define real float
+#elif defined(PRECISION_INT8)
+#define real char
+#elif defined(PRECISION_INT16)
+#define real short
+#elif defined(PRECISION_INT32)
+#define real int
+#else
+#define real long
+#endif
+
+#ifdef WIDE_INDEX
+typedef ulong index_t;
+#else
+typedef uint index_t;
+#endif
+
+/* WIDE(float, 4) is float4, and WIDE(float, 1) is float. It spells vload_half4 and the like too. */
+#define WIDE(name, n) JOIN(WIDE_, n)(name)
+#define WIDE_1(name) name
+#define WIDE_2(name) JOIN(name, 2)
+#define WIDE_4(name) JOIN(name, 4)
+#define WIDE_8(name) JOIN(name, 8)
+#define WIDE_16(name) JOIN(name, 16)
+#define REAL(n) WIDE(real, n)
+
+/* BY_WIDTH(n, a, b) is a for scalars and b for vectors. */
+#define BY_WIDTH(n, scalar, vector) JOIN(BY_WIDTH_, n)(scalar, vector)
+#define BY_WIDTH_1(scalar, vector) scalar
+#define BY_WIDTH_2(scalar, vector) vector
+#define BY_WIDTH_4(scalar, vector) vector
+#define BY_WIDTH_8(scalar, vector) vector
+#define BY_WIDTH_16(scalar, vector) vector
+
+#ifdef PRECISION_FP16
+#define storage half
+#define LOAD(n, p, i) WIDE(vload_half, n)(0, (p) + (i))
+#define STORE(n, value, p, i) WIDE(vstore_half, n)(value, 0, (p) + (i))
+#define LOAD_ALIGNED(n, p, i) BY_WIDTH(n, vload_half, JOIN(vloada_half, n))(0, (p) + (i))
+#define STORE_ALIGNED(n, value, p, i)                                                              \
+  BY_WIDTH(n, vstore_half, JOIN(vstorea_half, n))(value, 0, (p) + (i))
+#else
+#define storage real
+#define LOAD(n, p, i) BY_WIDTH(n, (p)[i], JOIN(vload, n)(0, (p) + (i)))
+#define STORE(n, value, p, i) BY_WIDTH(n, (p)[i] = (value), JOIN(vstore, n)(value, 0, (p) + (i)))
+#define LOAD_ALIGNED(n, p, i) (*(global const REAL(n) *)((p) + (i)))
+#define STORE_ALIGNED(n, value, p, i) (*(global REAL(n) *)((p) + (i)) = (value))
+#endif
+
+/* An aligned store of output that is not read again. A CPU reads each cache line before writing it,
+   unless told to go around the cache, which pays once the data outgrows that. */
+#if defined(BYPASS_CACHE) && defined(__clang__) && !defined(PRECISION_FP16)
+#define STORE_OUTPUT(n, value, p, i)                                                               \
+  __builtin_nontemporal_store((REAL(n))(value), (global REAL(n) *)((p) + (i)))
+#else
+#define STORE_OUTPUT STORE_ALIGNED
+#endif
+
+/* Folds a vector's lanes with a binary operation, such as ADD or max. */
+#define ADD(a, b) ((a) + (b))
+#define FOLD(n, operation, v) JOIN(FOLD_, n)(operation, v)
+#define FOLD_1(operation, v) (v)
+#define FOLD_2(operation, v) operation((v).x, (v).y)
+#define FOLD_4(operation, v) FOLD_2(operation, operation((v).lo, (v).hi))
+#define FOLD_8(operation, v) FOLD_4(operation, operation((v).lo, (v).hi))
+#define FOLD_16(operation, v) FOLD_8(operation, operation((v).lo, (v).hi))
+
+#define UNROLLED _Pragma("unroll")
+#define FIXED_GROUP(across, down) __attribute__((reqd_work_group_size(across, down, 1)))
+
+#endif

@@ -1,0 +1,18 @@
+/* A k x k filter over an image, one work-item a pixel. */
+#include "common/types.cl"
+
+kernel void conv2d_naive(global const storage *x, global const storage *h, global storage *y,
+                         index_t rows, index_t columns, index_t k) {
+  const index_t column = get_global_id(0), row = get_global_id(1);
+  if (column >= columns || row >= rows)
+    return;
+  real sum = 0;
+  for (index_t p = 0; p < k; p++) {
+    for (index_t q = 0; q < k; q++) {
+      const index_t i = row + p - k / 2, j = column + q - k / 2; /* negatives wrap, and fail too */
+      if (i < rows && j < columns)
+        sum += LOAD(1, x, i * columns + j) * LOAD(1, h, p * k + q);
+    }
+  }
+  STORE(1, sum, y, row * columns + column);
+}

@@ -1,0 +1,37 @@
+/* The sum of a b. Each group sums a partition; one more group sums the partitions. */
+#include "common/reduce.cl"
+#include "common/stream.cl"
+
+DEFINE_REDUCTION(group_sum, real, ADD)
+
+#define ACCUMULATE(n, i) BY_WIDTH(n, rest, lanes) += LOAD_ALIGNED(n, a, i) * LOAD_ALIGNED(n, b, i)
+
+kernel FIXED_GROUP(GROUP, 1) void dot_partitions(global const storage *restrict a,
+                                                 global const storage *restrict b,
+                                                 global real *partials, global storage *result,
+                                                 index_t n) {
+  local real shared[GROUP];
+  REAL(WIDTH) lanes = 0;
+  real rest = 0;
+  const index_t stride = (index_t)get_num_groups(0) * TILE;
+  for (index_t start = (index_t)get_group_id(0) * TILE; start < n; start += stride)
+    STREAM_TILE(start, n, ACCUMULATE);
+  const real sum = group_sum(FOLD(WIDTH, ADD, lanes) + rest, shared);
+  if (get_local_id(0) == 0) {
+    if (get_num_groups(0) == 1)
+      STORE(1, sum, result, 0);
+    else
+      partials[get_group_id(0)] = sum;
+  }
+}
+
+kernel FIXED_GROUP(GROUP, 1) void dot_finish(global const real *partials, global storage *result,
+                                             index_t count) {
+  local real shared[GROUP];
+  real sum = 0;
+  for (index_t at = get_local_id(0); at < count; at += GROUP)
+    sum += partials[at];
+  sum = group_sum(sum, shared);
+  if (get_local_id(0) == 0)
+    STORE(1, sum, result, 0);
+}

@@ -1,0 +1,79 @@
+/* Reads and writes whole files, through interruptions and short transfers. */
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_read(const char *path, size_t limit, text *contents) {
+  int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0)
+    return false;
+  char block[16384];
+  int cause = 0;
+  for (ssize_t got = 0; !cause && (got = read(descriptor, block, sizeof block)) != 0;) {
+    if (got < 0) {
+      cause = errno == EINTR ? 0 : errno;
+    } else if ((size_t)got > limit) {
+      cause = EFBIG;
+    } else {
+      text_add_bytes(contents, block, (size_t)got);
+      limit -= (size_t)got;
+    }
+  }
+  close(descriptor);
+  errno = cause;
+  return !cause;
+}
+
+bool descriptor_write(int descriptor, const void *bytes, size_t length) {
+  for (size_t done = 0; done < length;) {
+    ssize_t written = write(descriptor, (const char *)bytes + done, length - done);
+    if (written < 0 && errno != EINTR)
+      return false;
+    done += written > 0 ? (size_t)written : 0;
+  }
+  return true;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length) {
+  text temporary = {0};
+  text_format(&temporary, "%s.XXXXXX", path);
+  int descriptor = mkstemp(temporary.bytes);
+  bool written = descriptor >= 0;
+  if (written) {
+    mode_t mask = umask(022);
+    umask(mask);
+    fchmod(descriptor, 0666 & ~mask);
+    written = descriptor_write(descriptor, bytes, length);
+    written = close(descriptor) == 0 && written && rename(temporary.bytes, path) == 0;
+  }
+  int cause = errno;
+  if (!written && descriptor >= 0)
+    unlink(temporary.bytes);
+  text_free(&temporary);
+  errno = cause;
+  return written;
+}
+
+bool folder_create(const char *path) {
+  text partial = {0};
+  text_format(&partial, "%s/", path);
+  int cause = 0;
+  /* A parent may exist and yet refuse mkdir, so only the last step's error counts. */
+  for (char *slash = strchr(partial.bytes + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    *slash = '\0';
+    cause = mkdir(partial.bytes, 0777) == 0 ? 0 : errno;
+    *slash = '/';
+  }
+  struct stat status;
+  bool exists = stat(partial.bytes, &status) == 0;
+  if (!exists && cause != EEXIST)
+    errno = cause;
+  text_free(&partial);
+  return exists;
+}

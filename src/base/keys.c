@@ -1,0 +1,149 @@
+/* Parses and spells the values of keys. */
+#include "base/keys.h"
+
+#include "base/names.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef struct {
+  cls_key_kind kind;
+  const char *const *spellings;
+  double factor;
+} unit;
+
+static const unit units[] = {
+    {CLS_INTEGER, CLS_WORDS("B"), 1},
+    {CLS_INTEGER, CLS_WORDS("K", "Ki", "KB", "KiB"), 0x1p10},
+    {CLS_INTEGER, CLS_WORDS("M", "Mi", "MB", "MiB"), 0x1p20},
+    {CLS_INTEGER, CLS_WORDS("G", "Gi", "GB", "GiB"), 0x1p30},
+    {CLS_SECONDS, CLS_WORDS("us"), 1e-6},
+    {CLS_SECONDS, CLS_WORDS("ms"), 1e-3},
+    {CLS_SECONDS, CLS_WORDS("s", "sec"), 1},
+    {CLS_SECONDS, CLS_WORDS("m", "min"), 60},
+    {CLS_SECONDS, CLS_WORDS("h"), 3600},
+    {CLS_FRACTION, CLS_WORDS("%"), 0.01},
+};
+
+size_t keys_count(const cls_key *keys) {
+  size_t count = 0;
+  while (keys && keys[count].name)
+    count++;
+  return count;
+}
+
+int keys_find(const cls_key *keys, const char *name) {
+  for (int at = 0; keys && keys[at].name; at++)
+    if (strcasecmp(keys[at].name, name) == 0)
+      return at;
+  return -1;
+}
+
+/* NaN for anything but a decimal number with one of the kind's units. */
+static double parse_number(cls_key_kind kind, const char *spelling) {
+  char *end = NULL;
+  double number = strtod(spelling, &end);
+  size_t length = (size_t)(end - spelling);
+  if (length == 0 || length > strspn(spelling, " +-.0123456789eE")) /* hexadecimal, inf, nan */
+    return NAN;
+  end += strspn(end, " ");
+  if (!*end)
+    return number;
+  for (size_t at = 0; at < CLS_LENGTH(units); at++)
+    if (units[at].kind == kind && names_find(units[at].spellings, end) >= 0)
+      return number * units[at].factor;
+  return NAN;
+}
+
+static bool accepts(const cls_key *key, double number) {
+  if (!(number >= key->minimum && number <= key->maximum))
+    return false;
+  if (key->kind != CLS_INTEGER)
+    return true;
+  int exponent = 0;
+  return number == floor(number) && (key->rule != CLS_ODD || fmod(number, 2) != 0) &&
+         (key->rule != CLS_POWER_OF_TWO || number == 0 || frexp(number, &exponent) == 0.5);
+}
+
+bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error) {
+  int word = names_find(key->words, spelling);
+  if (word >= 0) {
+    *value = (cls_value){word, key->words[word]};
+    return true;
+  }
+  double number = key->kind == CLS_WORD ? NAN : parse_number(key->kind, spelling);
+  if (accepts(key, number)) {
+    *value = (cls_value){number + 0.0, NULL}; /* the sum turns -0 into 0 */
+    return true;
+  }
+  text message = {0};
+  const char *comma = strchr(spelling, ',');
+  if (key->kind == CLS_WORD) {
+    names_add_unknown(&message, key->name, spelling, key->words);
+  } else if (comma && isdigit((unsigned char)comma[1])) {
+    text_format(&message,
+                "%s '%.100s' has a comma: write decimals with a point, thousands with no "
+                "separator, and several values as [1, 2]",
+                key->name, spelling);
+  } else {
+    text_format(&message, "%s must be ", key->name);
+    key_add_range(&message, key);
+    text_format(&message, ", not '%.100s'", spelling);
+  }
+  fail(error, "%s", text_string(&message));
+  text_free(&message);
+  return false;
+}
+
+void key_add_value(text *target, cls_value value) {
+  if (value.word) {
+    text_add(target, value.word);
+  } else if (value.number == floor(value.number) && fabs(value.number) <= 0x1p53) {
+    text_format(target, "%lld", (long long)value.number);
+  } else {
+    char spelling[32];
+    for (int digits = 15; digits <= 17; digits++) { /* the fewest that read back unchanged */
+      snprintf(spelling, sizeof spelling, "%.*g", digits, value.number);
+      if (strtod(spelling, NULL) == value.number)
+        break;
+    }
+    text_add(target, spelling);
+  }
+}
+
+void key_add_range(text *target, const cls_key *key) {
+  static const char *const integers[] = {"a whole number", "an odd number", "a power of two"};
+  if (key->kind == CLS_WORD) {
+    text_add(target, "one of ");
+  } else if (key->kind == CLS_SECONDS) {
+    text_format(target, "a time from %gs to %gs", key->minimum, key->maximum);
+  } else if (key->kind == CLS_FRACTION) {
+    text_format(target, "a share from %g%% to %g%%", 100 * key->minimum, 100 * key->maximum);
+  } else {
+    text_format(target, "%s from %.16g to %.16g",
+                key->kind == CLS_REAL ? "a number" : integers[key->rule], key->minimum,
+                key->maximum);
+  }
+  if (key->kind != CLS_WORD && key->words)
+    text_add(target, ", or ");
+  names_join(target, key->words);
+}
+
+void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint32_t chosen) {
+  size_t count = keys_count(keys);
+  for (const char *separator = "";; separator = " ") {
+    size_t first = count;
+    for (size_t at = 0; at < count; at++)
+      if ((chosen >> at & 1) && (first == count || strcmp(keys[at].name, keys[first].name) < 0))
+        first = at;
+    if (first == count)
+      return;
+    chosen &= ~(UINT32_C(1) << first);
+    text_format(target, "%s%s=", separator, keys[first].name);
+    key_add_value(target, values[first]);
+  }
+}

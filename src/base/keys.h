@@ -1,0 +1,26 @@
+/* Reading, checking and spelling the values of keys. */
+#ifndef BASE_KEYS_H
+#define BASE_KEYS_H
+
+#include "base/failure.h"
+#include "base/text.h"
+
+/* The length of a table of keys, which may be NULL. */
+size_t keys_count(const cls_key *keys);
+
+/* The position of `name`, in any letter case; -1 if absent. */
+int keys_find(const cls_key *keys, const char *name);
+
+/* Reads a word or a number with its unit, and checks it against the key's range and rule. */
+bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error);
+
+/* Adds the one spelling that results use for this value. */
+void key_add_value(text *target, cls_value value);
+
+/* Adds what the key accepts, for help: "odd, 1 to 63", "all or row". */
+void key_add_range(text *target, const cls_key *key);
+
+/* Adds "name=value" for each key whose bit is set in `chosen`, sorted by name, joined by spaces. */
+void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint32_t chosen);
+
+#endif

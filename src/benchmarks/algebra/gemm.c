@@ -1,0 +1,67 @@
+/* gemm: the general matrix product. */
+#include "benchmarks/algebra/gemm.h"
+
+#include "benchmarks/common/reference.h"
+#include "benchmarks/common/stream.h"
+
+static const char *broken_rule(const cls_job *job) {
+  gemm_problem p = gemm_problem_of(job);
+  if (!cls_is_float(job->precision) && (p.alpha != floor(p.alpha) || p.beta != floor(p.beta)))
+    return "alpha and beta must be whole numbers in int32";
+  return NULL;
+}
+
+static void declare_matrix(cls_job *job, const char *name, uint64_t rows, uint64_t columns,
+                           bool transposed) {
+  double reach = cls_is_float(job->precision) ? 1 : 100; /* sums stay far within 31 bits */
+  cls_declare(job, .name = name, .role = CLS_INPUT, .low = -reach, .high = reach,
+              .shape = {transposed ? columns : rows, transposed ? rows : columns});
+}
+
+static void plan(cls_job *job) {
+  gemm_problem p = gemm_problem_of(job);
+  declare_matrix(job, "a", p.m, p.k, p.trans_a);
+  declare_matrix(job, "b", p.k, p.n, p.trans_b);
+  if (p.beta != 0)
+    declare_matrix(job, "c0", p.m, p.n, false);
+  cls_declare(job, .name = "c", .role = CLS_OUTPUT, .shape = {p.m, p.n});
+  cls_count_work(job, .operations = 2 * (double)p.m * (double)p.n * (double)p.k);
+  cls_exact_run(job, p.k);
+}
+
+static void naive(cls_job *job) {
+  gemm_problem p = gemm_problem_of(job);
+  cls_program(job, "algebra/gemm_naive.cl");
+  cls_define(job, "TRANS_A", p.trans_a);
+  cls_define(job, "TRANS_B", p.trans_b);
+  cls_define(job, "HAS_C0", p.beta != 0);
+  cls_launch(job, "gemm_naive", image_range_naive(job, p.m, p.n), cls_arg_buffer("a"),
+             cls_arg_buffer("b"), cls_arg_buffer(p.beta != 0 ? "c0" : "a"), cls_arg_buffer("c"),
+             cls_arg_index(p.m), cls_arg_index(p.n), cls_arg_index(p.k),
+             cls_arg_coefficient(p.alpha), cls_arg_coefficient(p.beta));
+}
+
+static const cls_key params[] = {
+    {"alpha", "The factor of the product", CLS_REAL, "1", -1e6, 1e6, CLS_ANY, NULL},
+    {"beta", "The factor of c0; with 0 there is no c0", CLS_REAL, "0", -1e6, 1e6, CLS_ANY, NULL},
+    {"trans_a", "1 stores a as KxM", CLS_INTEGER, "0", 0, 1, CLS_ANY, NULL},
+    {"trans_b", "1 stores b as NxK", CLS_INTEGER, "0", 0, 1, CLS_ANY, NULL},
+    {0}};
+
+const cls_benchmark gemm_benchmark = {
+    .interface_version = CLS_INTERFACE_VERSION,
+    .name = "gemm",
+    .summary = "c = alpha op(a) op(b) + beta c0",
+    .size_kind = CLS_SIZE_PRODUCT,
+    .size_help = "c is MxN, and op(a) is MxK",
+    .default_size = "1024",
+    .precisions = CLS_FLOATS | CLS_BIT(CLS_INT32),
+    .params = params,
+    .variants = (const cls_variant[]){{"naive", "One element for each work-item", naive}, {0}},
+    .unit = CLS_UNIT_OPERATIONS,
+    .work_help = "2MNK operations",
+    .tolerance_help = SUM_TOLERANCE_HELP,
+    .broken_rule = broken_rule,
+    .plan = plan,
+    .verify = gemm_verify,
+};

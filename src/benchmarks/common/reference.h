@@ -1,0 +1,40 @@
+/* Pieces that several references share. */
+#ifndef BENCHMARKS_COMMON_REFERENCE_H
+#define BENCHMARKS_COMMON_REFERENCE_H
+
+#include <clsuite.h>
+#include <math.h>
+
+/* The default bound for sums of signed products, in roundoffs of the terms' total magnitude. Their
+   partial sums grow only as the square root of the length, so the bound needs no length. */
+enum { SUM_ROUNDINGS = 16 };
+
+#define SUM_TOLERANCE_HELP                                                                         \
+  "16 unit roundoffs of the scale, the sum of the terms' magnitudes; a run on -1, 0 and 1 must "   \
+  "be "                                                                                            \
+  "exact"
+
+/* Adds weight x values to the sums, and the terms' magnitudes to the scales. */
+static inline void add_terms(double *restrict sums, double *restrict scales,
+                             const double *restrict values, double weight, size_t count) {
+  for (size_t at = 0; at < count; at++) {
+    double term = weight * values[at];
+    sums[at] += term;
+    scales[at] += fabs(term);
+  }
+}
+
+/* Reads `count` values from position `first` of a line that starts at `start` and has `length`
+   values. Positions outside the line read as zero. */
+static inline void read_padded(cls_job *job, const char *buffer, uint64_t start, uint64_t length,
+                               int64_t first, size_t count, double *values) {
+  uint64_t from = first < 0 ? 0 : (uint64_t)first;
+  int64_t end = first + (int64_t)count;
+  uint64_t to = end < 0 ? 0 : cls_min((uint64_t)end, length);
+  if (from >= to || to - from < count)
+    memset(values, 0, count * sizeof *values);
+  if (from < to)
+    cls_read(job, buffer, start + from, (size_t)(to - from), values + ((int64_t)from - first));
+}
+
+#endif

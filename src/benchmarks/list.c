@@ -1,0 +1,21 @@
+/* Registers the built-in benchmarks, in the order of `runner list`. */
+#include "benchmarks/list.h"
+
+/* clang-format off */
+#define EACH_BENCHMARK(X) \
+  X(vecmul) \
+  X(dot) \
+  X(gemm) \
+  X(conv2d) \
+  X(relu) \
+  X(transfer) \
+  /* the end */
+/* clang-format on */
+
+#define DECLARE(name) extern const cls_benchmark name##_benchmark;
+#define ADDRESS(name) &name##_benchmark,
+EACH_BENCHMARK(DECLARE)
+
+static const cls_benchmark *const benchmarks[] = {EACH_BENCHMARK(ADDRESS) NULL};
+
+const cls_plugin builtin_benchmarks = {CLS_INTERFACE_VERSION, benchmarks, NULL};

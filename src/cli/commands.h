@@ -1,0 +1,17 @@
+/* The commands, in the order of the help. Each has a file of its own. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "cli/command.h"
+
+/* clang-format off */
+#define EACH_COMMAND(X) \
+  X(run) \
+  X(list) \
+  /* the end */
+/* clang-format on */
+
+#define DECLARE_COMMAND(name) extern const command name##_command;
+EACH_COMMAND(DECLARE_COMMAND)
+
+#endif

@@ -1,0 +1,35 @@
+/* Spells a case's parts. */
+#include "plugin/case.h"
+
+#include "base/keys.h"
+
+#include <inttypes.h>
+
+const char *const scope_names[3] = {"end-to-end", "kernel"};
+const char *const cache_names[3] = {"warm", "cold"};
+const char *const clock_names[4] = {"auto", "event", "host"};
+
+void case_add_size(text *target, const bench_case *item) {
+  static const size_t ranks[] = {[CLS_SIZE_COUNT] = 1,
+                                 [CLS_SIZE_BYTES] = 1,
+                                 [CLS_SIZE_IMAGE] = 2,
+                                 [CLS_SIZE_PRODUCT] = 3,
+                                 [CLS_SIZE_NONE] = 0};
+  if (item->foreign_size[0]) {
+    text_add(target, item->foreign_size);
+    return;
+  }
+  for (size_t axis = 0; axis < ranks[item->benchmark->size_kind]; axis++)
+    text_format(target, "%s%" PRIu64, axis ? "x" : "", item->size[axis]);
+}
+
+void case_add_params(text *target, const bench_case *item) {
+  keys_add_pairs(target, item->benchmark->params, item->params, UINT32_MAX);
+}
+
+cls_job case_job(const bench_case *item) {
+  return (cls_job){.size = {item->size[0], item->size[1], item->size[2]},
+                   .precision = item->precision,
+                   .param_keys = item->benchmark->params,
+                   .param_values = item->params};
+}

@@ -1,0 +1,59 @@
+/* One fully resolved case: what a suite expands to, and what the engine runs. */
+#ifndef PLUGIN_CASE_H
+#define PLUGIN_CASE_H
+
+#include "base/modes.h"
+#include "base/text.h"
+#include "verify/tolerance.h"
+
+#include <clsuite.h>
+
+typedef enum { SCOPE_END_TO_END, SCOPE_KERNEL } case_scope;
+typedef enum { CACHE_WARM, CACHE_COLD } case_cache;
+typedef enum { TIMER_AUTO, TIMER_EVENT, TIMER_HOST } case_clock;
+
+/* In the order of their enumerations, each ending with NULL. */
+extern const char *const scope_names[3];
+extern const char *const cache_names[3];
+extern const char *const clock_names[4];
+
+enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000 };
+
+/* What all the cases of an entry share. Strings are never NULL, and times are in seconds. */
+typedef struct {
+  const char *suite, *label, *build_options;
+  case_scope scope;
+  case_cache cache;
+  case_clock clock;
+  int iterations, warmup; /* or COUNT_AUTO */
+  unsigned rounds;
+  double noise, max_time, timeout;
+  double cooldown_seconds, cooldown_celsius; /* 0 for none */
+  tolerance tolerance;
+  uint64_t seed;
+} case_settings;
+
+typedef struct {
+  const cls_benchmark *benchmark;
+  const char *variant;
+  cls_type precision;
+  memory_mode memory;
+  uint64_t size[3]; /* unused extents are 1 */
+  cls_value params[CLS_MAX_KEYS];
+  cls_value knobs[CLS_MAX_KEYS];
+  uint32_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
+  case_settings settings;
+  /* For an inherited value that the benchmark does not offer: why the case is skipped, and the
+     size as written where the benchmark cannot hold it. Otherwise empty. */
+  char skip_reason[256];
+  char foreign_size[64];
+} bench_case;
+
+/* The canonical spellings, as in the CSV's columns. */
+void case_add_size(text *target, const bench_case *item);
+void case_add_params(text *target, const bench_case *item);
+
+/* The part of a job that needs no device, as `broken_rule` sees it. It points into `item`. */
+cls_job case_job(const bench_case *item);
+
+#endif

@@ -1,0 +1,54 @@
+"""Runs the program as users do, and reads what it wrote."""
+import csv
+import io
+import os
+import subprocess
+from pathlib import Path
+
+import yaml
+
+SOURCE = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("CLSUITE_BUILD", SOURCE / "build"))
+RUNNER = BUILD / "runner"
+
+# Settings that make a case as short as it can be.
+QUICK = {"iterations": 1, "warmup": 0}
+
+
+def read_rows(text):
+    return list(csv.DictReader(io.StringIO(text, newline="")))
+
+
+def environment(extra=None):
+    return {**os.environ, **{name: str(value) for name, value in (extra or {}).items()}}
+
+
+class Runner:
+    """Calls the program inside a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+
+    def __call__(self, *arguments, env=None, expect=0, prefix=()):
+        """Returns the finished process. `expect` is its exit code, or None for any."""
+        done = subprocess.run([*prefix, RUNNER, *map(str, arguments)], cwd=self.folder,
+                              env=environment(env), capture_output=True, encoding="utf-8",
+                              errors="replace", timeout=600, check=False)
+        assert expect in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}"
+        assert "Sanitizer" not in done.stderr and "runtime error" not in done.stderr, done.stderr
+        return done
+
+    def write(self, name, contents):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+        return path
+
+    def suite(self, *entries, name="suite.yaml", **defaults):
+        document = {"defaults": {**QUICK, **defaults}, "benchmarks": list(entries)}
+        return self.write(name, yaml.safe_dump(document, allow_unicode=True))
+
+    def rows(self, *entries, options=(), env=None, expect=0, **defaults):
+        """Runs the entries, and returns the CSV's rows."""
+        suite = self.suite(*entries, **defaults)
+        return read_rows(self(suite, "-o", "-", *options, env=env, expect=expect).stdout)
