@@ -1,0 +1,183 @@
+/* Checks a sheet of results, and undoes what spreadsheets do to names. */
+#include "results/csv_read.h"
+
+#include "base/names.h"
+#include "results/csv_split.h"
+#include "results/csv_write.h"
+#include "results/sheet.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+_Static_assert(sizeof(row) == COLUMN_COUNT * sizeof(char *), "a sheet's cells are used as rows");
+
+static const char *const units[] = {"GFLOP/s", "GOP/s", "GB/s", "images/s", "us", "ns", NULL};
+
+/* A plugin may put capitals in its own names. The runner writes its words in lower case. */
+static const column name_columns[] = {COLUMN_BENCHMARK, COLUMN_VARIANT, COLUMN_PARAMS, COLUMN_UNIT};
+static const column word_columns[] = {COLUMN_PRECISION, COLUMN_SIZE,   COLUMN_MEMORY, COLUMN_SCOPE,
+                                      COLUMN_CACHE,     COLUMN_STATUS, COLUMN_CLOCK};
+
+static bool check_format(const sheet *table, failure *error) {
+  for (size_t at = 0; at < table->count && table->has[COLUMN_FORMAT]; at++) {
+    const char *cell = table->cells[at * COLUMN_COUNT + COLUMN_FORMAT];
+    if (!cell)
+      return sheet_fail(table, table->lines[at], error, "the row is truncated: format is empty");
+    if (strtod(cell, NULL) > RESULTS_FORMAT)
+      return sheet_fail(table, table->lines[at], error,
+                        "format %.20s is newer than format %d, which this runner reads; use a "
+                        "newer runner",
+                        cell, RESULTS_FORMAT);
+  }
+  return true;
+}
+
+static bool check_columns(const sheet *table, failure *error) {
+  for (column each = 0; each <= COLUMN_UNIT; each++)
+    if (!sheet_require(table, each, error))
+      return false;
+  return true;
+}
+
+static char *tidy_name(char *cell) {
+  cell = cell ? csv_trim(cell) : NULL;
+  return cell && cell[0] ? cell : NULL;
+}
+
+static char *tidy_word(char *cell) {
+  for (char *at = cell; at && *at; at++)
+    if (*at >= 'A' && *at <= 'Z')
+      *at += 'a' - 'A';
+  return tidy_name(cell);
+}
+
+static void tidy_unit(char *cell) {
+  int known = names_find(units, cell);
+  if (known >= 0)
+    memcpy(cell, units[known], strlen(cell) + 1);
+}
+
+/* A size with one dimension is a number to a spreadsheet: 1,048,576 or 1048576.00. Sizes are whole,
+   so a separator before three digits groups thousands, and one before other zeros is decimal. */
+static void tidy_size(char *cell) {
+  size_t length = strlen(cell), tail = 0;
+  if (strspn(cell, "0123456789., '\xc2\xa0\xe2\x80\xaf") < length)
+    return;
+  while (tail < length && isdigit((unsigned char)cell[length - 1 - tail]))
+    tail++;
+  if (tail < length && tail != 3) {
+    if (strspn(cell + length - tail, "0") < tail)
+      return;
+    cell[length - tail] = '\0';
+  }
+  char *to = cell;
+  for (const char *from = cell; *from; from++)
+    if (isdigit((unsigned char)*from))
+      *to++ = *from;
+  *to = '\0';
+}
+
+static bool is_utf8(const char *string) {
+  int owed = 0;
+  for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
+    if (((*at & 0xc0) == 0x80) != (owed > 0))
+      return false;
+    owed = owed ? owed - 1 : (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0);
+  }
+  return owed == 0;
+}
+
+static bool tidy_row(const sheet *table, size_t at, failure *error) {
+  char **cells = table->cells + at * COLUMN_COUNT;
+  for (size_t each = 0; each < CLS_LENGTH(name_columns); each++)
+    cells[name_columns[each]] = tidy_name(cells[name_columns[each]]);
+  for (size_t each = 0; each < CLS_LENGTH(word_columns); each++)
+    cells[word_columns[each]] = tidy_word(cells[word_columns[each]]);
+  if (cells[COLUMN_UNIT])
+    tidy_unit(cells[COLUMN_UNIT]);
+  char *size = cells[COLUMN_SIZE];
+  if (size && strstr(size, "e+"))
+    return sheet_fail(table, table->lines[at], error,
+                      "size '%.40s' has been rounded; import the column as text", size);
+  if (size)
+    tidy_size(size);
+  /* In another encoding a label would match nothing. Drivers' own strings are taken as they are. */
+  if (cells[COLUMN_LABEL] && !is_utf8(cells[COLUMN_LABEL]))
+    return sheet_fail(table, table->lines[at], error,
+                      "the label is not UTF-8 text. From a spreadsheet, save as CSV UTF-8");
+  return true;
+}
+
+static bool check_row(const sheet *table, size_t at, failure *error) {
+  char *const *cells = table->cells + at * COLUMN_COUNT;
+  const char *status = cells[COLUMN_STATUS] ? cells[COLUMN_STATUS] : "";
+  if (!cells[COLUMN_BENCHMARK])
+    return sheet_fail(table, table->lines[at], error, "the row names no benchmark");
+  if (names_find(status_names, status) >= 0)
+    return true;
+  text message = {0};
+  names_add_unknown(&message, "status", status, status_names);
+  sheet_fail(table, table->lines[at], error, "%s", text_string(&message));
+  text_free(&message);
+  return false;
+}
+
+static bool take_rows(results *file, bool is_interrupted, failure *error) {
+  sheet table = {file->path, columns, COLUMN_COUNT, .drops_torn = is_interrupted};
+  bool is_good = sheet_split(&table, &file->contents, error) && check_format(&table, error) &&
+                 check_columns(&table, error);
+  /* A run that goes on must find its cases spelled just as it wrote them. */
+  for (size_t at = 0; is_good && at < table.count; at++)
+    is_good = (is_interrupted || tidy_row(&table, at, error)) && check_row(&table, at, error);
+  if (!is_good || !sheet_settle_numbers(&table, error)) {
+    sheet_free(&table);
+    return false;
+  }
+  file->rows = (row *)table.cells;
+  file->lines = table.lines;
+  file->count = table.count;
+  file->whole_bytes = table.whole_bytes;
+  return true;
+}
+
+static bool parse(results *file, bool is_interrupted, failure *error) {
+  text header = {0};
+  csv_add_header(&header);
+  const char *contents = text_string(&file->contents);
+  size_t length = strnlen(contents, header.length);
+  bool agrees = strncmp(contents, header.bytes, length) == 0;
+  bool is_torn = agrees && length < header.length;
+  for (size_t at = length; is_torn && at < file->contents.length; at++)
+    agrees = is_torn = !contents[at];
+  text_free(&header);
+  file->has_own_header = agrees && (is_interrupted || !is_torn);
+  if (is_torn && is_interrupted)
+    return true;
+  if (is_torn && length)
+    return fail(error, "%s:1: the file is truncated within its header", file->path);
+  return take_rows(file, is_interrupted, error);
+}
+
+bool results_parse(results *file, const char *path, text *contents, failure *error) {
+  *file = (results){path, .contents = *contents};
+  *contents = (text){0};
+  return parse(file, false, error);
+}
+
+bool results_read(results *file, const char *path, failure *error) {
+  *file = (results){.path = path};
+  return sheet_load(path, &file->contents, error) && parse(file, false, error);
+}
+
+bool results_read_interrupted(results *file, const char *path, failure *error) {
+  *file = (results){.path = path};
+  return sheet_load(path, &file->contents, error) && parse(file, true, error);
+}
+
+void results_free(results *file) {
+  free(file->rows);
+  free(file->lines);
+  text_free(&file->contents);
+  *file = (results){0};
+}

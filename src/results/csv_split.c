@@ -1,0 +1,85 @@
+/* Undoes RFC 4180 quoting, for any delimiter and line end. */
+#include "results/csv_split.h"
+
+#include "base/heap.h"
+
+#include <string.h>
+
+size_t csv_line_end(const char *at) {
+  return at[0] == '\r' && at[1] == '\n' ? 2 : at[0] == '\r' || at[0] == '\n';
+}
+
+static size_t blank_length(const char *at) {
+  return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : at[0] == ' ' || at[0] == '\t';
+}
+
+char *csv_trim(char *cell) {
+  while (blank_length(cell))
+    cell += blank_length(cell);
+  char *end = cell;
+  for (char *at = cell; *at;) {
+    size_t blank = blank_length(at);
+    at += blank ? blank : 1;
+    end = blank ? end : at;
+  }
+  *end = '\0';
+  return cell;
+}
+
+static bool ends_cell(const csv_splitter *source, char letter) {
+  return letter == source->delimiter || letter == '\n' || letter == '\r' || letter == '\0';
+}
+
+/* Moves the text between the quotes to where the opening one was. False if they never close. */
+static bool unquote(csv_splitter *source) {
+  char *to = source->next, *from = to + 1;
+  for (; *from && (from[0] != '"' || from[1] == '"'); from++) {
+    size_t line_end = csv_line_end(from);
+    source->line += line_end == 1;
+    if (*from == '"' || (line_end == 2 && source->folds_crlf)) {
+      source->line += line_end == 2;
+      from++;
+    }
+    *to++ = *from;
+  }
+  bool is_closed = *from == '"';
+  *to = '\0';
+  source->next = from + is_closed;
+  return is_closed;
+}
+
+static void add_cell(csv_splitter *source, char *cell) {
+  if (source->count == source->capacity) {
+    source->capacity = 2 * source->capacity + 64;
+    source->cells = heap_resize(source->cells, source->capacity, sizeof *source->cells);
+  }
+  source->cells[source->count++] = cell;
+}
+
+record_end csv_split(csv_splitter *source) {
+  for (source->count = 0;;) {
+    if (source->is_padded)
+      source->next += strspn(source->next, " ");
+    char *cell = source->next;
+    bool is_quoted = *cell == '"';
+    if (is_quoted) {
+      if (!unquote(source))
+        return RECORD_OPEN_QUOTE;
+      source->next += strspn(source->next, " ");
+      if (!ends_cell(source, *source->next))
+        return RECORD_STRAY_QUOTE;
+    }
+    char *end = source->next;
+    while (!ends_cell(source, *end))
+      end++;
+    size_t line_end = csv_line_end(end);
+    bool goes_on = *end == source->delimiter;
+    source->next = end + line_end + goes_on;
+    *end = '\0';
+    add_cell(source, source->is_padded && !is_quoted ? csv_trim(cell) : cell);
+    if (!goes_on) {
+      source->line += line_end > 0;
+      return line_end ? RECORD_WHOLE : RECORD_UNENDED;
+    }
+  }
+}
