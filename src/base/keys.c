@@ -3,7 +3,6 @@
 
 #include "base/names.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,6 +20,7 @@ static const unit units[] = {
     {CLS_INTEGER, CLS_WORDS("K", "Ki", "KB", "KiB"), 0x1p10},
     {CLS_INTEGER, CLS_WORDS("M", "Mi", "MB", "MiB"), 0x1p20},
     {CLS_INTEGER, CLS_WORDS("G", "Gi", "GB", "GiB"), 0x1p30},
+    {CLS_INTEGER, CLS_WORDS("T", "Ti", "TB", "TiB"), 0x1p40},
     {CLS_SECONDS, CLS_WORDS("us"), 1e-6},
     {CLS_SECONDS, CLS_WORDS("ms"), 1e-3},
     {CLS_SECONDS, CLS_WORDS("s", "sec"), 1},
@@ -28,6 +28,9 @@ static const unit units[] = {
     {CLS_SECONDS, CLS_WORDS("h"), 3600},
     {CLS_FRACTION, CLS_WORDS("%"), 0.01},
 };
+
+/* Off and on by turns. */
+static const char *const switch_words[] = {"false", "true", "no", "yes", "off", "on", NULL};
 
 size_t keys_count(const cls_key *keys) {
   size_t count = 0;
@@ -43,6 +46,13 @@ int keys_find(const cls_key *keys, const char *name) {
   return -1;
 }
 
+/* Whole numbers that strtod would change: 10.000 is ten thousand in much of the world, and
+   2^53 + 1 rounds into range. */
+static bool is_misread(const char *spelling, size_t length, double number) {
+  return (length > 4 && strncmp(spelling + length - 4, ".000", 4) == 0) ||
+         (number == 0x1p53 && strtoull(spelling, NULL, 10) > UINT64_C(1) << 53);
+}
+
 /* NaN for anything but a decimal number with one of the kind's units. */
 static double parse_number(cls_key_kind kind, const char *spelling) {
   char *end = NULL;
@@ -50,11 +60,15 @@ static double parse_number(cls_key_kind kind, const char *spelling) {
   size_t length = (size_t)(end - spelling);
   if (length == 0 || length > strspn(spelling, " +-.0123456789eE")) /* hexadecimal, inf, nan */
     return NAN;
-  end += strspn(end, " ");
-  if (!*end)
+  if (kind == CLS_INTEGER && is_misread(spelling, length, number))
+    return NAN;
+  char suffix[8], extra = 0;
+  if (!end[strspn(end, " ")])
     return number;
+  if (sscanf(end, " %7s %c", suffix, &extra) != 1)
+    return NAN;
   for (size_t at = 0; at < CLS_LENGTH(units); at++)
-    if (units[at].kind == kind && names_find(units[at].spellings, end) >= 0)
+    if (units[at].kind == kind && names_find(units[at].spellings, suffix) >= 0)
       return number * units[at].factor;
   return NAN;
 }
@@ -69,31 +83,44 @@ static bool accepts(const cls_key *key, double number) {
          (key->rule != CLS_POWER_OF_TWO || number == 0 || frexp(number, &exponent) == 0.5);
 }
 
-bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error) {
+bool key_is_switch(const cls_key *key) {
+  return key->kind == CLS_INTEGER && key->minimum == 0 && key->maximum == 1;
+}
+
+bool key_read(const cls_key *key, const char *spelling, cls_value *value) {
   int word = names_find(key->words, spelling);
   if (word >= 0) {
     *value = (cls_value){word, key->words[word]};
     return true;
   }
-  double number = key->kind == CLS_WORD ? NAN : parse_number(key->kind, spelling);
-  if (accepts(key, number)) {
-    *value = (cls_value){number + 0.0, NULL}; /* the sum turns -0 into 0 */
-    return true;
-  }
-  text message = {0};
-  const char *comma = strchr(spelling, ',');
-  if (key->kind == CLS_WORD) {
-    names_add_unknown(&message, key->name, spelling, key->words);
-  } else if (comma && isdigit((unsigned char)comma[1])) {
-    text_format(&message,
-                "%s '%.100s' has a comma: write decimals with a point, thousands with no "
-                "separator, and several values as [1, 2]",
-                key->name, spelling);
+  int truth = key_is_switch(key) ? names_find(switch_words, spelling) : -1;
+  double number = truth >= 0 ? truth % 2 : parse_number(key->kind, spelling);
+  if (key->kind == CLS_WORD || !accepts(key, number))
+    return false;
+  *value = (cls_value){number + 0.0, NULL}; /* the sum turns -0 into 0 */
+  return true;
+}
+
+void key_add_refusal(text *target, const cls_key *key, const char *spelling) {
+  if (strchr(spelling, ',')) {
+    text_format(target, "%s '%.100s' has a comma: write %sseveral values in brackets, as [a, b]",
+                key->name, spelling,
+                key->kind == CLS_WORD ? ""
+                                      : "decimals with a point, thousands with no separator, and ");
+  } else if (key->kind == CLS_WORD) {
+    names_add_unknown(target, key->name, spelling, key->words);
   } else {
-    text_format(&message, "%s must be ", key->name);
-    key_add_range(&message, key);
-    text_format(&message, ", not '%.100s'", spelling);
+    text_format(target, "%s must be ", key->name);
+    key_add_range(target, key);
+    text_format(target, ", not '%.100s'", spelling);
   }
+}
+
+bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error) {
+  if (key_read(key, spelling, value))
+    return true;
+  text message = {0};
+  key_add_refusal(&message, key, spelling);
   fail(error, "%s", text_string(&message));
   text_free(&message);
   return false;

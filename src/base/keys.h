@@ -11,7 +11,16 @@ size_t keys_count(const cls_key *keys);
 /* The position of `name`, in any letter case; -1 if absent. */
 int keys_find(const cls_key *keys, const char *name);
 
+/* Whether the key takes 0 or 1, and so also false or true. */
+bool key_is_switch(const cls_key *key);
+
 /* Reads a word or a number with its unit, and checks it against the key's range and rule. */
+bool key_read(const cls_key *key, const char *spelling, cls_value *value);
+
+/* Adds why key_read refuses the spelling. */
+void key_add_refusal(text *target, const cls_key *key, const char *spelling);
+
+/* key_read, with the refusal as an error. */
 bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error);
 
 /* Adds the one spelling that results use for this value. */

@@ -7,6 +7,7 @@
 /* clang-format off */
 #define EACH_COMMAND(X) \
   X(run) \
+  X(check) \
   X(list) \
   /* the end */
 /* clang-format on */

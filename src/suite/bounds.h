@@ -1,0 +1,17 @@
+/* How much the suites of one run may hold, all together. docs/suites.md states each limit. */
+#ifndef SUITE_BOUNDS_H
+#define SUITE_BOUNDS_H
+
+enum {
+  MAX_SUITE_BYTES = 16 << 20,
+  MAX_SUITE_FILES = 1000,
+  MAX_INCLUDE_DEPTH = 16,
+  MAX_NESTING = 32,
+  MAX_SCALAR_BYTES = 16384,
+  MAX_VALUES = 1500000,
+  MAX_ENTRIES = 200000,
+  MAX_CASES = 1000000,
+  MAX_EXCLUDE_TESTS = 50000000
+};
+
+#endif

@@ -1,0 +1,224 @@
+/* Reads suite files and those that they include. */
+#include "suite/suite.h"
+
+#include "base/files.h"
+#include "base/keys.h"
+#include "suite/bounds.h"
+#include "suite/combination.h"
+#include "suite/expand.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+typedef struct {
+  expansion work;
+  size_t files, bytes, entries;
+  const char *open_paths[MAX_INCLUDE_DEPTH + 1]; /* resolved, from the outermost suite inward */
+  size_t depth;
+} loader;
+
+static bool load_file(loader *load, const char *path, const node *named_at, const heritage *outer);
+
+static bool refuse_top_key(const node *key, failure *error) {
+  if (entry_key_find(key->text) != KEY_COUNT)
+    return node_fail(key, error,
+                     "unknown top-level key '%s'; put it in an entry under 'benchmarks', "
+                     "or under 'defaults'",
+                     key->text);
+  const char *names[TOP_COUNT + 1] = {0};
+  for (size_t at = 0; at < TOP_COUNT; at++)
+    names[at] = top_keys[at].name;
+  return node_fail_unknown(key, "top-level key", key->text, names, error);
+}
+
+static bool check_texts(const node *written, top_key key, bool takes_list, failure *error) {
+  for (size_t at = 0; written && at < (takes_list ? node_length(written) : 1); at++)
+    if (!node_expect(takes_list ? node_item(written, at) : written, NODE_SCALAR, top_keys[key].name,
+                     error))
+      return false;
+  return true;
+}
+
+static bool bind_top_keys(const node *root, const node **written, failure *error) {
+  if (root->kind == NODE_EMPTY)
+    return node_fail(root, error, "the file is empty; a suite needs a 'benchmarks' list");
+  if (root->kind != NODE_MAP)
+    return node_fail(root, error,
+                     "this is no suite: it needs the key 'benchmarks' at the top level");
+  for (size_t pair = 0; pair < root->count; pair++) {
+    const node *key = map_key(root, pair);
+    if (keys_find(top_keys, key->text) < 0 && strncasecmp(key->text, "x-", 2) != 0)
+      return refuse_top_key(key, error);
+  }
+  for (size_t at = 0; at < TOP_COUNT; at++)
+    written[at] = map_find(root, top_keys[at].name);
+  return check_texts(written[TOP_SUITE], TOP_SUITE, false, error) &&
+         check_texts(written[TOP_DESCRIPTION], TOP_DESCRIPTION, false, error) &&
+         check_texts(written[TOP_DEVICE], TOP_DEVICE, true, error) &&
+         check_texts(written[TOP_INCLUDE], TOP_INCLUDE, true, error) &&
+         (!written[TOP_DEFAULTS] ||
+          node_expect(written[TOP_DEFAULTS], NODE_MAP, "defaults", error));
+}
+
+static const char *file_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+static const char *suite_name(arena *pool, const node *written, const char *path) {
+  if (written && written->text[0])
+    return written->text;
+  char *name = arena_copy(pool, file_name(path)), *dot = strrchr(name, '.');
+  if (dot && dot != name)
+    *dot = '\0';
+  return name;
+}
+
+static const string_list *read_devices(arena *pool, const node *written) {
+  string_list *devices = arena_allocate(pool, 1, sizeof *devices);
+  devices->count = node_length(written);
+  devices->items = arena_allocate(pool, devices->count, sizeof *devices->items);
+  for (size_t at = 0; at < devices->count; at++)
+    devices->items[at] = node_item(written, at)->text;
+  return devices;
+}
+
+static bool include(loader *load, const node *named, const heritage *outer) {
+  text path = {0};
+  if (named->text[0] != '/')
+    text_add_bytes(&path, named->source, (size_t)(file_name(named->source) - named->source));
+  text_add(&path, named->text);
+  const char *kept = arena_copy(&load->work.set->trees.pool, text_string(&path));
+  text_free(&path);
+  if (load->depth > MAX_INCLUDE_DEPTH)
+    return node_fail(named, load->work.input.error, "includes nest past the limit of %d levels",
+                     MAX_INCLUDE_DEPTH);
+  return load_file(load, kept, named, outer);
+}
+
+static bool add_entries(loader *load, const node *list, const heritage *from) {
+  load->entries += node_length(list);
+  if (load->entries > MAX_ENTRIES)
+    return node_fail(list, load->work.input.error, "the suites are past the limit of %d entries",
+                     MAX_ENTRIES);
+  for (size_t at = 0; at < node_length(list); at++)
+    if (!expansion_add_entry(&load->work, node_item(list, at), from))
+      return false;
+  return true;
+}
+
+static bool load_suite(loader *load, const node *root, const heritage *outer) {
+  const reader *input = &load->work.input;
+  suite_set *set = load->work.set;
+  const node *written[TOP_COUNT] = {0};
+  layer defaults;
+  if (!bind_top_keys(root, written, input->error) ||
+      !layer_read(input, written[TOP_DEFAULTS], LAYER_DEFAULTS, &defaults))
+    return false;
+  defaults.below = outer->defaults;
+  heritage own = {suite_name(&set->trees.pool, written[TOP_SUITE], root->source), &defaults,
+                  node_length(written[TOP_DEVICE])
+                      ? read_devices(&set->trees.pool, written[TOP_DEVICE])
+                      : outer->devices};
+  set->name = set->name ? set->name : own.name;
+  size_t first = set->entry_count;
+  for (size_t at = 0; at < node_length(written[TOP_INCLUDE]); at++)
+    if (!include(load, node_item(written[TOP_INCLUDE], at), &own))
+      return false;
+  if (!add_entries(load, written[TOP_BENCHMARKS], &own))
+    return false;
+  if (set->entry_count == first)
+    return node_fail(root, input->error, "the suite has no entries under 'benchmarks'");
+  return expansion_check_used(&load->work, &defaults, first);
+}
+
+static const node *read_tree(loader *load, const char *path, const node *named_at) {
+  const reader *input = &load->work.input;
+  const char *subject = named_at->line ? path : "the suite";
+  const node *root = NULL;
+  text yaml = {0};
+  if (++load->files > MAX_SUITE_FILES)
+    node_fail(named_at, input->error, "past the limit of %d suite files", MAX_SUITE_FILES);
+  else if (file_read(path, MAX_SUITE_BYTES - load->bytes, &yaml))
+    root = tree_parse(input->trees, path, true, &yaml, input->error);
+  else if (errno == EFBIG)
+    node_fail(named_at, input->error, "%.700s is too large: the limit is %d MiB for all files",
+              subject, MAX_SUITE_BYTES >> 20);
+  else
+    node_fail(named_at, input->error, "cannot read %.700s: %s", subject, strerror(errno));
+  load->bytes += yaml.length;
+  text_free(&yaml);
+  return root;
+}
+
+static bool load_file(loader *load, const char *path, const node *named_at, const heritage *outer) {
+  char *resolved = realpath(path, NULL); /* a pipe has no such path */
+  const char *identity = arena_copy(&load->work.set->trees.pool, resolved ? resolved : path);
+  free(resolved);
+  for (size_t at = 0; at < load->depth; at++)
+    if (strcmp(load->open_paths[at], identity) == 0)
+      return node_fail(named_at, load->work.input.error, "include cycle: %.700s includes itself",
+                       path);
+  const node *root = read_tree(load, path, named_at);
+  load->open_paths[load->depth++] = identity;
+  bool fine = root && load_suite(load, root, outer);
+  load->depth--;
+  return fine;
+}
+
+static bool load_all(loader *load, const suite_request *request) {
+  static const string_list no_devices;
+  expansion *work = &load->work;
+  layer fallbacks;
+  layer_read_fallbacks(&work->input, &fallbacks);
+  if (!expansion_begin(work, request))
+    return false;
+  for (size_t at = 0; at < request->paths.count; at++) {
+    const char *path = request->paths.items[at];
+    if (!load_file(load, path, &(node){.source = path}, &(heritage){NULL, &fallbacks, &no_devices}))
+      return false;
+  }
+  for (size_t at = 0; at < work->override_count; at++)
+    if (!expansion_check_used(work, &work->overrides[at], 0))
+      return false;
+  if (work->unfiltered == 0)
+    return fail(work->input.error, "no case is left: 'exclude' removes them all");
+  return work->set->count > 0 ||
+         fail(work->input.error, "no case is left: --filter matches none of the %zu",
+              work->unfiltered);
+}
+
+suite_set *suites_load(const suite_request *request, const registry *known, failure *error) {
+  suite_set *set = heap_allocate(1, sizeof *set);
+  loader load = {.work = {.input = {known, &set->trees, error}, .set = set}};
+  if (load_all(&load, request))
+    return set;
+  suites_free(set);
+  return NULL;
+}
+
+size_t suites_count(const suite_set *set) {
+  return set->count;
+}
+
+void suites_case(const suite_set *set, size_t index, bench_case *item) {
+  combination_case(set->entries[set->cases[index].entry], set->cases[index].combination, item);
+}
+
+const char *suites_name(const suite_set *set) {
+  return set->name;
+}
+
+string_list suites_devices(const suite_set *set, size_t index) {
+  return *set->entries[set->cases[index].entry]->devices;
+}
+
+void suites_free(suite_set *set) {
+  if (!set)
+    return;
+  arena_free(&set->trees.pool);
+  free(set->entries);
+  free(set->cases);
+  free(set);
+}

@@ -1,0 +1,261 @@
+/* Builds trees from libyaml's events, within the limits. */
+#include "suite/tree.h"
+
+#include "base/names.h"
+#include "base/random.h"
+#include "suite/bounds.h"
+#include "suite/merge.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <yaml.h>
+
+enum { ANCHOR_CHAINS = 16384, BYTES_IN_A_VALUE = 64 };
+
+#define DIGITS "0123456789"
+
+typedef struct anchor {
+  const struct anchor *older;
+  const char *name;
+  node target;
+  size_t values; /* what each use counts for */
+} anchor;
+
+typedef struct {
+  forest *trees;
+  const char *source;
+  bool is_file;
+  const text *yaml;
+  failure *error;
+  yaml_parser_t parser;
+  yaml_event_t event;
+  const anchor **anchors; /* chains by hash, made at the first anchor */
+  arena anchor_pool;
+  node *pending; /* the children of every collection that is still open */
+  size_t pending_count, pending_capacity;
+} builder;
+
+bool forest_count(forest *trees, size_t values, const node *where, failure *error) {
+  if (values > MAX_VALUES - trees->values)
+    return node_fail(where, error, "past the limit of %d values, with every alias expanded",
+                     MAX_VALUES);
+  trees->values += values;
+  return true;
+}
+
+bool comma_is_ambiguous(const char *before, const char *after) {
+  size_t lead = strspn(before, DIGITS), group = strspn(after, DIGITS);
+  if (lead == 0 || lead > 3 || before[lead] || (lead > 1 && before[0] == '0'))
+    return false;
+  if (group > 1 && after[0] == '0')
+    return true;
+  /* [256,512] is a list to everyone; [16,384] is just as likely a size. */
+  unsigned long joined = strtoul(before, NULL, 10) * 1000 + strtoul(after, NULL, 10);
+  return group == 3 && joined >= 1000 && (joined & (joined - 1)) == 0;
+}
+
+bool fail_on_comma(const node *where, const char *before, const char *after, failure *error) {
+  return node_fail(where, error,
+                   "the comma in '%.50s,%.50s' is ambiguous: write one number with a decimal point "
+                   "and no thousands separator, or put a space between two values",
+                   before, after);
+}
+
+static node node_at(const builder *build, yaml_mark_t mark) {
+  return (node){.source = build->source,
+                .line = build->is_file ? (uint32_t)mark.line + 1 : 0,
+                .column = (uint32_t)mark.column + 1};
+}
+
+/* Text that cannot be decoded has an offset only. */
+static yaml_mark_t mark_of_offset(const text *yaml, size_t offset) {
+  yaml_mark_t mark = {0};
+  for (size_t at = 0; at < offset && at < yaml->length; at++) {
+    mark.line += yaml->bytes[at] == '\n';
+    mark.column = yaml->bytes[at] == '\n' ? 0 : mark.column + 1;
+  }
+  return mark;
+}
+
+static bool line_has_tab(const text *yaml, size_t wanted) {
+  for (size_t at = 0, line = 0; at < yaml->length && line <= wanted; at++) {
+    if (line == wanted && yaml->bytes[at] == '\t')
+      return true;
+    line += yaml->bytes[at] == '\n';
+  }
+  return false;
+}
+
+static bool fail_on_syntax(const builder *build) {
+  const yaml_parser_t *parser = &build->parser;
+  const char *problem = parser->problem ? parser->problem : "out of memory";
+  if (parser->error == YAML_READER_ERROR) {
+    node where = node_at(build, mark_of_offset(build->yaml, parser->problem_offset));
+    return node_fail(&where, build->error, "%s; save the file as UTF-8 text", problem);
+  }
+  node where = node_at(build, parser->problem_mark);
+  if (line_has_tab(build->yaml, parser->problem_mark.line))
+    return node_fail(&where, build->error, "this line has a tab, and YAML takes spaces only (%s)",
+                     problem);
+  if (parser->context && build->is_file)
+    return node_fail(&where, build->error, "invalid YAML: %s, %s that starts on line %zu", problem,
+                     parser->context, parser->context_mark.line + 1);
+  return node_fail(&where, build->error, "invalid YAML: %s", problem);
+}
+
+static bool advance(builder *build) {
+  yaml_event_delete(&build->event);
+  return yaml_parser_parse(&build->parser, &build->event) || fail_on_syntax(build);
+}
+
+static const anchor **chain_of(builder *build, const char *name) {
+  if (!build->anchors)
+    build->anchors = arena_allocate(&build->anchor_pool, ANCHOR_CHAINS, sizeof(anchor *));
+  return &build->anchors[hash_string(0, name) % ANCHOR_CHAINS];
+}
+
+static bool read_alias(builder *build, node *result) {
+  const char *name = (const char *)build->event.data.alias.anchor;
+  const anchor *found = *chain_of(build, name);
+  while (found && strcmp(found->name, name) != 0)
+    found = found->older;
+  if (!found)
+    return node_fail(result, build->error, "no anchor &%.100s ends before this alias", name);
+  if (!forest_count(build->trees, found->values, result, build->error))
+    return false;
+  *result = found->target;
+  return true;
+}
+
+static bool read_scalar(builder *build, node *result) {
+  const char *value = (const char *)build->event.data.scalar.value;
+  size_t length = build->event.data.scalar.length;
+  if (length > MAX_SCALAR_BYTES)
+    return node_fail(result, build->error, "a value is past the limit of %d bytes",
+                     MAX_SCALAR_BYTES);
+  if (strlen(value) != length)
+    return node_fail(result, build->error, "a value cannot hold the character NUL");
+  if (build->event.data.scalar.plain_implicit && names_find(CLS_WORDS("", "~", "null"), value) >= 0)
+    return true;
+  result->kind = NODE_SCALAR;
+  result->text = arena_copy(&build->trees->pool, value);
+  return forest_count(build->trees, length / BYTES_IN_A_VALUE, result, build->error);
+}
+
+/* Between brackets and braces, YAML ends a value at any comma, even one inside a number. */
+static bool check_comma(const builder *build, const node *before, const node *after, bool is_key) {
+  if (before->kind != NODE_SCALAR || after->kind != NODE_SCALAR || before->line != after->line ||
+      before->column + strlen(before->text) + 1 != after->column)
+    return true;
+  bool splits_number = is_key ? isdigit((unsigned char)after->text[0])
+                              : comma_is_ambiguous(before->text, after->text);
+  return !splits_number || fail_on_comma(before, before->text, after->text, build->error);
+}
+
+static void push(builder *build, const node *child) {
+  if (build->pending_count == build->pending_capacity) {
+    build->pending_capacity += build->pending_capacity / 2 + 64;
+    build->pending = heap_resize(build->pending, build->pending_capacity, sizeof(node));
+  }
+  build->pending[build->pending_count++] = *child;
+}
+
+static bool read_node(builder *build, size_t depth, node *result);
+
+static bool read_collection(builder *build, size_t depth, node_kind kind, node *result) {
+  if (depth >= MAX_NESTING)
+    return node_fail(result, build->error, "nesting is past the limit of %d levels", MAX_NESTING);
+  yaml_event_type_t end = kind == NODE_MAP ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
+  size_t first = build->pending_count;
+  node child = {0};
+  while (advance(build) && build->event.type != end) {
+    node before = child;
+    bool is_key = kind == NODE_MAP && (build->pending_count - first) % 2 == 0;
+    if (!read_node(build, depth + 1, &child) || !check_comma(build, &before, &child, is_key))
+      return false;
+    if (kind == NODE_MAP || child.kind != NODE_EMPTY)
+      push(build, &child);
+  }
+  if (build->error->failed)
+    return false;
+  size_t count = build->pending_count - first;
+  build->pending_count = first;
+  result->kind = (uint8_t)kind;
+  result->count = (uint32_t)(kind == NODE_MAP ? count / 2 : count);
+  if (count == 0)
+    return true;
+  if (kind == NODE_MAP)
+    return map_settle(build->trees, result, build->pending + first, build->error);
+  result->items = memcpy(arena_allocate(&build->trees->pool, count, sizeof(node)),
+                         build->pending + first, count * sizeof(node));
+  return true;
+}
+
+static bool read_node(builder *build, size_t depth, node *result) {
+  const yaml_event_t *event = &build->event;
+  *result = node_at(build, event->start_mark);
+  if (event->type == YAML_ALIAS_EVENT)
+    return read_alias(build, result);
+  bool is_scalar = event->type == YAML_SCALAR_EVENT;
+  bool is_map = event->type == YAML_MAPPING_START_EVENT;
+  const char *tag = (const char *)(is_scalar ? event->data.scalar.tag
+                                   : is_map  ? event->data.mapping_start.tag
+                                             : event->data.sequence_start.tag);
+  const char *name = (const char *)(is_scalar ? event->data.scalar.anchor
+                                    : is_map  ? event->data.mapping_start.anchor
+                                              : event->data.sequence_start.anchor);
+  if (tag && tag[0] == '!' && tag[1])
+    return node_fail(result, build->error,
+                     "suites have no tag %.100s; quote text that starts with !", tag);
+  name = name ? arena_copy(&build->anchor_pool, name) : NULL;
+  size_t values_before = build->trees->values;
+  if (!forest_count(build->trees, name ? 2 : 1, result, build->error) ||
+      !(is_scalar ? read_scalar(build, result)
+                  : read_collection(build, depth, is_map ? NODE_MAP : NODE_LIST, result)))
+    return false;
+  if (name) {
+    const anchor **chain = chain_of(build, name);
+    anchor *added = arena_allocate(&build->anchor_pool, 1, sizeof *added);
+    *added = (anchor){*chain, name, *result, build->trees->values - values_before};
+    *chain = added;
+  }
+  return true;
+}
+
+/* A stray --- makes an empty document, which does no harm. */
+static bool read_documents(builder *build, node *root) {
+  while (advance(build) && build->event.type != YAML_STREAM_END_EVENT) {
+    if (build->event.type != YAML_DOCUMENT_START_EVENT)
+      continue;
+    node start = node_at(build, build->event.start_mark), content = {0};
+    if (!advance(build) || !read_node(build, 0, &content))
+      return false;
+    if (content.kind != NODE_EMPTY && root->kind != NODE_EMPTY)
+      return node_fail(&start, build->error,
+                       "a second YAML document starts here; keep one suite in each file");
+    if (content.kind != NODE_EMPTY)
+      *root = content;
+  }
+  return !build->error->failed;
+}
+
+const node *tree_parse(forest *trees, const char *source, bool is_file, const text *yaml,
+                       failure *error) {
+  builder build = {
+      .trees = trees, .source = source, .is_file = is_file, .yaml = yaml, .error = error};
+  node *root = arena_allocate(&trees->pool, 1, sizeof *root);
+  *root = node_at(&build, (yaml_mark_t){0});
+  if (!yaml_parser_initialize(&build.parser)) {
+    fail(error, "out of memory");
+    return NULL;
+  }
+  yaml_parser_set_input_string(&build.parser, (const unsigned char *)text_string(yaml),
+                               yaml->length);
+  bool fine = read_documents(&build, root);
+  yaml_event_delete(&build.event);
+  yaml_parser_delete(&build.parser);
+  arena_free(&build.anchor_pool);
+  free(build.pending);
+  return fine ? root : NULL;
+}
