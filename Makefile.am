@@ -21,7 +21,7 @@ dist_suites_DATA =
 dist_schemas_DATA =
 
 EXTRA_DIST = $(kernel_files) .clang-format CHANGELOG.md LICENSE README.md bootstrap docs
-EXTRA_DIST += build-aux/embed build-aux/list-sources tests/run
+EXTRA_DIST += build-aux/embed build-aux/fuzz build-aux/list-sources tests/run
 CLEANFILES = generated/kernels.c
 
 generated/kernels.c: $(kernel_files) build-aux/embed Makefile

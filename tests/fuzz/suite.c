@@ -1,0 +1,71 @@
+/* Fuzzes suites. A line of %% splits the input into a suite, the file other.yaml that it may
+   include, a --set and a --filter. */
+#include "suite/suite.h"
+
+#include "base/files.h"
+#include "base/keys.h"
+#include "benchmarks/list.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+enum { SUITE, OTHER, OVERRIDE, FILTER, PARTS };
+
+static text parts[PARTS];
+
+/* Stands in for the library's own, so that no input can make the fuzzer read a real file. */
+bool file_read(const char *path, size_t limit, text *contents) {
+  int part = names_find(CLS_WORDS("suite.yaml", "other.yaml"), path);
+  errno = part < 0 ? ENOENT : EFBIG;
+  if (part < 0 || parts[part].length > limit)
+    return false;
+  text_add_bytes(contents, parts[part].bytes, parts[part].length);
+  return true;
+}
+
+static void split(const char *data, size_t size) {
+  static const char separator[] = "\n%%\n";
+  for (size_t part = 0; part < PARTS; part++) {
+    const char *end = memmem(data, size, separator, strlen(separator));
+    size_t length = end ? (size_t)(end - data) : size;
+    text_clear(&parts[part]);
+    text_add_bytes(&parts[part], data, length);
+    length += end ? strlen(separator) : 0;
+    data += length;
+    size -= length;
+  }
+}
+
+/* A case that is not skipped holds only what its benchmark offers. */
+static bool is_sound(const bench_case *item) {
+  const cls_benchmark *benchmark = item->benchmark;
+  cls_job job = case_job(item);
+  double elements = (double)item->size[0] * (double)item->size[1] * (double)item->size[2];
+  return item->skip_reason[0] ||
+         (elements >= 1 && elements <= 0x1p60 && item->memory < MODE_COUNT &&
+          (benchmark->precisions & CLS_BIT(item->precision)) &&
+          benchmark_variant(benchmark, item->variant) &&
+          !(benchmark->broken_rule && benchmark->broken_rule(&job)));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  static registry known;
+  failure error = {0};
+  if (!known.count && !registry_add(&known, &builtin_benchmarks, &error))
+    abort();
+  split((const char *)data, size);
+  const char *path = "suite.yaml", *override = text_string(&parts[OVERRIDE]),
+             *filter = text_string(&parts[FILTER]);
+  suite_request request = {{&path, 1}, {&override, *override != 0}, {&filter, *filter != 0}};
+  suite_set *set = suites_load(&request, &known, &error);
+  if (!set != error.failed)
+    abort();
+  for (size_t at = 0; set && at < suites_count(set); at += 1 + at / 8) {
+    bench_case item;
+    suites_case(set, at, &item);
+    if (!is_sound(&item))
+      abort();
+  }
+  suites_free(set);
+  return 0;
+}
