@@ -9,6 +9,8 @@
   X(run) \
   X(check) \
   X(list) \
+  X(diff) \
+  X(merge) \
   /* the end */
 /* clang-format on */
 

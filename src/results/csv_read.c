@@ -2,6 +2,7 @@
 #include "results/csv_read.h"
 
 #include "base/names.h"
+#include "base/utf8.h"
 #include "results/csv_split.h"
 #include "results/csv_write.h"
 #include "results/sheet.h"
@@ -79,13 +80,9 @@ static void tidy_size(char *cell) {
 }
 
 static bool is_utf8(const char *string) {
-  int owed = 0;
-  for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
-    if (((*at & 0xc0) == 0x80) != (owed > 0))
-      return false;
-    owed = owed ? owed - 1 : (*at >= 0xc0) + (*at >= 0xe0) + (*at >= 0xf0);
-  }
-  return owed == 0;
+  while (*string && utf8_length(string))
+    string += utf8_length(string);
+  return !*string;
 }
 
 static bool tidy_row(const sheet *table, size_t at, failure *error) {
@@ -137,6 +134,7 @@ static bool take_rows(results *file, bool is_interrupted, failure *error) {
   file->rows = (row *)table.cells;
   file->lines = table.lines;
   file->count = table.count;
+  file->has_added_columns = table.has_others;
   file->whole_bytes = table.whole_bytes;
   return true;
 }

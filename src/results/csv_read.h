@@ -14,8 +14,9 @@ typedef struct {
   size_t count;
   /* The file starts with exactly the header that csv_add_header writes, so rows can be appended. */
   bool has_own_header;
-  size_t whole_bytes; /* up to the end of the last whole record */
-  text contents;      /* holds the cells */
+  bool has_added_columns; /* which `rows` lack */
+  size_t whole_bytes;     /* up to the end of the last whole record */
+  text contents;          /* holds the cells */
 } results;
 
 /* Each fills `file`, which needs results_free whether it succeeds or not. A file that is truncated,

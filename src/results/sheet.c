@@ -173,6 +173,7 @@ static bool take_header(sheet *table, const csv_splitter *record, layout *shape,
   *shape = read_layout(table, record);
   for (size_t which = 0; which < table->width; which++)
     table->has[which] = shape->places[which] != ABSENT;
+  table->has_others = shape->found < shape->least_cells || !is_blank_from(record, shape->found);
   return !shape->repeated ||
          sheet_fail(table, table->header_line, error,
                     "two columns are named '%s'; rename or remove one", shape->repeated);

@@ -18,6 +18,7 @@ typedef struct {
   char delimiter;
   size_t header_line;
   bool has[COLUMN_COUNT]; /* for each wanted column */
+  bool has_others;        /* columns that are not wanted */
   char **cells;           /* `width` for each row; NULL where empty */
   size_t *lines;          /* where each row starts */
   size_t count;

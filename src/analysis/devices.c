@@ -1,0 +1,36 @@
+/* Splits rows by device, and names each part. */
+#include "analysis/devices.h"
+
+static bool holds_several(row_list rows, arena *pool) {
+  grouping cases = group_rows(rows, CASE_SET, pool);
+  for (size_t at = 0; at < cases.count; at++)
+    if (varying_columns(cases.items[at], PLACE_SET))
+      return true;
+  return false;
+}
+
+static device_rows name_device(row_list rows, column_set telling, arena *pool) {
+  const char *device = row_text(rows.items[0], COLUMN_DEVICE);
+  const char *place = row_cells(rows.items[0], telling, ", ", pool);
+  return (device_rows){arena_format(pool, place[0] ? "%s (%s)" : "%s%s",
+                                    device[0] ? device : "unnamed device", place),
+                       rows};
+}
+
+device_list split_devices(row_list rows, arena *pool) {
+  grouping names = group_rows(rows, ONLY(DEVICE), pool);
+  size_t most = group_rows(rows, ONLY(DEVICE) | PLACE_SET, pool).count;
+  device_list devices = {arena_allocate(pool, most, sizeof *devices.items), 0};
+  for (size_t at = 0; at < names.count; at++) {
+    column_set telling = most > names.count ? varying_columns(names.items[at], PLACE_SET) : 0;
+    if (telling && !holds_several(names.items[at], pool))
+      telling = 0;
+    grouping places = group_rows(names.items[at], telling, pool);
+    /* The host alone is the shortest name, and the one that outlives a driver's update. */
+    if (places.count > 1 && group_rows(names.items[at], ONLY(HOST), pool).count == places.count)
+      telling = ONLY(HOST);
+    for (size_t place = 0; place < places.count; place++)
+      devices.items[devices.count++] = name_device(places.items[place], telling, pool);
+  }
+  return devices;
+}

@@ -1,0 +1,67 @@
+/* Reads figures from rows. */
+#include "analysis/figures.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static interval row_interval(const row *record, column middle, column low, column high) {
+  interval found = {row_number(record, middle), row_number(record, low), row_number(record, high)};
+  if (!(found.middle > 0) || !row_is_ok(record))
+    return (interval){NAN, NAN, NAN};
+  /* An interval that reaches zero says next to nothing, but must still have a logarithm. */
+  found.low = fmax(fmin(found.low, found.middle), found.middle * 1e-6);
+  found.high = fmax(found.high, found.middle);
+  return found;
+}
+
+interval row_value(const row *record) {
+  return row_interval(record, COLUMN_VALUE, COLUMN_VALUE_LOW, COLUMN_VALUE_HIGH);
+}
+
+interval row_total(const row *record) {
+  return row_interval(record, COLUMN_TOTAL_MS, COLUMN_TOTAL_LOW_MS, COLUMN_TOTAL_HIGH_MS);
+}
+
+bool row_measures_time(const row *record) {
+  return cell_is(record, COLUMN_UNIT, "us") || cell_is(record, COLUMN_UNIT, "ns");
+}
+
+bool row_beats(const row *candidate, const row *best) {
+  if (!row_is_ok(candidate))
+    return false;
+  double value = row_number(candidate, COLUMN_VALUE);
+  double record = best && row_is_ok(best) ? row_number(best, COLUMN_VALUE) : NAN;
+  return isnan(record) || (row_measures_time(candidate) ? value < record : value > record);
+}
+
+const row *fastest_row(row_list rows) {
+  const row *best = rows.items[0];
+  for (size_t at = 1; at < rows.count; at++)
+    if (row_beats(rows.items[at], best))
+      best = rows.items[at];
+  return best;
+}
+
+double row_elements(const row *record) {
+  double product = 1;
+  char *end = NULL;
+  for (const char *at = row_text(record, COLUMN_SIZE);; at = end + 1) {
+    product *= (double)strtoull(at, &end, 10);
+    if (*end != 'x')
+      return !*end && product > 0 && isfinite(product) ? product : NAN;
+  }
+}
+
+figure figure_of(double number) {
+  figure result = {""};
+  double size = fabs(number);
+  int decimals = 0;
+  for (double bound = 99.95; size > 0 && size < bound && decimals < 8; bound /= 10)
+    decimals++;
+  if (size < 1e9 && decimals < 8)
+    snprintf(result.spelling, sizeof result.spelling, "%.*f", decimals, number);
+  else if (isfinite(number))
+    snprintf(result.spelling, sizeof result.spelling, "%.3g", number);
+  return result;
+}

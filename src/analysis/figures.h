@@ -1,0 +1,31 @@
+/* A row's figures, and their spelling for people. */
+#ifndef ANALYSIS_FIGURES_H
+#define ANALYSIS_FIGURES_H
+
+#include "analysis/groups.h"
+#include "base/statistics.h"
+
+/* The middle is NaN unless the row has a positive figure. An absent end is the middle. */
+interval row_value(const row *record);
+interval row_total(const row *record);
+
+/* Whether a lower value is the better one. */
+bool row_measures_time(const row *record);
+
+/* Whether `candidate` is ok and has a better value than `best`, which may be NULL. */
+bool row_beats(const row *candidate, const row *best);
+
+/* The best row of a list that is not empty; the first if none is ok. */
+const row *fastest_row(row_list rows);
+
+/* The product of the size's dimensions; NaN if it has none. */
+double row_elements(const row *record);
+
+/* Three digits or more, with no exponent in the usual range; nothing for NaN. */
+typedef struct {
+  char spelling[32];
+} figure;
+figure figure_of(double number);
+#define FIGURE(number) (figure_of(number).spelling)
+
+#endif

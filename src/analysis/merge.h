@@ -1,0 +1,12 @@
+/* Several files of results as one. */
+#ifndef ANALYSIS_MERGE_H
+#define ANALYSIS_MERGE_H
+
+#include "analysis/groups.h"
+
+/* Shards are interleaved, which gives the suite's order back; all else keeps the files' order. A
+   row that an earlier file has too is left out, and one that it contradicts is an error. */
+bool merge_results(row_list *merged, const results *files, size_t count, arena *pool,
+                   failure *error);
+
+#endif

@@ -1,0 +1,22 @@
+/* Telling UTF-8 from other bytes. */
+#ifndef BASE_UTF8_H
+#define BASE_UTF8_H
+
+#include <stddef.h>
+
+/* The length of the character at `string`, or 0 if RFC 3629 does not allow those bytes. */
+static inline size_t utf8_length(const char *string) {
+  const unsigned char *at = (const unsigned char *)string;
+  if (at[0] < 0x80)
+    return 1;
+  size_t length = at[0] < 0xc2 || at[0] > 0xf4 ? 0 : at[0] < 0xe0 ? 2 : at[0] < 0xf0 ? 3 : 4;
+  /* The second byte's range rules out overlong forms, surrogates and codes past U+10FFFF. */
+  unsigned least = at[0] == 0xe0 ? 0xa0 : at[0] == 0xf0 ? 0x90 : 0x80;
+  unsigned most = at[0] == 0xed ? 0x9f : at[0] == 0xf4 ? 0x8f : 0xbf;
+  for (size_t next = 1; next < length; next++, least = 0x80, most = 0xbf)
+    if (at[next] < least || at[next] > most)
+      return 0;
+  return length;
+}
+
+#endif

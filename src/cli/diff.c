@@ -1,0 +1,139 @@
+/* runner diff: compares results, and can fail on a regression. */
+#include "analysis/diff_print.h"
+#include "base/keys.h"
+#include "cli/commands.h"
+#include "cli/result_files.h"
+
+#include <stdlib.h>
+
+static const option threshold_option = {"threshold", 0, "PERCENT",
+                                        "The least change that counts (default: 5%)"};
+static const option format_option = {"format", 0, "FORMAT", "table (the default), csv or markdown"};
+static const option by_option = {"by", 0, "COLUMN",
+                                 "Compare within one file: memory, variant, device, driver..."};
+static const option baseline_option = {
+    "baseline", 0, "VALUE", "What --by compares with (default: copy, naive, or the first)"};
+static const option fail_option = {
+    "fail-on-regression", 0, NULL,
+    "Exit with 1 if a row is slower, broken or missing, or none matched"};
+static const option junit_option = {"junit", 0, "FILE", "Also write the verdicts as JUnit XML"};
+
+enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN };
+
+typedef struct {
+  double threshold;
+  int format;
+  column by;
+} diff_request;
+
+/* A bare 5 can only mean 5%, but 0.5 could be either of two things a hundredfold apart. */
+static bool read_threshold(const char *spelling, double *threshold, failure *error) {
+  static const cls_key key = {"--threshold", .kind = CLS_FRACTION, .maximum = 1000};
+  cls_value value;
+  failure cause = {0};
+  if (!key_parse(&key, spelling, &value, &cause))
+    return fail(error, "--threshold takes a percentage such as 5%% or 2.5%%, not '%.100s'",
+                spelling);
+  bool is_bare = !strchr(spelling, '%');
+  *threshold = is_bare ? value.number / 100 : value.number;
+  return !(is_bare && value.number > 0 && value.number < 1) ||
+         fail(error, "--threshold %.100s is ambiguous; write %g%% or %g%%", spelling, value.number,
+              100 * value.number);
+}
+
+static bool read_word(const invocation *call, const option *which, const char *const *words,
+                      int *position, failure *error) {
+  const char *spelling = option_value(call, which);
+  if (!spelling || (*position = names_find(words, spelling)) >= 0)
+    return true;
+  text message = {0};
+  names_add_unknown(&message, "value", spelling, words);
+  fail(error, "--%s: %s", which->name, text_string(&message));
+  text_free(&message);
+  return false;
+}
+
+/* Any text that names a case, its setting or its origin. */
+static bool read_by(const invocation *call, column *by, failure *error) {
+  const char *names[COLUMN_COUNT + 1] = {0};
+  column offered[COLUMN_COUNT];
+  int count = 0, chosen = -1;
+  for (column each = 0; each < COLUMN_TIMESTAMP; each++) {
+    if (columns[each].kind == CELL_TEXT && (each < COLUMN_STATUS || each >= COLUMN_TUNING)) {
+      offered[count] = each;
+      names[count++] = columns[each].name;
+    }
+  }
+  bool is_valid = read_word(call, &by_option, names, &chosen, error);
+  *by = chosen < 0 ? COLUMN_DEVICE : offered[chosen];
+  return is_valid;
+}
+
+static bool read_request(const invocation *call, diff_request *request, failure *error) {
+  const char *threshold = option_value(call, &threshold_option);
+  const char *junit = option_value(call, &junit_option);
+  *request = (diff_request){.threshold = DEFAULT_THRESHOLD};
+  if (call->operands.count > 1 &&
+      (option_value(call, &by_option) || option_value(call, &baseline_option)))
+    return fail(error, "--by and --baseline compare within one file; join several with merge");
+  if (junit && strcmp(junit, "-") == 0)
+    return fail(error, "--junit needs a file, since standard output holds the comparison");
+  return (!threshold || read_threshold(threshold, &request->threshold, error)) &&
+         read_word(call, &format_option, CLS_WORDS("table", "csv", "markdown"), &request->format,
+                   error) &&
+         read_by(call, &request->by, error);
+}
+
+static exit_code present(const invocation *call, const comparison_list *list, int format,
+                         failure *error) {
+  const char *junit = option_value(call, &junit_option);
+  if (junit) {
+    text xml = {0};
+    diff_add_junit(&xml, list);
+    exit_code code = save_output(call, junit, &xml, junit_opening, error);
+    text_free(&xml);
+    if (code != EXIT_FINE)
+      return code;
+  }
+  bool is_csv = format == FORMAT_CSV;
+  diff_style style = {is_csv ? stderr : stdout, format == FORMAT_MARKDOWN, !is_csv};
+  for (size_t at = 0; at < list->count; at++)
+    diff_print(&list->items[at], style);
+  if (is_csv)
+    diff_print_csv(list, stdout);
+  if (!option_value(call, &fail_option) || (any_matched(list) && !any_regressed(list)))
+    return EXIT_FINE;
+  fail(error, any_matched(list) ? "a row is slower, broken or missing" : "no row matched");
+  return EXIT_CASE_FAILED;
+}
+
+static exit_code diff(const invocation *call, failure *error) {
+  diff_request request;
+  results *files = read_request(call, &request, error) ? read_operands(call, error) : NULL;
+  if (!files)
+    return EXIT_BAD_INPUT;
+  size_t count = call->operands.count;
+  arena pool = {0};
+  comparison_list *list = arena_allocate(&pool, 1, sizeof *list);
+  exit_code code = EXIT_BAD_INPUT;
+  if (count > 1 ? sides_of_files(list, files, count, &pool, error)
+                : sides_by_column(list, files, request.by, option_value(call, &baseline_option),
+                                  &pool, error)) {
+    for (size_t at = 0; at < list->count; at++)
+      compare(&list->items[at], request.threshold, &pool);
+    code = present(call, list, request.format, error);
+  }
+  arena_free(&pool);
+  free_results(files, count);
+  return code;
+}
+
+const command diff_command = {"diff",
+                              "BASE.csv [OTHER.csv...]",
+                              1,
+                              UNLIMITED,
+                              "Compare results, between files or within one",
+                              OPTIONS(&threshold_option, &format_option, &by_option,
+                                      &baseline_option, &fail_option, &junit_option, &force_option,
+                                      &help_option),
+                              diff};

@@ -1,0 +1,68 @@
+/* Reads a command's operands as results, and saves its output without harming another file. */
+#include "cli/result_files.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+results *read_operands(const invocation *call, failure *error) {
+  results *files = heap_allocate(call->operands.count, sizeof *files);
+  for (size_t at = 0; at < call->operands.count; at++) {
+    if (!results_read(&files[at], call->operands.items[at], error)) {
+      free_results(files, at + 1);
+      return NULL;
+    }
+  }
+  return files;
+}
+
+void free_results(results *files, size_t count) {
+  for (size_t at = 0; at < count; at++)
+    results_free(&files[at]);
+  free(files);
+}
+
+static bool starts_with(const char *path, const char *opening) {
+  FILE *stream = opening ? fopen(path, "rbe") : NULL;
+  if (!stream)
+    return false;
+  while (*opening && getc(stream) == (unsigned char)*opening)
+    opening++;
+  fclose(stream);
+  return !*opening;
+}
+
+/* Renaming over a link, a pipe or a device would put a plain file in its place. */
+static bool write_through(const char *path, const text *contents) {
+  int descriptor = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0)
+    return false;
+  bool written = descriptor_write(descriptor, contents->bytes, contents->length);
+  return close(descriptor) == 0 && written;
+}
+
+exit_code save_output(const invocation *call, const char *path, const text *contents,
+                      const char *own_opening, failure *error) {
+  if (strcmp(path, "-") == 0) {
+    fwrite(contents->bytes, 1, contents->length, stdout);
+    return EXIT_FINE;
+  }
+  struct stat status;
+  if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
+      !option_value(call, &force_option) && !starts_with(path, own_opening)) {
+    fail(error, "%s exists; give --force to replace it", path);
+    return EXIT_BAD_INPUT;
+  }
+  bool is_special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
+  if (is_special ? write_through(path, contents)
+                 : file_replace(path, contents->bytes, contents->length))
+    return EXIT_FINE;
+  fail(error, "cannot write %s: %s", path, strerror(errno));
+  return EXIT_NOT_WRITTEN;
+}

@@ -1,0 +1,17 @@
+/* The files that diff, merge and report read and write. */
+#ifndef CLI_RESULT_FILES_H
+#define CLI_RESULT_FILES_H
+
+#include "cli/command.h"
+#include "results/csv_read.h"
+
+/* One for each operand; NULL on failure. */
+results *read_operands(const invocation *call, failure *error);
+void free_results(results *files, size_t count);
+
+/* Writes a whole file, or for "-" to standard output. Without --force, a file that holds anything
+   is replaced only if it starts with `own_opening`, which may be NULL. */
+exit_code save_output(const invocation *call, const char *path, const text *contents,
+                      const char *own_opening, failure *error);
+
+#endif

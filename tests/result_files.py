@@ -1,0 +1,48 @@
+"""Makes files of results, for the tests of diff, merge and report."""
+import csv
+import io
+
+CASE = "benchmark variant precision size params memory scope cache label".split()
+COLUMNS = CASE + """status value unit value_low value_high fill_ms upload_ms kernel_ms download_ms
+    read_ms total_ms total_low_ms total_high_ms min_ms p95_ms build_ms iterations rounds clock check
+    error tolerance reason warnings tuning build_options seed temperature_c gpu_mhz energy_j
+    governors device device_version platform driver host suite timestamp runner_version
+    format""".split()
+
+COMMON = {"benchmark": "vecmul", "variant": "tuned", "precision": "fp32", "size": "1024",
+          "memory": "copy", "scope": "end-to-end", "cache": "warm", "unit": "GB/s", "seed": 1,
+          "device": "Mali-G78", "device_version": "OpenCL 3.0", "platform": "ARM Platform",
+          "driver": "r38", "host": "phone", "suite": "tests", "timestamp": "2027-01-01T00:00:00Z",
+          "runner_version": "1.0", "format": 1}
+
+
+def ok(value=100.0, total=2.0, noise=0.01, **cells):
+    """A row whose intervals reach `noise` to either side."""
+    return {**COMMON, "status": "ok", "value": value, "value_low": value / (1 + noise),
+            "value_high": value * (1 + noise), "kernel_ms": total / 2, "total_ms": total,
+            "total_low_ms": total / (1 + noise), "total_high_ms": total * (1 + noise),
+            "iterations": 50, "rounds": 5, "clock": "event", "check": "full", "error": 0,
+            "tolerance": 2.4e-7, **cells}
+
+
+def failed(status, reason="it went wrong", **cells):
+    return {**COMMON, "status": status, "reason": reason, **cells}
+
+
+def spell(cell):
+    return f"{cell:.6g}" if isinstance(cell, float) else str(cell)
+
+
+def as_cells(rows, columns=COLUMNS):
+    return [list(columns)] + [[spell(row.get(name, "")) for name in columns] for row in rows]
+
+
+def as_text(cells, **dialect):
+    out = io.StringIO()
+    csv.writer(out, **{"lineterminator": "\n", **dialect}).writerows(cells)
+    return out.getvalue()
+
+
+def save(runner, name, rows):
+    runner.write(name, as_text(as_cells(rows)))
+    return name
