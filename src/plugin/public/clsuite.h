@@ -214,6 +214,7 @@ struct cls_api {
   void (*options)(cls_job *job, const char *format, va_list arguments);
   bool (*builds)(cls_job *job, const char *name, const char *options);
   void (*call)(cls_job *job, const cls_kernel_call *call);
+  void (*copy)(cls_job *job, const char *from, const char *to);
   void (*step)(cls_job *job, const cls_step *step);
   struct _cl_mem *(*memory_object)(cls_job *job, const char *buffer);
   const void *(*data)(cls_job *job, const char *buffer);
@@ -432,6 +433,11 @@ static inline cls_argument cls_arg_local(uint64_t bytes) {
 /* cls_launch(job, "scale", cls_range_1d(n, 64), cls_arg_buffer("x"), cls_arg_index(n)) */
 #define cls_launch(job, entry, range, ...) CLS_CALL(job, false, entry, range, __VA_ARGS__)
 #define cls_launch_proof(job, entry, range, ...) CLS_CALL(job, true, entry, range, __VA_ARGS__)
+
+/* In place of a launch: the driver's own command to copy a whole buffer into one as long. */
+static inline void cls_copy(cls_job *job, const char *from, const char *to) {
+  job->api->copy(job, from, to);
+}
 
 /* cls_use_step(job, .enqueue = call_library, .state = state). Libraries take no SVM pointers, so
    such a case is skipped in those modes. */

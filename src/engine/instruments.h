@@ -1,0 +1,16 @@
+/* Work that the engine puts on the device for its own purposes. */
+#ifndef ENGINE_INSTRUMENTS_H
+#define ENGINE_INSTRUMENTS_H
+
+#include "engine/execution.h"
+
+typedef enum { EVENTS_TRUSTED, EVENTS_WRONG, DEVICE_UNWELL } device_checkup;
+
+/* Runs a small kernel, and holds its event stamps against the host's clock. */
+device_checkup check_device(session *open);
+
+/* Readies `evictor`, which the caller releases. Failures go to `measured`. */
+bool evictor_prepare(execution *evictor, execution *measured);
+bool evict_cache(execution *evictor, execution *measured);
+
+#endif

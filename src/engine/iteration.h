@@ -1,0 +1,26 @@
+/* One iteration, timed phase by phase. */
+#ifndef ENGINE_ITERATION_H
+#define ENGINE_ITERATION_H
+
+#include "engine/execution.h"
+
+/* In seconds, for one repeat. NaN is a phase that the scope lacks, or stamps that make no sense. */
+typedef struct {
+  double fill, upload, download, read, total;
+  double kernel_by_host, kernel_by_events, dispatch;
+  uint64_t checksum; /* of the outputs, as the host read them */
+} timing;
+
+/* `repeats` is above 1 only in the kernel scope. */
+bool iterate(execution *run, unsigned repeats, timing *times);
+
+/* The sum of an array's words: how the host reads each byte once. */
+uint64_t checksum(const void *array, size_t bytes);
+
+/* The time behind the headline figure. */
+double headline_seconds(const execution *run, const timing *times, bool by_events);
+
+/* The headline figure, in the benchmark's unit. */
+double headline_value(const job *plan, double seconds);
+
+#endif

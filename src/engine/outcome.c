@@ -1,0 +1,57 @@
+/* Fills in outcomes. */
+#include "engine/outcome.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+outcome outcome_new(const bench_case *item) {
+  outcome result = {.found = {.error = NAN,
+                              .tolerance = NAN,
+                              .build_seconds = NAN,
+                              .knobs.known = item->pinned_knobs,
+                              .sensed = {NAN, NAN, NAN, ""}}};
+  memcpy(result.found.knobs.values, item->knobs, sizeof item->knobs);
+  return result;
+}
+
+/* Leaves out a character that does not fit whole, so that the CSV stays UTF-8. */
+static void append(char *target, size_t capacity, const char *addition) {
+  size_t used = strlen(target), length = strnlen(addition, capacity - used - 1);
+  while (length > 0 && (addition[length] & 0xc0) == 0x80)
+    length--;
+  snprintf(target + used, length + 1, "%s", addition);
+}
+
+void outcome_stop(outcome *result, row_status status, const char *format, ...) {
+  text reason = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_format_list(&reason, format, arguments);
+  va_end(arguments);
+  result->found.status = status;
+  result->found.sample_count = 0;
+  result->found.reason[0] = '\0';
+  append(result->found.reason, sizeof result->found.reason, text_string(&reason));
+  text_free(&reason);
+}
+
+void outcome_warn(outcome *result, const char *format, ...) {
+  text warning = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_format_list(&warning, format, arguments);
+  va_end(arguments);
+  char *all = result->found.warnings;
+  if (!strstr(all, text_string(&warning))) {
+    append(all, sizeof result->found.warnings, all[0] ? "; " : "");
+    append(all, sizeof result->found.warnings, text_string(&warning));
+  }
+  text_free(&warning);
+}
+
+void outcome_free(outcome *result) {
+  free(result->samples);
+  text_free(&result->log);
+  result->samples = NULL;
+}

@@ -1,0 +1,23 @@
+/* Checked iterations: poison, run, and verify what that run wrote. */
+#ifndef ENGINE_VALIDATION_H
+#define ENGINE_VALIDATION_H
+
+#include "engine/iteration.h"
+
+/* Set `run` and `dump_folder`, and leave the rest zero. */
+typedef struct {
+  execution *run;
+  const char *dump_folder; /* or NULL */
+  failure dump_error;
+  uint64_t accepted_hash; /* of outputs that were verified */
+} validation;
+
+/* Both return false on an error or a mismatch, which the job holds. */
+
+/* Loads the data, and makes the untimed runs: the exact one if planned, then an ordinary one. */
+bool validate_first(validation *check);
+
+/* Verifies the iteration just made, which followed buffers_poison. */
+bool validate_last(validation *check, const timing *times);
+
+#endif

@@ -1,0 +1,53 @@
+/* copy and pinned: the host works on an array of its own, and commands copy it. The device's buffer
+   takes no host-pointer flag, or a "copy" might never cross the bus. */
+#include "memory/strategies.h"
+
+static bool read_if_needed(device_buffer *buffer, failure *error) {
+  region part = buffer->opened;
+  void *view = (char *)buffer->host + part.offset;
+  if (!part.writes && !OPENCL(error, EnqueueReadBuffer, buffer->session->queue, buffer->object,
+                              !part.non_blocking, part.offset, part.bytes, view, 0, NULL, NULL))
+    return false;
+  buffer->view = view;
+  return true;
+}
+
+static bool write_if_needed(device_buffer *buffer, failure *error) {
+  region part = buffer->opened;
+  return !part.writes ||
+         OPENCL(error, EnqueueWriteBuffer, buffer->session->queue, buffer->object,
+                !part.non_blocking, part.offset, part.bytes, buffer->view, 0, NULL, NULL);
+}
+
+static bool allocate_copy(device_buffer *buffer, failure *error) {
+  buffer->host = host_allocate(buffer->bytes, error);
+  return buffer->host && allocate_plain(buffer, error);
+}
+
+const memory_strategy copy_strategy = {
+    .allocate = allocate_copy, .open = read_if_needed, .close = write_if_needed};
+
+static bool allocate_pinned(device_buffer *buffer, failure *error) {
+  if (!create_object(buffer, CL_MEM_ALLOC_HOST_PTR, NULL, &buffer->staging, error))
+    return false;
+  cl_int status = CL_SUCCESS;
+  buffer->host =
+      cl.EnqueueMapBuffer(buffer->session->queue, buffer->staging, CL_TRUE,
+                          CL_MAP_READ | CL_MAP_WRITE, 0, buffer->bytes, 0, NULL, NULL, &status);
+  return opencl_ok(status, "clEnqueueMapBuffer", error) && allocate_plain(buffer, error);
+}
+
+static void release_pinned(device_buffer *buffer) {
+  if (buffer->host) {
+    cl.EnqueueUnmapMemObject(buffer->session->queue, buffer->staging, buffer->host, 0, NULL, NULL);
+    cl.Finish(buffer->session->queue);
+    buffer->host = NULL;
+  }
+  if (buffer->staging)
+    cl.ReleaseMemObject(buffer->staging);
+}
+
+const memory_strategy pinned_strategy = {.allocate = allocate_pinned,
+                                         .open = read_if_needed,
+                                         .close = write_if_needed,
+                                         .release = release_pinned};

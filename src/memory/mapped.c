@@ -1,0 +1,37 @@
+/* map, uma and hostptr: the host maps the buffer and works in place. They differ in who allocates.
+   The address may change from one map to the next, so it is never kept. */
+#include "memory/strategies.h"
+
+static bool map(device_buffer *buffer, failure *error) {
+  region part = buffer->opened;
+  cl_int status = CL_SUCCESS;
+  buffer->view =
+      cl.EnqueueMapBuffer(buffer->session->queue, buffer->object, !part.non_blocking,
+                          map_flags(buffer), part.offset, part.bytes, 0, NULL, NULL, &status);
+  return opencl_ok(status, "clEnqueueMapBuffer", error) &&
+         (buffer->view || fail(error, "clEnqueueMapBuffer gave no address"));
+}
+
+static bool unmap(device_buffer *buffer, failure *error) {
+  return OPENCL(error, EnqueueUnmapMemObject, buffer->session->queue, buffer->object, buffer->view,
+                0, NULL, NULL);
+}
+
+static bool allocate_uma(device_buffer *buffer, failure *error) {
+  return create_object(buffer, CL_MEM_ALLOC_HOST_PTR, NULL, &buffer->object, error);
+}
+
+static bool allocate_hostptr(device_buffer *buffer, failure *error) {
+  buffer->host = host_allocate(buffer->bytes, error);
+  return buffer->host &&
+         create_object(buffer, CL_MEM_USE_HOST_PTR, buffer->host, &buffer->object, error);
+}
+
+const memory_strategy map_strategy = {
+    .is_in_place = true, .allocate = allocate_plain, .open = map, .close = unmap};
+
+const memory_strategy uma_strategy = {
+    .is_in_place = true, .allocate = allocate_uma, .open = map, .close = unmap};
+
+const memory_strategy hostptr_strategy = {
+    .is_in_place = true, .allocate = allocate_hostptr, .open = map, .close = unmap};

@@ -1,0 +1,162 @@
+/* Lists devices, and asks each for its facts. */
+#include "opencl/device.h"
+
+#include "base/heap.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_HANDLES = 64, LONGEST_ANSWER = 65536 };
+
+typedef struct {
+  device *target;
+  failure *error;
+  char *answer; /* LONGEST_ANSWER bytes */
+} inquiry;
+
+static bool ask(inquiry *asking, cl_device_info name, size_t bytes, void *answer) {
+  return OPENCL(asking->error, GetDeviceInfo, asking->target->id, name, bytes, answer, NULL);
+}
+
+#define DEFINE_QUERY(function, type)                                                               \
+  static type function(inquiry *asking, cl_device_info name) {                                     \
+    type answer = 0;                                                                               \
+    return ask(asking, name, sizeof answer, &answer) ? answer : 0;                                 \
+  }
+DEFINE_QUERY(ask_uint, cl_uint)
+DEFINE_QUERY(ask_ulong, cl_ulong)
+DEFINE_QUERY(ask_size, size_t)
+
+/* Drivers pad their names with spaces. */
+static void keep_answer(inquiry *asking, char *target, size_t bytes) {
+  asking->answer[LONGEST_ANSWER - 1] = '\0';
+  snprintf(target, bytes, "%s", asking->answer + strspn(asking->answer, " "));
+  for (size_t end = strlen(target); end > 0 && isspace((unsigned char)target[end - 1]); end--)
+    target[end - 1] = '\0';
+  asking->answer[0] = '\0';
+}
+
+static void ask_text(inquiry *asking, cl_device_info name, char *target, size_t bytes) {
+  ask(asking, name, LONGEST_ANSWER, asking->answer);
+  keep_answer(asking, target, bytes);
+}
+
+static void ask_platform(inquiry *asking, cl_platform_info name, char *target) {
+  OPENCL(asking->error, GetPlatformInfo, asking->target->platform_id, name, LONGEST_ANSWER,
+         asking->answer, NULL);
+  keep_answer(asking, target, DEVICE_TEXT_BYTES);
+}
+
+static void ask_names(inquiry *asking) {
+  device *target = asking->target;
+  ask_text(asking, CL_DEVICE_NAME, target->name, sizeof target->name);
+  ask_text(asking, CL_DEVICE_VERSION, target->version, sizeof target->version);
+  ask_text(asking, CL_DRIVER_VERSION, target->driver, sizeof target->driver);
+  ask_text(asking, CL_DEVICE_EXTENSIONS, target->facts.extensions, sizeof target->facts.extensions);
+  ask_platform(asking, CL_PLATFORM_NAME, target->platform);
+  ask_platform(asking, CL_PLATFORM_VERSION, target->platform_version);
+  const char *number = target->version + strlen("OpenCL "); /* then "major.minor" */
+  if (isdigit((unsigned char)number[0]) && isdigit((unsigned char)number[2]))
+    target->facts.version = (unsigned)(100 * (number[0] - '0') + 10 * (number[2] - '0'));
+}
+
+static void ask_limits(inquiry *asking) {
+  device *target = asking->target;
+  cls_device *facts = &target->facts;
+  cl_device_type type = ask_ulong(asking, CL_DEVICE_TYPE);
+  target->is_gpu = type & CL_DEVICE_TYPE_GPU;
+  facts->is_cpu = (type & CL_DEVICE_TYPE_CPU) && !target->is_gpu; /* simulators claim both */
+  facts->compute_units = ask_uint(asking, CL_DEVICE_MAX_COMPUTE_UNITS);
+  facts->vector_width = ask_uint(asking, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT);
+  facts->max_group_size = ask_size(asking, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  facts->has_dedicated_local = ask_uint(asking, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
+  facts->local_bytes = ask_ulong(asking, CL_DEVICE_LOCAL_MEM_SIZE);
+  facts->global_bytes = ask_ulong(asking, CL_DEVICE_GLOBAL_MEM_SIZE);
+  facts->max_buffer_bytes = ask_ulong(asking, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  facts->cache_bytes = ask_ulong(asking, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+  size_t extents[16] = {0};
+  ask(asking, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents);
+  for (size_t axis = 0; axis < 3; axis++)
+    target->max_group_extents[axis] = extents[axis];
+  facts->has_images = ask_uint(asking, CL_DEVICE_IMAGE_SUPPORT);
+  if (facts->has_images) {
+    facts->max_image_width = ask_size(asking, CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    facts->max_image_height = ask_size(asking, CL_DEVICE_IMAGE2D_MAX_HEIGHT);
+  }
+  char profile[32];
+  ask_text(asking, CL_DEVICE_PROFILE, profile, sizeof profile);
+  facts->has_int64 = !strstr(profile, "EMBEDDED") || strstr(facts->extensions, "cles_khr_int64");
+  facts->has_fp64 = strstr(facts->extensions, "cl_khr_fp64");
+}
+
+/* Queries that a driver may refuse: deprecated ones, and those of extensions. */
+static void ask_extras(inquiry *asking) {
+  device *target = asking->target;
+  cls_device *facts = &target->facts;
+  target->shares_host_memory = facts->is_cpu || ask_uint(asking, CL_DEVICE_HOST_UNIFIED_MEMORY);
+  if (facts->version >= 200 && cl.SVMAlloc && cl.SVMFree && cl.EnqueueSVMMap &&
+      cl.EnqueueSVMMemcpy && cl.EnqueueSVMUnmap && cl.SetKernelArgSVMPointer)
+    target->svm_capabilities = ask_ulong(asking, CL_DEVICE_SVM_CAPABILITIES);
+  if (strstr(facts->extensions, "cl_nv_device_attribute_query"))
+    facts->sub_group_size = ask_uint(asking, CL_DEVICE_WARP_SIZE_NV);
+  else if (strstr(facts->extensions, "cl_amd_device_attribute_query"))
+    facts->sub_group_size = ask_uint(asking, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+  if (facts->sub_group_size == 0)
+    facts->sub_group_size = 1;
+  cl_uint address[4] = {0}; /* domain, bus, device, function */
+  target->has_pci_address = strstr(facts->extensions, "cl_khr_pci_bus_info") &&
+                            ask(asking, 0x410F /* CL_DEVICE_PCI_BUS_INFO_KHR */, 16, address);
+  target->pci_domain = address[0];
+  target->pci_bus = address[1];
+  target->pci_device = address[2];
+}
+
+/* A device that cannot be described is left out, so that one broken driver hides no other. */
+static void add_device(device_list *found, cl_platform_id platform, cl_device_id id,
+                       failure *first_trouble) {
+  device *target = APPEND(found->items, found->count);
+  target->platform_id = platform;
+  target->id = id;
+  failure trouble = {0}, ignored = {0};
+  inquiry asking = {target, &trouble, heap_allocate(LONGEST_ANSWER, 1)};
+  ask_names(&asking);
+  ask_limits(&asking);
+  asking.error = &ignored;
+  ask_extras(&asking);
+  free(asking.answer);
+  if (trouble.failed) {
+    found->count--;
+    fail(first_trouble, "%s", trouble.message);
+  }
+}
+
+bool devices_list(const char *library, device_list *found, failure *error) {
+  *found = (device_list){0};
+  cl_platform_id platforms[MOST_HANDLES];
+  cl_uint platform_count = 0;
+  if (!opencl_load(library, error) ||
+      !OPENCL(error, GetPlatformIDs, MOST_HANDLES, platforms, &platform_count))
+    return false;
+  failure trouble = {0};
+  for (size_t platform = 0; platform < platform_count && platform < MOST_HANDLES; platform++) {
+    cl_device_id ids[MOST_HANDLES];
+    cl_uint count = 0;
+    if (!OPENCL(&trouble, GetDeviceIDs, platforms[platform], CL_DEVICE_TYPE_ALL, MOST_HANDLES, ids,
+                &count))
+      continue;
+    for (size_t at = 0; at < count && at < MOST_HANDLES; at++)
+      add_device(found, platforms[platform], ids[at], &trouble);
+  }
+  return found->count > 0 ||
+         fail(error, "no OpenCL platform has a usable device. %s", trouble.message);
+}
+
+const char *device_lacks_type(const cls_device *facts, cls_type type) {
+  if (type == CLS_FP64 && !facts->has_fp64)
+    return "the device has no fp64";
+  if ((type == CLS_INT64 || type == CLS_UINT64) && !facts->has_int64)
+    return "the device has no 64-bit integers";
+  return NULL;
+}

@@ -1,0 +1,33 @@
+/* What is known of a device. It is plain data, so it can pass between processes. */
+#ifndef OPENCL_DEVICE_H
+#define OPENCL_DEVICE_H
+
+#include "opencl/api.h"
+
+enum { DEVICE_TEXT_BYTES = 256 };
+
+typedef struct {
+  cl_platform_id platform_id; /* the handles hold only in the process that listed the device */
+  cl_device_id id;
+  cls_device facts;
+  bool is_gpu, shares_host_memory;
+  uint64_t svm_capabilities;
+  uint64_t max_group_extents[3];
+  char name[DEVICE_TEXT_BYTES], version[DEVICE_TEXT_BYTES], driver[DEVICE_TEXT_BYTES];
+  char platform[DEVICE_TEXT_BYTES], platform_version[DEVICE_TEXT_BYTES];
+  bool has_pci_address;
+  unsigned pci_domain, pci_bus, pci_device;
+} device;
+
+typedef struct {
+  device *items; /* freed by the caller */
+  size_t count;
+} device_list;
+
+/* Loads the library (NULL for the usual ones), and lists every platform's devices in order. */
+bool devices_list(const char *library, device_list *found, failure *error);
+
+/* Why the device cannot compute in this type, or NULL. */
+const char *device_lacks_type(const cls_device *facts, cls_type type);
+
+#endif

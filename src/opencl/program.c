@@ -1,0 +1,130 @@
+/* Looks for a program in the session, then on disk, and only then compiles it. */
+#include "opencl/program.h"
+
+#include "base/heap.h"
+#include "base/random.h"
+#include "opencl/binary_cache.h"
+#include "opencl/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static uint64_t key_of(const device *target, const char *source, const char *options) {
+  const char *parts[] = {source,
+                         options,
+                         target->name,
+                         target->driver,
+                         target->version,
+                         target->platform,
+                         target->platform_version};
+  uint64_t key = 0;
+  for (size_t at = 0; at < CLS_LENGTH(parts); at++)
+    key = hash_string(key, parts[at]);
+  return key;
+}
+
+/* The key's slot, or else the least recently used one, emptied. */
+static kept_program *slot_for(session *open, uint64_t key) {
+  kept_program *slot = open->programs;
+  for (kept_program *each = slot; each < open->programs + KEPT_PROGRAMS && slot->key != key; each++)
+    if (each->key == key || each->last_use < slot->last_use)
+      slot = each;
+  if (slot->key != key) {
+    if (slot->program)
+      cl.ReleaseProgram(slot->program);
+    *slot = (kept_program){0};
+  }
+  slot->last_use = ++open->uses;
+  return slot;
+}
+
+static cl_program load_binary(const session *open, uint64_t key, const char *options) {
+  text binary = {0};
+  cl_program program = NULL;
+  if (binary_cache_load(key, &binary)) {
+    const unsigned char *bytes = (const unsigned char *)binary.bytes;
+    program = cl.CreateProgramWithBinary(open->context, 1, &open->device->id, &binary.length,
+                                         &bytes, NULL, NULL);
+  }
+  if (program && cl.BuildProgram(program, 1, &open->device->id, options, NULL, NULL)) {
+    cl.ReleaseProgram(program);
+    program = NULL;
+  }
+  text_free(&binary);
+  return program;
+}
+
+static void store_binary(cl_program program, uint64_t key) {
+  size_t length = 0;
+  if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, NULL) || !length)
+    return;
+  unsigned char *binary = heap_allocate(length, 1);
+  if (cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
+    binary_cache_store(key, binary, length);
+  free(binary);
+}
+
+static void explain_refusal(const session *open, cl_program program, const char *name, text *log,
+                            failure *error) {
+  size_t length = 0;
+  cl.GetProgramBuildInfo(program, open->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
+  char *whole = heap_allocate(length + 1, 1);
+  cl.GetProgramBuildInfo(program, open->device->id, CL_PROGRAM_BUILD_LOG, length, whole, NULL);
+  text_add(log, whole);
+  const char *line = strcasestr(whole, "error");
+  line = line ? line : whole + strspn(whole, " \r\n");
+  while (line > whole && line[-1] != '\n')
+    line--;
+  if (*line)
+    fail(error, "%s does not compile: %.*s", name, (int)strcspn(line, "\r\n"), line);
+  free(whole);
+}
+
+static cl_program compile(const session *open, program_recipe recipe, text *log, failure *error) {
+  cl_int status = CL_SUCCESS;
+  cl_program program = cl.CreateProgramWithSource(open->context, 1, &recipe.source, NULL, &status);
+  if (!opencl_ok(status, "clCreateProgramWithSource", error))
+    return NULL;
+  status = cl.BuildProgram(program, 1, &open->device->id, recipe.options, NULL, NULL);
+  if (status == CL_SUCCESS)
+    return program;
+  explain_refusal(open, program, recipe.name, log, error);
+  opencl_ok(status, "clBuildProgram", error);
+  cl.ReleaseProgram(program);
+  return NULL;
+}
+
+static cl_program obtain(session *open, program_recipe recipe, bool retries, text *log,
+                         failure *error) {
+  text source = {0};
+  cl_program program = NULL;
+  if (source_expand(&source, recipe.name, recipe.source, error)) {
+    recipe.source = text_string(&source);
+    uint64_t key = key_of(open->device, recipe.source, recipe.options);
+    kept_program *slot = slot_for(open, key);
+    if (!slot->program && (retries || slot->key != key)) {
+      /* Files that the compiler reads by itself are not in the key, and may have changed. */
+      bool on_disk = binary_cache_is_on() && !strstr(recipe.source, "#include") &&
+                     !strstr(recipe.options, "-include");
+      slot->key = key;
+      slot->program = on_disk ? load_binary(open, key, recipe.options) : NULL;
+      if (!slot->program && (slot->program = compile(open, recipe, log, error)) != NULL && on_disk)
+        store_binary(slot->program, key);
+    }
+    program = slot->program;
+  }
+  text_free(&source);
+  return program;
+}
+
+cl_program program_build(session *open, program_recipe recipe, text *log, failure *error) {
+  return obtain(open, recipe, true, log, error);
+}
+
+bool program_builds(session *open, program_recipe recipe) {
+  text log = {0};
+  failure error = {0};
+  bool builds = obtain(open, recipe, false, &log, &error) != NULL;
+  text_free(&log);
+  return builds;
+}

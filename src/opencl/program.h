@@ -1,0 +1,21 @@
+/* Builds programs, or finds them already built. */
+#ifndef OPENCL_PROGRAM_H
+#define OPENCL_PROGRAM_H
+
+#include "base/text.h"
+#include "opencl/session.h"
+
+typedef struct {
+  const char *name;
+  const char *source; /* NULL for the embedded file `name` */
+  const char *options;
+} program_recipe;
+
+/* The session owns the program and may drop it at the next build, so make the kernels first. When
+   the compiler refuses, the error has its first complaint and `log` all of them. */
+cl_program program_build(session *open, program_recipe recipe, text *log, failure *error);
+
+/* The same as a question, whose answer is remembered either way. */
+bool program_builds(session *open, program_recipe recipe);
+
+#endif

@@ -1,0 +1,26 @@
+/* An open device: its context, its one in-order queue, and the programs built so far. */
+#ifndef OPENCL_SESSION_H
+#define OPENCL_SESSION_H
+
+#include "opencl/device.h"
+
+typedef struct {
+  uint64_t key, last_use;
+  cl_program program; /* NULL for one that is known not to build */
+} kept_program;
+
+enum { KEPT_PROGRAMS = 64 };
+
+typedef struct {
+  const device *device;
+  cl_context context;
+  cl_command_queue queue;
+  kept_program programs[KEPT_PROGRAMS];
+  uint64_t uses;
+} session;
+
+/* Close the session even if this fails. */
+bool session_open(session *open, const device *target, failure *error);
+void session_close(session *open);
+
+#endif

@@ -1,0 +1,121 @@
+/* The runner's side of a job: the plan that a benchmark recorded, and its checks so far. */
+#ifndef PLUGIN_JOB_H
+#define PLUGIN_JOB_H
+
+#include "base/heap.h"
+#include "plugin/case.h"
+#include "verify/compare.h"
+
+typedef struct {
+  cls_buffer spec;
+  uint64_t count, bytes; /* of real numbers; UINT64_MAX where they overflow */
+  /* The engine sets these: the host's copy of what it generated, and its view of an output. */
+  const void *generated, *produced;
+  bool was_compared;
+} planned_buffer;
+
+typedef struct {
+  const char *name, *source;
+  text options;
+} planned_program;
+
+typedef struct {
+  cls_kernel_call call;
+  size_t program;
+  size_t from, to; /* the buffers of a copy, which is a launch with no entry */
+} planned_launch;
+
+/* Values for some of a benchmark's knobs: those whose bit is set. */
+typedef struct {
+  cls_value values[CLS_MAX_KEYS];
+  uint32_t known;
+} knob_set;
+
+/* What only the engine can answer. Without one, nothing builds. */
+typedef struct {
+  void *context;
+  bool (*builds)(void *context, const char *file, const char *options);
+  struct _cl_mem *(*memory_object)(void *context, size_t buffer);
+} job_services;
+
+typedef struct {
+  cls_job public; /* first, so that one pointer serves both sides */
+  const bench_case *item;
+  cls_device device;
+  job_services services;
+  failure stop; /* the first error or skip */
+  bool is_skipped;
+
+  planned_buffer *buffers;
+  planned_program *programs;
+  planned_launch *launches;
+  size_t buffer_count, program_count, launch_count;
+  cls_step step;
+  cls_work work;
+  bool has_exact_run;
+  uint64_t exact_terms;
+
+  knob_set given, used;
+  const char *const *candidates[CLS_MAX_KEYS]; /* of the knobs left to cls_best_of */
+  struct {
+    bool is_wanted;
+    size_t knob;
+    double start, seconds;
+  } calibration;
+
+  comparison checked;
+  const char *method; /* the weakest way in which an output was compared */
+  arena pool, verify_pool;
+  bool is_verifying;
+} job;
+
+static inline job *job_of(cls_job *public) {
+  return (job *)public;
+}
+
+/* Records the benchmark's plan and the variant's. Look at `stop` afterwards. */
+job *job_plan(const bench_case *item, const cls_device *facts, const knob_set *given,
+              job_services services);
+
+/* Records the problem alone: its buffers and its work, which no device changes. */
+job *job_plan_problem(const bench_case *item);
+
+void job_free(job *self);
+
+/* Returns false, like `fail`. */
+bool job_skip(job *self, const char *format, ...) CLS_PRINTF(2, 3);
+
+/* Fails the job, and returns NULL, if there is no such buffer. */
+planned_buffer *job_buffer(job *self, const char *name);
+
+/* Whether kernels need 64-bit indices. */
+bool job_has_wide_indices(const job *self);
+
+/* Fills `array`, and makes it the buffer's generated data. */
+void job_generate(job *self, planned_buffer *buffer, void *array);
+
+/* Runs the benchmark's `verify` on the generated data and the views. */
+void job_verify(job *self);
+
+static inline bool role_is_generated(cls_role role) {
+  return role == CLS_INPUT || role == CLS_CONSTANT || role == CLS_IN_OUT || role == CLS_TABLE;
+}
+
+static inline bool role_is_uploaded(cls_role role) {
+  return role == CLS_INPUT || role == CLS_IN_OUT;
+}
+
+static inline bool role_is_downloaded(cls_role role) {
+  return role == CLS_OUTPUT || role == CLS_IN_OUT;
+}
+
+static inline bool role_is_checked(cls_role role) {
+  return role_is_downloaded(role) || role == CLS_PROOF;
+}
+
+/* Whether the buffer is part of the problem, and not of one variant's way to solve it. */
+static inline bool role_is_public(cls_role role) {
+  return role != CLS_SCRATCH && role != CLS_TABLE;
+}
+
+#endif

@@ -1,0 +1,114 @@
+/* A job's data on the host: generating inputs, and comparing outputs. */
+#include "base/elements.h"
+#include "base/random.h"
+#include "plugin/job_calls.h"
+#include "verify/generate.h"
+
+void job_generate(job *self, planned_buffer *buffer, void *array) {
+  const cls_buffer *spec = &buffer->spec;
+  uint64_t stream = hash_string(self->item->settings.seed, spec->name);
+  bool as_signs = self->public.exact && spec->role != CLS_TABLE;
+  double density = exact_density(self->public.precision, self->exact_terms);
+  buffer->generated = array;
+  if (!as_signs && !spec->generate && !cls_is_float(spec->type) && spec->low == 0 &&
+      spec->high == 0) {
+    generate_bytes(stream, array, (size_t)buffer->bytes);
+    return;
+  }
+  double values[CLS_BLOCK];
+  for (uint64_t first = 0; first < buffer->count; first += CLS_BLOCK) {
+    size_t count = cls_block_length(first, buffer->count);
+    if (as_signs)
+      generate_signs(stream, density, first, count, values);
+    else
+      generate_uniform(spec->type, stream, spec->low, spec->high, first, count, values);
+    if (spec->generate && !as_signs)
+      spec->generate(&self->public, spec->context, first, count, values);
+    elements_store(spec->type, array, (size_t)first, count, values);
+  }
+}
+
+static planned_buffer *part_of(job *self, const char *name, uint64_t first, size_t count) {
+  planned_buffer *buffer = job_buffer(self, name);
+  if (!buffer)
+    return NULL;
+  if (!buffer->generated && !buffer->produced)
+    fail(&self->stop, "the host has no data of %s here", name);
+  else if (first > buffer->count || count > buffer->count - first)
+    fail(&self->stop, "the benchmark reaches past the end of %s", name);
+  return self->stop.failed ? NULL : buffer;
+}
+
+static const void *readable(const planned_buffer *buffer) {
+  return buffer->generated ? buffer->generated : buffer->produced;
+}
+
+const void *job_data(cls_job *public, const char *name) {
+  const planned_buffer *buffer = part_of(job_of(public), name, 0, 0);
+  return buffer ? readable(buffer) : NULL;
+}
+
+void job_read(cls_job *public, const char *name, uint64_t first, size_t count, double *values) {
+  const planned_buffer *buffer = part_of(job_of(public), name, first, count);
+  if (buffer)
+    elements_load(buffer->spec.type, readable(buffer), (size_t)first, count, values);
+  else
+    memset(values, 0, count * sizeof *values);
+}
+
+static const planned_buffer *output_part(job *self, const char *name, uint64_t first,
+                                         size_t count) {
+  planned_buffer *buffer = part_of(self, name, first, count);
+  if (buffer && !buffer->produced) {
+    fail(&self->stop, "%s is no output, so there is nothing to compare", name);
+    return NULL;
+  }
+  if (buffer && count > 0)
+    buffer->was_compared = true;
+  return buffer;
+}
+
+void job_expect(cls_job *public, const cls_expectation *part) {
+  job *self = job_of(public);
+  const planned_buffer *buffer = output_part(self, part->buffer, part->first, part->count);
+  if (buffer)
+    compare_values(&self->checked,
+                   (compared_output){part->buffer, buffer->spec.type, part->roundings},
+                   buffer->produced, (size_t)part->first, part->count, part->expected, part->scale);
+}
+
+void job_expect_bytes(cls_job *public, const char *name, const void *expected) {
+  job *self = job_of(public);
+  const planned_buffer *buffer = output_part(self, name, 0, 1);
+  if (buffer)
+    compare_bytes(&self->checked, name, buffer->produced, expected, (size_t)buffer->bytes);
+}
+
+void job_expect_small(cls_job *public, const cls_measured_error *measured) {
+  job *self = job_of(public);
+  const planned_buffer *buffer = output_part(self, measured->buffer, 0, 1);
+  if (!buffer)
+    return;
+  if (strcmp(self->method, measured->method) != 0)
+    self->method = arena_copy(&self->pool, measured->method);
+  compare_error(
+      &self->checked, (compared_output){measured->buffer, buffer->spec.type, measured->roundings},
+      measured->method, measured->position, measured->error, measured->scale, measured->magnitude);
+}
+
+void job_verify(job *self) {
+  self->checked.exact = self->public.exact;
+  self->is_verifying = true;
+  self->item->benchmark->verify(&self->public);
+  self->is_verifying = false;
+  arena_free(&self->verify_pool);
+  size_t outputs = 0;
+  for (size_t at = 0; at < self->buffer_count; at++) {
+    const planned_buffer *buffer = &self->buffers[at];
+    outputs += role_is_checked(buffer->spec.role);
+    if (role_is_checked(buffer->spec.role) && !buffer->was_compared)
+      fail(&self->stop, "the benchmark never compared its output %s", buffer->spec.name);
+  }
+  if (outputs == 0)
+    fail(&self->stop, "the benchmark has no output to verify");
+}

@@ -1,0 +1,58 @@
+/* Answers a plan's questions about knobs, and notes which the engine is to settle. */
+#include "base/keys.h"
+#include "plugin/job_calls.h"
+
+/* -1, with the job failed, for a name that the descriptor lacks. */
+static int knob_position(job *self, const char *name) {
+  int position = keys_find(self->item->benchmark->knobs, name);
+  if (position < 0)
+    fail(&self->stop, "%s declares no knob called %s", self->item->benchmark->name, name);
+  return position;
+}
+
+static bool is_set(const knob_set *knobs, int position) {
+  return knobs->known >> position & 1;
+}
+
+cls_value job_knob(cls_job *public, const char *name, cls_value chosen) {
+  job *self = job_of(public);
+  int at = knob_position(self, name);
+  if (at < 0)
+    return chosen;
+  if (is_set(&self->given, at))
+    chosen = self->given.values[at];
+  else if (is_set(&self->used, at)) /* one value is recorded, so one value holds */
+    chosen = self->used.values[at];
+  else if (chosen.word) /* the key's own string outlives the plan */
+    key_parse(&self->item->benchmark->knobs[at], chosen.word, &chosen, &self->stop);
+  self->used.values[at] = chosen;
+  self->used.known |= UINT32_C(1) << at;
+  return chosen;
+}
+
+cls_value job_best_of(cls_job *public, const char *name, const char *const *candidates) {
+  job *self = job_of(public);
+  int at = knob_position(self, name);
+  size_t count = 0;
+  while (candidates[count])
+    count++;
+  if (at >= 0 && count > 1 && !is_set(&self->given, at)) {
+    const char **kept = arena_allocate(&self->pool, count + 1, sizeof *kept);
+    for (size_t each = 0; each < count; each++)
+      kept[each] = arena_copy(&self->pool, candidates[each]);
+    self->candidates[at] = kept;
+  }
+  return job_knob(public, name, (cls_value){0, candidates[0]});
+}
+
+uint64_t job_calibrate(cls_job *public, const char *name, uint64_t start, double seconds) {
+  job *self = job_of(public);
+  int at = knob_position(self, name);
+  if (at >= 0 && !is_set(&self->given, at)) {
+    self->calibration.is_wanted = true;
+    self->calibration.knob = (size_t)at;
+    self->calibration.start = (double)start;
+    self->calibration.seconds = seconds;
+  }
+  return (uint64_t)job_knob(public, name, (cls_value){(double)start, NULL}).number;
+}
