@@ -158,8 +158,8 @@ def test_the_setting_comes_first_and_names_the_changed_governor(runner):
     lines = words(diff(runner, [base], [other]).stdout)
     assert lines[2:10] == [
         "setting base other cases", "driver r38 r40 1", "governor bus performance powersave 1",
-        "governor gpu (none) simple 1", "governor old x (none) 1", "temperature_c 40.0 71.0 median",
-        "clock event host 1", "tolerance 2.4e-07 0.5 1"]
+        "governor gpu (none) simple 1", "governor old x (none) 1", "clock event host 1",
+        "tolerance 2.4e-07 0.5 1", "mean temperature_c 40.0 71.0 1"]
     assert "setting" not in diff(runner, [base], [base]).stdout
 
 

@@ -18,6 +18,11 @@ static device_rows name_device(row_list rows, column_set telling, arena *pool) {
 }
 
 device_list split_devices(row_list rows, arena *pool) {
+  if (rows.count && !varying_columns(rows, ONLY(DEVICE) | PLACE_SET)) {
+    device_rows *only = arena_allocate(pool, 1, sizeof *only);
+    *only = name_device(rows, 0, pool);
+    return (device_list){only, 1};
+  }
   grouping names = group_rows(rows, ONLY(DEVICE), pool);
   size_t most = group_rows(rows, ONLY(DEVICE) | PLACE_SET, pool).count;
   device_list devices = {arena_allocate(pool, most, sizeof *devices.items), 0};

@@ -7,8 +7,7 @@
 #include <math.h>
 
 static void add_number(text *line, double number) {
-  if (isfinite(number))
-    text_format(line, "%.6g", number);
+  text_add(line, exact_figure_of(number).spelling);
   text_add(line, ",");
 }
 

@@ -25,7 +25,7 @@ static void add_markdown_rule(grid *out) {
 
 static void add_cell(grid *out, colour shade, const char *string) {
   if (!out->style.is_markdown) {
-    table_add(&out->aligned, shade, "%s", string);
+    table_add(&out->aligned, out->style.is_terminal ? shade : COLOUR_NONE, "%s", string);
     return;
   }
   size_t across = strlen(out->aligned.alignment);
@@ -75,7 +75,7 @@ static void print_setting(const comparison *both, diff_style style, arena *pool)
     add_cell(&out, COLOUR_YELLOW, each->name);
     add_cell(&out, COLOUR_NONE, !each->before ? "..." : each->before[0] ? each->before : "(none)");
     add_cell(&out, COLOUR_NONE, !each->before ? "..." : each->after[0] ? each->after : "(none)");
-    add_cell(&out, COLOUR_NONE, each->cases ? arena_format(pool, "%zu", each->cases) : "median");
+    add_cell(&out, COLOUR_NONE, arena_format(pool, "%zu", each->cases));
   }
   finish(&out);
 }

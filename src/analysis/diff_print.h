@@ -8,7 +8,7 @@
 
 typedef struct {
   FILE *stream;
-  bool is_markdown;
+  bool is_terminal, is_markdown;
   bool lists_cases; /* else only what stands above and below them */
 } diff_style;
 

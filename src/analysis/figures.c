@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static interval row_interval(const row *record, column middle, column low, column high) {
   interval found = {row_number(record, middle), row_number(record, low), row_number(record, high)};
@@ -53,15 +54,43 @@ double row_elements(const row *record) {
   }
 }
 
-figure figure_of(double number) {
+/* Spells the digits itself, since printf would take most of the time of a large table. */
+static figure spell(double number, double least) {
   figure result = {""};
   double size = fabs(number);
+  if (!(size < 1e9) || (size > 0 && size < 1e-5)) {
+    if (isfinite(number))
+      snprintf(result.spelling, sizeof result.spelling, "%.*g", (int)log10(least) + 1, number);
+    return result;
+  }
   int decimals = 0;
-  for (double bound = 99.95; size > 0 && size < bound && decimals < 8; bound /= 10)
-    decimals++;
-  if (size < 1e9 && decimals < 8)
-    snprintf(result.spelling, sizeof result.spelling, "%.*f", decimals, number);
-  else if (isfinite(number))
-    snprintf(result.spelling, sizeof result.spelling, "%.3g", number);
+  for (; size > 0 && size < least - 0.05; decimals++)
+    size *= 10;
+  char backwards[24], *to = result.spelling;
+  int count = 0;
+  for (long digits = lround(size); digits > 0 || count <= decimals; digits /= 10)
+    backwards[count++] = (char)('0' + digits % 10);
+  if (number < 0)
+    *to++ = '-';
+  while (count > 0) {
+    if (count == decimals)
+      *to++ = '.';
+    *to++ = backwards[--count];
+  }
+  return result;
+}
+
+figure figure_of(double number) {
+  return spell(number, 1e2);
+}
+
+figure exact_figure_of(double number) {
+  figure result = spell(number, 1e5);
+  char *end = result.spelling + strlen(result.spelling);
+  if (strchr(result.spelling, '.') && !strchr(result.spelling, 'e')) {
+    while (end[-1] == '0')
+      end--;
+    end[end[-1] == '.' ? -1 : 0] = '\0';
+  }
   return result;
 }

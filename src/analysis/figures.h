@@ -28,4 +28,7 @@ typedef struct {
 figure figure_of(double number);
 #define FIGURE(number) (figure_of(number).spelling)
 
+/* Six digits, less any zeros at the end of the fraction. */
+figure exact_figure_of(double number);
+
 #endif

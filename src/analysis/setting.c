@@ -74,57 +74,74 @@ static bool differs(const pair *match, column which) {
          !(fabs(ratio - 1) <= (columns[which].kind == CELL_NUMBER ? 0.01 : 0));
 }
 
-static void note_column(setting_changes *found, const comparison *both, column which, arena *pool) {
+static void note_pair(setting_changes *found, const pair *match, column which, arena *pool) {
   bool is_origin = which >= COLUMN_DEVICE; /* the rest are known only of a case that ran */
-  for (size_t at = 0; at < both->count && !(both->ignored & COLUMN_BIT(which)); at++) {
-    const pair *match = &both->pairs[at];
-    if (!match->base || !match->other || !differs(match, which) ||
-        !(is_origin || (row_is_ok(match->base) && row_is_ok(match->other))))
-      continue;
-    if (which == COLUMN_GOVERNORS)
-      note_governors(found, match, pool);
-    else
-      note_change(found, columns[which].name, row_text(match->base, which),
-                  row_text(match->other, which), pool);
-  }
+  if (!differs(match, which) || !(is_origin || (row_is_ok(match->base) && row_is_ok(match->other))))
+    return;
+  if (which == COLUMN_GOVERNORS)
+    note_governors(found, match, pool);
+  else
+    note_change(found, columns[which].name, row_text(match->base, which),
+                row_text(match->other, which), pool);
 }
 
-/* NaN if no row has a reading. */
-static double median_reading(row_list rows, column which, arena *pool) {
-  double *readings = arena_allocate(pool, rows.count, sizeof *readings);
-  size_t count = 0;
-  for (size_t at = 0; at < rows.count; at++)
-    if (rows.items[at]->cells[which])
-      readings[count++] = row_number(rows.items[at], which);
-  sort_numbers(readings, count);
-  return count ? quantile(readings, count, 0.5) : NAN;
+/* Sensors never read quite the same twice, so only their means are compared. */
+typedef struct {
+  double before, after;
+  size_t count;
+} readings;
+
+static void add_readings(readings *sums, const pair *match, column which) {
+  double before = row_number(match->base, which), after = row_number(match->other, which);
+  if (!isnan(before + after))
+    *sums = (readings){sums->before + before, sums->after + after, sums->count + 1};
 }
 
-/* Sensors never read quite the same twice, so only their medians are compared. */
-static void note_sensor(setting_changes *found, const comparison *both, column which, double least,
+static void note_sensor(setting_changes *found, readings sums, column which, double least,
                         arena *pool) {
-  double before = median_reading(both->base.rows, which, pool);
-  double after = median_reading(both->other.rows, which, pool);
+  double before = sums.before / (double)sums.count, after = sums.after / (double)sums.count;
   if (fabs(after - before) >= least && found->count < MOST_SETTING_CHANGES)
     found->items[found->count++] = (setting_change){
-        columns[which].name, arena_copy(pool, FIGURE(before)), arena_copy(pool, FIGURE(after)), 0};
+        arena_format(pool, "mean %s", columns[which].name), arena_copy(pool, FIGURE(before)),
+        arena_copy(pool, FIGURE(after)), sums.count};
+}
+
+/* Changes are found case by case; this brings those of one name together. */
+static void gather_namesakes(setting_changes *found) {
+  setting_change *items = found->items;
+  for (size_t at = 1; at < found->count; at++) {
+    size_t place = at;
+    while (place > 0 && strcmp(items[place - 1].name, items[at].name) != 0)
+      place--;
+    setting_change moved = items[at];
+    if (place > 0) {
+      memmove(&items[place + 1], &items[place], (at - place) * sizeof *items);
+      items[place] = moved;
+    }
+  }
 }
 
 void find_setting_changes(setting_changes *found, const comparison *both, arena *pool) {
-  static const column origin[] = {COLUMN_DEVICE,   COLUMN_DEVICE_VERSION, COLUMN_PLATFORM,
-                                  COLUMN_DRIVER,   COLUMN_HOST,           COLUMN_RUNNER_VERSION,
-                                  COLUMN_GOVERNORS};
-  static const column method[] = {COLUMN_CLOCK, COLUMN_BUILD_OPTIONS, COLUMN_SEED, COLUMN_ROUNDS};
+  static const column watched[] = {COLUMN_DEVICE,    COLUMN_DEVICE_VERSION, COLUMN_PLATFORM,
+                                   COLUMN_DRIVER,    COLUMN_HOST,           COLUMN_RUNNER_VERSION,
+                                   COLUMN_GOVERNORS, COLUMN_CLOCK,          COLUMN_BUILD_OPTIONS,
+                                   COLUMN_SEED,      COLUMN_ROUNDS,         COLUMN_TOLERANCE,
+                                   COLUMN_TUNING};
+  /* These follow from the case, so where cases differ by design they do too. */
+  column_set ignored =
+      both->ignored | (both->ignored & CASE_SET ? ONLY(TOLERANCE) | ONLY(TUNING) : 0);
+  readings temperature = {0}, frequency = {0};
   found->count = 0;
-  for (size_t at = 0; at < CLS_LENGTH(origin); at++)
-    note_column(found, both, origin[at], pool);
-  note_sensor(found, both, COLUMN_TEMPERATURE_C, 2, pool);
-  note_sensor(found, both, COLUMN_GPU_MHZ, 10, pool);
-  for (size_t at = 0; at < CLS_LENGTH(method); at++)
-    note_column(found, both, method[at], pool);
-  /* These follow from the case, so within one file they differ as a matter of course. */
-  if (!(both->ignored & CASE_SET)) {
-    note_column(found, both, COLUMN_TOLERANCE, pool);
-    note_column(found, both, COLUMN_TUNING, pool);
+  for (const pair *match = both->pairs; match < both->pairs + both->count; match++) {
+    if (!match->base || !match->other)
+      continue;
+    for (size_t at = 0; at < CLS_LENGTH(watched); at++)
+      if (!(ignored & COLUMN_BIT(watched[at])))
+        note_pair(found, match, watched[at], pool);
+    add_readings(&temperature, match, COLUMN_TEMPERATURE_C);
+    add_readings(&frequency, match, COLUMN_GPU_MHZ);
   }
+  gather_namesakes(found);
+  note_sensor(found, temperature, COLUMN_TEMPERATURE_C, 2, pool);
+  note_sensor(found, frequency, COLUMN_GPU_MHZ, 10, pool);
 }

@@ -8,7 +8,7 @@ enum { MOST_SETTING_CHANGES = 48 };
 
 typedef struct {
   const char *name, *before, *after; /* `before` is NULL for the changes that are not spelled out */
-  size_t cases;                      /* 0 for a figure that sums up all the cases */
+  size_t cases;
 } setting_change;
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* runner diff: compares results, and can fail on a regression. */
 #include "analysis/diff_print.h"
 #include "base/keys.h"
+#include "base/table.h"
 #include "cli/commands.h"
 #include "cli/result_files.h"
 
@@ -96,7 +97,8 @@ static exit_code present(const invocation *call, const comparison_list *list, in
       return code;
   }
   bool is_csv = format == FORMAT_CSV;
-  diff_style style = {is_csv ? stderr : stdout, format == FORMAT_MARKDOWN, !is_csv};
+  FILE *stream = is_csv ? stderr : stdout;
+  diff_style style = {stream, stream_is_terminal(stream), format == FORMAT_MARKDOWN, !is_csv};
   for (size_t at = 0; at < list->count; at++)
     diff_print(&list->items[at], style);
   if (is_csv)

@@ -23,9 +23,11 @@ static const column word_columns[] = {COLUMN_PRECISION, COLUMN_SIZE,   COLUMN_ME
 static bool check_format(const sheet *table, failure *error) {
   for (size_t at = 0; at < table->count && table->has[COLUMN_FORMAT]; at++) {
     const char *cell = table->cells[at * COLUMN_COUNT + COLUMN_FORMAT];
+    if (table->has[COLUMN_STATUS] && !table->cells[at * COLUMN_COUNT + COLUMN_STATUS])
+      continue; /* no result at all, such as a line of totals, which is refused as that */
     if (!cell)
       return sheet_fail(table, table->lines[at], error, "the row is truncated: format is empty");
-    if (strtod(cell, NULL) > RESULTS_FORMAT)
+    if (cell_number(cell) > RESULTS_FORMAT)
       return sheet_fail(table, table->lines[at], error,
                         "format %.20s is newer than format %d, which this runner reads; use a "
                         "newer runner",
@@ -111,6 +113,8 @@ static bool check_row(const sheet *table, size_t at, failure *error) {
   const char *status = cells[COLUMN_STATUS] ? cells[COLUMN_STATUS] : "";
   if (!cells[COLUMN_BENCHMARK])
     return sheet_fail(table, table->lines[at], error, "the row names no benchmark");
+  if (!status[0])
+    return sheet_fail(table, table->lines[at], error, "the row has no status; is it a result?");
   if (names_find(status_names, status) >= 0)
     return true;
   text message = {0};

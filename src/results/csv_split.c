@@ -16,12 +16,9 @@ static size_t blank_length(const char *at) {
 char *csv_trim(char *cell) {
   while (blank_length(cell))
     cell += blank_length(cell);
-  char *end = cell;
-  for (char *at = cell; *at;) {
-    size_t blank = blank_length(at);
-    at += blank ? blank : 1;
-    end = blank ? end : at;
-  }
+  char *end = cell + strlen(cell);
+  while (end > cell && (blank_length(end - 1) || (end - 1 > cell && blank_length(end - 2) == 2)))
+    end -= blank_length(end - 1) ? 1 : 2;
   *end = '\0';
   return cell;
 }

@@ -13,13 +13,24 @@ const column_facts columns[COLUMN_COUNT] = {EACH_COLUMN(COLUMN_FACTS)};
 const char *const status_names[STATUS_COUNT + 1] = {"ok",    "mismatch", "skipped",
                                                     "error", "timeout",  "crashed"};
 
-const char *row_text(const row *record, column which) {
-  return record->cells[which] ? record->cells[which] : "";
+/* Large files hold millions of numbers, and strtod is slow. Up to 15 digits and their power of ten
+   are both exact in a double, so one division rounds just as strtod would. */
+double cell_number(const char *cell) {
+  if (!cell || !cell[0])
+    return NAN;
+  double digits = 0, scale = 1;
+  const char *at = cell;
+  for (; *at >= '0' && *at <= '9'; at++)
+    digits = 10 * digits + (*at - '0');
+  for (at += *at == '.'; *at >= '0' && *at <= '9'; at++) {
+    digits = 10 * digits + (*at - '0');
+    scale *= 10;
+  }
+  return !*at && at - cell <= 15 ? digits / scale : strtod(cell, NULL);
 }
 
 double row_number(const row *record, column which) {
-  const char *cell = row_text(record, which);
-  return cell[0] ? strtod(cell, NULL) : NAN;
+  return cell_number(record->cells[which]);
 }
 
 row_status row_status_of(const row *record) {

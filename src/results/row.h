@@ -96,9 +96,12 @@ typedef struct {
 } row;
 
 /* Never NULL. */
-const char *row_text(const row *record, column which);
+static inline const char *row_text(const row *record, column which) {
+  return record->cells[which] ? record->cells[which] : "";
+}
 
 /* NaN for an empty cell. */
+double cell_number(const char *cell);
 double row_number(const row *record, column which);
 
 /* STATUS_COUNT for a word that is no status. */
