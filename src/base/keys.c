@@ -46,6 +46,14 @@ int keys_find(const cls_key *keys, const char *name) {
   return -1;
 }
 
+void key_units(cls_key_kind kind, const char *spellings[MAX_UNITS + 1]) {
+  size_t count = 0;
+  for (size_t at = 0; at < CLS_LENGTH(units); at++)
+    for (const char *const *each = units[at].spellings; units[at].kind == kind && *each; each++)
+      spellings[count++] = *each;
+  spellings[count] = NULL;
+}
+
 /* Whole numbers that strtod would change: 10.000 is ten thousand in much of the world, and
    2^53 + 1 rounds into range. */
 static bool is_misread(const char *spelling, size_t length, double number) {
@@ -173,4 +181,12 @@ void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, 
     text_format(target, "%s%s=", separator, keys[first].name);
     key_add_value(target, values[first]);
   }
+}
+
+void key_add_help(text *target, const cls_key *key) {
+  if (key->help)
+    text_format(target, "%s: ", key->help);
+  key_add_range(target, key);
+  if (key->fallback)
+    text_format(target, " (default: %s)", key->fallback);
 }

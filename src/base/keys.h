@@ -11,6 +11,11 @@ size_t keys_count(const cls_key *keys);
 /* The position of `name`, in any letter case; -1 if absent. */
 int keys_find(const cls_key *keys, const char *name);
 
+enum { MAX_UNITS = 32 };
+
+/* Lists the spellings of the kind's units, ending with NULL. */
+void key_units(cls_key_kind kind, const char *spellings[MAX_UNITS + 1]);
+
 /* Whether the key takes 0 or 1, and so also false or true. */
 bool key_is_switch(const cls_key *key);
 
@@ -28,6 +33,9 @@ void key_add_value(text *target, cls_value value);
 
 /* Adds what the key accepts, for help: "odd, 1 to 63", "all or row". */
 void key_add_range(text *target, const cls_key *key);
+
+/* Adds the key's meaning, range and default. */
+void key_add_help(text *target, const cls_key *key);
 
 /* Adds "name=value" for each key whose bit is set in `chosen`, sorted by name, joined by spaces. */
 void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint32_t chosen);

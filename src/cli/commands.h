@@ -11,6 +11,8 @@
   X(list) \
   X(diff) \
   X(merge) \
+  X(describe) \
+  X(schema) \
   /* the end */
 /* clang-format on */
 

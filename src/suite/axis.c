@@ -17,9 +17,7 @@ typedef struct {
 } range;
 
 static const char *field_name(const field *target) {
-  return target->name               ? target->name
-         : target->key == KEY_SUITE ? "suite"
-                                    : entry_keys[target->key].key.name;
+  return target->name ? target->name : key_column_name(target->key);
 }
 
 static bool read_bound(const node *const *parts, range_key part, cls_key_kind kind, double *number,

@@ -5,8 +5,6 @@
 
 #include <ctype.h>
 
-#define DEGREE_SIGN "\xc2\xb0"
-
 static bool refuse_key(const reader *input, const node *key) {
   for (entry_key home = KEY_PARAMS; home <= KEY_TUNING; home++)
     if (field_key(input->known, &(field){.key = home, .name = key->text}))

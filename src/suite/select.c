@@ -8,30 +8,23 @@ static const entry_key selectable[] = {KEY_BENCHMARK, KEY_VARIANT, KEY_PRECISION
                                        KEY_PARAMS,    KEY_TUNING,  KEY_MEMORY,    KEY_SCOPE,
                                        KEY_CACHE,     KEY_LABEL,   KEY_SUITE};
 
-static const char *column_name(entry_key key) {
-  return key == KEY_SUITE ? "suite" : key == KEY_SIZES ? "size" : entry_keys[key].key.name;
-}
-
-static bool refuse_column(const reader *input, const cls_benchmark *benchmark, const char *name,
-                          const node *where) {
+const char **selectable_names(const registry *known, const cls_benchmark *benchmark) {
   string_list names = {0};
   for (size_t at = 0; at < CLS_LENGTH(selectable); at++)
-    *APPEND(names.items, names.count) = column_name(selectable[at]);
-  const char **params = offered_names(input->known, benchmark, KEY_PARAMS);
+    *APPEND(names.items, names.count) = key_column_name(selectable[at]);
+  const char **params = offered_names(known, benchmark, KEY_PARAMS);
   for (const char **each = params; *each; each++)
     *APPEND(names.items, names.count) = *each;
   *APPEND(names.items, names.count) = NULL;
-  node_fail_unknown(where, "column or parameter", name, names.items, input->error);
   free(params);
-  free(names.items);
-  return false;
+  return names.items;
 }
 
 /* Reads a column, params.NAME, tuning.NAME, or a parameter's or knob's bare name. */
 static bool read_field(const reader *input, const char *name, const node *where, field *target) {
   for (size_t at = 0; at < CLS_LENGTH(selectable); at++) {
     target->key = selectable[at];
-    const char *column = column_name(target->key);
+    const char *column = key_column_name(target->key);
     size_t length = strlen(column);
     if (strcasecmp(name, column) == 0 ||
         (target->key == KEY_SIZES && strcasecmp(name, "sizes") == 0))
@@ -46,7 +39,10 @@ static bool read_field(const reader *input, const char *name, const node *where,
   for (target->key = KEY_PARAMS; target->key <= KEY_TUNING; target->key++)
     if (field_key(input->known, target))
       return true;
-  return refuse_column(input, target->benchmark, name, where);
+  const char **names = selectable_names(input->known, target->benchmark);
+  node_fail_unknown(where, "column or parameter", name, names, input->error);
+  free(names);
+  return false;
 }
 
 /* Any benchmark's values will do, so that an inherited value's skipped case can be picked too. */
@@ -141,7 +137,7 @@ static bool add_spelled_pairs(const reader *input, field *target, char *pairs, c
     if (strchr(value, '='))
       target->name = strsep(&value, "=");
     if (!target->name)
-      return node_fail(place, input->error, "write %s=NAME=VALUE", column_name(target->key));
+      return node_fail(place, input->error, "write %s=NAME=VALUE", key_column_name(target->key));
     if (!field_check_name(input, target, place) ||
         !add_spelled(input, target, value, place, result))
       return false;

@@ -19,6 +19,10 @@ typedef struct {
   size_t values; /* in all the conditions: the cost of testing one case */
 } selection;
 
+/* The columns that a selection can name, then the parameters of the benchmark, or with NULL of
+   every one. The list ends with NULL; free it. */
+const char **selectable_names(const registry *known, const cls_benchmark *benchmark);
+
 /* With a benchmark, the names of parameters and knobs must be its own. */
 bool selection_read_exclude(const reader *input, const node *written,
                             const cls_benchmark *benchmark, selection *result);

@@ -4,8 +4,6 @@
 #include "base/keys.h"
 #include "suite/vocabulary.h"
 
-#define TIMES_SIGN "\xc3\x97"
-
 static const struct {
   size_t rank;
   const char *shapes;

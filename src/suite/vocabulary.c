@@ -98,6 +98,10 @@ entry_key entry_key_find(const char *name) {
   return key == KEY_COUNT && strcasecmp(name, "size") == 0 ? KEY_SIZES : key;
 }
 
+const char *key_column_name(entry_key key) {
+  return key == KEY_SUITE ? "suite" : key == KEY_SIZES ? "size" : entry_keys[key].key.name;
+}
+
 const cls_key *named_keys(const cls_benchmark *benchmark, entry_key key) {
   return key == KEY_PARAMS ? benchmark->params : benchmark->knobs;
 }

@@ -4,6 +4,9 @@
 
 #include <clsuite.h>
 
+#define TIMES_SIGN "\xc3\x97"
+#define DEGREE_SIGN "\xc2\xb0"
+
 typedef enum {
   KEY_BENCHMARK,
   KEY_SIZES,
@@ -51,6 +54,9 @@ extern const entry_key_facts entry_keys[KEY_COUNT];
 
 /* In any letter case, with `size` for `sizes`; KEY_COUNT if unknown. */
 entry_key entry_key_find(const char *name);
+
+/* The key's name, as the CSV's columns and filters spell it. */
+const char *key_column_name(entry_key key);
 
 static inline bool key_is_named(entry_key key) {
   return key == KEY_PARAMS || key == KEY_TUNING;

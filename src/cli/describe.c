@@ -1,0 +1,126 @@
+/* runner describe NAME: all that a suite can say about one benchmark. */
+#include "base/elements.h"
+#include "base/keys.h"
+#include "base/table.h"
+#include "cli/commands.h"
+#include "suite/value.h"
+
+#include <stdlib.h>
+
+static void add_fact(table *grid, const char *title, const char *fact) {
+  if (!fact)
+    return;
+  table_add(grid, COLOUR_BOLD, "%s", title);
+  table_add(grid, COLOUR_NONE, "%s", fact);
+}
+
+static void add_size(text *fact, const cls_benchmark *benchmark) {
+  text_add(fact, size_shapes(benchmark->size_kind));
+  if (benchmark->size_kind == CLS_SIZE_NONE)
+    return;
+  if (benchmark->size_help)
+    text_format(fact, ": %s", benchmark->size_help);
+  text_format(fact, " (default: %s)", benchmark->default_size);
+}
+
+static void add_precisions(text *fact, const cls_benchmark *benchmark) {
+  const char **names = offered_names(NULL, benchmark, KEY_PRECISION);
+  names_join(fact, names);
+  free(names);
+  text_format(fact, " (default: %s)", precision_name(benchmark_default_precision(benchmark)));
+}
+
+static void add_units(text *fact, const cls_benchmark *benchmark) {
+  const char *usual = benchmark_unit(benchmark, benchmark_default_precision(benchmark));
+  const char *integer = benchmark_unit(benchmark, CLS_INT32);
+  text_add(fact, usual);
+  if ((benchmark->precisions & ~CLS_FLOATS) && strcmp(usual, integer) != 0)
+    text_format(fact, "; %s for integers", integer);
+}
+
+static void print_facts(const cls_benchmark *benchmark) {
+  static const char *const scopes[] = {[CLS_APPLICATION] = "end-to-end (default) or kernel",
+                                       [CLS_PROBE] = "kernel (default) or end-to-end",
+                                       [CLS_TRANSFER] = "end-to-end"};
+  static const struct {
+    const char *title;
+    void (*add)(text *fact, const cls_benchmark *benchmark);
+  } facts[] = {{"Size", add_size}, {"Precisions", add_precisions}, {"Unit", add_units}};
+  table grid = {.alignment = "ll"};
+  for (size_t at = 0; at < CLS_LENGTH(facts); at++) {
+    text fact = {0};
+    facts[at].add(&fact, benchmark);
+    add_fact(&grid, facts[at].title, text_string(&fact));
+    text_free(&fact);
+  }
+  add_fact(&grid, "Work", benchmark->work_help);
+  add_fact(&grid, "Scope", scopes[benchmark->family]);
+  add_fact(&grid, "Tolerance", benchmark->tolerance_help);
+  add_fact(&grid, "", "A suite's own is abs + rel x scale; unless stated, the scale is |expected|");
+  table_print(&grid, stdout, "");
+}
+
+static void print_variants(const cls_benchmark *benchmark) {
+  table grid = {.alignment = "ll"};
+  for (const cls_variant *each = benchmark->variants; each->name; each++) {
+    table_add(&grid, COLOUR_BOLD, "%s", each->name);
+    table_add(&grid, COLOUR_NONE, "%s%s", each->summary ? each->summary : "",
+              strcmp(each->name, benchmark_default_variant(benchmark)) == 0 ? " (default)" : "");
+  }
+  puts("\nVariants:");
+  table_print(&grid, stdout, "  ");
+}
+
+static void print_keys(const char *title, const cls_key *keys) {
+  table grid = {.alignment = "ll"};
+  for (const cls_key *each = keys; each && each->name; each++) {
+    text help = {0};
+    key_add_help(&help, each);
+    add_fact(&grid, each->name, text_string(&help));
+    text_free(&help);
+  }
+  printf("\n%s:%s\n", title, keys_count(keys) ? "" : " none");
+  table_print(&grid, stdout, "  ");
+}
+
+static void print_entry(const cls_benchmark *benchmark) {
+  printf("\nA suite entry to paste:\n\nbenchmarks:\n  - benchmark: %s\n", benchmark->name);
+  if (benchmark->size_kind != CLS_SIZE_NONE)
+    printf("    sizes: [%s]\n", benchmark->default_size);
+  printf("    precision: %s\n    variant: %s\n    memory: %s\n",
+         precision_name(benchmark_default_precision(benchmark)),
+         benchmark_default_variant(benchmark), entry_keys[KEY_MEMORY].key.fallback);
+  size_t count = keys_count(benchmark->params);
+  for (size_t at = 0; at < count; at++)
+    printf("%s%s: %s%s", at ? ", " : "    params: {", benchmark->params[at].name,
+           benchmark->params[at].fallback, at + 1 == count ? "}\n" : "");
+}
+
+static exit_code describe(const invocation *call, failure *error) {
+  const char *name = call->operands.items[0];
+  const cls_benchmark *benchmark = registry_find(call->known, name);
+  if (!benchmark) {
+    const char **names = offered_names(call->known, NULL, KEY_BENCHMARK);
+    text message = {0};
+    names_add_unknown(&message, "benchmark", name, names);
+    fail(error, "%s", text_string(&message));
+    text_free(&message);
+    free(names);
+    return EXIT_BAD_INPUT;
+  }
+  printf("%s: %s\n\n", benchmark->name, benchmark->summary);
+  print_facts(benchmark);
+  print_variants(benchmark);
+  print_keys("Parameters", benchmark->params);
+  print_keys("Knobs (chosen for the device, unless pinned under tuning)", benchmark->knobs);
+  print_entry(benchmark);
+  return EXIT_FINE;
+}
+
+const command describe_command = {"describe",
+                                  "NAME",
+                                  1,
+                                  1,
+                                  "Show a benchmark's sizes, parameters, variants and knobs",
+                                  OPTIONS(&help_option),
+                                  describe};
