@@ -33,7 +33,7 @@ static double range_item(const range *steps, size_t at) {
   double offset = (double)at * steps->step;
   double number =
       steps->multiplies ? steps->from * pow(steps->step, (double)at) : steps->from + offset;
-  if (steps->is_whole)
+  if (steps->is_whole || isinf(number))
     return round(number);
   /* Three steps of 0.1 must equal a written 0.3, and reach 0 from -0.3. */
   double largest = steps->multiplies ? number : fmax(fabs(steps->from), offset);

@@ -90,6 +90,9 @@ static bool add_layered(expansion *work, const node *written, layer *own, const 
 
 bool expansion_add_entry(expansion *work, const node *written, const heritage *from) {
   const reader *input = &work->input;
+  if (written->kind == NODE_SCALAR && strchr(written->text, ':'))
+    return node_fail(written, input->error, "put a space after the colon in '%.100s'",
+                     written->text);
   if (written->kind == NODE_SCALAR)
     return node_fail(written, input->error, "an entry takes keys, as in '- benchmark: %.100s'",
                      written->text);
