@@ -38,8 +38,8 @@ def entry(keys, benchmark="gemm"):
 
 
 def test_lines_and_count(runner):
-    done = runner("check", runner.write("a.yaml", entry(
-        'size: 4K, variant: naive, tuning: {group: 64}, scope: kernel, label: "a\\e[2J\\nb"', "dot")))
+    keys = 'size: 4K, variant: naive, tuning: {group: 64}, scope: kernel, label: "a\\e[2J\\nb"'
+    done = runner("check", runner.write("a.yaml", entry(keys, "dot")))
     assert done.stdout == 'dot naive fp32 4096 copy kernel warm [group=64] "a\\u001b[2J\\nb"\n'
     assert done.stderr == "1 case\n"
 
@@ -103,6 +103,8 @@ def test_files_as_people_save_them(runner, change):
     ("benchmarks:\n- sizes: 4", "2:3", "needs 'benchmark"),
     ("benchmarks:\n\t- benchmark: dot", "2:1", "tab"),
     ("benchmarks:\n- benchmark: dot\n\tsizes: 4", "3:1", "tab"),
+    ("```yaml\n" + entry("size: 1"), "1:1", "Markdown fence"),
+    ("suite:\xa0a\n" + entry("size: 1"), "1:7", "no-break space"),
     (entry("size: 1") + "---\n" + entry("size: 2"), "3:1", "second YAML document"),
     (entry("label: caf\xe9").encode("latin-1"), "2:32", "UTF-8"),
     (entry("sizes: [1"), "2:30", "invalid YAML"),

@@ -6,7 +6,6 @@
 #include "suite/bounds.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -30,17 +29,17 @@ static bool read_bound(const node *const *parts, range_key part, cls_key_kind ki
 }
 
 static double range_item(const range *steps, size_t at) {
+  if (at == 0)
+    return steps->from;
   double offset = (double)at * steps->step;
   double number =
       steps->multiplies ? steps->from * pow(steps->step, (double)at) : steps->from + offset;
-  if (steps->is_whole || isinf(number))
+  if (steps->is_whole)
     return round(number);
   /* Three steps of 0.1 must equal a written 0.3, and reach 0 from -0.3. */
   double largest = steps->multiplies ? number : fmax(fabs(steps->from), offset);
-  int decimals = largest > 0 ? 13 - (int)floor(log10(largest)) : 0;
-  char spelling[400];
-  snprintf(spelling, sizeof spelling, "%.*f", decimals > 0 ? decimals : 0, number);
-  return strtod(spelling, NULL);
+  double scale = pow(10, fmin(fmax(12 - floor(log10(largest)), 0), 300));
+  return round(number * scale) / scale;
 }
 
 static void count_range(range *steps) {

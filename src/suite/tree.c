@@ -5,11 +5,11 @@
 #include "base/random.h"
 #include "suite/bounds.h"
 #include "suite/merge.h"
+#include "suite/syntax.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <yaml.h>
 
 enum { ANCHOR_CHAINS = 16384, BYTES_IN_A_VALUE = 64 };
 
@@ -24,8 +24,7 @@ typedef struct anchor {
 
 typedef struct {
   forest *trees;
-  const char *source;
-  bool is_file;
+  node origin;
   const text *yaml;
   failure *error;
   yaml_parser_t parser;
@@ -62,51 +61,10 @@ bool fail_on_comma(const node *where, const char *before, const char *after, fai
                    before, after);
 }
 
-static node node_at(const builder *build, yaml_mark_t mark) {
-  return (node){.source = build->source,
-                .line = build->is_file ? (uint32_t)mark.line + 1 : 0,
-                .column = (uint32_t)mark.column + 1};
-}
-
-/* Text that cannot be decoded has an offset only. */
-static yaml_mark_t mark_of_offset(const text *yaml, size_t offset) {
-  yaml_mark_t mark = {0};
-  for (size_t at = 0; at < offset && at < yaml->length; at++) {
-    mark.line += yaml->bytes[at] == '\n';
-    mark.column = yaml->bytes[at] == '\n' ? 0 : mark.column + 1;
-  }
-  return mark;
-}
-
-static bool line_has_tab(const text *yaml, size_t wanted) {
-  for (size_t at = 0, line = 0; at < yaml->length && line <= wanted; at++) {
-    if (line == wanted && yaml->bytes[at] == '\t')
-      return true;
-    line += yaml->bytes[at] == '\n';
-  }
-  return false;
-}
-
-static bool fail_on_syntax(const builder *build) {
-  const yaml_parser_t *parser = &build->parser;
-  const char *problem = parser->problem ? parser->problem : "out of memory";
-  if (parser->error == YAML_READER_ERROR) {
-    node where = node_at(build, mark_of_offset(build->yaml, parser->problem_offset));
-    return node_fail(&where, build->error, "%s; save the file as UTF-8 text", problem);
-  }
-  node where = node_at(build, parser->problem_mark);
-  if (line_has_tab(build->yaml, parser->problem_mark.line))
-    return node_fail(&where, build->error, "this line has a tab, and YAML takes spaces only (%s)",
-                     problem);
-  if (parser->context && build->is_file)
-    return node_fail(&where, build->error, "invalid YAML: %s, %s that starts on line %zu", problem,
-                     parser->context, parser->context_mark.line + 1);
-  return node_fail(&where, build->error, "invalid YAML: %s", problem);
-}
-
 static bool advance(builder *build) {
   yaml_event_delete(&build->event);
-  return yaml_parser_parse(&build->parser, &build->event) || fail_on_syntax(build);
+  return yaml_parser_parse(&build->parser, &build->event) ||
+         fail_on_syntax(&build->parser, build->yaml, &build->origin, build->error);
 }
 
 static const anchor **chain_of(builder *build, const char *name) {
@@ -194,7 +152,7 @@ static bool read_collection(builder *build, size_t depth, node_kind kind, node *
 
 static bool read_node(builder *build, size_t depth, node *result) {
   const yaml_event_t *event = &build->event;
-  *result = node_at(build, event->start_mark);
+  *result = node_at_mark(&build->origin, event->start_mark);
   if (event->type == YAML_ALIAS_EVENT)
     return read_alias(build, result);
   bool is_scalar = event->type == YAML_SCALAR_EVENT;
@@ -228,7 +186,7 @@ static bool read_documents(builder *build, node *root) {
   while (advance(build) && build->event.type != YAML_STREAM_END_EVENT) {
     if (build->event.type != YAML_DOCUMENT_START_EVENT)
       continue;
-    node start = node_at(build, build->event.start_mark), content = {0};
+    node start = node_at_mark(&build->origin, build->event.start_mark), content = {0};
     if (!advance(build) || !read_node(build, 0, &content))
       return false;
     if (content.kind != NODE_EMPTY && root->kind != NODE_EMPTY)
@@ -242,10 +200,12 @@ static bool read_documents(builder *build, node *root) {
 
 const node *tree_parse(forest *trees, const char *source, bool is_file, const text *yaml,
                        failure *error) {
-  builder build = {
-      .trees = trees, .source = source, .is_file = is_file, .yaml = yaml, .error = error};
+  builder build = {.trees = trees,
+                   .origin = {source, .line = is_file, .column = 1},
+                   .yaml = yaml,
+                   .error = error};
   node *root = arena_allocate(&trees->pool, 1, sizeof *root);
-  *root = node_at(&build, (yaml_mark_t){0});
+  *root = build.origin;
   if (!yaml_parser_initialize(&build.parser)) {
     fail(error, "out of memory");
     return NULL;

@@ -45,8 +45,10 @@ static void add_offered(string_list *names, const cls_benchmark *benchmark, entr
 
 const char **offered_names(const registry *known, const cls_benchmark *benchmark, entry_key key) {
   string_list names = {0};
-  for (size_t at = 0; at < (benchmark ? 1 : known->count); at++)
-    add_offered(&names, benchmark ? benchmark : &known->benchmarks[at], key);
+  if (benchmark)
+    add_offered(&names, benchmark, key);
+  for (size_t at = 0; !benchmark && known && at < known->count; at++)
+    add_offered(&names, &known->benchmarks[at], key);
   *APPEND(names.items, names.count) = NULL;
   return names.items;
 }

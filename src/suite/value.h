@@ -43,7 +43,8 @@ void value_add_foreign(text *target, const field *owner, const axis_value *value
 const cls_key *field_key(const registry *known, const field *target);
 
 /* The names that the benchmark offers for a key, or with NULL all that any does, each once: those
-   of benchmarks, variants, precisions, params or tuning. The list ends with NULL; free it. */
+   of benchmarks, variants, precisions, params or tuning. With a benchmark, `known` may be NULL.
+   The list ends with NULL; free it. */
 const char **offered_names(const registry *known, const cls_benchmark *benchmark, entry_key key);
 
 /* Refuses a name under params or tuning that the field's benchmark, or every one, lacks. */
