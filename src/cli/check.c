@@ -63,5 +63,5 @@ const command check_command = {"check",
                                1,
                                UNLIMITED,
                                "Validate the suites and list their cases; needs no device",
-                               OPTIONS(&set_option, &filter_option, &help_option),
+                               OPTIONS(&set_option, &filter_option, &plugin_option, &help_option),
                                check};

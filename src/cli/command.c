@@ -14,6 +14,8 @@ const option device_option = {"device", 0, "SEL",
                               "gpu, cpu, all, an index or part of a name (default: the first GPU)"};
 const option library_option = {"opencl-library", 0, "FILE", "The OpenCL library to load"};
 
+const option plugin_option = {"plugin", 0, "FILE.so", "Load more benchmarks or variants"};
+
 enum { FIRST_LONG = 256 }; /* getopt's code for option 0: past every letter */
 
 static size_t count_options(const command *chosen) {
@@ -92,11 +94,20 @@ void invocation_free(invocation *call) {
   free(call->operands.items);
 }
 
+static size_t position_of(const command *chosen, const option *which) {
+  size_t at = 0;
+  while (chosen->options[at] && chosen->options[at] != which)
+    at++;
+  return at;
+}
+
+bool command_takes(const command *chosen, const option *which) {
+  return chosen->options[position_of(chosen, which)] != NULL;
+}
+
 string_list option_values(const invocation *call, const option *which) {
-  for (size_t at = 0; call->chosen->options[at]; at++)
-    if (call->chosen->options[at] == which)
-      return call->values[at];
-  return (string_list){0};
+  return command_takes(call->chosen, which) ? call->values[position_of(call->chosen, which)]
+                                            : (string_list){0};
 }
 
 const char *option_value(const invocation *call, const option *which) {

@@ -45,7 +45,9 @@ struct command {
 
 /* Options that several commands take. */
 extern const option help_option, force_option, set_option, filter_option, device_option,
-    library_option;
+    library_option, plugin_option;
+
+bool command_takes(const command *chosen, const option *which);
 
 /* `arguments` start after the command's name. */
 bool invocation_parse(invocation *call, const command *chosen, int count, char **arguments,

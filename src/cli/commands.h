@@ -8,6 +8,7 @@
 #define EACH_COMMAND(X) \
   X(run) \
   X(check) \
+  X(devices) \
   X(list) \
   X(diff) \
   X(merge) \

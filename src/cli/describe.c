@@ -122,5 +122,5 @@ const command describe_command = {"describe",
                                   1,
                                   1,
                                   "Show a benchmark's sizes, parameters, variants and knobs",
-                                  OPTIONS(&help_option),
+                                  OPTIONS(&plugin_option, &help_option),
                                   describe};

@@ -16,4 +16,5 @@ static exit_code list(const invocation *call, failure *error) {
   return EXIT_FINE;
 }
 
-const command list_command = {"list", "", 0, 0, "List the benchmarks", OPTIONS(&help_option), list};
+const command list_command = {
+    "list", "", 0, 0, "List the benchmarks", OPTIONS(&plugin_option, &help_option), list};

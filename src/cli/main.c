@@ -1,7 +1,7 @@
 /* Picks the command, and prints help and errors. */
 #include "base/table.h"
-#include "benchmarks/list.h"
 #include "cli/commands.h"
+#include "cli/plugins.h"
 #include "config.h"
 
 #include <errno.h>
@@ -59,7 +59,7 @@ static exit_code run_chosen(invocation *call, failure *error) {
   registry known = {0};
   call->known = &known;
   exit_code code = EXIT_BAD_INPUT;
-  if (registry_add(&known, &builtin_benchmarks, error))
+  if (load_benchmarks(call, &known, error))
     code = chosen->run(call, error);
   call->known = NULL;
   registry_free(&known);

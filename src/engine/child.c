@@ -43,6 +43,13 @@ int interruption(void) {
   return caught;
 }
 
+void interruption_pass_on(void) {
+  if (caught) {
+    signal(caught, SIG_DFL);
+    raise(caught);
+  }
+}
+
 static void become_child(pid_t parent, progress_board *board) {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);

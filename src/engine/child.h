@@ -38,4 +38,7 @@ void interruptions_catch(void);
 /* The signal that was caught, or 0. */
 int interruption(void);
 
+/* Dies of that signal, if there was one, so that a calling shell or script stops too. */
+void interruption_pass_on(void);
+
 #endif

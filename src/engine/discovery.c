@@ -24,7 +24,8 @@ static void list_in_child(int channel, void *context) {
   free(found.items);
 }
 
-bool devices_discover(const char *library, double timeout, device_list *found, failure *error) {
+bool devices_discover(const char *library, device_list *found, failure *error) {
+  const double timeout = 60; /* waking a GPU can take many seconds, however short the cases are */
   child lister = {0};
   listing answer = {0};
   failure cause = {0};

@@ -6,7 +6,7 @@
 #include "opencl/device.h"
 
 /* `library` is NULL for the usual ones. The caller frees the items. */
-bool devices_discover(const char *library, double timeout, device_list *found, failure *error);
+bool devices_discover(const char *library, device_list *found, failure *error);
 
 /* Sets a flag for each device that the selectors name; no selector means the first GPU, or else the
    first device. A selector that matches nothing is an error. */

@@ -71,8 +71,9 @@ static void exact_run(cls_job *public, uint64_t terms) {
   job_of(public)->exact_terms = terms;
 }
 
-static void add_precision_option(text *options, cls_type precision) {
-  text_add(options, "-DPRECISION_");
+/* Without -w, some compilers print their warnings into the middle of the run's table. */
+static void add_first_options(text *options, cls_type precision) {
+  text_add(options, "-w -DPRECISION_");
   for (const char *letter = precision_name(precision); *letter; letter++)
     text_format(options, "%c", toupper((unsigned char)*letter));
 }
@@ -82,7 +83,7 @@ static void program(cls_job *public, const char *name, const char *source) {
   planned_program *added = APPEND(self->programs, self->program_count);
   added->name = arena_copy(&self->pool, name);
   added->source = source ? arena_copy(&self->pool, source) : NULL;
-  add_precision_option(&added->options, public->precision);
+  add_first_options(&added->options, public->precision);
 }
 
 static bool has_program(job *self) {
@@ -101,7 +102,7 @@ static void options(cls_job *public, const char *format, va_list arguments) {
 static bool builds(cls_job *public, const char *file, const char *extra) {
   job *self = job_of(public);
   text all = {0};
-  add_precision_option(&all, public->precision);
+  add_first_options(&all, public->precision);
   text_format(&all, " %s", extra ? extra : "");
   bool answer = !self->stop.failed && self->services.builds &&
                 self->services.builds(self->services.context, file, text_string(&all));

@@ -1,0 +1,30 @@
+/* What a run shows on standard error: its rows as they end, and its closing summary. */
+#ifndef CLI_CONSOLE_H
+#define CLI_CONSOLE_H
+
+#include "analysis/groups.h"
+#include "cli/schedule.h"
+
+typedef struct {
+  size_t widths[CASE_COLUMNS + 1]; /* the last is of the pinned knobs; 0 hides a column */
+  size_t counts[STATUS_COUNT];
+  bool sweeps_modes;
+  row_list kept; /* those that the summary needs */
+  arena pool;
+} console;
+
+/* Sizes the columns for all of the tasks, so that rows line up as they come. */
+console console_open(const schedule *work);
+
+void console_show_device(const console *screen, const device *target);
+
+/* `pinned` is the row's `tuning` as the suite gave it. */
+void console_show_row(const console *screen, const row *record, const char *pinned);
+
+/* Counts a row for the summary. */
+void console_count(console *screen, const row *record);
+
+void console_summarise(const console *screen, const char *csv_path);
+void console_close(console *screen);
+
+#endif

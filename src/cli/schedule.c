@@ -1,0 +1,73 @@
+/* Pairs cases with devices, and takes this machine's shard. */
+#include "cli/schedule.h"
+
+#include "engine/discovery.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+const option shard_option = {"shard", 0, "I/N", "Run share I of N, counted from 1"};
+
+static bool read_shard(schedule *work, const char *spelling, failure *error) {
+  char *end = NULL;
+  unsigned long long share = strtoull(spelling, &end, 10), shares = 0;
+  if (isdigit((unsigned char)spelling[0]) && end[0] == '/' && isdigit((unsigned char)end[1]))
+    shares = strtoull(end + 1, &end, 10);
+  if (*end || share < 1 || share > shares || shares > 1000000)
+    return fail(error, "--shard takes I/N with I from 1 to N, such as 2/4, not '%s'", spelling);
+  work->shard = (size_t)share - 1;
+  work->shard_count = (size_t)shares;
+  return true;
+}
+
+bool schedule_read(schedule *work, const invocation *call, failure *error) {
+  *work = (schedule){.shard_count = 1};
+  const char *shard = option_value(call, &shard_option);
+  if (shard && !read_shard(work, shard, error))
+    return false;
+  suite_request request = {call->operands, option_values(call, &set_option),
+                           option_values(call, &filter_option)};
+  work->suites = suites_load(&request, call->known, error);
+  return work->suites != NULL;
+}
+
+static bool assign_device(schedule *work, size_t index, string_list named, failure *error) {
+  bool *chosen = heap_allocate(work->devices.count, sizeof *chosen), is_current = false;
+  const char **current = NULL;
+  for (size_t item = work->shard; item < suites_count(work->suites); item += work->shard_count) {
+    string_list selectors = named.count ? named : suites_devices(work->suites, item);
+    if (!is_current || selectors.items != current) {
+      current = selectors.items;
+      is_current = true;
+      if (!devices_select(&work->devices, selectors, chosen, error))
+        break;
+    }
+    if (chosen[index])
+      *APPEND(work->tasks, work->count) = (task){index, item};
+  }
+  free(chosen);
+  return !error->failed;
+}
+
+bool schedule_assign(schedule *work, const invocation *call, failure *error) {
+  if (!devices_discover(option_value(call, &library_option), &work->devices, error))
+    return false;
+  for (size_t index = 0; index < work->devices.count; index++)
+    if (!assign_device(work, index, option_values(call, &device_option), error))
+      return false;
+  return true;
+}
+
+size_t schedule_device_end(const schedule *work, size_t first) {
+  size_t end = first;
+  while (end < work->count && work->tasks[end].device == work->tasks[first].device)
+    end++;
+  return end;
+}
+
+void schedule_free(schedule *work) {
+  if (work->suites)
+    suites_free(work->suites);
+  free(work->devices.items);
+  free(work->tasks);
+}

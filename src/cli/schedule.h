@@ -1,0 +1,34 @@
+/* What a run has to do: its cases on its devices, in the order of the rows. */
+#ifndef CLI_SCHEDULE_H
+#define CLI_SCHEDULE_H
+
+#include "cli/command.h"
+#include "opencl/device.h"
+#include "suite/suite.h"
+
+extern const option shard_option;
+
+typedef struct {
+  size_t device, item;
+} task;
+
+typedef struct {
+  suite_set *suites;
+  device_list devices;
+  size_t shard, shard_count; /* the shard counts from 0 */
+  task *tasks;               /* device by device */
+  size_t count;
+} schedule;
+
+/* Reads the suites, and needs no device. Free the schedule even after a failure. */
+bool schedule_read(schedule *work, const invocation *call, failure *error);
+
+/* Finds the devices, and lists the tasks. */
+bool schedule_assign(schedule *work, const invocation *call, failure *error);
+
+/* One past the last task on the device of task `first`. */
+size_t schedule_device_end(const schedule *work, size_t first);
+
+void schedule_free(schedule *work);
+
+#endif

@@ -1,0 +1,97 @@
+/* Appends without buffering, under a lock that keeps two runs out of one file. */
+#include "results/journal.h"
+
+#include "base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool cannot_write(const char *path, failure *error) {
+  return fail(error, "cannot write %s: %s", strcmp(path, "-") == 0 ? "standard output" : path,
+              strerror(errno));
+}
+
+static bool is_standard_output(const struct stat *status) {
+  struct stat own;
+  return fstat(STDOUT_FILENO, &own) == 0 && own.st_dev == status->st_dev &&
+         own.st_ino == status->st_ino;
+}
+
+journal_state journal_open(journal *file, const char *path, bool may_exist, failure *error) {
+  struct stat status;
+  *file = (journal){.path = path, .descriptor = STDOUT_FILENO};
+  if (strcmp(path, "-") == 0 ||
+      (strncmp(path, "/dev/", 5) == 0 && stat(path, &status) == 0 && is_standard_output(&status)))
+    return JOURNAL_OPENED;
+  file->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+  file->was_created = file->descriptor >= 0;
+  if (!file->was_created && errno == EEXIST)
+    file->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT, 0666);
+  journal_state state = JOURNAL_OPENED;
+  if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0) {
+    cannot_write(path, error);
+    state = JOURNAL_FAILED;
+  } else if (S_ISREG(status.st_mode)) {
+    file->is_regular = true;
+    file->length = status.st_size;
+    if (!file->was_created && !may_exist) {
+      fail(error, "%s exists; give --force to replace it, or --resume to continue it", path);
+      state = JOURNAL_EXISTS;
+    } else if (flock(file->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+      fail(error, "%s is already being written, by another run or another option", path);
+      state = JOURNAL_BUSY;
+    }
+  }
+  if (state != JOURNAL_OPENED) {
+    if (file->descriptor >= 0)
+      close(file->descriptor);
+    file->path = NULL;
+  }
+  return state;
+}
+
+bool journal_cut(journal *file, off_t length, failure *error) {
+  if (!file->is_regular || length == file->length)
+    return true;
+  file->length = length;
+  return ftruncate(file->descriptor, length) == 0 || cannot_write(file->path, error);
+}
+
+bool journal_cut_torn_line(journal *file, failure *error) {
+  if (!file->is_regular)
+    return true;
+  int reader = open(file->path, O_RDONLY | O_CLOEXEC);
+  if (reader < 0)
+    return cannot_write(file->path, error);
+  off_t length = file->length;
+  for (char last = 0; length > 0 && pread(reader, &last, 1, length - 1) == 1 && last != '\n';)
+    length--;
+  close(reader);
+  return journal_cut(file, length, error);
+}
+
+bool journal_append(journal *file, const text *records, failure *error) {
+  off_t before = file->length;
+  file->length += (off_t)records->length;
+  if (descriptor_write(file->descriptor, records->bytes, records->length))
+    return true;
+  cannot_write(file->path, error);
+  journal_cut(file, before, error);
+  return false;
+}
+
+bool journal_close(journal *file, failure *error) {
+  if (!file->path || file->descriptor == STDOUT_FILENO)
+    return true;
+  if (file->was_created && file->length == 0)
+    unlink(file->path);
+  /* A worker that could not be killed still holds a copy of the descriptor, and so of its lock. */
+  flock(file->descriptor, LOCK_UN);
+  bool closed = close(file->descriptor) == 0 || cannot_write(file->path, error);
+  file->path = NULL;
+  return closed;
+}

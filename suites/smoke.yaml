@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+suite: smoke
+description: Every benchmark once, at a small and awkward size. It takes seconds.
+defaults:
+  iterations: 3
+  warmup: 1
+benchmarks:
+  - {benchmark: transfer, sizes: 100003, memory: all, params: {direction: [to-device, from-device]}}
+  - {benchmark: vecmul, sizes: 100003}
+  - {benchmark: dot, sizes: 100003}
+  - {benchmark: relu, sizes: 67x131}
+  - {benchmark: conv2d, sizes: 67x131}
+  - {benchmark: gemm, sizes: 67x131x45}
