@@ -5,9 +5,9 @@ import pytest
 
 from harness import BUILD, Runner
 
-# Programs are compiled once for all tests, and the user's own caches stay untouched.
-os.environ.setdefault("CLSUITE_CACHE", str(BUILD / "test-cache" / "clsuite"))
-os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "test-cache" / "pocl"))
+# PoCL's own cache serves all tests. Ours is off, as asking PoCL for a binary compiles it again.
+os.environ.setdefault("CLSUITE_CACHE", "")
+os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "pocl-cache"))
 
 
 @pytest.fixture

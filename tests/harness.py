@@ -52,3 +52,10 @@ class Runner:
         """Runs the entries, and returns the CSV's rows."""
         suite = self.suite(*entries, **defaults)
         return read_rows(self(suite, "-o", "-", *options, env=env, expect=expect).stdout)
+
+
+def assert_ok(rows):
+    failed = [" ".join(row[name] for name in ("benchmark", "variant", "precision", "size", "params",
+                                              "memory", "tuning", "status", "reason"))
+              for row in rows if row["status"] != "ok"]
+    assert rows and not failed, "\n".join(failed)

@@ -51,22 +51,44 @@ typedef uint index_t;
 #define storage half
 #define LOAD(n, p, i) WIDE(vload_half, n)(0, (p) + (i))
 #define STORE(n, value, p, i) WIDE(vstore_half, n)(value, 0, (p) + (i))
-#define LOAD_ALIGNED(n, p, i) BY_WIDTH(n, vload_half, JOIN(vloada_half, n))(0, (p) + (i))
-#define STORE_ALIGNED(n, value, p, i)                                                              \
-  BY_WIDTH(n, vstore_half, JOIN(vstorea_half, n))(value, 0, (p) + (i))
+
+/* NVIDIA's compiler splits vloada_half and vstorea_half into accesses of two bytes, so the bits
+   travel as integers, and are converted in registers. */
+#define DEFINE_PACKING(n, bits)                                                                    \
+  typedef bits JOIN(packed, n);                                                                    \
+  REAL(n) JOIN(unpack, n)(bits halves) {                                                           \
+    return WIDE(vload_half, n)(0, (const half *)&halves);                                          \
+  }                                                                                                \
+  bits JOIN(pack, n)(REAL(n) value) {                                                              \
+    bits halves;                                                                                   \
+    WIDE(vstore_half, n)(value, 0, (half *)&halves);                                               \
+    return halves;                                                                                 \
+  }
+DEFINE_PACKING(1, ushort)
+DEFINE_PACKING(2, uint)
+DEFINE_PACKING(4, uint2)
+DEFINE_PACKING(8, uint4)
+DEFINE_PACKING(16, uint8)
+#define PACKED(n) JOIN(packed, n)
+#define PACK(n, value) JOIN(pack, n)(value)
+#define UNPACK(n, bits) JOIN(unpack, n)(bits)
 #else
 #define storage real
 #define LOAD(n, p, i) BY_WIDTH(n, (p)[i], JOIN(vload, n)(0, (p) + (i)))
 #define STORE(n, value, p, i) BY_WIDTH(n, (p)[i] = (value), JOIN(vstore, n)(value, 0, (p) + (i)))
-#define LOAD_ALIGNED(n, p, i) (*(global const REAL(n) *)((p) + (i)))
-#define STORE_ALIGNED(n, value, p, i) (*(global REAL(n) *)((p) + (i)) = (value))
+#define PACKED(n) REAL(n)
+#define PACK(n, value) ((REAL(n))(value))
+#define UNPACK(n, bits) (bits)
 #endif
+
+#define LOAD_ALIGNED(n, p, i) UNPACK(n, *(global const PACKED(n) *)((p) + (i)))
+#define STORE_ALIGNED(n, value, p, i) (*(global PACKED(n) *)((p) + (i)) = PACK(n, value))
 
 /* An aligned store of output that is not read again. A CPU reads each cache line before writing it,
    unless told to go around the cache, which pays once the data outgrows that. */
-#if defined(BYPASS_CACHE) && defined(__clang__) && !defined(PRECISION_FP16)
+#if defined(BYPASS_CACHE) && defined(__clang__)
 #define STORE_OUTPUT(n, value, p, i)                                                               \
-  __builtin_nontemporal_store((REAL(n))(value), (global REAL(n) *)((p) + (i)))
+  __builtin_nontemporal_store(PACK(n, value), (global PACKED(n) *)((p) + (i)))
 #else
 #define STORE_OUTPUT STORE_ALIGNED
 #endif

@@ -1,0 +1,16 @@
+"""The matrix product."""
+from . import FLOATS_AND_INT, Workload
+
+
+def gemm(data, params):
+    a = data["a"].T if params["trans_a"] == "1" else data["a"]
+    b = data["b"].T if params["trans_b"] == "1" else data["b"]
+    return {"c": float(params["alpha"]) * (a @ b) + float(params["beta"]) * data.get("c0", 0)}
+
+
+WORKLOADS = [
+    Workload("gemm", [{"sizes": "37x71x19"}, {"sizes": 1},
+                      {"sizes": "5x7x3",
+                       "params": {"alpha": 0.5, "beta": -2, "trans_a": 1, "trans_b": 1}}],
+             gemm, FLOATS_AND_INT, ("naive",), has_paths=False),
+]

@@ -1,0 +1,18 @@
+"""Benchmarks over flat arrays."""
+import numpy as np
+
+from . import FLOATS_AND_INT, Workload
+
+WORKLOADS = [
+    Workload("vecmul", [{"sizes": 20011}, {"sizes": [1, 17]}],
+             lambda data, _: {"c": data["a"] * data["b"]}, FLOATS_AND_INT),
+    Workload("dot", [{"sizes": 50021}, {"sizes": [1, 257]}],
+             lambda data, _: {"result": np.array([data["a"] @ data["b"]])}, FLOATS_AND_INT),
+    Workload("relu", [{"sizes": "131x157"}, {"sizes": [1, "1x19"]}],
+             lambda data, _: {"y": np.maximum(data["x"], 0)}, FLOATS_AND_INT),
+    Workload("transfer",
+             [{"sizes": 70001, "params": {"direction": ["from-device", "to-device"]}},
+              {"sizes": [1, 4097],
+               "params": {"direction": ["from-device", "to-device"], "blocking": [0, 1]}}],
+             lambda data, _: {"y": data["x"]}, ("fp32",), ("tuned",), has_paths=False),
+]
