@@ -15,10 +15,6 @@ bool verdict_is_regression(verdict outcome) {
   return outcome == VERDICT_SLOWER || outcome == VERDICT_BROKEN || outcome == VERDICT_MISSING;
 }
 
-static bool counts_operations(const row *record) {
-  return cell_is(record, COLUMN_UNIT, "GFLOP/s") || cell_is(record, COLUMN_UNIT, "GOP/s");
-}
-
 static double work_done(const row *record) {
   double value = row_number(record, COLUMN_VALUE);
   return row_number(record, COLUMN_KERNEL_MS) * (row_measures_time(record) ? 1 / value : value);
@@ -47,7 +43,8 @@ static interval weigh(interval base, interval other, bool is_time, double thresh
 static void judge_figures(pair *match, double threshold) {
   const row *base = match->base, *other = match->other;
   int worst = -1;
-  if (rows_agree(base, other, ONLY(UNIT)) || (counts_operations(base) && counts_operations(other)))
+  if (rows_agree(base, other, ONLY(UNIT)) ||
+      (row_counts_operations(base) && row_counts_operations(other)))
     match->speedup =
         weigh(row_value(base), row_value(other), row_measures_time(base), threshold, &worst);
   else
@@ -138,10 +135,7 @@ static void add_case(comparison *both, row_list rows, size_t from_base, double t
 
 void compare(comparison *both, double threshold, arena *pool) {
   row_list base = both->base.rows, other = both->other.rows;
-  row_list all = {arena_allocate(pool, base.count + other.count, sizeof *all.items), 0};
-  for (; all.count < base.count + other.count; all.count++)
-    all.items[all.count] =
-        all.count < base.count ? base.items[all.count] : other.items[all.count - base.count];
+  row_list all = rows_joined(base, other, pool);
   grouping cases = group_rows(all, CASE_SET & ~both->ignored, pool);
   size_t *from_base = arena_allocate(pool, cases.count, sizeof *from_base);
   for (size_t at = 0; at < base.count; at++)

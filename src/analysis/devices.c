@@ -39,3 +39,12 @@ device_list split_devices(row_list rows, arena *pool) {
   }
   return devices;
 }
+
+device_list name_groups(row_list rows, column_set key, arena *pool) {
+  grouping groups = group_rows(rows, key, pool);
+  device_list named = {arena_allocate(pool, groups.count, sizeof *named.items), groups.count};
+  for (size_t at = 0; at < groups.count; at++)
+    named.items[at] =
+        (device_rows){row_cells(groups.items[at].items[0], key, " ", pool), groups.items[at]};
+  return named;
+}

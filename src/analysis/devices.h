@@ -21,4 +21,7 @@ typedef struct {
    case, since shards that ran on several like machines are one set of results. */
 device_list split_devices(row_list rows, arena *pool);
 
+/* Splits by some columns, and names each part by its cells there. */
+device_list name_groups(row_list rows, column_set key, arena *pool);
+
 #endif

@@ -28,6 +28,10 @@ bool row_measures_time(const row *record) {
   return cell_is(record, COLUMN_UNIT, "us") || cell_is(record, COLUMN_UNIT, "ns");
 }
 
+bool row_counts_operations(const row *record) {
+  return cell_is(record, COLUMN_UNIT, "GFLOP/s") || cell_is(record, COLUMN_UNIT, "GOP/s");
+}
+
 bool row_beats(const row *candidate, const row *best) {
   if (!row_is_ok(candidate))
     return false;

@@ -11,6 +11,7 @@ interval row_total(const row *record);
 
 /* Whether a lower value is the better one. */
 bool row_measures_time(const row *record);
+bool row_counts_operations(const row *record);
 
 /* Whether `candidate` is ok and has a better value than `best`, which may be NULL. */
 bool row_beats(const row *candidate, const row *best);

@@ -27,6 +27,15 @@ row_list rows_of_files(const results *files, size_t count, arena *pool) {
   return all;
 }
 
+row_list rows_joined(row_list first, row_list second, arena *pool) {
+  row_list all = {arena_allocate(pool, first.count + second.count, sizeof *all.items), 0};
+  for (size_t at = 0; at < first.count; at++)
+    all.items[all.count++] = first.items[at];
+  for (size_t at = 0; at < second.count; at++)
+    all.items[all.count++] = second.items[at];
+  return all;
+}
+
 bool cell_is(const row *record, column which, const char *name) {
   return strcasecmp(row_text(record, which), name) == 0;
 }

@@ -25,6 +25,8 @@ typedef struct {
 /* All rows of all the files. */
 row_list rows_of_files(const results *files, size_t count, arena *pool);
 
+row_list rows_joined(row_list first, row_list second, arena *pool);
+
 /* The rows that have a figure of speed, of one benchmark or, for NULL, of all. */
 row_list rows_measured(row_list rows, const char *benchmark, arena *pool);
 

@@ -93,15 +93,6 @@ bool sides_of_files(comparison_list *list, const results *files, size_t count, a
   return true;
 }
 
-static device_list name_groups(row_list rows, column_set key, arena *pool) {
-  grouping groups = group_rows(rows, key, pool);
-  device_list named = {arena_allocate(pool, groups.count, sizeof *named.items), groups.count};
-  for (size_t at = 0; at < groups.count; at++)
-    named.items[at] =
-        (device_rows){row_cells(groups.items[at].items[0], key, " ", pool), groups.items[at]};
-  return named;
-}
-
 /* The rows for each value of the column, under that value as a name. */
 static device_list split_values(row_list rows, column by, arena *pool) {
   return by == COLUMN_DEVICE ? split_devices(rows, pool) : name_groups(rows, COLUMN_BIT(by), pool);

@@ -14,6 +14,7 @@
   X(merge) \
   X(describe) \
   X(schema) \
+  X(report) \
   /* the end */
 /* clang-format on */
 

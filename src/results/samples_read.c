@@ -1,0 +1,97 @@
+/* Reads samples, and sorts them into traces. */
+#include "results/samples_read.h"
+
+#include "results/sheet.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The Case columns come first. */
+enum { DEVICE = CASE_COLUMNS, UNIT, VALUE, ROW, SECONDS, WIDTH };
+
+static column result_column(size_t which) {
+  static const column later[] = {COLUMN_DEVICE, COLUMN_UNIT, COLUMN_VALUE};
+  return which < DEVICE ? (column)which : later[which - DEVICE];
+}
+
+static sheet samples_sheet(const char *path, column_facts wanted[WIDTH]) {
+  for (size_t which = 0; which < ROW; which++)
+    wanted[which] = columns[result_column(which)];
+  wanted[ROW] = (column_facts){"row", .kind = CELL_INTEGER};
+  wanted[SECONDS] = (column_facts){"time_s", .kind = CELL_NUMBER};
+  return (sheet){path, wanted, .width = WIDTH};
+}
+
+bool holds_samples(const text *contents) {
+  column_facts wanted[WIDTH];
+  sheet table = samples_sheet("", wanted);
+  return sheet_has_column(&table, contents, SECONDS) && sheet_has_column(&table, contents, ROW);
+}
+
+typedef struct {
+  const char *device;
+  double row_number;
+  timed_value point;
+  char *const *cells;
+} sample;
+
+static int compare_traces(const sample *a, const sample *b) {
+  if (a->row_number != b->row_number)
+    return a->row_number < b->row_number ? -1 : 1;
+  return strcmp(a->device, b->device);
+}
+
+static int compare_samples(const void *left, const void *right) {
+  const sample *a = left, *b = right;
+  int order = compare_traces(a, b);
+  return order ? order
+               : (a->point.seconds > b->point.seconds) - (a->point.seconds < b->point.seconds);
+}
+
+static void add_trace(trace_list *traces, const sample *samples, size_t count) {
+  trace *added = APPEND(traces->items, traces->count);
+  for (size_t which = 0; which < VALUE; which++)
+    if (samples->cells[which])
+      added->subject.cells[result_column(which)] = arena_copy(&traces->pool, samples->cells[which]);
+  added->values = arena_allocate(&traces->pool, count, sizeof *added->values);
+  for (; added->count < count; added->count++)
+    added->values[added->count] = samples[added->count].point;
+}
+
+/* Rounds interleave the cases, so a trace's samples need not be neighbours in the file. */
+static void add_traces(trace_list *traces, const sheet *table) {
+  sample *samples = heap_allocate(table->count, sizeof *samples);
+  size_t count = 0;
+  for (size_t at = 0; at < table->count; at++) {
+    char *const *cells = table->cells + at * WIDTH;
+    timed_value point = {cell_number(cells[SECONDS]), cell_number(cells[VALUE])};
+    if (cells[ROW] && point.seconds >= 0 && point.value > 0)
+      samples[count++] =
+          (sample){cells[DEVICE] ? cells[DEVICE] : "", cell_number(cells[ROW]), point, cells};
+  }
+  qsort(samples, count, sizeof *samples, compare_samples);
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && compare_traces(&samples[first], &samples[end]) == 0)
+      end++;
+    add_trace(traces, samples + first, end - first);
+  }
+  free(samples);
+}
+
+bool traces_parse(trace_list *traces, const char *path, text *contents, failure *error) {
+  column_facts wanted[WIDTH];
+  sheet table = samples_sheet(path, wanted);
+  bool is_good = sheet_split(&table, contents, error) &&
+                 sheet_require(&table, COLUMN_BENCHMARK, error) &&
+                 sheet_require(&table, VALUE, error) && sheet_settle_numbers(&table, error);
+  if (is_good)
+    add_traces(traces, &table);
+  sheet_free(&table);
+  return is_good;
+}
+
+void traces_free(trace_list *traces) {
+  free(traces->items);
+  arena_free(&traces->pool);
+  *traces = (trace_list){0};
+}
