@@ -69,7 +69,8 @@ void table_print(table *grid, FILE *stream, const char *indent) {
     bool is_right = grid->alignment[place] == 'r';
     owed += is_right ? padding : 0;
     if (cell->string[0]) {
-      text_format(&line, "%*s", owed, "");
+      for (; owed > 0; owed -= 8)
+        text_add_bytes(&line, "        ", owed < 8 ? (size_t)owed : 8);
       text_add_coloured(&line, stream, cell->shade, cell->string);
       owed = 0;
     }

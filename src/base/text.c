@@ -33,6 +33,10 @@ void text_add(text *target, const char *string) {
 }
 
 void text_format_list(text *target, const char *format, va_list arguments) {
+  if (strcmp(format, "%s") == 0) { /* most cells of a large table; vsnprintf is slow to start */
+    text_add(target, va_arg(arguments, const char *));
+    return;
+  }
   char small[256];
   va_list again;
   va_copy(again, arguments);
@@ -59,6 +63,13 @@ void text_separate(text *target, const char *separator) {
 /* Escapes the C0 and C1 controls (the latter are C2 80 to C2 9F in UTF-8) and `quoted`. */
 static void add_escaped(text *target, const char *string, const char *quoted) {
   for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
+    size_t plain = 0;
+    while (at[plain] >= 0x20 && at[plain] < 0x7f && at[plain] != '"' && at[plain] != '\\')
+      plain++;
+    text_add_bytes(target, at, plain);
+    at += plain;
+    if (!*at)
+      break;
     if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f)
       text_format(target, "\\u%04x", *++at);
     else if (*at == '\n')
