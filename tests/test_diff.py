@@ -100,7 +100,8 @@ def test_a_probe_that_calibrated_more_work_is_not_slower(runner):
     assert picked(pairs(runner, [base], [retuned]), "total_speedup") == [("0.5",)]
 
 
-@pytest.mark.parametrize("threshold, verdict", [("15%", "same"), ("15", "same"), ("2.5%", "slower")])
+@pytest.mark.parametrize("threshold, verdict",
+                         [("15%", "same"), ("15", "same"), ("2.5%", "slower")])
 def test_threshold(runner, threshold, verdict):
     assert pairs(runner, [ok()], [ok(90)], "--threshold", threshold)[0]["verdict"] == verdict
 
@@ -139,8 +140,8 @@ def test_a_slowdown_of_a_fifth_stands_out_of_noise(runner):
 def test_a_small_slowdown_of_everything_shows_in_the_mean(runner, noise):
     ratios = 0.95 * numpy.exp(numpy.random.default_rng(2).normal(0, 0.03, 40))
     cases = [{"size": at, "benchmark": ["dot", "relu"][at % 2], "noise": noise} for at in range(40)]
-    text = diff(runner, [ok(**case) for case in cases],
-                [ok(100 * ratio, driver="r40", **case) for ratio, case in zip(ratios, cases)]).stdout
+    updated = [ok(100 * ratio, driver="r40", **case) for ratio, case in zip(ratios, cases)]
+    text = diff(runner, [ok(**case) for case in cases], updated).stdout
     for name, chosen in [("dot", ratios[::2]), ("relu", ratios[1::2]), ("overall", ratios)]:
         found = re.search(rf"{name} +{len(chosen)} +([\d.]+) +([\d.]+) to ([\d.]+)", text)
         middle, low, high = map(float, found.groups())
@@ -153,8 +154,8 @@ def test_a_small_slowdown_of_everything_shows_in_the_mean(runner, noise):
 
 def test_the_setting_comes_first_and_names_the_changed_governor(runner):
     base = ok(governors="bus=performance cpu0=schedutil old=x", temperature_c=40, gpu_mhz=800)
-    other = ok(25, governors="bus=powersave cpu0=schedutil gpu=simple", temperature_c=71, gpu_mhz=801,
-               driver="r40", clock="host", tolerance=0.5)
+    other = ok(25, governors="bus=powersave cpu0=schedutil gpu=simple", temperature_c=71,
+               gpu_mhz=801, driver="r40", clock="host", tolerance=0.5)
     lines = words(diff(runner, [base], [other]).stdout)
     assert lines[2:10] == [
         "setting base other cases", "driver r38 r40 1", "governor bus performance powersave 1",
@@ -198,7 +199,8 @@ def test_one_file_compares_its_devices(runner):
     assert picked(within(runner, rows), "other", "speedup") == [
         ("Mali-G78 (tablet)", "0.5"), ("Adreno 740", "2")]
     assert picked(within(runner, rows, "--baseline", "adreno"), "speedup") == [("0.5",), ("0.25",)]
-    assert picked(within(runner, [ok(), ok(80, driver="r40")], "--by=driver"), "speedup") == [("0.8",)]
+    drivers = [ok(), ok(80, driver="r40")]
+    assert picked(within(runner, drivers, "--by=driver"), "speedup") == [("0.8",)]
 
 
 def test_in_a_fleet_each_device_meets_its_namesake(runner):

@@ -19,6 +19,15 @@ def test_shards_come_back_in_the_order_of_the_suites(runner, shards):
     assert merge(runner, *files).stdout == as_text(as_cells(rows("Mali") + rows("Adreno")))
 
 
+def test_the_shards_of_a_real_run(runner):
+    suite = runner.suite({"benchmark": "vecmul", "sizes": [1, 2, 3, 4, 5]})
+    for shard in (1, 2):
+        runner(suite, "--shard", f"{shard}/2", "-o", f"{shard}.csv")
+    runner("merge", "1.csv", "2.csv", "-o", "all.csv")
+    assert [row["size"] for row in read_rows((runner.folder / "all.csv").read_text())] == [*"12345"]
+    assert "5 same" in runner("diff", "all.csv", "all.csv", "--fail-on-regression").stdout
+
+
 def test_other_devices_and_suites_keep_the_order_of_the_files(runner):
     files = [[ok(size=1), ok(size=2)], [ok(size=1, device="Adreno"), ok(size=2, device="Adreno")],
              [], [ok(size=3, suite="more"), failed("skipped", size=4, suite="more")],

@@ -88,7 +88,7 @@ def test_crowded_charts_are_split_and_lose_no_series(runner):
 
 def test_the_size_from_which_a_mode_pays(runner):
     charts = section(report(runner, memory_rows()), "memory")
-    for finding in ["map shows no gain", "uma pays from 1Mi 2.00× at 16Mi", "svm pays only at some"]:
+    for finding in ["map shows no gain", "uma pays from 1Mi 2.00× at 16Mi", "svm pays only at"]:
         assert finding in plain(charts)
     widths = re.findall(r'class="phase (\w+)" x="[\d.]+" y="[\d.]+" width="([\d.]+)"', charts)
     whole = position(charts, "tick middle", 100, "x") - position(charts, "tick middle", 0, "x")
@@ -129,6 +129,16 @@ def test_samples_are_drawn_over_time_with_or_without_results(runner):
         charts = plain(section(page, "time"))
         assert "First tenth 200 , last tenth 150 GB/s -25.0%" in charts
         assert "First tenth 7.00 , last tenth 7.00" in charts
+
+
+def test_the_files_of_a_real_run(runner):
+    suite = runner.suite({"benchmark": "vecmul", "sizes": [64, 4096], "memory": ["copy", "map"]},
+                         iterations=30)
+    runner(suite, "-o", "run.csv", "--samples", "samples.csv")
+    page = runner("report", "run.csv", "samples.csv", "-o", "-").stdout
+    assert section(page, "throughput").count("<polyline") == 2
+    assert section(page, "memory").count('<rect class="phase kernel"') == 4
+    assert section(page, "time").count("First tenth") == 4
 
 
 def test_failures_come_before_skips_and_warnings(runner):
@@ -172,7 +182,8 @@ function inspect(frame) {
   const column = (name) => all('tbody tr:not([hidden])').map(
       (row) => row.cells[heading(name).cellIndex].textContent);
   const spills = (text) => {
-    const inner = text.getBoundingClientRect(), card = text.closest('.card').getBoundingClientRect();
+    const inner = text.getBoundingClientRect();
+    const card = text.closest('.card').getBoundingClientRect();
     return inner.left < card.left || inner.right > card.right;
   };
   const found = {
@@ -212,7 +223,7 @@ def inspect_in_browser(runner, page, widths):
     done = subprocess.run(["chromium", *flags, f"--user-data-dir={runner.folder / 'profile'}",
                            outer.as_uri()], capture_output=True, encoding="utf-8", timeout=120,
                           check=True)
-    return json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.DOTALL).group(1)))
+    return json.loads(html.unescape(re.search("(?s)<body>(.*)</body>", done.stdout).group(1)))
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")

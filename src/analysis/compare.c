@@ -89,10 +89,10 @@ static void add_pair(comparison *both, const row *base, const row *other, double
                      arena *pool) {
   pair *match = &both->pairs[both->count++];
   *match = (pair){base, other, other, unknown, unknown, base ? VERDICT_MISSING : VERDICT_NEW, ""};
-  if (!other)
-    match->shown = as_other_would_be(both, base, pool);
-  else if (base)
+  if (base && other)
     judge_pair(both, match, threshold, pool);
+  else if (base)
+    match->shown = as_other_would_be(both, base, pool);
   else if (!row_is_ok(other))
     match->note = explain_failure(other, "", pool);
   both->verdicts[match->outcome]++;

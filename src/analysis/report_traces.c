@@ -44,7 +44,8 @@ static void add_trace(report *draft, const trace *samples) {
       points[at].tip = arena_copy(draft->pool, FIGURE(points[at].y.middle));
     axis_cover_interval(&plot.y, points[at].y);
   }
-  axis_cover(&plot.x, points[count - 1].x > 0 ? points[count - 1].x : 1);
+  double span = samples->values[samples->count - 1].seconds - samples->values[0].seconds;
+  axis_cover(&plot.x, span > 0 ? span : 1);
   chart_open_plot(&plot, "Speed over time");
   chart_add_line(&plot, 0, points, count);
   chart_close(&plot);
