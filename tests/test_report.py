@@ -88,7 +88,7 @@ def test_crowded_charts_are_split_and_lose_no_series(runner):
 
 def test_the_size_from_which_a_mode_pays(runner):
     charts = section(report(runner, memory_rows()), "memory")
-    for finding in ["map shows no gain", "uma pays from 1Mi 2.00× at 16Mi", "svm pays only at"]:
+    for finding in ["map shows no clear", "uma pays from 1Mi 2.00× at 16Mi", "svm pays only at"]:
         assert finding in plain(charts)
     widths = re.findall(r'class="phase (\w+)" x="[\d.]+" y="[\d.]+" width="([\d.]+)"', charts)
     whole = position(charts, "tick middle", 100, "x") - position(charts, "tick middle", 0, "x")

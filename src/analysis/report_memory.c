@@ -83,7 +83,7 @@ static void add_finding(report *draft, const sweep *sizes, memory_mode mode) {
   if (since)
     markup_format(draft->page, "pays from %s", short_size(since->sample).spelling);
   else
-    text_add(draft->page, wins ? "pays only at some sizes" : "shows no gain");
+    text_add(draft->page, wins ? "pays only at some sizes" : "shows no clear gain");
   markup_format(draft->page, " <span>%s× at %s</span></li>",
                 FIGURE(gain_over_copy(last, mode).middle), short_size(last->sample).spelling);
 }

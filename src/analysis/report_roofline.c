@@ -93,10 +93,22 @@ static bool is_free(box wanted, const box *taken, size_t count, const chart *plo
     if (wanted.left < taken[at].right && taken[at].left < wanted.right &&
         fabs(wanted.middle - taken[at].middle) < 9.5)
       return false;
-  return wanted.left > plot->left && wanted.right < CHART_WIDTH && wanted.middle < plot->bottom - 4;
+  return wanted.left > plot->left && wanted.right < CHART_WIDTH && wanted.middle > plot->top &&
+         wanted.middle < plot->bottom - 4;
 }
 
-/* A name goes to the nearest free place beside or below its marker, where the roof is not. */
+/* The nearest free place to either side of a marker. Below comes first, since the roof is above. */
+static box place_name(const chart *plot, box marker, double width, const box *taken, size_t count) {
+  for (int attempt = 0; attempt < 96; attempt++) {
+    int steps = attempt / 4, drop = attempt % 4 < 2 ? 3 + 4 * steps : -8 * steps;
+    double left = attempt % 2 ? marker.left - 3 - width : marker.right + 3;
+    box wanted = {left, left + width, marker.middle + drop};
+    if (is_free(wanted, taken, count, plot))
+      return wanted;
+  }
+  return (box){marker.right + 3, marker.right + 3 + width, marker.middle};
+}
+
 static void add_workloads(const chart *plot, const workload *placed, size_t count) {
   box taken[2 * MOST_WORKLOADS];
   for (size_t at = 0; at < count; at++) {
@@ -104,23 +116,15 @@ static void add_workloads(const chart *plot, const workload *placed, size_t coun
     taken[at] = (box){x - 4, x + 4, chart_y(plot, placed[at].point.y.middle)};
   }
   for (size_t at = 0; at < count; at++) {
-    double width = 5.8 * (double)strlen(placed[at].name), x = taken[at].left + 4,
-           y = taken[at].middle;
-    box *label = &taken[count + at];
-    bool is_right = true;
-    for (int attempt = 0; attempt < 32; attempt++) {
-      int drop = attempt / 2 * 5 + 3;
-      is_right = attempt % 2 == 0;
-      double left = is_right ? x + 7 : x - 7 - width;
-      *label = (box){left, left + width, y + drop};
-      if (is_free(*label, taken, count + at, plot))
-        break;
-    }
-    if (label->middle > y + 8)
-      markup_format(plot->page, "<path class=\"leader\" d=\"M%.1f %.1fL%.1f %.1f\"/>", x, y,
-                    is_right ? x + 6 : x - 6, label->middle);
-    chart_add_text(plot, is_right ? "note" : "note end", is_right ? label->left : label->right,
-                   label->middle + 3, placed[at].name);
+    box marker = taken[at];
+    box name = place_name(plot, marker, 5.8 * (double)strlen(placed[at].name), taken, count + at);
+    bool is_right = name.left > marker.left;
+    double edge = is_right ? name.left : name.right;
+    taken[count + at] = name;
+    if (fabs(name.middle - marker.middle) > 7)
+      markup_format(plot->page, "<path class=\"leader\" d=\"M%.1f %.1fL%.1f %.1f\"/>",
+                    marker.left + 4, marker.middle, edge, name.middle);
+    chart_add_text(plot, is_right ? "note" : "note end", edge, name.middle + 3, placed[at].name);
   }
   for (size_t at = 0; at < count; at++)
     chart_add_marker(plot, 0, placed[at].point);
