@@ -16,6 +16,7 @@ AC_SEARCH_LIBS([yaml_parser_initialize], [yaml], [],
   [AC_MSG_ERROR([libyaml is missing: install libyaml-dev])])
 AC_CHECK_HEADER([CL/cl.h], [], [AC_MSG_ERROR([CL/cl.h is missing: install opencl-c-headers])])
 AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([sqrt], [m])
 
 # The tests alone need these.

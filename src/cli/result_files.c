@@ -5,21 +5,46 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+typedef struct {
+  results *file;
+  const char *path;
+  failure error;
+} reading;
+
+static void *read_one(void *argument) {
+  reading *task = argument;
+  results_read(task->file, task->path, &task->error);
+  return NULL;
+}
+
+/* Reading takes half the time of a large diff, so files are read two at a time. */
 results *read_operands(const invocation *call, failure *error) {
-  results *files = heap_allocate(call->operands.count, sizeof *files);
-  for (size_t at = 0; at < call->operands.count; at++) {
-    if (!results_read(&files[at], call->operands.items[at], error)) {
-      free_results(files, at + 1);
-      return NULL;
-    }
+  size_t count = call->operands.count;
+  results *files = heap_allocate(count, sizeof *files);
+  for (size_t at = 0; at < count && !error->failed; at += 2) {
+    bool has_next = at + 1 < count;
+    reading next = {&files[at + 1], .path = has_next ? call->operands.items[at + 1] : NULL};
+    pthread_t helper;
+    bool is_helped = has_next && pthread_create(&helper, NULL, read_one, &next) == 0;
+    results_read(&files[at], call->operands.items[at], error);
+    if (is_helped)
+      pthread_join(helper, NULL);
+    else if (has_next)
+      read_one(&next);
+    if (next.error.failed)
+      fail(error, "%s", next.error.message);
   }
-  return files;
+  if (!error->failed)
+    return files;
+  free_results(files, count);
+  return NULL;
 }
 
 void free_results(results *files, size_t count) {
