@@ -15,6 +15,18 @@ nodist_libclsuite_a_SOURCES = generated/kernels.c
 include_HEADERS = src/base/public/clsuite_types.h src/plugin/public/clsuite.h
 kernel_files =
 
+# Peer libraries are plugins, so that the runner depends on none. To Automake, each is a program.
+pluginsdir = $(pkglibdir)
+plugins_PROGRAMS =
+peer_cflags = $(AM_CFLAGS) -fPIC -DCL_TARGET_OPENCL_VERSION=120
+if HAVE_CLBLAST
+plugins_PROGRAMS += plugins/clblast.so
+endif
+plugins_clblast_so_SOURCES = src/peers/clblast.c
+plugins_clblast_so_CFLAGS = $(peer_cflags)
+plugins_clblast_so_LDFLAGS = -shared
+plugins_clblast_so_LDADD = -lclblast -lOpenCL
+
 suitesdir = $(pkgdatadir)/suites
 schemasdir = $(pkgdatadir)/schemas
 dist_suites_DATA =
@@ -35,7 +47,7 @@ endif
 tests_unit_units_SOURCES =
 tests_unit_units_LDADD = libclsuite.a -lcmocka
 
-check-local: runner $(check_PROGRAMS)
+check-local: runner $(plugins_PROGRAMS) $(check_PROGRAMS)
 	PYTHON='$(PYTHON)' $(SHELL) $(srcdir)/tests/run '$(abs_builddir)' $(TEST_ARGS)
 
 include src/sources.am

@@ -19,6 +19,17 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([sqrt], [m])
 
+# PEER(NAME, HEADER, LIBRARY, FUNCTION) sets HAVE_NAME, which builds that library's plugin.
+AC_ARG_ENABLE([peers],
+  [AS_HELP_STRING([--disable-peers], [build no plugins for the OpenCL libraries that are found])])
+AC_DEFUN([PEER], [
+  have_peer=no
+  AS_IF([test "$enable_peers" != no], [
+    AC_CHECK_HEADER([$2], [AC_CHECK_LIB([$3], [$4], [have_peer=yes], [], [-lOpenCL])], [],
+      [AC_INCLUDES_DEFAULT])])
+  AM_CONDITIONAL([HAVE_$1], [test "$have_peer" = yes])])
+PEER([CLBLAST], [clblast_c.h], [clblast], [CLBlastSgemmWithTempBuffer])
+
 # The tests alone need these.
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])
 AM_CONDITIONAL([HAVE_CMOCKA], [test "$have_cmocka" = yes])

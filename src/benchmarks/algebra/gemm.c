@@ -57,7 +57,13 @@ const cls_benchmark gemm_benchmark = {
     .default_size = "1024",
     .precisions = CLS_FLOATS | CLS_BIT(CLS_INT32),
     .params = params,
-    .variants = (const cls_variant[]){{"naive", "One element for each work-item", naive}, {0}},
+    .variants =
+        (const cls_variant[]){
+            {"naive", "One element for each work-item", naive},
+            {"clblast",
+             "CLBlast's plugin is missing: install libclblast-dev, then configure and build again",
+             NULL},
+            {0}},
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "2MNK operations",
     .tolerance_help = SUM_TOLERANCE_HELP,

@@ -1,0 +1,95 @@
+/* Adds CLBlast to gemm, as the variant `clblast`. */
+#include "benchmarks/algebra/gemm.h"
+
+#include <clblast_c.h>
+
+/* Given none, the library would allocate its workspace in every call, on the clock. */
+typedef struct {
+  cl_mem workspace;
+} library_state;
+
+static CLBlastTranspose transpose(bool transposed) {
+  return transposed ? CLBlastTransposeYes : CLBlastTransposeNo;
+}
+
+/* The first arguments of every call, and the row lengths of a and b. */
+#define SHAPE(p)                                                                                   \
+  CLBlastLayoutRowMajor, transpose((p).trans_a), transpose((p).trans_b), (size_t)(p).m,            \
+      (size_t)(p).n, (size_t)(p).k
+#define PITCH_A(p) (size_t)((p).trans_a ? (p).m : (p).k)
+#define PITCH_B(p) (size_t)((p).trans_b ? (p).k : (p).n)
+
+/* CLBlast's status codes include OpenCL's. */
+static void judge_status(cls_job *job, const char *call, int status) {
+  switch (status) {
+  case CLBlastSuccess:
+    break;
+  case CLBlastInvalidLocalMemUsage:
+  case CLBlastInvalidLocalThreadsDim:
+  case CLBlastInvalidLocalThreadsTotal:
+    cls_skip(job, "CLBlast's kernels need larger work-groups or more local memory (%d)", status);
+    break;
+  case CLBlastTempBufferAllocFailure:
+  case CLBlastInvalidBufferSize:
+    cls_skip(job, "CLBlast's workspace does not fit on the device (%d)", status);
+    break;
+  default:
+    cls_fail(job, "%s failed with status %d", call, status);
+  }
+}
+
+static void prepare(cls_job *job, const cls_opencl *opencl, void *state) {
+  gemm_problem p = gemm_problem_of(job);
+  cl_command_queue queue = opencl->queue;
+  size_t bytes = 0;
+  cl_int status =
+      (job->precision == CLS_FP64 ? CLBlastDGemmTempBufferSize : CLBlastSGemmTempBufferSize)(
+          SHAPE(p), 0, PITCH_A(p), 0, PITCH_B(p), 0, (size_t)p.n, &queue, &bytes);
+  if (status == CL_SUCCESS && bytes > 0)
+    ((library_state *)state)->workspace =
+        clCreateBuffer(opencl->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
+  judge_status(job, "making CLBlast's workspace", status);
+}
+
+static void enqueue(cls_job *job, const cls_opencl *opencl, void *state) {
+  gemm_problem p = gemm_problem_of(job);
+  cl_command_queue queue = opencl->queue;
+  cl_mem a = cls_memory_object(job, "a"), b = cls_memory_object(job, "b");
+  cl_mem c = cls_memory_object(job, "c"), workspace = ((library_state *)state)->workspace;
+  if (p.beta != 0) { /* BLAS adds to c in place */
+    size_t bytes = (size_t)(p.m * p.n) * cls_type_bytes(job->precision);
+    judge_status(
+        job, "clEnqueueCopyBuffer",
+        clEnqueueCopyBuffer(queue, cls_memory_object(job, "c0"), c, 0, 0, bytes, 0, NULL, NULL));
+  }
+#define GEMM(function, real)                                                                       \
+  function(SHAPE(p), (real)p.alpha, a, 0, PITCH_A(p), b, 0, PITCH_B(p), (real)p.beta, c, 0,        \
+           (size_t)p.n, &queue, NULL, workspace)
+  judge_status(job, "CLBlast's gemm",
+               job->precision == CLS_FP64 ? GEMM(CLBlastDgemmWithTempBuffer, double)
+                                          : GEMM(CLBlastSgemmWithTempBuffer, float));
+}
+
+static void release(void *state) {
+  cl_mem workspace = ((library_state *)state)->workspace;
+  if (workspace)
+    clReleaseMemObject(workspace);
+  CLBlastClearCache(); /* its programs would keep the context alive */
+}
+
+static void plan(cls_job *job) {
+  gemm_problem p = gemm_problem_of(job);
+  if (job->precision == CLS_FP16)
+    cls_skip(job, "CLBlast sums halves in fp16, and this benchmark's sums are fp32");
+  else if (!cls_is_float(job->precision))
+    cls_skip(job, "CLBlast has no product of integers");
+  else if (cls_max(p.m * p.n, cls_max(p.m, p.n) * p.k) > INT32_MAX)
+    cls_skip(job, "CLBlast takes matrices of fewer than 2^31 elements");
+  else
+    cls_use_step(job, prepare, enqueue, release, cls_allocate(job, 1, sizeof(library_state)));
+}
+
+const cls_plugin cls_plugin_entry = {
+    .interface_version = CLS_INTERFACE_VERSION,
+    .variants = (const cls_added_variant[]){
+        {"gemm", {"clblast", "The CLBlast library, in fp32 and fp64", plan}}, {0}}};

@@ -1,0 +1,24 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+#
+# The tuned kernels beside the OpenCL libraries, on the same inputs, checks and clock. A library
+# whose plugin was not built gives skipped rows, which say what to install.
+#
+#   runner suites/peers.yaml -o peers.csv && runner diff peers.csv --by variant
+suite: peers
+description: How do the tuned kernels compare with the libraries?
+defaults:
+  scope: kernel
+  max_time: 500ms
+benchmarks:
+  # Round, ragged, and skinny both ways.
+  - benchmark: gemm
+    variant: [clblast, naive]
+    sizes: [256, 1000, 1024, 2048, 64x4096x1024, 128x128x16384]
+  - benchmark: gemm
+    variant: [clblast, naive]
+    sizes: 1024
+    precision: fp64
+  - benchmark: gemm
+    variant: [clblast, naive]
+    sizes: 777x1301x555
+    params: {trans_b: 1, beta: 1}
