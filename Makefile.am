@@ -1,6 +1,6 @@
 # One non-recursive build. build-aux/list-sources writes the lists that it includes.
 AM_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -I$(srcdir)/src -I$(srcdir)/src/base/public \
-  -I$(srcdir)/src/plugin/public -DPLUGIN_FOLDER='"$(pkglibdir)"'
+  -I$(srcdir)/src/plugin/public -DPLUGIN_FOLDER='"$(pkglibdir)"' -DSUITE_FOLDER='"$(suitesdir)"'
 # Without contraction, inputs and references are the same on every processor.
 AM_CFLAGS = -std=c11 -Wall -Wextra -ftree-vectorize -ffp-contract=off -fno-math-errno
 ARFLAGS = cr

@@ -2,7 +2,7 @@
 #include "base/elements.h"
 #include "base/keys.h"
 #include "cli/commands.h"
-#include "suite/suite.h"
+#include "cli/suite_files.h"
 
 #include <stdio.h>
 
@@ -33,9 +33,7 @@ static void add_case(text *line, const bench_case *item) {
 }
 
 static exit_code check(const invocation *call, failure *error) {
-  suite_request request = {call->operands, option_values(call, &set_option),
-                           option_values(call, &filter_option)};
-  suite_set *set = suites_load(&request, call->known, error);
+  suite_set *set = load_suites(call, NULL, error);
   if (!set)
     return EXIT_BAD_INPUT;
   size_t count = suites_count(set), skipped = 0;

@@ -4,7 +4,6 @@
 #include "analysis/figures.h"
 #include "analysis/winners.h"
 #include "base/table.h"
-#include "engine/summary.h"
 
 #include <stdlib.h>
 
@@ -22,10 +21,8 @@ console console_open(const schedule *work) {
   row first = {{0}};
   for (size_t at = 0; at < work->count; at++) {
     arena pool = {0};
-    bench_case item;
     row record;
-    suites_case(work->suites, work->tasks[at].item, &item);
-    row_describe_case(&record, &item, work->devices.items, at ? &pool : &screen.pool);
+    schedule_describe(work, at, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
     for (size_t place = 0; place <= CASE_COLUMNS; place++) {
       const char *cell = row_text(&record, column_at(place));
@@ -62,9 +59,10 @@ static void print_line(text *line, colour shade) {
   text_free(line);
 }
 
-void console_show_device(const console *screen, const device *target) {
+void console_show_device(const console *screen, const row *record) {
   text line = {0}, about = {0};
-  text_format(&about, "%s (%s, driver %s)", target->name, target->platform, target->driver);
+  text_format(&about, "%s (%s, driver %s)", row_text(record, COLUMN_DEVICE),
+              row_text(record, COLUMN_PLATFORM), row_text(record, COLUMN_DRIVER));
   text_add_printable(&line, text_string(&about));
   text_free(&about);
   print_line(&line, COLOUR_BOLD);
@@ -74,6 +72,13 @@ void console_show_device(const console *screen, const device *target) {
   text_format(&line, "%-8s %*s %-8s %*s", "status", FIGURE_WIDTH, "value", "", FIGURE_WIDTH,
               "total ms");
   print_line(&line, COLOUR_BOLD);
+}
+
+void console_note(const char *note) {
+  text line = {0};
+  text_add(&line, "runner: ");
+  text_add_printable(&line, note);
+  print_line(&line, COLOUR_NONE);
 }
 
 static colour status_colour(row_status status) {

@@ -16,7 +16,10 @@ typedef struct {
 /* Sizes the columns for all of the tasks, so that rows line up as they come. */
 console console_open(const schedule *work);
 
-void console_show_device(const console *screen, const device *target);
+/* Names the device of the row, and the columns. */
+void console_show_device(const console *screen, const row *record);
+
+void console_note(const char *note);
 
 /* `pinned` is the row's `tuning` as the suite gave it. */
 void console_show_row(const console *screen, const row *record, const char *pinned);

@@ -68,8 +68,9 @@ static exit_code run_chosen(invocation *call, failure *error) {
 
 /* A bare word that names no file was probably meant as a command. */
 static void suggest_command(const char *word, text *message) {
-  if (word[0] != '-' && !strpbrk(word, "./") && access(word, F_OK) != 0) {
-    text_add(message, "\nrunner: or else: ");
+  if (word[0] != '-' && !strpbrk(word, "./") && access(word, F_OK) != 0 &&
+      strstr(text_string(message), "cannot read the suite")) {
+    text_add(message, "; runner list --suites shows those installed\nrunner: or else: ");
     text hint = {0};
     names_add_unknown(&hint, "command", word, command_names);
     text_add_printable(message, text_string(&hint));

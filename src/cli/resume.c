@@ -3,7 +3,6 @@
 
 #include "analysis/groups.h"
 #include "base/random.h"
-#include "engine/summary.h"
 
 #include <stdlib.h>
 
@@ -93,10 +92,8 @@ bool schedule_drop_finished(schedule *work, const results *earlier, failure *err
   size_t left_count = 0, stray = SIZE_MAX;
   for (size_t at = 0; at < work->count; at++) {
     arena pool = {0};
-    bench_case item;
     row wanted;
-    suites_case(work->suites, work->tasks[at].item, &item);
-    row_describe_case(&wanted, &item, &work->devices.items[work->tasks[at].device], &pool);
+    schedule_describe(work, at, &wanted, &pool);
     if (!take_row(slots, earlier, &wanted))
       left[left_count++] = work->tasks[at];
     arena_free(&pool);

@@ -3,11 +3,9 @@
 #include "cli/console.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
-#include "engine/rounds.h"
-#include "engine/summary.h"
+#include "cli/tasks.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 typedef struct {
   const invocation *call;
@@ -19,76 +17,37 @@ typedef struct {
   failure *error;
 } run_state;
 
-/* The most rounds of any task in the range; `total` grows by those of each. */
-static unsigned count_rounds(const schedule *work, size_t first, size_t end, size_t *total) {
-  unsigned most = 1;
-  for (size_t at = first; at < end; at++) {
-    bench_case item;
-    suites_case(work->suites, work->tasks[at].item, &item);
-    most = item.settings.rounds > most ? item.settings.rounds : most;
-    *total += item.settings.rounds;
-  }
-  return most;
-}
-
-static bool finish_case(run_state *run, row *record, const bench_case *item, case_history *history,
-                        arena *pool) {
-  const char *pinned = row_text(record, COLUMN_TUNING);
-  row_add_outcomes(record, item, history->rounds, history->count, pool);
-  bar_hide(&run->bar);
-  bool written =
-      outputs_add(&run->files, record, history->rounds, history->count, pool, run->error);
-  console_show_row(&run->screen, record, pinned);
-  console_count(&run->screen, record);
-  history_free(history);
+static bool take_row(run_state *run, const run_event *event, const row *described) {
+  bool written = outputs_add(&run->files, event->record, event->history->rounds,
+                             event->history->count, event->pool, run->error);
+  console_show_row(&run->screen, event->record, row_text(described, COLUMN_TUNING));
+  console_count(&run->screen, event->record);
   return written;
 }
 
-static bool run_round(run_state *run, supervisor *boss, const bench_case *item, size_t row_number,
-                      case_history *history, bool is_last) {
+static bool hear(void *context, const run_event *event) {
+  run_state *run = context;
   arena pool = {0};
-  row record;
-  row_describe_case(&record, item, boss->device, &pool);
-  bar_begin_step(&run->bar, row_cells(&record, COLUMN_BIT(COLUMN_SCOPE) - 1, " ", &pool));
-  bool goes_on = history_add_round(history, boss, *item, row_number);
-  run->bar.done++;
-  if (goes_on && is_last)
-    goes_on = finish_case(run, &record, item, history, &pool);
-  if (goes_on && supervisor_has_given_up(boss)) {
+  row described;
+  schedule_describe(&run->work, event->task, &described, &pool);
+  if (event->kind == EVENT_ROUND_BEGUN)
+    bar_begin_step(&run->bar, row_cells(&described, COLUMN_BIT(COLUMN_SCOPE) - 1, " ", &pool));
+  else if (event->kind == EVENT_ROUND_ENDED)
+    run->bar.done++;
+  else
     bar_hide(&run->bar);
-    fprintf(stderr,
-            "runner: the device keeps failing, so the rest of its cases are not run. Once it "
-            "works again, --resume continues.\n");
-    run->has_abandoned = true;
-  }
+  if (event->kind == EVENT_DEVICE)
+    console_show_device(&run->screen, &described);
+  if (event->note)
+    console_note(event->note);
+  run->has_abandoned |= event->kind == EVENT_ABANDONED;
+  bool goes_on = event->kind != EVENT_ROW || take_row(run, event, &described);
   arena_free(&pool);
   return goes_on;
 }
 
-/* False if the whole run must end. */
-static bool run_device(run_state *run, size_t first, size_t end) {
-  const schedule *work = &run->work;
-  size_t index = work->tasks[first].device, first_row = run->files.rows + 1;
-  supervisor boss = {option_value(run->call, &library_option), &work->devices.items[index], index,
-                     option_value(run->call, &dump_option),
-                     .worker = {.on_wait = bar_draw, .wait_context = &run->bar}};
-  bar_hide(&run->bar);
-  console_show_device(&run->screen, boss.device);
-  case_history *histories = heap_allocate(end - first, sizeof *histories);
-  bool goes_on = true;
-  for (unsigned left = count_rounds(work, first, end, &(size_t){0}); left > 0; left--) {
-    for (size_t at = 0; at < end - first && goes_on && !supervisor_has_given_up(&boss); at++) {
-      bench_case item;
-      suites_case(work->suites, work->tasks[first + at].item, &item);
-      if (pass_includes(&item, left))
-        goes_on = run_round(run, &boss, &item, first_row + at, &histories[at], left == 1);
-    }
-    supervisor_rest(&boss);
-  }
-  for (size_t at = 0; at < end - first; at++)
-    history_free(&histories[at]);
-  free(histories);
-  return goes_on;
+static void redraw(void *context) {
+  bar_draw(&((run_state *)context)->bar);
 }
 
 static exit_code verdict(const run_state *run) {
@@ -105,17 +64,14 @@ static exit_code verdict(const run_state *run) {
 
 static exit_code run_tasks(run_state *run) {
   const schedule *work = &run->work;
-  size_t steps = 0;
-  count_rounds(work, 0, work->count, &steps);
   run->screen = console_open(work);
-  run->bar = bar_start(steps);
+  run->bar = bar_start(tasks_count_rounds(work));
   for (size_t at = 0; at < run->files.earlier.count; at++)
     console_count(&run->screen, &run->files.earlier.rows[at]);
   if (run->files.earlier.count)
     fprintf(stderr, "Resuming: %zu done, %zu to run.\n", run->files.earlier.count, work->count);
-  for (size_t first = 0, end = 0; first < work->count; first = end)
-    if (!run_device(run, first, end = schedule_device_end(work, first)))
-      break;
+  tasks_run(work, option_value(run->call, &library_option), option_value(run->call, &dump_option),
+            run->files.rows + 1, &(watcher){hear, redraw, run});
   bar_finish(&run->bar);
   if (!run->error->failed)
     console_summarise(&run->screen, text_string(&run->files.csv_path));

@@ -1,7 +1,9 @@
 /* Pairs cases with devices, and takes this machine's shard. */
 #include "cli/schedule.h"
 
+#include "cli/suite_files.h"
 #include "engine/discovery.h"
+#include "engine/summary.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -25,9 +27,7 @@ bool schedule_read(schedule *work, const invocation *call, failure *error) {
   const char *shard = option_value(call, &shard_option);
   if (shard && !read_shard(work, shard, error))
     return false;
-  suite_request request = {call->operands, option_values(call, &set_option),
-                           option_values(call, &filter_option)};
-  work->suites = suites_load(&request, call->known, error);
+  work->suites = load_suites(call, NULL, error);
   return work->suites != NULL;
 }
 
@@ -56,6 +56,13 @@ bool schedule_assign(schedule *work, const invocation *call, failure *error) {
     if (!assign_device(work, index, option_values(call, &device_option), error))
       return false;
   return true;
+}
+
+void schedule_describe(const schedule *work, size_t index, row *record, arena *pool) {
+  const task *which = &work->tasks[index];
+  bench_case item;
+  suites_case(work->suites, which->item, &item);
+  row_describe_case(record, &item, &work->devices.items[which->device], pool);
 }
 
 size_t schedule_device_end(const schedule *work, size_t first) {

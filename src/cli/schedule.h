@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "opencl/device.h"
+#include "results/row.h"
 #include "suite/suite.h"
 
 extern const option shard_option;
@@ -25,6 +26,9 @@ bool schedule_read(schedule *work, const invocation *call, failure *error);
 
 /* Finds the devices, and lists the tasks. */
 bool schedule_assign(schedule *work, const invocation *call, failure *error);
+
+/* The cells of a task's row that are known before it runs. */
+void schedule_describe(const schedule *work, size_t index, row *record, arena *pool);
 
 /* One past the last task on the device of task `first`. */
 size_t schedule_device_end(const schedule *work, size_t first);

@@ -11,7 +11,7 @@ typedef struct {
 
 struct suite_set {
   forest trees;
-  const char *name;
+  const char *name, *description;
   const entry **entries;
   size_t entry_count;
   case_number *cases;

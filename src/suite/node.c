@@ -3,6 +3,8 @@
 #include "base/names.h"
 #include "suite/tree.h"
 
+#include "base/arena_format.h"
+#include <string.h>
 #include <strings.h>
 
 bool node_fail(const node *where, failure *error, const char *format, ...) {
@@ -83,4 +85,13 @@ size_t node_length(const node *list) {
 
 const node *node_item(const node *list, size_t at) {
   return list->kind == NODE_LIST ? &list->items[at] : list;
+}
+
+const char *forest_file(forest *trees, const char *beside, const char *name) {
+  const char *slash = strrchr(beside, '/');
+  int folder_length = slash ? (int)(slash + 1 - beside) : 0;
+  const char *path = name[0] == '/'
+                         ? arena_format(&trees->pool, "%s%s", trees->root ? trees->root : "", name)
+                         : arena_format(&trees->pool, "%.*s%s", folder_length, beside, name);
+  return *APPEND(trees->files.items, trees->files.count) = path;
 }

@@ -85,16 +85,11 @@ static const string_list *read_devices(arena *pool, const node *written) {
 }
 
 static bool include(loader *load, const node *named, const heritage *outer) {
-  text path = {0};
-  if (named->text[0] != '/')
-    text_add_bytes(&path, named->source, (size_t)(file_name(named->source) - named->source));
-  text_add(&path, named->text);
-  const char *kept = arena_copy(&load->work.set->trees.pool, text_string(&path));
-  text_free(&path);
   if (load->depth > MAX_INCLUDE_DEPTH)
     return node_fail(named, load->work.input.error, "includes nest past the limit of %d levels",
                      MAX_INCLUDE_DEPTH);
-  return load_file(load, kept, named, outer);
+  return load_file(load, forest_file(load->work.input.trees, named->source, named->text), named,
+                   outer);
 }
 
 static bool add_entries(loader *load, const node *list, const heritage *from) {
@@ -121,7 +116,10 @@ static bool load_suite(loader *load, const node *root, const heritage *outer) {
                   node_length(written[TOP_DEVICE])
                       ? read_devices(&set->trees.pool, written[TOP_DEVICE])
                       : outer->devices};
-  set->name = set->name ? set->name : own.name;
+  if (!set->name) {
+    set->name = own.name;
+    set->description = written[TOP_DESCRIPTION] ? written[TOP_DESCRIPTION]->text : "";
+  }
   size_t first = set->entry_count;
   for (size_t at = 0; at < node_length(written[TOP_INCLUDE]); at++)
     if (!include(load, node_item(written[TOP_INCLUDE], at), &own))
@@ -175,7 +173,7 @@ static bool load_all(loader *load, const suite_request *request) {
   if (!expansion_begin(work, request))
     return false;
   for (size_t at = 0; at < request->paths.count; at++) {
-    const char *path = request->paths.items[at];
+    const char *path = forest_file(work->input.trees, "", request->paths.items[at]);
     if (!load_file(load, path, &(node){.source = path}, &(heritage){NULL, &fallbacks, &no_devices}))
       return false;
   }
@@ -191,6 +189,7 @@ static bool load_all(loader *load, const suite_request *request) {
 
 suite_set *suites_load(const suite_request *request, const registry *known, failure *error) {
   suite_set *set = heap_allocate(1, sizeof *set);
+  set->trees.root = request->root;
   loader load = {.work = {.input = {known, &set->trees, error}, .set = set}};
   if (load_all(&load, request))
     return set;
@@ -210,6 +209,14 @@ const char *suites_name(const suite_set *set) {
   return set->name;
 }
 
+const char *suites_description(const suite_set *set) {
+  return set->description;
+}
+
+string_list suites_files(const suite_set *set) {
+  return set->trees.files;
+}
+
 string_list suites_devices(const suite_set *set, size_t index) {
   return *set->entries[set->cases[index].entry]->devices;
 }
@@ -218,6 +225,7 @@ void suites_free(suite_set *set) {
   if (!set)
     return;
   arena_free(&set->trees.pool);
+  free(set->trees.files.items);
   free(set->entries);
   free(set->cases);
   free(set);

@@ -10,12 +10,13 @@ typedef struct {
   string_list paths;
   string_list overrides; /* KEY=VALUE, from --set */
   string_list filters;   /* KEY=VALUE[,VALUE...], from --filter */
+  const char *root;      /* or NULL: the folder that stands for / in absolute paths */
 } suite_request;
 
 typedef struct suite_set suite_set;
 
 /* Validates everything. Returns NULL with "FILE:LINE:COLUMN: cause" for the first mistake; no case
-   left to run is a mistake too. The registry and the request's strings must outlive the set. */
+   left to run is a mistake too. The registry, overrides and filters must outlive the set. */
 suite_set *suites_load(const suite_request *request, const registry *known, failure *error);
 
 size_t suites_count(const suite_set *set);
@@ -23,8 +24,12 @@ size_t suites_count(const suite_set *set);
 /* The case's strings belong to the set. */
 void suites_case(const suite_set *set, size_t index, bench_case *item);
 
-/* The first suite's name. */
+/* The first suite's name and description. */
 const char *suites_name(const suite_set *set);
+const char *suites_description(const suite_set *set);
+
+/* The path of every file that the suites need, themselves included. A path may come twice. */
+string_list suites_files(const suite_set *set);
 
 /* The selectors under the top-level `device` key of the suite that the case came from, or else of
    the suite that included it. Empty where there are none. */

@@ -4,7 +4,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
-#include "base/text.h"
+#include "base/names.h"
 
 typedef enum { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;
 
@@ -24,7 +24,13 @@ typedef struct node {
 typedef struct {
   arena pool;
   size_t values;
+  const char *root;  /* or NULL: the folder that stands for / in the names of files */
+  string_list files; /* the paths that forest_file gave; the owner frees the array */
 } forest;
+
+/* The path of the file called `name` from the folder of the file `beside`, or with "" from the
+   current folder. Every file that a suite needs is found through here, so that --on can send it. */
+const char *forest_file(forest *trees, const char *beside, const char *name);
 
 /* Reads the one document in `yaml`; NULL on failure. A map's keys are scalars, and differ in more
    than letter case. `source` must outlive the tree. */

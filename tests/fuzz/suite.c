@@ -56,7 +56,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   split((const char *)data, size);
   const char *path = "suite.yaml", *override = text_string(&parts[OVERRIDE]),
              *filter = text_string(&parts[FILTER]);
-  suite_request request = {{&path, 1}, {&override, *override != 0}, {&filter, *filter != 0}};
+  suite_request request = {{&path, 1}, {&override, *override != 0}, {&filter, *filter != 0}, NULL};
   suite_set *set = suites_load(&request, &known, &error);
   if (!set != error.failed)
     abort();

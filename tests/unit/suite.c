@@ -43,8 +43,8 @@ static void load(const char *yaml, const char *override) {
   unload();
   assert_true(file_replace(path, yaml, strlen(yaml)));
   assert_true(registry_add(&known, &(cls_plugin){CLS_INTERFACE_VERSION, benchmarks, NULL}, &error));
-  set =
-      suites_load(&(suite_request){{&path, 1}, {&override, override != NULL}, {0}}, &known, &error);
+  set = suites_load(&(suite_request){{&path, 1}, .overrides = {&override, override != NULL}},
+                    &known, &error);
 }
 
 static bench_case case_at(size_t index) {
