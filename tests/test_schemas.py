@@ -92,3 +92,13 @@ def test_unusual_suites_pass_both(runner, text):
 def test_wrong_suites_fail_both(runner, text):
     assert not SUITE.is_valid(yaml.safe_load(text))
     runner("check", runner.write("wrong.yaml", text), expect=2)
+
+
+def test_real_rows_meet_the_results_schema(runner):
+    fine, skipped = runner.rows({"benchmark": "transfer", "size": 64}, precision=["fp32", "int8"])
+    RESULTS.validate(fine)
+    RESULTS.validate(skipped)
+    assert list(fine) == RESULTS.schema["required"]
+    for wrong in ({**fine, "value": "nan"}, {**fine, "value": "1,5"}, {**fine, "status": "fine"},
+                  {**fine, "format": "2"}, {**skipped, "reason": ""}, {**skipped, "value": "1"}):
+        assert not RESULTS.is_valid(wrong)

@@ -182,27 +182,28 @@ static void add_entry_definitions(json *out, const registry *known) {
   for (size_t at = 0; at < known->count; at++)
     add_benchmark(out, known, &known->benchmarks[at]);
   json_end(out, 2);
-  schema_begin_forms(out, "entry", NULL);
-  json_object(out, NULL);
+  json_object(out, "entry");
+  json_raw(out, "if", "{\"type\": \"null\"}");
+  json_object(out, "else");
   json_array(out, "allOf");
   schema_add_reference(out, NULL, "keys");
   for (size_t at = 0; at < known->count; at++)
     json_format(out, NULL, "{\"$ref\": \"#/definitions/benchmarks/definitions/%s\"}",
                 known->benchmarks[at].name);
-  json_end(out, 4);
+  json_end(out, 3);
 }
 
+/* With anyOf here, validators would blame the whole list for one wrong key. */
 static void add_top_key(json *out, top_key key) {
-  schema_begin_forms(out, top_keys[key].name, top_keys[key].help);
-  if (key == TOP_DEFAULTS)
-    schema_add_reference(out, NULL, "keys");
-  else if (key == TOP_BENCHMARKS)
-    add_one_or_many(out, "entry");
-  else if (key == TOP_DEVICE || key == TOP_INCLUDE)
-    add_one_or_many(out, "text");
-  else
-    schema_add_reference(out, NULL, "text");
-  json_end(out, 2);
+  const char *definition = key == TOP_BENCHMARKS ? "entry" : key == TOP_DEFAULTS ? "keys" : "text";
+  bool takes_list = key == TOP_BENCHMARKS || key == TOP_DEVICE || key == TOP_INCLUDE;
+  json_object(out, top_keys[key].name);
+  json_string(out, "description", top_keys[key].help);
+  json_format(out, "if", "{\"type\": \"%s\"}", takes_list ? "array" : "null");
+  if (takes_list)
+    json_format(out, "then", "{\"items\": {\"$ref\": \"#/definitions/%s\"}}", definition);
+  schema_add_reference(out, "else", definition);
+  json_end(out, 1);
 }
 
 /* A suite holds or includes entries, and each names its benchmark unless the defaults do. */
