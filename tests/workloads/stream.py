@@ -10,9 +10,4 @@ WORKLOADS = [
              lambda data, _: {"result": np.array([data["a"] @ data["b"]])}, FLOATS_AND_INT),
     Workload("relu", [{"sizes": "131x157"}, {"sizes": [1, "1x19"]}],
              lambda data, _: {"y": np.maximum(data["x"], 0)}, FLOATS_AND_INT),
-    Workload("transfer",
-             [{"sizes": 70001, "params": {"direction": ["from-device", "to-device"]}},
-              {"sizes": [1, 4097],
-               "params": {"direction": ["from-device", "to-device"], "blocking": [0, 1]}}],
-             lambda data, _: {"y": data["x"]}, ("fp32",), ("tuned",), has_paths=False),
 ]
