@@ -11,3 +11,4 @@ benchmarks:
   - {benchmark: relu, sizes: 67x131}
   - {benchmark: conv2d, sizes: 67x131}
   - {benchmark: gemm, sizes: 67x131x45}
+  - {benchmark: global-bandwidth, sizes: 1000003, params: {op: [read, write, copy, triad], width: 4}}

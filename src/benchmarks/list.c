@@ -8,6 +8,7 @@
   X(gemm) \
   X(conv2d) \
   X(relu) \
+  X(global_bandwidth) \
   X(transfer) \
   /* the end */
 /* clang-format on */

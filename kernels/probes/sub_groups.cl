@@ -1,0 +1,20 @@
+/* The sum over a group, through sub-groups. Whether this builds tells whether the device has them.
+ */
+#if defined(cl_khr_subgroups)
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#elif !defined(cl_intel_subgroups) && !defined(__opencl_c_subgroups)
+#error no sub-groups
+#endif
+
+/* The result is valid in work-item 0. `shared` holds a word for each work-item. */
+uint group_sum(uint value, local uint *shared) {
+  value = sub_group_reduce_add(value);
+  if (get_sub_group_local_id() == 0)
+    shared[get_sub_group_id()] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  uint total = 0;
+  if (get_local_id(0) == 0)
+    for (uint at = 0; at < get_num_sub_groups(); at++)
+      total += shared[at];
+  return total;
+}
