@@ -47,6 +47,12 @@ endif
 tests_unit_units_SOURCES =
 tests_unit_units_LDADD = libclsuite.a -lcmocka
 
+# Automake builds shared libraries only through libtool, but links a "program" with any flags.
+check_PROGRAMS += tests/layer/faults.so
+tests_layer_faults_so_SOURCES =
+tests_layer_faults_so_CFLAGS = $(AM_CFLAGS) -fPIC
+tests_layer_faults_so_LDFLAGS = -shared -Wl,-Bsymbolic
+
 check-local: runner $(plugins_PROGRAMS) $(check_PROGRAMS)
 	PYTHON='$(PYTHON)' $(SHELL) $(srcdir)/tests/run '$(abs_builddir)' $(TEST_ARGS)
 

@@ -14,6 +14,13 @@ RUNNER = BUILD / "runner"
 # Settings that make a case as short as it can be.
 QUICK = {"iterations": 1, "warmup": 0}
 
+MODES = ["copy", "pinned", "map", "uma", "hostptr", "svm", "svm-fine", "svm-system"]
+
+# For tests of the runner itself: they share these, and so their compiled programs.
+VECMUL = {"benchmark": "vecmul", "sizes": 20011}
+RELU = {"benchmark": "relu", "sizes": "131x157"}
+DOT = {"benchmark": "dot", "sizes": 50021}
+
 
 def read_rows(text):
     return list(csv.DictReader(io.StringIO(text, newline="")))
@@ -21,6 +28,22 @@ def read_rows(text):
 
 def environment(extra=None):
     return {**os.environ, **{name: str(value) for name, value in (extra or {}).items()}}
+
+
+def faults(**settings):
+    """The environment that puts the layer under tests/layer between the runner and the driver."""
+    return {"OPENCL_LAYERS": BUILD / "tests" / "layer" / "faults.so",
+            "FAULTS": ",".join(f"{name}={value}" for name, value in settings.items())}
+
+
+def read_trace(path, kind):
+    """The layer's lines of one kind, each as a mapping."""
+    lines = [line.split() for line in path.read_text().splitlines()]
+    return [dict(pair.split("=") for pair in line[1:]) for line in lines if line[0] == kind]
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
 
 
 class Runner:

@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 from harness import assert_ok
-from workloads import all_workloads, widen
-
-each_workload = pytest.mark.parametrize("workload", all_workloads(), ids=lambda each: each.name)
+from workloads import all_workloads, each_workload, usual_precision, widen
 
 # Of the largest expected value. The runner's own bounds are tighter; these catch a wrong formula.
 AGREEMENT = {"fp16": 4e-3, "fp32": 2e-5, "fp64": 1e-11}
@@ -22,10 +20,6 @@ def entries(workload, cases, precisions=("fp32",)):
             if variant == "tuned" and workload.has_paths:
                 entry["tuning"] = {"path": ["cpu", "gpu"], **case.get("tuning", {})}
             yield entry
-
-
-def usual_precision(workload):
-    return ("fp32",) if "fp32" in workload.precisions else workload.precisions[:1]
 
 
 def test_every_benchmark_is_covered(runner):

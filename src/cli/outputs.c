@@ -118,12 +118,19 @@ static bool add_header(journal *file, void (*spell)(text *), failure *error) {
   return written;
 }
 
+static bool continue_samples(journal *file, failure *error) {
+  text header = {0};
+  samples_add_header(&header);
+  bool continues = !file->path || journal_cut_torn_line(file, &header, error);
+  text_free(&header);
+  return continues;
+}
+
 static bool begin_files(outputs *files, bool resumes, failure *error) {
   if (!journal_cut(&files->csv, (off_t)files->earlier.whole_bytes, error) ||
       !add_header(&files->csv, csv_add_header, error))
     return false;
-  return !files->samples.path || ((resumes ? journal_cut_torn_line(&files->samples, error)
-                                           : journal_cut(&files->samples, 0, error)) &&
+  return !files->samples.path || ((resumes || journal_cut(&files->samples, 0, error)) &&
                                   add_header(&files->samples, samples_add_header, error));
 }
 
@@ -140,7 +147,7 @@ exit_code outputs_open(outputs *files, const invocation *call, schedule *work, f
     state = journal_open(&files->samples, samples, may_exist, error);
   if (state != JOURNAL_OPENED)
     return state == JOURNAL_FAILED ? EXIT_NOT_WRITTEN : EXIT_BAD_INPUT;
-  if (resumes && !read_earlier(files, work, error))
+  if (resumes && !(read_earlier(files, work, error) && continue_samples(&files->samples, error)))
     return EXIT_BAD_INPUT;
   exit_code code = dump ? prepare_dump(dump, work->count, may_exist, error) : EXIT_FINE;
   if (code != EXIT_FINE)

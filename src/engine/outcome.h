@@ -39,6 +39,7 @@ typedef struct {
   bool device_failed; /* even the engine's own small kernel did not run */
   failure dump_error;
   knob_set knobs;
+  uint32_t calibrated_knobs, idle_knobs; /* the idle ones are pinned, but the plan never asked */
   conditions sensed;
   size_t sample_count, log_length;
 } findings;

@@ -34,6 +34,8 @@ static void note_knobs(const job *plan, outcome *result) {
     else if ((knobs->known >> at & 1) && !plan->stop.failed)
       outcome_warn(result, "the knob %s has no effect here", keys[at].name);
   }
+  result->found.calibrated_knobs = plan->calibrated_knobs;
+  result->found.idle_knobs = knobs->known & ~plan->used.known;
   knobs->known |= plan->used.known;
 }
 

@@ -56,6 +56,7 @@ typedef struct {
   uint64_t exact_terms;
 
   knob_set given, used;
+  uint32_t calibrated_knobs;
   const char *const *candidates[CLS_MAX_KEYS]; /* of the knobs left to cls_best_of */
   struct {
     bool is_wanted;

@@ -48,6 +48,8 @@ cls_value job_best_of(cls_job *public, const char *name, const char *const *cand
 uint64_t job_calibrate(cls_job *public, const char *name, uint64_t start, double seconds) {
   job *self = job_of(public);
   int at = knob_position(self, name);
+  if (at >= 0)
+    self->calibrated_knobs |= UINT32_C(1) << at;
   if (at >= 0 && !is_set(&self->given, at)) {
     self->calibration.is_wanted = true;
     self->calibration.knob = (size_t)at;

@@ -61,17 +61,22 @@ bool journal_cut(journal *file, off_t length, failure *error) {
   return ftruncate(file->descriptor, length) == 0 || cannot_write(file->path, error);
 }
 
-bool journal_cut_torn_line(journal *file, failure *error) {
+bool journal_cut_torn_line(journal *file, const text *header, failure *error) {
   if (!file->is_regular)
     return true;
   int reader = open(file->path, O_RDONLY | O_CLOEXEC);
   if (reader < 0)
     return cannot_write(file->path, error);
+  char byte = 0;
+  bool is_own = true;
+  for (size_t at = 0; is_own && at < header->length && read(reader, &byte, 1) == 1; at++)
+    is_own = byte == header->bytes[at];
   off_t length = file->length;
-  for (char last = 0; length > 0 && pread(reader, &last, 1, length - 1) == 1 && last != '\n';)
+  while (is_own && length > 0 && pread(reader, &byte, 1, length - 1) == 1 && byte != '\n')
     length--;
   close(reader);
-  return journal_cut(file, length, error);
+  return is_own ? journal_cut(file, length, error)
+                : fail(error, "cannot continue %s, which holds something else", file->path);
 }
 
 bool journal_append(journal *file, const text *records, failure *error) {

@@ -23,8 +23,8 @@ journal_state journal_open(journal *file, const char *path, bool may_exist, fail
 /* Keeps the first `length` bytes of a regular file. */
 bool journal_cut(journal *file, off_t length, failure *error);
 
-/* Drops what follows the last line end. */
-bool journal_cut_torn_line(journal *file, failure *error);
+/* Drops what follows the last line end, but fails if the file does not begin as `header` does. */
+bool journal_cut_torn_line(journal *file, const text *header, failure *error);
 
 /* Adds all of the text, or as far as possible none of it. */
 bool journal_append(journal *file, const text *records, failure *error);

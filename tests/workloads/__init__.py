@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Callable, Optional
 
 import numpy as np
+import pytest
 
 FLOATS = ("fp16", "fp32", "fp64")
 FLOATS_AND_INT = FLOATS + ("int32",)
@@ -23,6 +24,8 @@ class Workload:
     variants: tuple = ("naive", "tuned")
     # Whether `tuned` has the `path` knob, so that a CPU can run the GPU's kernels too.
     has_paths: bool = True
+    # How the fault layer is to spoil the first case's output: as fp32, or as any byte.
+    output_type: str = "fp32"
 
 
 def widen(array):
@@ -33,3 +36,16 @@ def all_workloads():
     modules = [importlib.import_module(f"{__name__}.{module.name}")
                for module in pkgutil.iter_modules(__path__)]
     return [workload for module in modules for workload in module.WORKLOADS]
+
+
+def each_workload(test):
+    return pytest.mark.parametrize("workload", all_workloads(), ids=lambda each: each.name)(test)
+
+
+def usual_precision(workload):
+    return ("fp32",) if "fp32" in workload.precisions else workload.precisions[:1]
+
+
+def first_entry(workload):
+    return {"benchmark": workload.name, "precision": usual_precision(workload)[0],
+            **workload.cases[0]}

@@ -1,0 +1,80 @@
+/* Faults of the device's description and of its compiler.
+
+   limits=zero, no_fp64, system_svm, name=TEXT: what the device says of itself
+   listing=crash: listing the devices crashes
+   locale=NAME: the driver sets this locale
+   compiler=crash|reject: on a target's source
+   sources=FOLDER: keeps each source there, behind a line with its options */
+#include "layer.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <unistd.h>
+
+static dispatch next;
+
+static void crash(void) {
+  signal(SIGSEGV, SIG_DFL); /* PoCL's compiler installs a handler */
+  raise(SIGSEGV);
+}
+
+static cl_int device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
+                          size_t *length) {
+  if (setting_is("listing", "crash"))
+    crash();
+  cl_int status = next.clGetDeviceInfo(device, name, size, value, length);
+  if (status != CL_SUCCESS || !value)
+    return status;
+  if (setting_is("limits", "zero") &&
+      (name == CL_DEVICE_MAX_COMPUTE_UNITS || name == CL_DEVICE_MAX_WORK_GROUP_SIZE))
+    memset(value, 0, size);
+  if (setting("system_svm") && name == CL_DEVICE_SVM_CAPABILITIES)
+    *(cl_bitfield *)value |= CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+  if (setting("name") && name == CL_DEVICE_NAME)
+    snprintf(value, size, "%s", setting("name"));
+  char *fp64 = name == CL_DEVICE_EXTENSIONS ? strstr(value, "cl_khr_fp64") : NULL;
+  if (fp64 && setting("no_fp64"))
+    memset(fp64, ' ', strlen("cl_khr_fp64"));
+  if (setting("locale") && !setlocale(LC_ALL, setting("locale")))
+    abort();
+  return status;
+}
+
+/* Empty for a program made from a binary. The caller frees it. */
+static char *source_of(cl_program program) {
+  size_t length = 0;
+  next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, 0, NULL, &length);
+  char *source = calloc(length + 1, 1);
+  next.clGetProgramInfo(program, CL_PROGRAM_SOURCE, length, source, NULL);
+  return source;
+}
+
+static void keep_source(const char *source, const char *options) {
+  static unsigned count;
+  char path[4096];
+  snprintf(path, sizeof path, "%s/%d-%u.cl", setting("sources"), getpid(), count++);
+  FILE *file = fopen(path, "w");
+  fprintf(file, "// %s\n%s", options ? options : "", source);
+  fclose(file);
+}
+
+static cl_int build(cl_program program, cl_uint count, const cl_device_id *devices,
+                    const char *options, void (*notify)(cl_program, void *), void *data) {
+  char *source = source_of(program);
+  bool is_hit = source[0] && is_target(source) && has_target_options(options ? options : "");
+  if (source[0] && setting("sources"))
+    keep_source(source, options);
+  trace("build from=%s", source[0] ? "source" : "binary");
+  free(source);
+  if (is_hit && setting_is("compiler", "crash"))
+    crash();
+  if (is_hit && setting_is("compiler", "reject"))
+    options = "-DPRECISION_FP32 -DGROUP=no_such_name -DWIDTH=1 -DUNROLL=1";
+  return next.clBuildProgram(program, count, devices, options, notify, data);
+}
+
+void install_device_faults(dispatch *table) {
+  next = *table;
+  table->clGetDeviceInfo = device_info;
+  table->clBuildProgram = build;
+}

@@ -1,0 +1,116 @@
+/* Faults of launches and their timing.
+
+   launch=skip|drop_group|hang|watchdog|crash: on a target kernel, after `after` good launches
+   delay=SECONDS: each wait for a target kernel takes this much longer
+   kernel_limit=N: kernels take smaller groups than the device
+   stamps=unset|reversed, stamp_scale=FACTOR: event stamps are wrong
+   slowdown=FACTOR: kernels take longer, on both clocks */
+#include "layer.h"
+
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+static dispatch next;
+static bool is_hung, is_lost, is_delayed;
+static double busy_since; /* 0 while no kernel is queued */
+
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static bool is_hit(cl_kernel kernel) {
+  static double launches;
+  char name[256] = "", options[4096] = "";
+  if (!setting("launch") && !setting("delay") && !setting("trace"))
+    return false;
+  next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  trace("launch name=%s", name);
+  cl_program program = NULL;
+  cl_device_id device = NULL;
+  next.clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof(cl_program), &program, NULL);
+  next.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof(cl_device_id), &device, NULL);
+  next.clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options,
+                             NULL);
+  if (!is_target(name) || !has_target_options(options))
+    return false;
+  return ++launches > setting_number("after", 0);
+}
+
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
+                     const size_t *global, const size_t *group, cl_uint waits,
+                     const cl_event *wait_list, cl_event *event) {
+  size_t range[3] = {1, 1, 1}, items = 1;
+  for (cl_uint axis = 0; axis < axes; axis++) {
+    range[axis] = global[axis];
+    items *= group ? group[axis] : 1;
+  }
+  if ((double)items > setting_number("kernel_limit", 1e9))
+    return CL_INVALID_WORK_GROUP_SIZE;
+  if (is_hit(kernel)) {
+    is_hung = setting_is("launch", "hang");
+    is_lost = is_lost || setting_is("launch", "watchdog");
+    is_delayed = true;
+    if (setting_is("launch", "crash"))
+      raise(SIGKILL);
+    if (setting_is("launch", "drop_group"))
+      range[axes - 1] -= group ? group[axes - 1] : 1;
+    if (setting_is("launch", "skip") || range[axes - 1] == 0)
+      return next.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+  }
+  if (busy_since == 0)
+    busy_since = now();
+  return next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, range, group, waits, wait_list,
+                                     event);
+}
+
+static cl_int finish(cl_command_queue queue) {
+  if (is_hung)
+    for (;;)
+      pause();
+  cl_int status = next.clFinish(queue);
+  if (busy_since > 0) {
+    double until = busy_since + (now() - busy_since) * setting_number("slowdown", 1);
+    while (now() < until) {
+    }
+  }
+  if (is_delayed)
+    usleep((useconds_t)(1e6 * setting_number("delay", 0)));
+  busy_since = 0;
+  is_delayed = false;
+  return is_lost ? CL_OUT_OF_RESOURCES : status;
+}
+
+static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name,
+                         size_t size, void *value, size_t *length) {
+  cl_int status = next.clGetKernelWorkGroupInfo(kernel, device, name, size, value, length);
+  if (name == CL_KERNEL_WORK_GROUP_SIZE && value && setting("kernel_limit"))
+    *(size_t *)value = (size_t)setting_number("kernel_limit", 0);
+  return status;
+}
+
+static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size, void *value,
+                             size_t *length) {
+  static int64_t origin;
+  if (setting_is("stamps", "reversed"))
+    name = name == CL_PROFILING_COMMAND_END ? CL_PROFILING_COMMAND_START : CL_PROFILING_COMMAND_END;
+  cl_int status = next.clGetEventProfilingInfo(event, name, size, value, length);
+  if (status != CL_SUCCESS || !value)
+    return status;
+  int64_t *stamp = value;
+  origin = origin ? origin : *stamp;
+  double scale = setting_number("stamp_scale", 1) * setting_number("slowdown", 1);
+  *stamp =
+      setting_is("stamps", "unset") ? 0 : origin + (int64_t)(scale * (double)(*stamp - origin));
+  return status;
+}
+
+void install_launch_faults(dispatch *table) {
+  next = *table;
+  table->clEnqueueNDRangeKernel = launch;
+  table->clFinish = finish;
+  table->clGetKernelWorkGroupInfo = group_info;
+  table->clGetEventProfilingInfo = profiling_info;
+}

@@ -1,0 +1,136 @@
+"""However a run ends, the CSV is valid, no worker stays behind, and --resume finishes the job."""
+import contextlib
+import os
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import RELU, RUNNER, VECMUL, column, environment, faults, read_rows
+
+ENTRIES = [{**VECMUL, "sizes": [1, 2]}, RELU, {**VECMUL, "sizes": 3}]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_alive(process):
+    with contextlib.suppress(OSError):
+        return Path(f"/proc/{process}/stat").read_text().rsplit(")")[-1].split()[0] != "Z"
+    return False
+
+
+def saved(runner):
+    return read_rows((runner.folder / "out.csv").read_text())
+
+
+@pytest.fixture
+def stuck(runner):
+    """A run whose third case hangs, and its worker."""
+    trace = runner.write("trace", "")
+    env = environment(faults(launch="hang", kernel="relu", trace=trace))
+    with subprocess.Popen([RUNNER, runner.suite(*ENTRIES), "-o", "out.csv"], cwd=runner.folder,
+                          env=env, stderr=subprocess.DEVNULL, start_new_session=True,
+                          preexec_fn=lambda: [signal.signal(number, signal.SIG_DFL)
+                                              for number in (signal.SIGINT, signal.SIGHUP)]) as run:
+        try:
+            wait_for(lambda: "name=relu" in trace.read_text())
+            worker, = subprocess.check_output(["pgrep", "-P", str(run.pid)]).split()
+            yield run, int(worker)
+        finally:
+            run.kill()
+
+
+@pytest.mark.parametrize("number, whole_group", [
+    (signal.SIGINT, True), (signal.SIGTERM, False), (signal.SIGHUP, True), (signal.SIGKILL, False)])
+def test_a_signal_keeps_finished_rows(runner, stuck, number, whole_group):
+    run, worker = stuck
+    (os.killpg if whole_group else os.kill)(run.pid, number)
+    assert run.wait(60) == -number
+    wait_for(lambda: not is_alive(worker))
+    before = saved(runner)
+    assert column(before, "status") == ["ok", "ok"]
+    runner("suite.yaml", "-o", "out.csv", "--resume")
+    assert saved(runner)[:2] == before
+    assert column(saved(runner), "size") == ["1", "2", "131x157", "3"]
+
+
+def test_a_killed_worker_fails_its_case_only(runner, stuck):
+    run, worker = stuck
+    os.kill(worker, signal.SIGKILL)
+    assert run.wait(120) == 1
+    assert column(saved(runner), "status") == ["ok", "ok", "crashed", "ok"]
+    runner("suite.yaml", "-o", "out.csv", "--resume", expect=1)
+
+
+@pytest.mark.parametrize("option", ["--force", "--resume"])
+def test_two_runs_never_share_a_file(runner, stuck, option):
+    assert "another run" in runner("suite.yaml", "-o", "out.csv", option, expect=2).stderr
+    assert len(saved(runner)) == 2
+
+
+def test_runs_at_the_same_moment_get_their_own_default_files(runner):
+    suite = runner.suite(VECMUL)
+    runs = [subprocess.Popen([RUNNER, suite], cwd=runner.folder, stderr=subprocess.DEVNULL,
+                             env=environment({"CLSUITE_CACHE": runner.folder / "cache"}))
+            for _ in range(3)]
+    assert [run.wait() for run in runs] == [0, 0, 0]
+    assert [len(read_rows(path.read_text())) for path in runner.folder.glob("results/*")] == [1] * 3
+    assert all(path.suffix == ".bin" for path in (runner.folder / "cache").iterdir())
+
+
+def test_a_full_disk_leaves_whole_rows(runner):
+    skipped = {**VECMUL, "sizes": {"from": "4096G", "to": "8192G", "plus": "256G"}}
+    done = subprocess.run([RUNNER, runner.suite(skipped, VECMUL), "-o", "out.csv"], check=False,
+                          cwd=runner.folder, capture_output=True, text=True,
+                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
+    assert done.returncode == 4 and "cannot write out.csv" in done.stderr
+    assert saved(runner) and set(column(saved(runner), "format")) == {"1"}
+    runner("suite.yaml", "-o", "out.csv", "--resume")
+    assert len(saved(runner)) == 18
+
+
+@pytest.mark.parametrize("keep", [0, 20, -1, -30, "label"])
+def test_resume_drops_a_torn_line(runner, keep):
+    suite = runner.suite(*ENTRIES, label="two\nlines")
+    runner(suite, "-o", "out.csv", "--samples", "samples.csv")
+    whole = (runner.folder / "out.csv").read_bytes()
+    runner.write("out.csv", whole[:whole.rindex(b"lines") if keep == "label" else keep])
+    runner(suite, "-o", "out.csv", "--resume")
+    assert column(saved(runner), "size") == ["1", "2", "131x157", "3"]
+    assert set(column(saved(runner), "format")) == {"1"}
+
+
+def test_resume_tells_knobs_and_repeated_cases_apart(runner):
+    suite = runner.suite({**VECMUL, "tuning": {"bypass": [0, 1]}}, VECMUL, VECMUL)
+    runner(suite, "-o", "out.csv", "--resume")
+    header, *lines = (runner.folder / "out.csv").read_text().splitlines(keepends=True)
+    runner.write("out.csv", header + lines[1])
+    assert "1 done, 3 to run" in runner(suite, "-o", "out.csv", "--resume").stderr
+    assert [row["tuning"].split()[0] for row in saved(runner)] == ["bypass=1"] + ["bypass=0"] * 3
+
+
+@pytest.mark.parametrize("options, env, message", [
+    (["--set", "sizes=5"], None, "another suite"), (["--set", "seed=9"], None, "another suite"),
+    ([], faults(name="Other GPU"), "another device")])
+def test_resume_refuses_another_runs_file(runner, options, env, message):
+    runner(runner.suite(VECMUL), "-o", "out.csv")
+    before = (runner.folder / "out.csv").read_text() + "torn"
+    runner.write("out.csv", before)
+    done = runner("suite.yaml", "-o", "out.csv", "--resume", *options, env=env, expect=2)
+    assert message in done.stderr and (runner.folder / "out.csv").read_text() == before
+
+
+@pytest.mark.parametrize("contents", ["my notes", "a,b\n1,2\n"])
+def test_resume_leaves_a_foreign_file_alone(runner, contents):
+    for option, others in (("-o", []), ("--samples", ["-o", "out.csv"])):
+        path = runner.write("notes.csv", contents)
+        runner(runner.suite(VECMUL), option, path, *others, "--resume", expect=2)
+        assert path.read_text() == contents

@@ -1,0 +1,89 @@
+"""Phases, scopes, clocks, stopping rules and rounds. Nothing here depends on the machine's speed."""
+import statistics
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from harness import RELU, VECMUL, column, faults, read_rows, read_trace
+
+TRANSFERS = ["fill_ms", "upload_ms", "download_ms", "read_ms"]
+
+
+def sampled(runner, *entries, **settings):
+    rows = runner.rows(*entries, options=["--samples", "samples.csv"], **settings)
+    return rows, read_rows((runner.folder / "samples.csv").read_text())
+
+
+def numbers(rows, name):
+    return [float(cell) for cell in column(rows, name)]
+
+
+def launches(runner, **settings):
+    trace = runner.write("trace", "")
+    runner.rows(VECMUL, env=faults(trace=trace), **settings)
+    return column(read_trace(trace, "launch"), "name")
+
+
+def test_the_row_sums_up_its_samples(runner):
+    (row,), samples = sampled(runner, VECMUL, iterations=21, clock="host")
+    assert row["iterations"] == "21" and len(samples) == 21 and row["clock"] == "host"
+    for name in TRANSFERS + ["kernel_ms", "total_ms", "value"]:
+        assert float(row[name]) == pytest.approx(statistics.median(numbers(samples, name)), 1e-5)
+    totals = sorted(numbers(samples, "total_ms"))
+    assert [float(row[name]) for name in ("min_ms", "total_low_ms", "total_high_ms", "p95_ms")] == \
+        pytest.approx([totals[0], totals[5], totals[15], totals[19]], 1e-5)
+    assert float(row["value"]) == pytest.approx(12e-6 * 20011 / float(row["kernel_ms"]), 1e-4)
+    for each in samples:
+        phases = sum(float(each[name]) for name in TRANSFERS + ["kernel_ms"])
+        assert phases == pytest.approx(float(each["total_ms"]), 1e-4)
+
+
+def test_kernel_scope_moves_no_data(runner):
+    trace = runner.folder / "trace"
+    row, = runner.rows(VECMUL, scope="kernel", iterations=30, env=faults(trace=trace))
+    assert not any(row[name] for name in TRANSFERS)
+    assert 0 < float(row["kernel_ms"]) <= 1.1 * float(row["total_ms"]) + 0.002
+    assert len(read_trace(trace, "write")) < 10
+
+
+def test_warmup_is_untimed_and_counted(runner):
+    assert launches(runner, iterations=3, warmup=0).count("vecmul") == 1 + 3
+    assert launches(runner, iterations=3, warmup=5).count("vecmul") == 1 + 5 + 3
+
+
+def test_a_cold_cache_is_evicted_before_each_sample(runner):
+    names = launches(runner, iterations=3, cache="cold", scope="kernel")
+    assert names[-6:] == ["evict", "vecmul"] * 3
+
+
+def test_automatic_iterations_stop_on_noise_or_time(runner):
+    calm, = runner.rows(VECMUL, iterations="auto", noise="50%", max_time="60s",
+                        env=faults(delay=0.02))
+    assert 10 <= int(calm["iterations"]) < 1000
+    slow, = runner.rows(VECMUL, iterations="auto", max_time="10ms", env=faults(delay=0.05))
+    assert slow["iterations"] == "3"
+
+
+def test_rounds_are_interleaved_and_give_the_interval(runner):
+    rows, samples = sampled(runner, {**VECMUL, "rounds": 4}, {**RELU, "rounds": 2},
+                            {**VECMUL, "rounds": 1}, iterations=5)
+    assert column(rows, "rounds") == ["4", "2", "1"]
+    assert column(rows, "iterations") == ["20", "10", "5"]
+    starts = sorted((float(each["time_s"]), each["row"]) for each in samples
+                    if each["iteration"] == "1")
+    assert [number for _, number in starts] == ["1", "1", "1", "2", "1", "2", "3"]
+    medians = np.log(np.median(np.reshape(numbers(samples[:20], "total_ms"), (4, 5)), axis=1))
+    expected = np.exp(stats.t.interval(0.95, 3, medians.mean(), stats.sem(medians)))
+    assert [float(rows[0][name]) for name in ("total_low_ms", "total_high_ms")] == \
+        pytest.approx(expected, 5e-3)
+
+
+def test_a_failed_round_fails_the_case(runner):
+    rows = runner.rows(RELU, VECMUL, rounds=3, env=faults(launch="skip", kernel="relu"), expect=1)
+    assert column(rows, "status") == ["mismatch", "ok"]
+
+
+def test_drift_is_flagged(runner):
+    row, = runner.rows(VECMUL, iterations=45, clock="host", env=faults(delay=0.05, after=30))
+    assert "drift" in row["warnings"]
