@@ -9,6 +9,7 @@
   X(run) \
   X(check) \
   X(devices) \
+  X(tune) \
   X(list) \
   X(diff) \
   X(merge) \

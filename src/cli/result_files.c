@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,22 +73,44 @@ static bool write_through(const char *path, const text *contents) {
   return close(descriptor) == 0 && written;
 }
 
+static exit_code cannot_write(const char *path, failure *error) {
+  fail(error, "cannot write %s: %s", path, strerror(errno));
+  return EXIT_NOT_WRITTEN;
+}
+
+exit_code check_output(const invocation *call, const char *path, const char *own_opening,
+                       failure *error) {
+  struct stat status;
+  if (strcmp(path, "-") == 0)
+    return EXIT_FINE;
+  if (stat(path, &status) != 0) {
+    char *copy = strdup(path);
+    exit_code code =
+        !copy || access(dirname(copy), W_OK) == 0 ? EXIT_FINE : cannot_write(path, error);
+    free(copy);
+    return code;
+  }
+  if (S_ISREG(status.st_mode) && status.st_size > 0 && !option_value(call, &force_option) &&
+      !starts_with(path, own_opening)) {
+    fail(error, "%s exists; give --force to replace it", path);
+    return EXIT_BAD_INPUT;
+  }
+  errno = EISDIR;
+  return S_ISDIR(status.st_mode) ? cannot_write(path, error) : EXIT_FINE;
+}
+
 exit_code save_output(const invocation *call, const char *path, const text *contents,
                       const char *own_opening, failure *error) {
   if (strcmp(path, "-") == 0) {
     fwrite(contents->bytes, 1, contents->length, stdout);
     return EXIT_FINE;
   }
+  exit_code code = check_output(call, path, own_opening, error);
+  if (code != EXIT_FINE)
+    return code;
   struct stat status;
-  if (stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0 &&
-      !option_value(call, &force_option) && !starts_with(path, own_opening)) {
-    fail(error, "%s exists; give --force to replace it", path);
-    return EXIT_BAD_INPUT;
-  }
   bool is_special = lstat(path, &status) == 0 && !S_ISREG(status.st_mode);
-  if (is_special ? write_through(path, contents)
-                 : file_replace(path, contents->bytes, contents->length))
-    return EXIT_FINE;
-  fail(error, "cannot write %s: %s", path, strerror(errno));
-  return EXIT_NOT_WRITTEN;
+  bool written = is_special ? write_through(path, contents)
+                            : file_replace(path, contents->bytes, contents->length);
+  return written ? EXIT_FINE : cannot_write(path, error);
 }

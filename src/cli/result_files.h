@@ -9,6 +9,10 @@
 results *read_operands(const invocation *call, failure *error);
 void free_results(results *files, size_t count);
 
+/* Whether save_output is likely to succeed, for a command that works long before it saves. */
+exit_code check_output(const invocation *call, const char *path, const char *own_opening,
+                       failure *error);
+
 /* Writes a whole file, or for "-" to standard output. Without --force, a file that holds anything
    is replaced only if it starts with `own_opening`, which may be NULL. */
 exit_code save_output(const invocation *call, const char *path, const text *contents,

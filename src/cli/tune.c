@@ -1,0 +1,188 @@
+/* runner tune SUITE.yaml -o TUNED.yaml: searches the knobs, and writes a suite that pins them. */
+#include "analysis/groups.h"
+#include "base/keys.h"
+#include "cli/commands.h"
+#include "cli/finals.h"
+#include "cli/progress_bar.h"
+#include "cli/result_files.h"
+#include "cli/schedule.h"
+#include "engine/summary.h"
+#include "suite/write.h"
+
+#include <stdio.h>
+
+static const option tuned_option = {"output", 'o', "FILE",
+                                    "The suite to write; - is standard output"};
+static const option budget_option = {"budget", 0, "TIME",
+                                     "How long to search for each case (default: 60s)"};
+static const cls_key budget_key = {"--budget", "", CLS_SECONDS, "60s", 0.1, 86400, CLS_ANY, NULL};
+
+/* The rest of the budget is for the finals. */
+static const double search_share = 0.75;
+
+typedef struct {
+  supervisor boss;
+  progress_bar bar;
+  double budget;
+  text suite;
+  text last_problem; /* the last case searched, but for its memory mode */
+  search_result last_search;
+  size_t counts[STATUS_COUNT];
+} tuner;
+
+static void add_comment(text *suite, const char *indent, const char *remark) {
+  text_format(suite, "%s# ", indent);
+  text_add_printable(suite, remark);
+  text_add(suite, "\n");
+}
+
+/* The same kernels run in every memory mode, so those cases share one search, and hold their own
+   finals. */
+static bool search(tuner *self, const bench_case *item, search_result *found) {
+  bench_case problem = *item;
+  problem.memory = MODE_COPY;
+  text spelling = {0};
+  suite_add_entry(&spelling, &problem);
+  bool is_repeat = strcmp(text_string(&spelling), text_string(&self->last_problem)) == 0;
+  bool searched =
+      search_knobs(&self->boss, item, is_repeat ? 0 : search_share * self->budget, found);
+  if (found->first.status == STATUS_OK) {
+    findings own = found->first;
+    if (!is_repeat)
+      self->last_search = *found;
+    *found = self->last_search;
+    found->first = own;
+    text_clear(&self->last_problem);
+    text_add(&self->last_problem, text_string(&spelling));
+  }
+  text_free(&spelling);
+  return searched;
+}
+
+/* Pins the winner, and says how it went. */
+static void decide(tuner *self, bench_case *item, const search_result *found, text *remark) {
+  self->counts[found->first.status]++;
+  if (found->first.status != STATUS_OK) {
+    text_format(remark, "%s: %s", status_names[found->first.status], found->first.reason);
+    return;
+  }
+  winner best = hold_finals(&self->boss, item, found);
+  memcpy(item->knobs, best.knobs.values, sizeof item->knobs);
+  item->pinned_knobs = best.knobs.known;
+  if (best.beats_default)
+    text_format(remark, "%.2fx the default's speed (%.2f to %.2f)", best.speedup.middle,
+                best.speedup.low, best.speedup.high);
+  else
+    text_add(remark, found->tried ? "nothing beat the default" : "no knob to search");
+  if (found->tried)
+    text_format(remark, "; %zu tried, %zu of them rejected", found->tried, found->rejected);
+}
+
+static void tune_case(tuner *self, bench_case item, bool searches) {
+  arena pool = {0};
+  row record;
+  row_describe_case(&record, &item, self->boss.device, &pool);
+  const char *name = row_cells(&record, COLUMN_BIT(COLUMN_SCOPE) - 1, " ", &pool);
+  bar_begin_step(&self->bar, name);
+  text remark = {0}, line = {0};
+  search_result found;
+  if (searches && search(self, &item, &found))
+    decide(self, &item, &found, &remark);
+  else
+    text_add(&remark, "not tuned, as the search ended early");
+  self->bar.done++;
+  bar_hide(&self->bar);
+  text_add_printable(&line, arena_format(&pool, "%s: %s", name, text_string(&remark)));
+  if (searches)
+    fprintf(stderr, "%s\n", text_string(&line));
+  /* A value that the benchmark lacks would be an error on an entry of its own. */
+  if (item.skip_reason[0]) {
+    add_comment(&self->suite, "  ", arena_format(&pool, "%s: %s", name, item.skip_reason));
+  } else {
+    add_comment(&self->suite, "  ", text_string(&remark));
+    suite_add_entry(&self->suite, &item);
+  }
+  text_free(&remark);
+  text_free(&line);
+  arena_free(&pool);
+}
+
+static void begin_suite(tuner *self, const schedule *work) {
+  arena pool = {0};
+  const device *target = self->boss.device;
+  add_comment(&self->suite, "",
+              arena_format(&pool, "Tuned for %s, driver %s.", target->name, target->driver));
+  text_add(&self->suite, "suite: ");
+  text_add_json(&self->suite, suites_name(work->suites));
+  text_add(&self->suite, "\ndevice: ");
+  text_add_json(&self->suite, target->name);
+  text_add(&self->suite, "\nbenchmarks:\n");
+  arena_free(&pool);
+}
+
+static exit_code tune_all(const invocation *call, const schedule *work, double budget,
+                          failure *error) {
+  if (schedule_device_end(work, 0) < work->count) {
+    fail(error, "tune works on one device at a time; pick one with --device");
+    return EXIT_BAD_INPUT;
+  }
+  size_t index = work->tasks->device;
+  tuner self = {{option_value(call, &library_option), &work->devices.items[index], index, NULL,
+                 .worker = {.on_wait = bar_draw, .wait_context = &self.bar}},
+                bar_start(work->count),
+                .budget = budget};
+  begin_suite(&self, work);
+  fprintf(stderr, "Tuning %zu %s, for up to %gs each.\n", work->count,
+          work->count == 1 ? "case" : "cases", budget);
+  for (size_t at = 0; at < work->count; at++) {
+    bench_case item;
+    suites_case(work->suites, work->tasks[at].item, &item);
+    self.boss.timeouts = 0; /* those were candidates' faults, not the device's */
+    tune_case(&self, item, !interruption() && !supervisor_has_given_up(&self.boss));
+  }
+  supervisor_rest(&self.boss);
+  bar_finish(&self.bar);
+  exit_code code = EXIT_FINE;
+  if (self.counts[STATUS_SKIPPED] == work->count) {
+    fail(error, "every case was skipped");
+    code = EXIT_NO_DEVICE;
+  } else if (self.counts[STATUS_OK]) { /* what was found before an interruption is kept */
+    code = save_output(call, option_value(call, &tuned_option), &self.suite, NULL, error);
+  }
+  if (code == EXIT_FINE && self.counts[STATUS_OK] + self.counts[STATUS_SKIPPED] < work->count)
+    code = EXIT_CASE_FAILED;
+  text_free(&self.suite);
+  text_free(&self.last_problem);
+  return code;
+}
+
+static exit_code tune(const invocation *call, failure *error) {
+  const char *path = option_value(call, &tuned_option), *time = option_value(call, &budget_option);
+  cls_value budget = {0, NULL};
+  schedule work = {0};
+  exit_code code = EXIT_BAD_INPUT;
+  if (!path)
+    fail(error, "tune needs the suite to write: -o TUNED.yaml");
+  else if (key_parse(&budget_key, time ? time : budget_key.fallback, &budget, error) &&
+           schedule_read(&work, call, error))
+    code = check_output(call, path, NULL, error);
+  if (code == EXIT_FINE) {
+    interruptions_catch();
+    code = schedule_assign(&work, call, error) ? tune_all(call, &work, budget.number, error)
+                                               : EXIT_NO_DEVICE;
+  }
+  schedule_free(&work);
+  fflush(stdout);
+  interruption_pass_on();
+  return code;
+}
+
+const command tune_command = {"tune",
+                              "SUITE.yaml...",
+                              1,
+                              UNLIMITED,
+                              "Search the knobs, and write a suite with the winners pinned",
+                              OPTIONS(&tuned_option, &budget_option, &force_option, &device_option,
+                                      &set_option, &filter_option, &plugin_option, &library_option,
+                                      &help_option),
+                              tune};

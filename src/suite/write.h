@@ -1,0 +1,11 @@
+/* Cases back into YAML. */
+#ifndef SUITE_WRITE_H
+#define SUITE_WRITE_H
+
+#include "plugin/case.h"
+
+/* Adds an item for the `benchmarks` list that expands to this one case. Settings that have their
+   defaults are left out. */
+void suite_add_entry(text *target, const bench_case *item);
+
+#endif
