@@ -45,8 +45,9 @@ def test_no_double_reaches_a_device_without_fp64(runner, workload):
     assert len(sources) > 1
     for source in sources:
         defined = [word for word in source.read_text().split("\n")[0].split() if word[:2] == "-D"]
-        code = subprocess.check_output(["cc", "-E", "-P", "-undef", "-xc", *defined, source],
-                                       text=True)
+        code = subprocess.run(["cc", "-E", "-P", "-undef", "-xc", *defined, source], text=True,
+                              capture_output=True, check=False).stdout  # trial builds may #error
+        assert "kernel" in code or "#error" in source.read_text()
         code = re.sub(r'"(\\.|[^"\\])*"', "", code)
         assert "double" not in code
         for number in re.findall(r"(?<![\w.])\.?\d(?:[eEpP][+-]|[\w.])*", code):
