@@ -12,13 +12,13 @@ defaults:
 benchmarks:
   # Round, ragged, and skinny both ways.
   - benchmark: gemm
-    variant: [clblast, naive]
+    variant: [clblast, tuned]
     sizes: [256, 1000, 1024, 2048, 64x4096x1024, 128x128x16384]
   - benchmark: gemm
-    variant: [clblast, naive]
+    variant: [clblast, tuned]
     sizes: 1024
     precision: fp64
   - benchmark: gemm
-    variant: [clblast, naive]
+    variant: [clblast, tuned]
     sizes: 777x1301x555
     params: {trans_b: 1, beta: 1}

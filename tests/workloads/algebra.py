@@ -10,7 +10,7 @@ def gemm(data, params):
 
 WORKLOADS = [
     Workload("gemm", [{"sizes": "37x71x19"}, {"sizes": 1},
-                      {"sizes": "5x7x3",
+                      {"sizes": "12x20x36",
                        "params": {"alpha": 0.5, "beta": -2, "trans_a": 1, "trans_b": 1}}],
-             gemm, FLOATS_AND_INT, ("naive",), has_paths=False),
+             gemm, FLOATS_AND_INT),
 ]

@@ -8,6 +8,10 @@ static const char *broken_rule(const cls_job *job) {
   gemm_problem p = gemm_problem_of(job);
   if (!cls_is_float(job->precision) && (p.alpha != floor(p.alpha) || p.beta != floor(p.beta)))
     return "alpha and beta must be whole numbers in int32";
+  /* A sum of K random products stays within nine deviations. */
+  double largest = fabs(p.alpha) * fmin((double)p.k, 3 * sqrt((double)p.k)) + fabs(p.beta);
+  if (job->precision == CLS_FP16 && largest > 65504)
+    return "alpha and beta must be small enough for c to stay below 65504 in fp16";
   return NULL;
 }
 
@@ -48,6 +52,21 @@ static const cls_key params[] = {
     {"trans_b", "1 stores b as NxK", CLS_INTEGER, "0", 0, 1, CLS_ANY, NULL},
     {0}};
 
+static const cls_key knobs[] = {
+    CLS_PATH_KNOB,
+    {"staged", "1 passes a GPU's operands through local memory", CLS_INTEGER, NULL, 0, 1, CLS_ANY,
+     NULL},
+    {"tile_m", "Rows of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_POWER_OF_TWO, NULL},
+    {"tile_n", "Columns of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_POWER_OF_TWO, NULL},
+    {"tile_k", "Terms that are loaded at a time", CLS_INTEGER, NULL, 4, 512, CLS_POWER_OF_TWO,
+     NULL},
+    {"rows", "Rows of sums in a work-item's registers", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
+    {"columns", "Columns of them; on a CPU, vectors", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
+    WIDTH_KNOB,
+    {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, 1024, CLS_ANY, NULL},
+    {"stages", "Slices in flight, for tensor", CLS_INTEGER, NULL, 2, 6, CLS_ANY, NULL},
+    {0}};
+
 const cls_benchmark gemm_benchmark = {
     .interface_version = CLS_INTERFACE_VERSION,
     .name = "gemm",
@@ -57,9 +76,12 @@ const cls_benchmark gemm_benchmark = {
     .default_size = "1024",
     .precisions = CLS_FLOATS | CLS_BIT(CLS_INT32),
     .params = params,
+    .knobs = knobs,
     .variants =
         (const cls_variant[]){
             {"naive", "One element for each work-item", naive},
+            {"tuned", "Register blocks, fed from packed panels or local memory", gemm_tuned},
+            {"tensor", "Matrix units, in fp16 and fp64", gemm_tensor},
             {"clblast",
              "CLBlast's plugin is missing: install libclblast-dev, then configure and build again",
              NULL},

@@ -1,116 +1,240 @@
-/* Checks a matrix product: in full where that is cheap, else by projection and sampled rows. */
+/* Checks a matrix product: in full where that is cheap, else by sampled rows and a projection.
+
+   The projection is Freivalds' test, on each run of columns: the weighted sum of a row of c over
+   the run must equal that row of op(a) times the weighted sum of op(b)'s columns. The full check is
+   the same with runs of one. Weights are whole, so the exact run stays exact, and odd, so no error
+   vanishes modulo 2^32. Their signs are random, so the elements' rounding errors add up as a root
+   sum of squares, and so do their scales. */
 #include "benchmarks/algebra/gemm.h"
 #include "benchmarks/common/reference.h"
 
-enum { BATCH = 16 }; /* rows checked in one pass over b */
+enum {
+  TILE = 64,           /* lines and terms that are read at a time */
+  LANES = 4,           /* independent sums, which the compiler can vectorise */
+  MOST_SUMS = 1 << 18, /* in memory at once */
+  BUDGET = 1 << 26,    /* multiply-adds that are cheap */
+  LONGEST_RUN = 2048   /* longer ones would dilute a wrong element too much */
+};
 
-static void read_strided(cls_job *job, const char *name, uint64_t first, uint64_t stride,
-                         size_t count, double *values) {
-  if (stride == 1)
-    cls_read(job, name, first, count, values);
-  else
-    for (size_t at = 0; at < count; at++)
-      cls_read(job, name, first + at * stride, 1, values + at);
-}
-
-/* Compares up to CLS_BLOCK columns of the given rows with their definition. */
-static void verify_block(cls_job *job, const gemm_problem *p, const uint64_t *rows,
-                         size_t row_count, uint64_t first) {
-  double sums[BATCH][CLS_BLOCK] = {{0}}, scales[BATCH][CLS_BLOCK] = {{0}}, line[CLS_BLOCK];
-  size_t count = cls_block_length(first, p->n);
-  for (uint64_t k = 0; k < p->k; k++) {
-    read_strided(job, "b", p->trans_b ? first * p->k + k : k * p->n + first, p->trans_b ? p->k : 1,
-                 count, line);
-    for (size_t at = 0; at < row_count; at++) {
-      double a = 0;
-      cls_read(job, "a", p->trans_a ? k * p->m + rows[at] : rows[at] * p->k + k, 1, &a);
-      add_terms(sums[at], scales[at], line, p->alpha * a, count);
-    }
-  }
-  for (size_t at = 0; at < row_count; at++) {
-    if (p->beta != 0) {
-      cls_read(job, "c0", rows[at] * p->n + first, count, line);
-      add_terms(sums[at], scales[at], line, p->beta, count);
-    }
-    cls_expect(job, "c", rows[at] * p->n + first, count, sums[at], .scale = scales[at],
-               .roundings = SUM_ROUNDINGS);
-  }
-}
-
-static void verify_rows(cls_job *job, const gemm_problem *p, const uint64_t *rows, size_t count) {
-  for (uint64_t first = 0; first < p->n; first += CLS_BLOCK)
-    verify_block(job, p, rows, count, first);
-}
-
-/* A vector, and beside it a vector of magnitudes that goes through the same products. */
 typedef struct {
-  double *values, *magnitudes;
-} probe;
+  double sum, scale;
+} total;
 
-static probe new_probe(cls_job *job, uint64_t length) {
-  return (probe){cls_allocate(job, length, sizeof(double)),
-                 cls_allocate(job, length, sizeof(double))};
+/* Lines of TILE terms. */
+typedef double tile[TILE][TILE];
+
+typedef struct {
+  cls_job *job;
+  gemm_problem p;
+  const uint64_t *rows; /* NULL for all of them */
+  uint64_t run;
+  double roundings;
+  tile lines, folded, folded_scales;
+} check;
+
+typedef struct {
+  uint64_t first;
+  size_t count;
+} range;
+
+static range range_from(uint64_t first, uint64_t most, uint64_t end) {
+  return (range){first, (size_t)cls_min(most, end - first)};
 }
 
-/* out += factor op(matrix) in, where op(matrix) is rows x columns. */
-static void multiply(cls_job *job, const char *name, uint64_t rows, uint64_t columns,
-                     bool transposed, double factor, probe in, probe out) {
-  double line[CLS_BLOCK];
-  uint64_t lines = transposed ? columns : rows, length = transposed ? rows : columns;
-  for (uint64_t row = 0; row < lines; row++) {
-    for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
-      size_t count = cls_block_length(first, length);
-      cls_read(job, name, row * length + first, count, line);
-      for (size_t at = 0; at < count; at++) {
-        uint64_t from = transposed ? row : first + at, to = transposed ? first + at : row;
-        out.values[to] += factor * line[at] * in.values[from];
-        out.magnitudes[to] += fabs(factor * line[at]) * in.magnitudes[from];
+static double weight_of(const check *self, uint64_t column) {
+  uint64_t bits = (column + 1) * 0x9e3779b97f4a7c15U;
+  bits = (bits ^ bits >> 29) * 0xbf58476d1ce4e5b9U;
+  return self->run == 1 ? 1 : (double)((bits >> 40 & 1023) | 1025) * (bits >> 63 ? -1 : 1);
+}
+
+/* Reads lines of an operand that has `all` of them, whichever way it is stored. */
+static void read_lines(check *self, const char *name, bool along_k, uint64_t all, range lines,
+                       range terms, double (*to)[TILE]) {
+  double across[TILE];
+  for (size_t line = 0; along_k && line < lines.count; line++)
+    cls_read(self->job, name, (lines.first + line) * self->p.k + terms.first, terms.count,
+             to[line]);
+  for (size_t term = 0; !along_k && term < terms.count; term++) {
+    cls_read(self->job, name, (terms.first + term) * all + lines.first, lines.count, across);
+    for (size_t line = 0; line < lines.count; line++)
+      to[line][term] = across[line];
+  }
+}
+
+static void read_rows(check *self, range rows, range terms) {
+  if (!self->rows)
+    read_lines(self, "a", !self->p.trans_a, self->p.m, rows, terms, self->lines);
+  for (size_t at = 0; self->rows && at < rows.count; at++)
+    read_lines(self, "a", !self->p.trans_a, self->p.m, (range){self->rows[rows.first + at], 1},
+               terms, self->lines + at);
+}
+
+/* Makes a line of each run of op(b)'s columns. */
+static void fold_columns(check *self, range runs, range terms) {
+  uint64_t end = cls_min((runs.first + runs.count) * self->run, self->p.n);
+  memset(self->folded, 0, runs.count * sizeof *self->folded);
+  memset(self->folded_scales, 0, runs.count * sizeof *self->folded);
+  for (uint64_t first = runs.first * self->run; first < end; first += TILE) {
+    range columns = range_from(first, TILE, end);
+    read_lines(self, "b", self->p.trans_b, self->p.n, columns, terms, self->lines);
+    for (size_t at = 0; at < columns.count; at++) {
+      uint64_t run = (first + at) / self->run - runs.first;
+      double weight = weight_of(self, first + at);
+      for (size_t term = 0; term < terms.count; term++) {
+        double value = weight * self->lines[at][term];
+        self->folded[run][term] += value;
+        self->folded_scales[run][term] += self->run == 1 ? fabs(value) : value * value;
       }
     }
   }
+  for (size_t run = 0; self->run > 1 && run < runs.count; run++)
+    for (size_t term = 0; term < terms.count; term++)
+      self->folded_scales[run][term] = sqrt(self->folded_scales[run][term]);
 }
 
-/* Freivalds' test: c r must equal alpha op(a) (op(b) r) + beta c0 r. The weights r are small whole
-   numbers, so the exact run stays exact. Their signs are random, so a row's rounding errors add up
-   as a root sum of squares: the scale is the row's mean scale times the length of r. */
-static void verify_projection(cls_job *job, const gemm_problem *p) {
-  probe weights = new_probe(job, p->n), inner = new_probe(job, p->k);
-  probe expected = new_probe(job, p->m), actual = new_probe(job, p->m);
-  double squares = 0;
-  uint64_t state = 1;
-  for (uint64_t at = 0; at < p->n; at++) {
-    state = state * 6364136223846793005U + 1442695040888963407U;
-    weights.values[at] = (double)(256 + (state >> 40 & 255)) * (state >> 63 ? -1 : 1);
-    squares += weights.values[at] * weights.values[at];
+static void add_products(total *to, const double *row, const double *values, const double *scales,
+                         size_t count) {
+  double sums[LANES] = {0}, magnitudes[LANES] = {0};
+  size_t whole = count - count % LANES;
+  for (size_t at = 0; at < whole; at += LANES) {
+    for (size_t lane = 0; lane < LANES; lane++) {
+      sums[lane] += row[at + lane] * values[at + lane];
+      magnitudes[lane] += fabs(row[at + lane]) * scales[at + lane];
+    }
   }
-  for (uint64_t at = 0; at < p->n; at++)
-    weights.magnitudes[at] = sqrt(squares) / (double)p->n;
-  multiply(job, "b", p->k, p->n, p->trans_b, 1, weights, inner);
-  multiply(job, "a", p->m, p->k, p->trans_a, p->alpha, inner, expected);
-  if (p->beta != 0)
-    multiply(job, "c0", p->m, p->n, false, p->beta, weights, expected);
-  multiply(job, "c", p->m, p->n, false, 1, weights, actual);
-  for (uint64_t row = 0; row < p->m; row++)
-    cls_expect_small(job, "c", "projection", row, fabs(actual.values[row] - expected.values[row]),
-                     .scale = expected.magnitudes[row], .roundings = SUM_ROUNDINGS,
-                     .magnitude = 4 * actual.magnitudes[row]);
+  for (size_t at = whole; at < count; at++) {
+    to->sum += row[at] * values[at];
+    to->scale += fabs(row[at]) * scales[at];
+  }
+  to->sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  to->scale += (magnitudes[0] + magnitudes[1]) + (magnitudes[2] + magnitudes[3]);
+}
+
+static void multiply(check *self, range rows, range runs, total *totals) {
+  memset(totals, 0, rows.count * runs.count * sizeof *totals);
+  for (uint64_t first = 0; first < self->p.k; first += TILE) {
+    range terms = range_from(first, TILE, self->p.k);
+    fold_columns(self, runs, terms);
+    for (size_t done = 0; done < rows.count; done += TILE) {
+      range some = range_from(rows.first + done, TILE, rows.first + rows.count);
+      read_rows(self, some, terms);
+      for (size_t row = 0; row < some.count; row++)
+        for (size_t run = 0; run < runs.count; run++)
+          add_products(totals + (done + row) * runs.count + run, self->lines[row],
+                       self->folded[run], self->folded_scales[run], terms.count);
+    }
+  }
+}
+
+/* Integers wrap, and what is left of a sum is small enough to multiply exactly. */
+static double wrapped(const check *self, double value) {
+  return cls_is_float(self->job->precision) ? value : value - 0x1p32 * rint(value * 0x1p-32);
+}
+
+/* The usual bound is for terms that cancel. Where a user's inputs make them of one sign, the error
+   grows with the root of their number. Signed terms would have to sum to six deviations for this to
+   widen it. */
+static void allow_for_one_sign(check *self, const total *totals, size_t count) {
+  double sums = 0, scales = 0;
+  for (size_t at = 0; at < count; at++) {
+    sums += fabs(totals[at].sum);
+    scales += totals[at].scale;
+  }
+  self->roundings = fmax(self->roundings, 2 * sqrt((double)self->p.k) * sums / scales);
+}
+
+static void compare_elements(check *self, uint64_t row, range columns, const total *totals) {
+  double sums[TILE], scales[TILE], old[TILE];
+  uint64_t first = row * self->p.n + columns.first;
+  for (size_t at = 0; at < columns.count; at++) {
+    sums[at] = self->p.alpha * wrapped(self, totals[at].sum);
+    scales[at] = fabs(self->p.alpha) * totals[at].scale;
+  }
+  if (self->p.beta != 0) {
+    cls_read(self->job, "c0", first, columns.count, old);
+    add_terms(sums, scales, old, self->p.beta, columns.count);
+  }
+  cls_expect(self->job, "c", first, columns.count, sums, .scale = scales,
+             .roundings = self->roundings);
+}
+
+/* The weighted sum of a run of c or c0, and the root sum of squares of its terms. Each element
+   counts for `least` more. */
+static total project(check *self, const char *name, uint64_t first, const double *weights,
+                     size_t count, double least) {
+  double values[LONGEST_RUN], sum = 0, squares = 0;
+  cls_read(self->job, name, first, count, values);
+  for (size_t at = 0; at < count; at++) {
+    double size = weights[at] * (fabs(values[at]) + least);
+    sum += weights[at] * values[at];
+    squares += size * size;
+  }
+  return (total){sum, sqrt(squares)};
+}
+
+/* Figures are divided by the weights' length, so that they are as large as one element's. Four of
+   the root sum of squares are nine deviations of the rounding to fp16, which gets no finer below
+   2^-14. */
+static void compare_runs(check *self, range rows, range runs, const total *totals) {
+  const gemm_problem *p = &self->p;
+  for (size_t run = 0; run < runs.count; run++) {
+    range columns = range_from((runs.first + run) * self->run, self->run, p->n);
+    double weights[LONGEST_RUN], length = 0;
+    for (size_t at = 0; at < columns.count; at++) {
+      weights[at] = weight_of(self, columns.first + at);
+      length = hypot(length, weights[at]);
+    }
+    for (size_t row = 0; row < rows.count; row++) {
+      uint64_t first = (rows.first + row) * p->n + columns.first;
+      total product = totals[row * runs.count + run], old = {0};
+      total actual = project(self, "c", first, weights, columns.count, 0x1p-14);
+      if (p->beta != 0)
+        old = project(self, "c0", first, weights, columns.count, 0);
+      double expected = p->alpha * wrapped(self, product.sum) + p->beta * wrapped(self, old.sum);
+      cls_expect_small(self->job, "c", "projection", first,
+                       fabs(wrapped(self, actual.sum - expected)) / length,
+                       (fabs(p->alpha) * product.scale + fabs(p->beta) * old.scale) / length,
+                       self->roundings, 4 * actual.scale / length);
+    }
+  }
+}
+
+static void check_rows(check *self, const uint64_t *chosen, uint64_t row_count, uint64_t run) {
+  self->rows = chosen;
+  self->run = run;
+  uint64_t run_count = cls_divide_up(self->p.n, run), across = cls_min(run_count, TILE);
+  uint64_t down = cls_min(row_count, MOST_SUMS / across);
+  total *totals = cls_allocate(self->job, down * across, sizeof *totals);
+  for (uint64_t top = 0; top < row_count; top += down) {
+    for (uint64_t left = 0; left < run_count; left += across) {
+      range rows = range_from(top, down, row_count), runs = range_from(left, across, run_count);
+      multiply(self, rows, runs, totals);
+      if (run > 1) {
+        compare_runs(self, rows, runs, totals);
+        continue;
+      }
+      if (!self->job->exact)
+        allow_for_one_sign(self, totals, rows.count * runs.count);
+      for (size_t at = 0; at < rows.count; at++)
+        compare_elements(self, chosen ? chosen[top + at] : top + at, runs,
+                         totals + at * runs.count);
+    }
+  }
 }
 
 void gemm_verify(cls_job *job) {
-  gemm_problem p = gemm_problem_of(job);
-  uint64_t rows[BATCH];
-  if (p.m * p.n * p.k <= 1 << 25 || p.m <= BATCH) {
-    for (uint64_t first = 0; first < p.m; first += BATCH) {
-      for (size_t at = 0; at < BATCH; at++)
-        rows[at] = first + at;
-      verify_rows(job, &p, rows, (size_t)cls_min(BATCH, p.m - first));
-    }
-    return;
-  }
-  verify_projection(job, &p);
+  check *self = cls_allocate(job, 1, sizeof *self);
+  gemm_problem p = self->p = gemm_problem_of(job);
+  self->job = job;
+  self->roundings = SUM_ROUNDINGS;
   /* The edges, and both sides of the usual tiles' seams. */
-  const uint64_t seams[] = {0, 63, 64, 127, 128, p.m / 2, p.m - 2, p.m - 1};
-  for (size_t at = 0; at < CLS_LENGTH(seams); at++)
-    rows[at] = seams[at] % p.m;
-  verify_rows(job, &p, rows, CLS_LENGTH(seams));
+  uint64_t seams[] = {0, 63 % p.m, 64 % p.m, 127 % p.m, 128 % p.m, p.m - 1};
+  /* A run's own sum rounds too, which in fp64 is slight only beside a scale of enough terms. */
+  double wanted = ceil((double)p.m * (double)p.n * (double)p.k / BUDGET);
+  uint64_t run = cls_min((uint64_t)fmin(wanted, LONGEST_RUN), cls_min(p.n, p.k));
+  if (p.m <= CLS_LENGTH(seams) + 2)
+    run = 1;
+  if (run > 1)
+    check_rows(self, seams, CLS_LENGTH(seams), 1);
+  check_rows(self, NULL, p.m, run);
 }

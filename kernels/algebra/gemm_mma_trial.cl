@@ -1,0 +1,17 @@
+/* Never run. It builds where the instructions of gemm_mma.cl exist, and LOCAL_BYTES fit. */
+#include "algebra/gemm_mma.cl"
+
+#ifndef LOCAL_BYTES
+#define LOCAL_BYTES 1024
+#endif
+
+kernel void gemm_mma_trial(global const storage *a, global real *c) {
+  local fragment held[LOCAL_BYTES / sizeof(fragment)];
+  real sums[4] = {0};
+  copy_chunk((uint)(size_t)held, a, true);
+  commit_copies();
+  AWAIT_COPIES(0);
+  const fragment both = held[get_local_id(0)];
+  MMA(sums, both, both.lo);
+  *c = sums[0];
+}

@@ -1,0 +1,126 @@
+/* The product on NVIDIA's matrix units, in fp16 with sums in fp32, or in fp64.
+
+   A group sums a tile of c, and each of its warps BLOCK_a x BLOCK_b of that. Slices of both
+   operands, 128 bytes deep, are copied straight into a ring of STAGES buffers in local memory. Rows
+   must start on 16 bytes and be padded with zeros to that; gemm_align makes them so. */
+#include "algebra/gemm_common.cl"
+#include "algebra/gemm_mma.cl"
+
+#define WARPS(x) (TILE_##x / BLOCK_##x)
+#define GROUP (32 * WARPS(a) * WARPS(b))
+#define DEPTH (8 * CHUNK)
+#define SLICE_BYTES(x) (TILE_##x * 128)
+#define STAGE_BYTES (SLICE_BYTES(a) + SLICE_BYTES(b))
+#define START_a 0
+#define START_b SLICE_BYTES(a)
+
+/* A slice keeps the operand's orientation, in rows of chunks. The chunks of each row are permuted,
+   so that a column of them spreads over all banks. */
+#define ROW_CHUNKS(x) (ALONG_K_##x ? 8 : TILE_##x / CHUNK)
+#define PLACE(x, row, chunk) (START_##x + ((row)*ROW_CHUNKS(x) + ((chunk) ^ SWIZZLE(row))) * 16)
+
+#define COPIES(x) (SLICE_BYTES(x) / 16 / GROUP)
+#define ROW_OF(x) (item / ROW_CHUNKS(x) + each * GROUP / ROW_CHUNKS(x))
+#define CHUNK_OF(x) (item % ROW_CHUNKS(x) + each * GROUP % ROW_CHUNKS(x))
+
+/* Starts share `part` of `parts` of the copy of the slice at `from`. Past K it writes zeros. */
+#define COPY(x, stage, from, part, parts, is_whole)                                                \
+  REPEAT(each, COPIES(x), 1) if (each * (parts) / COPIES(x) == (part)) {                           \
+    const index_t line = ALONG_K_##x ? min(first.x + ROW_OF(x), LINES_##x - 1)                     \
+                                     : min(first.x + CHUNK_OF(x) * CHUNK, pitch_##x - CHUNK);      \
+    const index_t depth = ALONG_K_##x ? CHUNK_OF(x) * CHUNK : ROW_OF(x);                           \
+    const bool is_inside = (is_whole) || (from) + depth < end;                                     \
+    copy_chunk(ring + (stage) + PLACE(x, ROW_OF(x), CHUNK_OF(x)),                                  \
+               is_inside ? x + OFFSET(x, 0, from) + OFFSET(x, line, depth) : x, is_inside);        \
+  }
+
+/* The byte in a stage of the element at (line, depth). */
+#define BYTE_OF(x, line, depth)                                                                    \
+  (ALONG_K_##x ? PLACE(x, line, (depth) / CHUNK) + (depth) % CHUNK * (16 / CHUNK)                  \
+               : PLACE(x, depth, (line) / CHUNK) + (line) % CHUNK * (16 / CHUNK))
+
+/* The same, for the lane's own byte moved on by a constant. Whole rows add to it, and the low bits
+   of the chunk go through the permutation. */
+#define MOVED(x, byte, row, chunk)                                                                 \
+  (((byte) ^ (chunk) % 8 * 16) + ((row)*ROW_CHUNKS(x) + (chunk) / 8 * 8) * 16)
+#define ADDRESS(x, line, depth)                                                                    \
+  (ring + reading +                                                                                \
+   (ALONG_K_##x ? MOVED(x, own_##x, line, (depth) / CHUNK)                                         \
+                : MOVED(x, own_##x, depth, (line) / CHUNK)))
+
+#define READ(x, step)                                                                              \
+  REPEAT(line, BLOCK_##x, 16) {                                                                    \
+    READ_FRAGMENT(x##_fragments[(step) % 2][line / 16], x, line, (step)*MMA_DEPTH);                \
+  }
+
+#define STEPS (DEPTH / MMA_DEPTH)
+
+kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(GEMM_PARAMETERS) {
+  local uint4 stages[STAGES * STAGE_BYTES / 16] __attribute__((aligned(128)));
+  const uint ring = (uint)(size_t)stages, item = get_local_id(0), lane = item % 32;
+  const corner first = tile_corner(m, n);
+  const uint warp_a = item / 32 / WARPS(b) * BLOCK_a, warp_b = item / 32 % WARPS(b) * BLOCK_b;
+  const uint own_a = BYTE_OF(a, warp_a + LANE_LINE(a), LANE_DEPTH(a));
+  const uint own_b = BYTE_OF(b, warp_b + LANE_LINE(b), LANE_DEPTH(b));
+  const index_t start = SPAN_START, end = SPAN_END, last = (end - 1) / DEPTH * DEPTH;
+  fragment a_fragments[2][BLOCK_a / 16], b_fragments[2][BLOCK_b / 16];
+  real sums[BLOCK_a / 16][BLOCK_b / 8][4] = {{{0}}};
+
+  /* The last slice, the only one that can be short, goes first, so that the loop checks no edge. */
+  COPY(a, 0, last, 0, 1, false)
+  COPY(b, 0, last, 0, 1, false)
+  commit_copies();
+  index_t next = start;
+  for (uint stage = 1; stage < STAGES - 1; stage++, next += DEPTH) {
+    if (next < last) {
+      COPY(a, stage * STAGE_BYTES, next, 0, 1, true)
+      COPY(b, stage * STAGE_BYTES, next, 0, 1, true)
+    }
+    commit_copies();
+  }
+  uint reading = 0, writing = (STAGES - 1) * STAGE_BYTES;
+  AWAIT_COPIES(STAGES - 2);
+  READ(a, 0) READ(b, 0) for (index_t done = start; done <= last; done += DEPTH, next += DEPTH) {
+    REPEAT(step, STEPS, 1) {
+      if (step == STEPS - 1) {
+        commit_copies();
+        AWAIT_COPIES(STAGES - 2);
+        writing = reading;
+        reading = reading == (STAGES - 1) * STAGE_BYTES ? 0 : reading + STAGE_BYTES;
+      }
+      READ(a, (step + 1) % STEPS) READ(b, (step + 1) % STEPS) if (step < STEPS - 1 && next < last) {
+#if TRY & 1
+        COPY(a, writing, next, step, 1, true)
+        COPY(b, writing, next, step, 1, true)
+#else
+        COPY(a, writing, next, step, STEPS - 1, true)
+        COPY(b, writing, next, step, STEPS - 1, true)
+#endif
+      }
+      REPEAT(row, BLOCK_a / 16, 1) REPEAT(turn, BLOCK_b / 8, 1) {
+        const uint column = row % 2 ? BLOCK_b / 8 - 1 - turn : turn;
+        const fragment both = b_fragments[step % 2][column / 2];
+        MMA(sums[row][column], a_fragments[step % 2][row], column % 2 ? both.hi : both.lo);
+      }
+    }
+  }
+  REPEAT(row, BLOCK_a, 8) REPEAT(column, BLOCK_b, 8) {
+    PUT_RUN(sums[row / 16][column / 8], row % 16 / 4, 2, first.a + warp_a + row + lane / 4,
+            first.b + warp_b + column + lane % 4 * 2)
+  }
+}
+
+/* Copies rows of `length` elements into rows of `pitch`, a chunk for each work-item. */
+kernel void gemm_align(global const PACKED(1) *restrict from, global uint4 *restrict to,
+                       index_t rows, index_t length, index_t pitch) {
+  const index_t at = get_global_id(0), row = at * CHUNK / pitch, column = at * CHUNK % pitch;
+  union {
+    uint4 all;
+    PACKED(1) lane[CHUNK];
+  } chunk;
+  if (row >= rows)
+    return;
+  REPEAT(lane, CHUNK, 1)
+  chunk.lane[lane] = column + lane < length ? from[row * length + column + lane] : 0;
+  to[at] = chunk.all;
+}
