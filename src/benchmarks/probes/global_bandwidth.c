@@ -52,13 +52,14 @@ static uint64_t passes_of(cls_job *job) {
   return cls_calibrate(job, "passes", 1, 1e-3);
 }
 
-/* Some drivers have sub-groups without listing them, and some only in a later OpenCL C. */
+/* From OpenCL 2.1 on, a driver may have sub-groups without listing an extension. */
 static void define_sub_groups(cls_job *job) {
-  const char *options = job->device->version >= 300   ? "-DHAS_SUB_GROUPS -cl-std=CL3.0"
-                        : job->device->version >= 200 ? "-DHAS_SUB_GROUPS -cl-std=CL2.0"
-                                                      : "-DHAS_SUB_GROUPS";
-  if (cls_builds(job, "probes/sub_groups.cl", options) && cls_knob(job, "sub_groups", 1))
-    cls_options(job, "%s", options);
+  if (job->device->version < 210 && !cls_has_extension(job, "cl_khr_subgroups") &&
+      !cls_has_extension(job, "cl_intel_subgroups"))
+    return;
+  if (cls_builds(job, "probes/sub_groups.cl", newest_language(job)) &&
+      cls_knob(job, "sub_groups", 1))
+    cls_options(job, "-DHAS_SUB_GROUPS %s", newest_language(job));
 }
 
 static void record_read(cls_job *job, layout shape) {

@@ -18,6 +18,9 @@ const char *probe_entry(cls_job *job, const char *stem, uint64_t width);
 /* As many work-items, in whole groups on every compute unit, as keep the device busy briefly. */
 uint64_t probe_items(cls_job *job, uint64_t group);
 
+/* The option that unlocks what OpenCL C 1.2 lacks; empty on older devices. */
+const char *newest_language(const cls_job *job);
+
 /* Expects the `count` elements of an output to be the `period` values over and over. */
 void expect_periodic(cls_job *job, const char *buffer, uint64_t count, const double *values,
                      size_t period);
