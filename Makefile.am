@@ -26,6 +26,20 @@ plugins_clblast_so_SOURCES = src/peers/clblast.c
 plugins_clblast_so_CFLAGS = $(peer_cflags)
 plugins_clblast_so_LDFLAGS = -shared
 plugins_clblast_so_LDADD = -lclblast -lOpenCL
+if HAVE_CLFFT
+plugins_PROGRAMS += plugins/clfft.so
+endif
+plugins_clfft_so_SOURCES = src/peers/clfft.c
+plugins_clfft_so_CFLAGS = $(peer_cflags)
+plugins_clfft_so_LDFLAGS = -shared
+plugins_clfft_so_LDADD = -lclFFT -lOpenCL
+if HAVE_VKFFT
+plugins_PROGRAMS += plugins/vkfft.so
+endif
+plugins_vkfft_so_SOURCES = src/peers/vkfft.c
+plugins_vkfft_so_CFLAGS = $(peer_cflags)
+plugins_vkfft_so_LDFLAGS = -shared
+plugins_vkfft_so_LDADD = -lOpenCL -lm
 
 suitesdir = $(pkgdatadir)/suites
 schemasdir = $(pkgdatadir)/schemas

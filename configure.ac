@@ -29,6 +29,11 @@ AC_DEFUN([PEER], [
       [AC_INCLUDES_DEFAULT])])
   AM_CONDITIONAL([HAVE_$1], [test "$have_peer" = yes])])
 PEER([CLBLAST], [clblast_c.h], [clblast], [CLBlastSgemmWithTempBuffer])
+PEER([CLFFT], [clFFT.h], [clFFT], [clfftBakePlan])
+plain_cppflags=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS -DVKFFT_BACKEND=3" # its header is the whole library, and wants Vulkan otherwise
+PEER([VKFFT], [vkFFT.h], [OpenCL], [clCreateKernel])
+CPPFLAGS=$plain_cppflags
 
 # The tests alone need these.
 AC_CHECK_LIB([cmocka], [_cmocka_run_group_tests], [have_cmocka=yes], [have_cmocka=no])

@@ -45,6 +45,16 @@ benchmarks:
     sizes: *frame
     params: {k: [3, 7]}
 
+  # Transforms take powers of two, and count complex points.
+  - benchmark: fft
+    sizes: 1024
+    params: {batch: 1024}
+  - benchmark: fft2d
+    sizes: 1024
+  - benchmark: fft-window
+    sizes: 256K
+    params: {window: 512, hop: 128}
+
   # Much arithmetic for each byte: the mode matters less as the size grows. Sizes are n or MxNxK.
   - benchmark: gemm
     sizes: [256, 1024]

@@ -22,3 +22,19 @@ benchmarks:
     variant: [clblast, tuned]
     sizes: 777x1301x555
     params: {trans_b: 1, beta: 1}
+  # Many short transforms, one long one, an image, and overlapping frames.
+  - benchmark: fft
+    variant: &transforms [clfft, vkfft, tuned]
+    sizes: 1024
+    params: {batch: 2048}
+  - benchmark: fft
+    variant: *transforms
+    sizes: 1M
+    precision: [fp32, fp64]
+  - benchmark: fft2d
+    variant: *transforms
+    sizes: 1024
+  - benchmark: fft-window
+    variant: *transforms
+    sizes: 1M
+    params: {window: 512, hop: 128}

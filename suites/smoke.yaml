@@ -12,3 +12,6 @@ benchmarks:
   - {benchmark: conv2d, sizes: 67x131}
   - {benchmark: gemm, sizes: 67x131x45}
   - {benchmark: global-bandwidth, sizes: 1000003, params: {op: [read, write, copy, triad], width: 4}}
+  - {benchmark: fft, sizes: 512, params: {batch: 19}}
+  - {benchmark: fft2d, sizes: 64x128}
+  - {benchmark: fft-window, sizes: 500, params: {window: 32, hop: 3}}

@@ -7,6 +7,9 @@
   X(dot) \
   X(gemm) \
   X(conv2d) \
+  X(fft) \
+  X(fft2d) \
+  X(fft_window) \
   X(relu) \
   X(global_bandwidth) \
   X(transfer) \

@@ -1,0 +1,121 @@
+/* What all transforms share: complex numbers, the table of roots, and butterflies in registers.
+
+   A `point` holds WIDTH complex numbers, one from each of WIDTH independent lines. */
+#ifndef FOURIER_CORE_CL
+#define FOURIER_CORE_CL
+
+#include "common/types.cl"
+
+/* Arguments that are constants must fold, or registers would be indexed at run time. */
+#define FOLDED static inline __attribute__((always_inline))
+
+typedef REAL(WIDTH) lanes;
+typedef struct {
+  lanes re, im;
+} point;
+
+FOLDED point make_point(lanes re, lanes im) {
+  point made;
+  made.re = re;
+  made.im = im;
+  return made;
+}
+
+FOLDED point multiply(point a, point b) {
+  return make_point(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+/* The low `bits` bits of a value that has no others, in reverse order. From the usual shifts and
+   masks, LLVM would make instructions that Oclgrind lacks. */
+FOLDED uint reverse(uint value, uint bits) {
+  uint reversed_bits = 1;
+  UNROLLED for (uint size = 1; size < 32; size *= 2) {
+    if (size < bits) {
+      const uint twice = (1u << size) + 1;
+      value ^= ((value ^ value >> size) & UINT_MAX / twice) * twice;
+      reversed_bits = 2 * size;
+    }
+  }
+  return value >> (reversed_bits - bits);
+}
+
+/* Trades the blocks of `size` lanes at odd places in re for those at even places in im. It undoes
+   itself. With size 1 it parts interleaved numbers; over all sizes it transposes a square. */
+FOLDED point trade(point pair, uint size) {
+#if WIDTH == 1
+  return pair;
+#else
+#ifdef PRECISION_FP64
+  typedef WIDE(ulong, WIDTH) places;
+#else
+  typedef WIDE(uint, WIDTH) places;
+#endif
+#define PLACES_2 0, 1
+#define PLACES_4 PLACES_2, 2, 3
+#define PLACES_8 PLACES_4, 4, 5, 6, 7
+#define PLACES_16 PLACES_8, 8, 9, 10, 11, 12, 13, 14, 15
+  const places own = (places)(JOIN(PLACES_, WIDTH));
+  const places even = own + (own & (places)size) / (places)size * (places)(WIDTH - size);
+  return make_point(shuffle2(pair.re, pair.im, even),
+                    shuffle2(pair.re, pair.im, even + (places)size));
+#endif
+}
+
+/* Which of WIDTH neighbouring numbers is in a lane, once they are parted. */
+#define LINE_IN_LANE(lane) ((lane) / 2 + (lane) % 2 * (WIDTH / 2))
+
+FOLDED point table_entry(global const real *restrict roots, uint at, bool spreads) {
+  global const lanes *run = (global const lanes *)(roots + 2 * at);
+  if (spreads && WIDTH > 1)
+    return trade(make_point(run[0], run[1]), 1);
+  const REAL(2) entry = ((global const REAL(2) *)roots)[at];
+  return make_point(entry.x, entry.y);
+}
+
+/* exp(-i pi k / span), for k below span: the factor that joins two transforms of `span` points.
+   If it `spreads`, the lanes get WIDTH values of k in a row. roots.h lays the table out. */
+FOLDED point root(global const real *restrict roots, uint span, uint k, bool spreads) {
+  if (span <= DIRECT_SPAN)
+    return table_entry(roots, span + k, spreads);
+  const uint steps = span / COARSE_SPAN;
+  return multiply(table_entry(roots, 2 * DIRECT_SPAN + steps + k % steps, spreads),
+                  table_entry(roots, COARSE_SPAN + k / steps, false));
+}
+
+#ifdef PRECISION_FP64
+#define LITERAL(digits) digits
+#else
+#define LITERAL(digits) digits##f
+#endif
+
+/* cos(pi sixteenths / 16), from 1 to 7 sixteenths. */
+FOLDED real cosine(uint sixteenths) {
+  return sixteenths == 1   ? LITERAL(0.98078528040323044913)
+         : sixteenths == 2 ? LITERAL(0.92387953251128675613)
+         : sixteenths == 3 ? LITERAL(0.83146961230254523708)
+         : sixteenths == 4 ? LITERAL(0.70710678118654752440)
+         : sixteenths == 5 ? LITERAL(0.55557023301960222474)
+         : sixteenths == 6 ? LITERAL(0.38268343236508977173)
+                           : LITERAL(0.19509032201612826785);
+}
+
+/* value x exp(-i pi sixteenths / 16), for less than half a turn. */
+FOLDED point turn(point value, uint sixteenths) {
+  const uint rest = sixteenths % 8;
+  if (rest)
+    value = multiply(value, make_point(cosine(rest), -cosine(8 - rest)));
+  if (sixteenths < 8)
+    return value;
+  return make_point(value.im, -value.re);
+}
+
+/* a, b = a + w b, a - w b in six multiply-adds. */
+#define BUTTERFLY(a, b, w)                                                                         \
+  do {                                                                                             \
+    const point sum =                                                                              \
+        make_point(a.re + w.re * b.re - w.im * b.im, a.im + w.re * b.im + w.im * b.re);            \
+    b = make_point(2 * a.re - sum.re, 2 * a.im - sum.im);                                          \
+    a = sum;                                                                                       \
+  } while (0)
+
+#endif

@@ -1,0 +1,71 @@
+/* One trip through global memory: a transform of each of many lines of LENGTH points.
+
+   The first pass reads x, where a line's points are STRIDE apart, and writes each line to y in one
+   piece. It stores lines, and an image's rows, in bit-reversed order, so that every later pass
+   works in place on y and no scratch is needed. A later pass joins LENGTH transforms of DONE points
+   each. INNER is the distance between neighbours along the axis.
+
+   Within a line, stages of POINTS points run in registers. Only the first may have fewer levels. */
+#ifndef FOURIER_PASS_CL
+#define FOURIER_PASS_CL
+
+#include "fourier/core.cl"
+
+#define LENGTH (1u << LENGTH_BITS)
+#define POINTS (1u << POINT_BITS)
+#define STRIDE (1u << STRIDE_BITS)
+#define DONE (IS_FIRST ? 1 : STRIDE / INNER)
+#define FIRST_LEVELS (LENGTH_BITS - (STAGES - 1) * POINT_BITS)
+#define LEVELS(stage) ((stage) ? POINT_BITS : FIRST_LEVELS)
+/* The length of the transforms that a stage joins, within the line. */
+#define SPAN(stage) ((stage) ? 1u << (FIRST_LEVELS + ((stage)-1) * POINT_BITS) : 1)
+
+/* Where a line starts, counted in reals. */
+FOLDED index_t line_source(index_t line, index_t hop) {
+  return 2 * (line / STRIDE * (IS_FIRST ? hop : STRIDE * LENGTH) + line % STRIDE);
+}
+
+FOLDED index_t line_target(index_t line) {
+  if (!IS_FIRST)
+    return line_source(line, 0);
+  const index_t row = ROW_BITS ? reverse(line / STRIDE, ROW_BITS) : line / STRIDE;
+  return 2 * LENGTH * (row * STRIDE + reverse(line % STRIDE, STRIDE_BITS));
+}
+
+#define HAS_ROOTS(stage) ((stage) > 0 || DONE > 1)
+
+/* Declares the roots for frequency k of the transforms that a stage joins: one for each level. */
+#define FETCH_ROOTS(stage, line, k)                                                                \
+  point level_roots[POINT_BITS + 1];                                                               \
+  UNROLLED for (uint level = 0; level < LEVELS(stage); level++) level_roots[level] =               \
+      HAS_ROOTS(stage) ? root(roots, DONE * SPAN(stage) << level,                                  \
+                              (line) / INNER % DONE + DONE * (k), INNER == 1 && DONE > 1)          \
+                       : make_point(1, 0)
+
+/* Transforms `held` in place: time in natural order, frequency in bit-reversed order. Each factor
+   is the level's root times a constant, so no error builds up in the factors. */
+#define BUTTERFLIES(stage, held)                                                                   \
+  UNROLLED for (uint step = 0; step < LEVELS(stage) * POINTS / 2; step++) {                        \
+    const uint level = 2 * step / POINTS, pair = 2 * step % POINTS / 2;                            \
+    const uint gap = POINTS / 2 >> level, a = pair + pair / gap * gap, b = a + gap;                \
+    const uint sixteenths = reverse(pair / gap, level) << (4 - level);                             \
+    if (HAS_ROOTS(stage) || sixteenths % 8) {                                                      \
+      const point factor = turn(level_roots[level], sixteenths);                                   \
+      BUTTERFLY(held[a], held[b], factor);                                                         \
+    } else {                                                                                       \
+      const point turned = turn(held[b], sixteenths);                                              \
+      held[b] = make_point(held[a].re - turned.re, held[a].im - turned.im);                        \
+      held[a] = make_point(held[a].re + turned.re, held[a].im + turned.im);                        \
+    }                                                                                              \
+  }
+
+/* Calls STAGE(0), STAGE(1) and so on, with constants. */
+#define EACH_STAGE(STAGE) JOIN(STAGES_, STAGES)(STAGE)
+#define STAGES_1(STAGE) STAGE(0)
+#define STAGES_2(STAGE) STAGES_1(STAGE) STAGE(1)
+#define STAGES_3(STAGE) STAGES_2(STAGE) STAGE(2)
+#define STAGES_4(STAGE) STAGES_3(STAGE) STAGE(3)
+#define STAGES_5(STAGE) STAGES_4(STAGE) STAGE(4)
+#define STAGES_6(STAGE) STAGES_5(STAGE) STAGE(5)
+
+#endif

@@ -1,0 +1,107 @@
+/* A pass for CPUs. A work-item copies STRIPS strips of WIDTH lines to local memory, with a line in
+   each lane, transforms them there while they stay in the cache, and copies them back. */
+#include "fourier/pass.cl"
+
+/* Lines in one piece move as squares of WIDTH reals: two at a time, to fill whole cache lines. */
+#define SQUARES (LENGTH >= WIDTH ? 2 : 1)
+
+#define TRANSPOSE(rows)                                                                            \
+  UNROLLED for (uint size = WIDTH / 2; size > 0; size /= 2) {                                      \
+    UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) if (!(at & size)) {                     \
+      const point traded = trade(make_point(rows[at], rows[at + size]), size);                     \
+      rows[at] = traded.re;                                                                        \
+      rows[at + size] = traded.im;                                                                 \
+    }                                                                                              \
+  }
+
+/* A gap of one point keeps the strips in different sets of the cache. */
+#define PITCH (LENGTH + (STRIPS > 1))
+
+/* Lanes past the last line repeat it. */
+FOLDED void gather_along(local point *strip, global const storage *x, index_t first_line,
+                         index_t lines, index_t hop) {
+  for (uint first = 0; first < 2 * LENGTH; first += SQUARES * WIDTH) {
+    lanes rows[SQUARES * WIDTH];
+    UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) {
+      const uint lane = at / SQUARES, square = at % SQUARES * WIDTH;
+      const index_t line = min(first_line + LINE_IN_LANE(lane), lines - 1);
+      rows[square + lane] = LOAD(WIDTH, x + line_source(line, hop), first + square);
+    }
+    TRANSPOSE(rows)
+    local point *start = strip + reverse(first / 2, LENGTH_BITS);
+    UNROLLED for (uint at = 0; at < SQUARES * WIDTH / 2; at++) start[reverse(at, LENGTH_BITS)] =
+        make_point(rows[2 * at], rows[2 * at + 1]);
+  }
+}
+
+FOLDED void scatter_along(local const point *strip, global storage *y, index_t first_line,
+                          index_t lines) {
+  index_t targets[WIDTH];
+  UNROLLED for (uint lane = 0; lane < WIDTH; lane++) targets[lane] =
+      line_target(first_line + LINE_IN_LANE(lane));
+  for (uint first = 0; first < 2 * LENGTH; first += SQUARES * WIDTH) {
+    lanes rows[SQUARES * WIDTH];
+    UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) rows[at] =
+        ((local const lanes *)strip)[first + at];
+    TRANSPOSE(rows)
+    UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) {
+      const uint lane = at / SQUARES, square = at % SQUARES * WIDTH;
+      if (STRIDE > 1 || first_line + LINE_IN_LANE(lane) < lines)
+        STORE_OUTPUT(WIDTH, rows[square + lane], y + targets[lane], first + square);
+    }
+  }
+}
+
+FOLDED void gather_across(local point *strips, global const storage *source) {
+  for (uint at = 0; at < LENGTH; at++, source += 2 * STRIDE) {
+    local point *start = strips + (IS_FIRST ? reverse(at, LENGTH_BITS) : at);
+    UNROLLED for (uint strip = 0; strip < STRIPS; strip++) start[strip * PITCH] =
+        trade(make_point(LOAD(WIDTH, source, 2 * strip * WIDTH),
+                         LOAD(WIDTH, source, (2 * strip + 1) * WIDTH)),
+              1);
+  }
+}
+
+FOLDED void scatter_across(local const point *strips, global storage *target) {
+  for (uint at = 0; at < LENGTH; at++, target += 2 * STRIDE) {
+    UNROLLED for (uint strip = 0; strip < STRIPS; strip++) {
+      const point mixed = trade(strips[strip * PITCH + at], 1);
+      STORE_ALIGNED(WIDTH, mixed.re, target, 2 * strip * WIDTH);
+      STORE_ALIGNED(WIDTH, mixed.im, target, (2 * strip + 1) * WIDTH);
+    }
+  }
+}
+
+/* The strip holds time in bit-reversed order, so each stage works in place. */
+#define STAGE(stage)                                                                               \
+  for (uint k = 0; k < SPAN(stage); k++) {                                                         \
+    FETCH_ROOTS(stage, line, k);                                                                   \
+    for (local point *start = strip + k; start < strip + LENGTH; start += POINTS * SPAN(stage)) {  \
+      point held[POINTS];                                                                          \
+      UNROLLED for (uint at = 0; at < POINTS; at++) held[at] =                                     \
+          start[reverse(at, POINT_BITS) * SPAN(stage)];                                            \
+      BUTTERFLIES(stage, held)                                                                     \
+      UNROLLED for (uint at = 0; at < POINTS; at++) start[reverse(at, POINT_BITS) * SPAN(stage)] = \
+          held[at];                                                                                \
+    }                                                                                              \
+  }
+
+kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, global storage *y,
+                                           global const real *restrict roots, index_t lines,
+                                           index_t hop) {
+  local point strips[STRIPS * PITCH];
+  const index_t first_line = (index_t)get_group_id(0) * STRIPS * WIDTH;
+  if (!IS_FIRST || STRIDE > 1)
+    gather_across(strips, (IS_FIRST ? x : y) + line_source(first_line, hop));
+  for (uint at = 0; at < STRIPS; at++) {
+    local point *strip = strips + at * PITCH;
+    const index_t line = first_line + at * WIDTH;
+    if (IS_FIRST && STRIDE == 1)
+      gather_along(strip, x, line, lines, hop);
+    EACH_STAGE(STAGE)
+    if (IS_FIRST)
+      scatter_along(strip, y, line, lines);
+  }
+  if (!IS_FIRST)
+    scatter_across(strips, y + line_target(first_line));
+}

@@ -1,0 +1,88 @@
+/* A pass for GPUs. TEAM work-items share a line, and swap points through local memory between
+   Stockham stages: real parts, then imaginary parts, so that twice the points fit. */
+#include "fourier/pass.cl"
+
+#define TEAM_BITS (LENGTH_BITS - POINT_BITS)
+#define TEAM (1u << TEAM_BITS)
+#define LINES (GROUP / TEAM)
+#define BANKS (128 / (uint)sizeof(real))
+
+/* Neighbouring work-items must touch neighbouring addresses. They take neighbouring lines where
+   those are interleaved, and else share a line. A first pass changes over for its last stage. */
+#define IS_ACROSS(stage) (STRIDE > 1 && !(IS_FIRST && (stage) > 0 && (stage) == STAGES - 1))
+#define OWN_LINE(stage) (IS_ACROSS(stage) ? item % LINES : item / TEAM)
+#define OWN_RANK(stage) (IS_ACROSS(stage) ? item / LINES : item % TEAM)
+
+/* Where a point waits after a stage. Work-items write runs of SPAN points, and a gap of one run
+   now and then spreads those over the banks. Slots add up, for arguments with no bit in common. */
+FOLDED uint slot(uint stage, uint line, uint position) {
+  if (IS_ACROSS(stage) && !IS_ACROSS(stage + 1))
+    return line * (LENGTH + (LINES < BANKS ? BANKS / LINES : 1)) + position;
+  const uint flat = IS_ACROSS(stage) ? position * LINES + line : line * LENGTH + position;
+  const uint run = SPAN(stage) * (IS_ACROSS(stage) ? LINES : 1), period = run << LEVELS(stage);
+  return run < BANKS ? flat + flat / (period > BANKS ? period : BANKS) * run : flat;
+}
+
+/* Register `at` holds one frequency of one of the stage's transforms. */
+FOLDED uint position_of_register(uint stage, uint at) {
+  const uint transforms = POINTS >> LEVELS(stage);
+  return (at % transforms * TEAM << LEVELS(stage)) +
+         reverse(at / transforms, LEVELS(stage)) * SPAN(stage);
+}
+
+FOLDED uint position_of_rank(uint stage, uint rank) {
+  return (rank / SPAN(stage) * SPAN(stage) << LEVELS(stage)) + rank % SPAN(stage);
+}
+
+/* The global fence keeps a pass in place from storing what another work-item has yet to load. */
+#define SWAP(stage, part, is_first)                                                                \
+  if (!(is_first))                                                                                 \
+    barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
+  UNROLLED for (uint at = 0; at < POINTS; at++)                                                    \
+      given[slot(stage, 0, position_of_register(stage, at))] = held[at].part;                      \
+  barrier(CLK_LOCAL_MEM_FENCE | ((is_first) && !IS_FIRST ? CLK_GLOBAL_MEM_FENCE : 0));             \
+  UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = taken[slot(stage, 0, at * TEAM)]
+
+#define STAGE(stage)                                                                               \
+  {                                                                                                \
+    FETCH_ROOTS(stage, first_line + OWN_LINE(stage), OWN_RANK(stage) % SPAN(stage));               \
+    if (stage > 0) {                                                                               \
+      const uint last = stage > 0 ? stage - 1 : 0;                                                 \
+      local real *given =                                                                          \
+          waiting + slot(last, OWN_LINE(last), position_of_rank(last, OWN_RANK(last)));            \
+      local const real *taken = waiting + slot(last, OWN_LINE(stage), OWN_RANK(stage));            \
+      SWAP(last, re, stage == 1);                                                                  \
+      SWAP(last, im, false);                                                                       \
+    }                                                                                              \
+    BUTTERFLIES(stage, held)                                                                       \
+  }
+
+kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x, global storage *y,
+                                               global const real *restrict roots, index_t lines,
+                                               index_t hop) {
+  local real waiting[SLOTS];
+  const uint item = get_local_id(0);
+  const index_t first_line = (index_t)get_group_id(0) * LINES;
+  point held[POINTS];
+
+  const index_t line_in = first_line + OWN_LINE(0);
+  const uint start = IS_FIRST ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS;
+  global const storage *source =
+      (IS_FIRST ? x : y) + (line_source(line_in, hop) + 2 * STRIDE * start);
+  UNROLLED for (uint at = 0; at < POINTS; at++) {
+    REAL(2) value = 0;
+    if (line_in < lines)
+      value =
+          LOAD_ALIGNED(2, source, 2 * STRIDE * (IS_FIRST ? at * TEAM : reverse(at, POINT_BITS)));
+    held[at] = make_point(value.x, value.y);
+  }
+
+  EACH_STAGE(STAGE)
+
+  const index_t line_out = first_line + OWN_LINE(STAGES - 1);
+  const uint pitch = IS_FIRST ? 2 : 2 * STRIDE;
+  global storage *target = y + (line_target(line_out) + pitch * OWN_RANK(STAGES - 1));
+  if (line_out < lines)
+    UNROLLED for (uint at = 0; at < POINTS; at++) STORE_ALIGNED(
+        2, ((REAL(2))(held[at].re, held[at].im)), target, pitch * TEAM * reverse(at, POINT_BITS));
+}

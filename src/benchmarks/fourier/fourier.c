@@ -1,0 +1,38 @@
+/* The variants, the rule and the buffers of all three transforms. */
+#include "benchmarks/fourier/fourier.h"
+
+#include <math.h>
+
+const cls_variant fourier_variants[] = {
+    {"naive", "Radix 2, with a launch for each level", fourier_naive},
+    {"tuned", "High radices in registers and local memory, in few passes", fourier_tuned},
+    {"clfft", "needs the clfft plugin: install libclfft-dev, then configure and build again", NULL},
+    {"vkfft", "needs the vkfft plugin: install libvkfft-dev, then configure and build again", NULL},
+    {0}};
+
+const char *fourier_broken_rule(const cls_job *job) {
+  for (size_t axis = 0; axis < 2; axis++)
+    if (job->size[axis] != cls_power_below(job->size[axis]))
+      return "each side of a transform must be a power of two";
+  if (job->size[0] > FOURIER_MOST_POINTS / job->size[1])
+    return "a transform may have at most 2^30 points";
+  return NULL;
+}
+
+/* Outputs are normal with a deviation of reach x sqrt(points / 3). Up to 2^26 points, the largest
+   half is 13 deviations away; past that, the inputs shrink to keep it so. */
+static double input_reach(const cls_job *job, double points) {
+  return job->precision == CLS_FP16 ? fmin(1, 8192 / sqrt(points)) : 1;
+}
+
+void fourier_declare(cls_job *job, const uint64_t x_shape[2], const uint64_t y_shape[2]) {
+  fourier_shape shape = fourier_shape_of(job);
+  double points = (double)fourier_points(shape), reach = input_reach(job, points);
+  cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {x_shape[0], x_shape[1]},
+              .is_complex = true, .low = -reach, .high = reach);
+  cls_declare(job, .name = "y", .role = CLS_OUTPUT, .shape = {y_shape[0], y_shape[1]},
+              .is_complex = true);
+  /* One point needs no arithmetic, and counts as one level so that it still has a rate. */
+  double levels = fmax(1, bits_of(fourier_points(shape)));
+  cls_count_work(job, .operations = 5 * points * levels * (double)shape.count);
+}

@@ -1,0 +1,146 @@
+/* The tuned variant: splits a transform into the passes of kernels/fourier/pass.cl. */
+#include "benchmarks/common/stream.h"
+#include "benchmarks/fourier/fourier.h"
+#include "benchmarks/fourier/roots.h"
+
+enum { MOST_STAGES = 6, MOST_POINTS = 32, LONGEST_LINE = 16384, BANKS = 32 };
+
+const cls_key fourier_knobs[] = {CLS_PATH_KNOB,
+                                 CLS_GROUP_KNOB,
+                                 WIDTH_KNOB,
+                                 BYPASS_KNOB,
+                                 {"radix", "Most points in a work-item's registers", CLS_INTEGER,
+                                  NULL, 2, MOST_POINTS, CLS_POWER_OF_TWO, NULL},
+                                 {"length", "Most points of a line in one pass", CLS_INTEGER, NULL,
+                                  4, LONGEST_LINE, CLS_POWER_OF_TWO, NULL},
+                                 {"lines", "Interleaved lines that move together", CLS_INTEGER,
+                                  NULL, 1, 64, CLS_POWER_OF_TWO, NULL},
+                                 {0}};
+
+/* What the device and the knobs allow. */
+typedef struct {
+  bool is_cpu;
+  uint64_t group, width, radix, lines;
+  uint64_t capacity;               /* points that a group holds */
+  uint64_t longest, longest_apart; /* of a line in one piece, and of an interleaved one */
+} limits;
+
+typedef struct {
+  bool is_first, is_last;
+  uint64_t length, stride, inner, lines;
+} pass;
+
+static uint64_t real_bytes(const cls_job *job) {
+  return cls_type_bytes(cls_arithmetic_type(job->precision));
+}
+
+/* Reals of local memory for this many points, with the gaps that pass_gpu.cl leaves. */
+static uint64_t gpu_slots(uint64_t points, uint64_t radix) {
+  return points + points / radix + points / 16 + BANKS;
+}
+
+static limits gpu_limits(cls_job *job) {
+  limits most = {.group = cls_group_size(job, 256),
+                 .radix = cls_knob(job, "radix", 16),
+                 .lines = cls_knob(job, "lines", 4)};
+  most.capacity = most.group * most.radix;
+  while (most.capacity > most.radix &&
+         gpu_slots(most.capacity, most.radix) * real_bytes(job) > job->device->local_bytes)
+    most.capacity /= 2;
+  most.longest = cls_knob(job, "length", cls_max(4, cls_min(LONGEST_LINE, most.capacity)));
+  most.longest = cls_min(most.longest, most.capacity);
+  most.longest_apart = cls_min(most.longest, cls_max(most.radix, most.capacity / most.lines));
+  return most;
+}
+
+static limits cpu_limits(cls_job *job) {
+  uint64_t width = job->device->vector_width * sizeof(float) / real_bytes(job);
+  limits most = {.is_cpu = true,
+                 .width = cls_knob(job, "width", cls_power_below(cls_min(16, width))),
+                 .radix = cls_knob(job, "radix", 8),
+                 .lines = cls_knob(job, "lines", 32)};
+  /* Half of local memory, which leaves room for the gaps. */
+  most.capacity = cls_power_below(job->device->local_bytes / (4 * real_bytes(job)));
+  most.longest = cls_min(cls_knob(job, "length", 1024), cls_max(2, most.capacity / most.width));
+  most.longest_apart = most.longest;
+  return most;
+}
+
+static void begin_program(cls_job *job, const char *file, pass trip, uint64_t width,
+                          uint64_t radix) {
+  uint64_t stages = trip.length > 1 ? cls_divide_up(bits_of(trip.length), bits_of(radix)) : 1;
+  roots_program(job, file, width);
+  cls_define(job, "IS_FIRST", trip.is_first);
+  cls_define(job, "LENGTH_BITS", bits_of(trip.length));
+  cls_define(job, "STRIDE_BITS", bits_of(trip.stride));
+  cls_define(job, "ROW_BITS", trip.is_first ? bits_of(fourier_shape_of(job).rows) : 0);
+  cls_define(job, "INNER", trip.inner);
+  cls_define(job, "POINT_BITS", bits_of(radix));
+  cls_define(job, "STAGES", stages);
+}
+
+static cls_range gpu_program(cls_job *job, const limits *most, pass trip) {
+  uint64_t radix = cls_min(most->radix, trip.length);
+  /* Short lines in one piece are shared all the same, so that neighbours fill a memory sector. */
+  while (trip.is_first && radix > 2 && trip.length / radix < (radix > 4 ? 8 : 4) &&
+         trip.length / radix < most->group)
+    radix /= 2;
+  uint64_t team = trip.length / radix;
+  uint64_t lines = cls_min(most->group / team, most->capacity / trip.length);
+  begin_program(job, "fourier/pass_gpu.cl", trip, 1, radix);
+  cls_define(job, "GROUP", lines * team);
+  cls_define(job, "SLOTS", team > 1 ? gpu_slots(lines * trip.length, radix) : 1);
+  return cls_range_1d(trip.lines * team, lines * team);
+}
+
+static cls_range cpu_program(cls_job *job, const limits *most, pass trip) {
+  bool is_along = trip.is_first && trip.stride == 1;
+  uint64_t width = cls_min(most->width, trip.inner > 1 ? trip.inner : is_along ? 16 : trip.stride);
+  if (trip.is_first)
+    width = cls_min(width, 2 * trip.length);
+  uint64_t together = cls_min(cls_min(most->lines, trip.stride), most->capacity / trip.length);
+  uint64_t strips = cls_max(1, together / width);
+  begin_program(job, "fourier/pass_cpu.cl", trip, width, cls_min(most->radix, trip.length));
+  cls_define(job, "STRIPS", strips);
+  if (trip.is_first && trip.is_last)
+    define_bypass(job, 4 * trip.lines * trip.length * cls_type_bytes(job->precision));
+  return cls_range_1d(cls_divide_up(trip.lines, strips * width), 1);
+}
+
+static void launch(cls_job *job, const limits *most, pass trip) {
+  fourier_shape shape = fourier_shape_of(job);
+  trip.lines = shape.count * fourier_points(shape) / trip.length;
+  cls_range range = most->is_cpu ? cpu_program(job, most, trip) : gpu_program(job, most, trip);
+  cls_launch(job, "fourier_pass", range, cls_arg_buffer("x"), cls_arg_buffer("y"),
+             cls_arg_buffer("roots"), cls_arg_index(trip.lines),
+             cls_arg_index(shape.rows > 1 ? shape.columns : shape.hop));
+}
+
+/* As few passes as the limits allow, of nearly equal lengths. */
+static void launch_axis(cls_job *job, const limits *most, uint64_t length, uint64_t inner,
+                        bool is_first) {
+  unsigned bits = bits_of(length);
+  bool fits = is_first && length <= most->longest;
+  uint64_t passes = fits ? 1 : cls_divide_up(bits, bits_of(most->longest_apart));
+  for (uint64_t done = 1; passes > 0; passes--, is_first = false) {
+    uint64_t part = UINT64_C(1) << cls_divide_up(bits - bits_of(done), passes);
+    launch(job, most,
+           (pass){.is_first = is_first,
+                  .is_last = done * part * inner == fourier_points(fourier_shape_of(job)),
+                  .length = part,
+                  .stride = is_first ? length / part : done * inner,
+                  .inner = inner});
+    done *= part;
+  }
+}
+
+void fourier_tuned(cls_job *job) {
+  fourier_shape shape = fourier_shape_of(job);
+  limits most = cls_takes_cpu_path(job) ? cpu_limits(job) : gpu_limits(job);
+  uint64_t deepest = UINT64_C(1) << MOST_STAGES * bits_of(most.radix);
+  most.longest = cls_min(most.longest, deepest);
+  most.longest_apart = cls_min(most.longest_apart, deepest);
+  roots_declare(job);
+  launch_axis(job, &most, shape.columns, 1, true);
+  launch_axis(job, &most, shape.rows, shape.columns, false);
+}
