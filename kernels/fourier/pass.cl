@@ -5,7 +5,7 @@
    works in place on y and no scratch is needed. A later pass joins LENGTH transforms of DONE points
    each. INNER is the distance between neighbours along the axis.
 
-   Within a line, stages of POINTS points run in registers. Only the first may have fewer levels. */
+   Within a line, stages of POINTS points run in registers. Only the last may have fewer levels. */
 #ifndef FOURIER_PASS_CL
 #define FOURIER_PASS_CL
 
@@ -15,10 +15,18 @@
 #define POINTS (1u << POINT_BITS)
 #define STRIDE (1u << STRIDE_BITS)
 #define DONE (IS_FIRST ? 1 : STRIDE / INNER)
-#define FIRST_LEVELS (LENGTH_BITS - (STAGES - 1) * POINT_BITS)
-#define LEVELS(stage) ((stage) ? POINT_BITS : FIRST_LEVELS)
+#define LEVELS(stage) ((stage) < STAGES - 1 ? POINT_BITS : LENGTH_BITS - (stage)*POINT_BITS)
 /* The length of the transforms that a stage joins, within the line. */
-#define SPAN(stage) ((stage) ? 1u << (FIRST_LEVELS + ((stage)-1) * POINT_BITS) : 1)
+#define SPAN(stage) (1u << (stage)*POINT_BITS)
+/* With fewer levels, the registers take turns among several frequencies k, this far apart. */
+#define SHARES(stage) (POINTS >> LEVELS(stage))
+#define SPACING(stage) (SPAN(stage) / SHARES(stage))
+
+/* The frequency that a register holds after a stage, less that of register 0. */
+FOLDED uint frequency(uint stage, uint at) {
+  return at % SHARES(stage) * SPACING(stage) +
+         reverse(at / SHARES(stage), LEVELS(stage)) * SPAN(stage);
+}
 
 /* Where a line starts, counted in reals. */
 FOLDED index_t line_source(index_t line, index_t hop) {
@@ -48,7 +56,8 @@ FOLDED index_t line_target(index_t line) {
   UNROLLED for (uint step = 0; step < LEVELS(stage) * POINTS / 2; step++) {                        \
     const uint level = 2 * step / POINTS, pair = 2 * step % POINTS / 2;                            \
     const uint gap = POINTS / 2 >> level, a = pair + pair / gap * gap, b = a + gap;                \
-    const uint sixteenths = reverse(pair / gap, level) << (4 - level);                             \
+    const uint sixteenths = (reverse(pair / gap, level) * SHARES(stage) + a % SHARES(stage)) *     \
+                            16 / (SHARES(stage) << level);                                         \
     if (HAS_ROOTS(stage) || sixteenths % 8) {                                                      \
       const point factor = turn(level_roots[level], sixteenths);                                   \
       BUTTERFLY(held[a], held[b], factor);                                                         \

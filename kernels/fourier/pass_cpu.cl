@@ -74,15 +74,13 @@ FOLDED void scatter_across(local const point *strips, global storage *target) {
 
 /* The strip holds time in bit-reversed order, so each stage works in place. */
 #define STAGE(stage)                                                                               \
-  for (uint k = 0; k < SPAN(stage); k++) {                                                         \
+  for (uint k = 0; k < SPACING(stage); k++) {                                                      \
     FETCH_ROOTS(stage, line, k);                                                                   \
     for (local point *start = strip + k; start < strip + LENGTH; start += POINTS * SPAN(stage)) {  \
       point held[POINTS];                                                                          \
-      UNROLLED for (uint at = 0; at < POINTS; at++) held[at] =                                     \
-          start[reverse(at, POINT_BITS) * SPAN(stage)];                                            \
+      UNROLLED for (uint at = 0; at < POINTS; at++) held[at] = start[frequency(stage, at)];        \
       BUTTERFLIES(stage, held)                                                                     \
-      UNROLLED for (uint at = 0; at < POINTS; at++) start[reverse(at, POINT_BITS) * SPAN(stage)] = \
-          held[at];                                                                                \
+      UNROLLED for (uint at = 0; at < POINTS; at++) start[frequency(stage, at)] = held[at];        \
     }                                                                                              \
   }
 

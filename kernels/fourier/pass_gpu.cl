@@ -19,27 +19,19 @@ FOLDED uint slot(uint stage, uint line, uint position) {
   if (IS_ACROSS(stage) && !IS_ACROSS(stage + 1))
     return line * (LENGTH + (LINES < BANKS ? BANKS / LINES : 1)) + position;
   const uint flat = IS_ACROSS(stage) ? position * LINES + line : line * LENGTH + position;
-  const uint run = SPAN(stage) * (IS_ACROSS(stage) ? LINES : 1), period = run << LEVELS(stage);
+  const uint run = SPAN(stage) * (IS_ACROSS(stage) ? LINES : 1), period = run * POINTS;
   return run < BANKS ? flat + flat / (period > BANKS ? period : BANKS) * run : flat;
 }
 
-/* Register `at` holds one frequency of one of the stage's transforms. */
-FOLDED uint position_of_register(uint stage, uint at) {
-  const uint transforms = POINTS >> LEVELS(stage);
-  return (at % transforms * TEAM << LEVELS(stage)) +
-         reverse(at / transforms, LEVELS(stage)) * SPAN(stage);
-}
-
-FOLDED uint position_of_rank(uint stage, uint rank) {
-  return (rank / SPAN(stage) * SPAN(stage) << LEVELS(stage)) + rank % SPAN(stage);
-}
+#define FIRST_POSITION(stage)                                                                      \
+  (OWN_RANK(stage) / SPAN(stage) * SPAN(stage) * POINTS + OWN_RANK(stage) % SPAN(stage))
 
 /* The global fence keeps a pass in place from storing what another work-item has yet to load. */
 #define SWAP(stage, part, is_first)                                                                \
   if (!(is_first))                                                                                 \
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-  UNROLLED for (uint at = 0; at < POINTS; at++)                                                    \
-      given[slot(stage, 0, position_of_register(stage, at))] = held[at].part;                      \
+  UNROLLED for (uint at = 0; at < POINTS; at++) given[slot(stage, 0, frequency(stage, at))] =      \
+      held[at].part;                                                                               \
   barrier(CLK_LOCAL_MEM_FENCE | ((is_first) && !IS_FIRST ? CLK_GLOBAL_MEM_FENCE : 0));             \
   UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = taken[slot(stage, 0, at * TEAM)]
 
@@ -48,8 +40,7 @@ FOLDED uint position_of_rank(uint stage, uint rank) {
     FETCH_ROOTS(stage, first_line + OWN_LINE(stage), OWN_RANK(stage) % SPAN(stage));               \
     if (stage > 0) {                                                                               \
       const uint last = stage > 0 ? stage - 1 : 0;                                                 \
-      local real *given =                                                                          \
-          waiting + slot(last, OWN_LINE(last), position_of_rank(last, OWN_RANK(last)));            \
+      local real *given = waiting + slot(last, OWN_LINE(last), FIRST_POSITION(last));              \
       local const real *taken = waiting + slot(last, OWN_LINE(stage), OWN_RANK(stage));            \
       SWAP(last, re, stage == 1);                                                                  \
       SWAP(last, im, false);                                                                       \
@@ -84,5 +75,5 @@ kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x,
   global storage *target = y + (line_target(line_out) + pitch * OWN_RANK(STAGES - 1));
   if (line_out < lines)
     UNROLLED for (uint at = 0; at < POINTS; at++) STORE_ALIGNED(
-        2, ((REAL(2))(held[at].re, held[at].im)), target, pitch * TEAM * reverse(at, POINT_BITS));
+        2, ((REAL(2))(held[at].re, held[at].im)), target, pitch * frequency(STAGES - 1, at));
 }

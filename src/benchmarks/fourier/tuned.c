@@ -36,7 +36,7 @@ static uint64_t real_bytes(const cls_job *job) {
 
 /* Reals of local memory for this many points, with the gaps that pass_gpu.cl leaves. */
 static uint64_t gpu_slots(uint64_t points, uint64_t radix) {
-  return points + points / radix + points / 16 + BANKS;
+  return points + points / radix + BANKS;
 }
 
 static limits gpu_limits(cls_job *job) {
