@@ -47,7 +47,7 @@ void print_winning_modes(FILE *stream, row_list rows) {
     if (cell_is(whole.items[at], COLUMN_SCOPE, "end-to-end"))
       whole.items[kept++] = whole.items[at];
   whole.count = kept;
-  column_set naming = (CASE_SET & ~ONLY(MEMORY)) | ONLY(DEVICE) | ONLY(BUILD_OPTIONS);
+  column_set naming = (CASE_SET & ~ONLY(MEMORY)) | ONLY(DEVICE) | ONLY(HOST) | ONLY(BUILD_OPTIONS);
   grouping cases = group_rows(whole, naming | ONLY(TUNING), &pool);
   bool sweeps_knobs = group_rows(whole, naming, &pool).count < cases.count;
   column_set shown = ONLY(BENCHMARK) | ONLY(SIZE) | varying_columns(whole, naming) |

@@ -22,4 +22,7 @@
 #define DECLARE_COMMAND(name) extern const command name##_command;
 EACH_COMMAND(DECLARE_COMMAND)
 
+/* Only --on calls it, so no help lists it. */
+DECLARE_COMMAND(serve)
+
 #endif

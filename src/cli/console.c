@@ -24,6 +24,9 @@ console console_open(const schedule *work) {
     row record;
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
+    if (work->hosts[0] != work->hosts[work->devices.count - 1])
+      screen.host_width =
+          (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
     for (size_t place = 0; place <= CASE_COLUMNS; place++) {
       const char *cell = row_text(&record, column_at(place));
       screen.widths[place] = (size_t)cls_max(screen.widths[place], display_width(cell));
@@ -61,11 +64,15 @@ static void print_line(text *line, colour shade) {
 
 void console_show_device(const console *screen, const row *record) {
   text line = {0}, about = {0};
+  if (record->cells[COLUMN_HOST])
+    text_format(&about, "%s: ", record->cells[COLUMN_HOST]);
   text_format(&about, "%s (%s, driver %s)", row_text(record, COLUMN_DEVICE),
               row_text(record, COLUMN_PLATFORM), row_text(record, COLUMN_DRIVER));
   text_add_printable(&line, text_string(&about));
   text_free(&about);
   print_line(&line, COLOUR_BOLD);
+  if (screen->host_width)
+    add_cell(&line, columns[COLUMN_HOST].name, screen->host_width);
   for (size_t place = 0; place <= CASE_COLUMNS; place++)
     if (screen->widths[place])
       add_cell(&line, columns[column_at(place)].name, screen->widths[place]);
@@ -87,6 +94,8 @@ static colour status_colour(row_status status) {
 
 void console_show_row(const console *screen, const row *record, const char *pinned) {
   text line = {0};
+  if (screen->host_width)
+    add_cell(&line, row_text(record, COLUMN_HOST), screen->host_width);
   for (size_t place = 0; place <= CASE_COLUMNS; place++)
     if (screen->widths[place])
       add_cell(&line, place < CASE_COLUMNS ? row_text(record, (column)place) : pinned,
@@ -106,7 +115,7 @@ void console_show_row(const console *screen, const row *record, const char *pinn
 void console_count(console *screen, const row *record) {
   static const column_set needed = CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) |
                                    ONLY(TOTAL_MS) | ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS) |
-                                   ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE);
+                                   ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST);
   screen->counts[row_status_of(record)]++;
   if (!screen->sweeps_modes || !row_is_ok(record))
     return;

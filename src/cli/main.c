@@ -88,12 +88,14 @@ int main(int count, char **arguments) {
     return EXIT_FINE;
   }
   int named = names_find(command_names, arguments[1]);
-  int skipped = named < 0 ? 1 : 2;
+  const command *chosen = named < 0 ? &run_command : commands[named];
+  if (strcmp(arguments[1], serve_command.name) == 0)
+    chosen = &serve_command;
+  int skipped = named < 0 && chosen == &run_command ? 1 : 2;
   failure error = {0};
   invocation call;
   exit_code code = EXIT_BAD_INPUT;
-  if (invocation_parse(&call, named < 0 ? &run_command : commands[named], count - skipped,
-                       arguments + skipped, &error))
+  if (invocation_parse(&call, chosen, count - skipped, arguments + skipped, &error))
     code = run_chosen(&call, &error);
   invocation_free(&call);
   if (fflush(stdout) != 0 || ferror(stdout)) {
@@ -106,7 +108,7 @@ int main(int count, char **arguments) {
       text_separate(&message, "\n  ");
       text_add_printable(&message, line);
     }
-    if (named < 0 && code == EXIT_BAD_INPUT)
+    if (skipped == 1 && code == EXIT_BAD_INPUT)
       suggest_command(arguments[1], &message);
     fprintf(stderr, "runner: %s\n", text_string(&message));
     text_free(&message);

@@ -17,8 +17,13 @@ typedef struct {
   bool is_taken;
 } slot;
 
-static uint64_t key_of(const row *record) {
-  uint64_t key = 0;
+/* Two phones of one model differ only in their host. A local run may move to another machine. */
+static const char *host_of(const schedule *work, const row *record) {
+  return work->hosts[0] ? row_text(record, COLUMN_HOST) : "";
+}
+
+static uint64_t key_of(const schedule *work, const row *record) {
+  uint64_t key = hash_string(0, host_of(work, record));
   for (column each = 0; each < COLUMN_COUNT; each++)
     if (identity & COLUMN_BIT(each))
       key = hash_string(key, row_text(record, each));
@@ -43,8 +48,7 @@ static bool has_pairs(const char *all, const char *pinned) {
   return true;
 }
 
-static bool take_row(slot *slots, const results *earlier, const row *wanted) {
-  uint64_t key = key_of(wanted);
+static bool take_row(slot *slots, const results *earlier, const row *wanted, uint64_t key) {
   size_t first = 0;
   for (size_t end = earlier->count; first < end;) {
     size_t middle = first + (end - first) / 2;
@@ -70,13 +74,19 @@ static bool refuse(const schedule *work, const results *earlier, size_t index, f
   bool knows_device = false;
   for (size_t at = 0; at < work->count; at = schedule_device_end(work, at)) {
     const device *each = &work->devices.items[work->tasks[at].device];
-    knows_device |= strcmp(each->name, row_text(stray, COLUMN_DEVICE)) == 0 &&
+    const char *host = work->hosts[work->tasks[at].device];
+    knows_device |= strcmp(host ? host : "", host_of(work, stray)) == 0 &&
+                    strcmp(each->name, row_text(stray, COLUMN_DEVICE)) == 0 &&
                     strcmp(each->driver, row_text(stray, COLUMN_DRIVER)) == 0;
   }
   arena pool = {0};
   fail(error, "%s:%zu: cannot resume, as this row is from another %s: %s", earlier->path,
-       earlier->lines[index], knows_device ? "suite, or other options" : "device or driver",
-       row_cells(stray, knows_device ? identity & ~device_columns : device_columns, " ", &pool));
+       earlier->lines[index],
+       knows_device     ? "suite, or other options"
+       : work->hosts[0] ? "target, device or driver"
+                        : "device or driver",
+       row_cells(stray, knows_device ? identity & ~device_columns : device_columns | ONLY(HOST),
+                 " ", &pool));
   arena_free(&pool);
   return false;
 }
@@ -84,7 +94,7 @@ static bool refuse(const schedule *work, const results *earlier, size_t index, f
 bool schedule_drop_finished(schedule *work, const results *earlier, failure *error) {
   slot *slots = heap_allocate(earlier->count, sizeof *slots);
   for (size_t at = 0; at < earlier->count; at++)
-    slots[at] = (slot){.key = key_of(&earlier->rows[at]), .row = at};
+    slots[at] = (slot){.key = key_of(work, &earlier->rows[at]), .row = at};
   qsort(slots, earlier->count, sizeof *slots, compare_slots);
   for (size_t at = 0; at < earlier->count; at++)
     slots[at].next = at;
@@ -94,7 +104,7 @@ bool schedule_drop_finished(schedule *work, const results *earlier, failure *err
     arena pool = {0};
     row wanted;
     schedule_describe(work, at, &wanted, &pool);
-    if (!take_row(slots, earlier, &wanted))
+    if (!take_row(slots, earlier, &wanted, key_of(work, &wanted)))
       left[left_count++] = work->tasks[at];
     arena_free(&pool);
   }

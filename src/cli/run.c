@@ -1,6 +1,7 @@
 /* runner SUITE.yaml...: runs suites, and writes one CSV. */
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/fleet.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/tasks.h"
@@ -10,10 +11,11 @@
 typedef struct {
   const invocation *call;
   schedule work;
+  fleet targets;
   outputs files;
   console screen;
   progress_bar bar;
-  bool has_abandoned; /* a device that kept failing */
+  bool has_abandoned; /* a device that kept failing, or a target that was lost */
   failure *error;
 } run_state;
 
@@ -70,8 +72,14 @@ static exit_code run_tasks(run_state *run) {
     console_count(&run->screen, &run->files.earlier.rows[at]);
   if (run->files.earlier.count)
     fprintf(stderr, "Resuming: %zu done, %zu to run.\n", run->files.earlier.count, work->count);
-  tasks_run(work, option_value(run->call, &library_option), option_value(run->call, &dump_option),
-            run->files.rows + 1, &(watcher){hear, redraw, run});
+  const char *dump_root = option_value(run->call, &dump_option);
+  watcher audience = {hear, redraw, run};
+  if (run->targets.count)
+    fleet_run(&run->targets, work, run->files.samples.path, dump_root, run->files.rows + 1,
+              &audience);
+  else
+    tasks_run(work, option_value(run->call, &library_option), dump_root, run->files.rows + 1,
+              &audience);
   bar_finish(&run->bar);
   if (!run->error->failed)
     console_summarise(&run->screen, text_string(&run->files.csv_path));
@@ -86,16 +94,21 @@ static exit_code run_tasks(run_state *run) {
 static exit_code run_suites(const invocation *call, failure *error) {
   run_state run = {call, .error = error};
   exit_code code = EXIT_BAD_INPUT;
-  if (outputs_check(call, error) && schedule_read(&run.work, call, error)) {
+  if (outputs_check(call, error) && fleet_read(&run.targets, call, error) &&
+      schedule_read(&run.work, call, error)) {
     interruptions_catch();
-    code = schedule_assign(&run.work, call, error)
-               ? outputs_open(&run.files, call, &run.work, error)
-               : EXIT_NO_DEVICE;
+    if (run.targets.count)
+      code = fleet_assign(&run.targets, call, &run.work, error);
+    else
+      code = schedule_assign(&run.work, call, error) ? EXIT_FINE : EXIT_NO_DEVICE;
   }
+  if (code == EXIT_FINE)
+    code = outputs_open(&run.files, call, &run.work, error);
   if (code == EXIT_FINE)
     code = run_tasks(&run);
   if (!outputs_close(&run.files, error))
     code = EXIT_NOT_WRITTEN;
+  fleet_close(&run.targets);
   schedule_free(&run.work);
   interruption_pass_on();
   return code;
@@ -108,5 +121,6 @@ const command run_command = {"run",
                              "Run the suites and write one CSV",
                              OPTIONS(&output_option, &force_option, &resume_option, &device_option,
                                      &set_option, &filter_option, &shard_option, &samples_option,
-                                     &dump_option, &plugin_option, &library_option, &help_option),
+                                     &dump_option, &plugin_option, &on_option,
+                                     &remote_binary_option, &library_option, &help_option),
                              run_suites};

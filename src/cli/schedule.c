@@ -31,31 +31,43 @@ bool schedule_read(schedule *work, const invocation *call, failure *error) {
   return work->suites != NULL;
 }
 
-static bool assign_device(schedule *work, size_t index, string_list named, failure *error) {
-  bool *chosen = heap_allocate(work->devices.count, sizeof *chosen), is_current = false;
+static bool assign_device(schedule *work, const device_list *found, size_t index, string_list named,
+                          failure *error) {
+  bool *chosen = heap_allocate(found->count, sizeof *chosen), is_current = false;
   const char **current = NULL;
   for (size_t item = work->shard; item < suites_count(work->suites); item += work->shard_count) {
     string_list selectors = named.count ? named : suites_devices(work->suites, item);
     if (!is_current || selectors.items != current) {
       current = selectors.items;
       is_current = true;
-      if (!devices_select(&work->devices, selectors, chosen, error))
+      if (!devices_select(found, selectors, chosen, error))
         break;
     }
     if (chosen[index])
-      *APPEND(work->tasks, work->count) = (task){index, item};
+      *APPEND(work->tasks, work->count) = (task){work->devices.count - 1, item};
   }
   free(chosen);
   return !error->failed;
 }
 
-bool schedule_assign(schedule *work, const invocation *call, failure *error) {
-  if (!devices_discover(option_value(call, &library_option), &work->devices, error))
-    return false;
-  for (size_t index = 0; index < work->devices.count; index++)
-    if (!assign_device(work, index, option_values(call, &device_option), error))
+bool schedule_add_machine(schedule *work, const invocation *call, const device_list *found,
+                          const char *host, failure *error) {
+  for (size_t index = 0; index < found->count; index++) {
+    size_t known = work->devices.count;
+    *APPEND(work->hosts, known) = host;
+    *APPEND(work->devices.items, work->devices.count) = found->items[index];
+    if (!assign_device(work, found, index, option_values(call, &device_option), error))
       return false;
+  }
   return true;
+}
+
+bool schedule_assign(schedule *work, const invocation *call, failure *error) {
+  device_list found;
+  bool assigned = devices_discover(option_value(call, &library_option), &found, error) &&
+                  schedule_add_machine(work, call, &found, NULL, error);
+  free(found.items);
+  return assigned;
 }
 
 void schedule_describe(const schedule *work, size_t index, row *record, arena *pool) {
@@ -63,6 +75,7 @@ void schedule_describe(const schedule *work, size_t index, row *record, arena *p
   bench_case item;
   suites_case(work->suites, which->item, &item);
   row_describe_case(record, &item, &work->devices.items[which->device], pool);
+  record->cells[COLUMN_HOST] = work->hosts[which->device];
 }
 
 size_t schedule_device_end(const schedule *work, size_t first) {
@@ -76,5 +89,6 @@ void schedule_free(schedule *work) {
   if (work->suites)
     suites_free(work->suites);
   free(work->devices.items);
+  free(work->hosts);
   free(work->tasks);
 }

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   suite_set *suites;
   device_list devices;
+  const char **hosts;        /* for each device, the target of --on that has it, or NULL */
   size_t shard, shard_count; /* the shard counts from 0 */
   task *tasks;               /* device by device */
   size_t count;
@@ -24,8 +25,12 @@ typedef struct {
 /* Reads the suites, and needs no device. Free the schedule even after a failure. */
 bool schedule_read(schedule *work, const invocation *call, failure *error);
 
-/* Finds the devices, and lists the tasks. */
+/* Finds this machine's devices, and lists the tasks. */
 bool schedule_assign(schedule *work, const invocation *call, failure *error);
+
+/* Adds one machine's devices, and tasks for those of them that are selected. */
+bool schedule_add_machine(schedule *work, const invocation *call, const device_list *found,
+                          const char *host, failure *error);
 
 /* The cells of a task's row that are known before it runs. */
 void schedule_describe(const schedule *work, size_t index, row *record, arena *pool);

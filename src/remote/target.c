@@ -1,0 +1,139 @@
+/* One connection does everything, so a password is asked for once. The only remote command is a
+   constant: users' names and files travel as data on its standard input. */
+#include "remote/target.h"
+
+#include "base/arena_format.h"
+#include "remote/phones.h"
+
+#include <string.h>
+#include <strings.h>
+
+#define MACHINE_MARK "clsuite-machine "
+
+/* One line without backslashes or inner single quotes, which any login shell passes on unchanged.
+   A folder is passed over where programs may not run. Nothing follows the program on the input
+   until it has greeted, so `head` cannot read too far; before Android 9 it has no -c. */
+static const char launcher[] =
+    "exec sh -c '"
+    "folder=; tidy() { test -z \"$folder\" || rm -rf \"$folder\"; }; "
+    "trap tidy EXIT; trap \"exit 1\" HUP INT PIPE TERM; "
+    "for base in \"$TMPDIR\" /data/local/tmp /tmp \"$HOME\"; do "
+    "  test -d \"$base\" && test -w \"$base\" && folder=$(mktemp -d \"$base/clsuite.XXXXXX\") && "
+    "  : >\"$folder/runner\" && chmod 700 \"$folder/runner\" && test -x \"$folder/runner\" && "
+    "break; "
+    "  tidy; folder=; "
+    "done; "
+    "test -n \"$folder\" || { echo \"no folder here lets programs run; set TMPDIR\" >&2; exit 1; "
+    "}; "
+    "echo \"" MACHINE_MARK "$(uname -m) $(getprop ro.product.cpu.abilist 2>/dev/null)\"; "
+    "read -r size && (cd \"$folder\" && "
+    "  { head -c \"$size\" || dd bs=1 count=\"$size\"; } >runner 2>/dev/null && exec ./runner "
+    "serve)'";
+
+enum { TICK_MS = 100, PARTING_SECONDS = 10 };
+
+bool target_name(target *self, const char *spelling, failure *error) {
+  self->name = spelling;
+  self->is_phone = strncasecmp(spelling, "adb", 3) == 0;
+  if (strcasecmp(spelling, "adb") == 0 ||
+      ((self->is_phone || strncasecmp(spelling, "ssh", 3) == 0) && spelling[3] == ':' &&
+       spelling[4]))
+    return true;
+  return fail(error, "--on takes adb, adb:SERIAL or ssh:HOST, not '%s'", spelling);
+}
+
+static const char *address_of(const target *self) {
+  return self->name[3] ? self->name + 4 : NULL;
+}
+
+bool target_find(target *self, arena *pool, failure *error) {
+  const char *address =
+      self->is_phone ? phone_choose(address_of(self), pool, error) : address_of(self);
+  if (address)
+    self->name = arena_format(pool, "%s:%s", self->is_phone ? "adb" : "ssh", address);
+  return address != NULL;
+}
+
+static bool wait_for_more(target *self) {
+  wire *line = &self->carrier.line;
+  if (wire_has_ended(line))
+    return false;
+  wires_tend(&line, 1, TICK_MS);
+  return self->on_wait(self);
+}
+
+/* A login script may print before the marked line. */
+static const char *await_line(target *self, const char *mark) {
+  do {
+    for (const char *line = NULL; (line = wire_take_line(&self->carrier.line, WIRE_INPUT));)
+      if (strstr(line, mark))
+        return strstr(line, mark) + strlen(mark);
+  } while (wait_for_more(self));
+  return NULL;
+}
+
+bool target_receive(target *self, message *taken) {
+  while (!wire_take(&self->carrier.line, taken))
+    if (!wait_for_more(self))
+      return false;
+  return true;
+}
+
+bool target_connect(target *self, arena *pool, failure *error) {
+  const char *address = address_of(self);
+  /* -T: a terminal would alter the bytes. */
+  if (!tool_start(&self->carrier,
+                  self->is_phone ? CLS_WORDS("adb", "-s", address, "shell", "-T", launcher)
+                                 : CLS_WORDS("ssh", "-T", "--", address, launcher),
+                  error))
+    return false;
+  const char *answer = await_line(self, MACHINE_MARK);
+  if (!answer && self->is_phone)
+    return fail(error, "cannot open a shell on %s; it needs Android 7 or later", self->name);
+  if (!answer)
+    return fail(error, "cannot open a shell on %s; check that this works: ssh %s true", self->name,
+                address);
+  char *rest = arena_copy(pool, answer);
+  self->machine = strsep(&rest, " ");
+  self->abis = rest ? rest : "";
+  return true;
+}
+
+void target_add_advice(text *advice, const target *self) {
+  if (self->abis[0])
+    text_format(advice,
+                "%s is Android %s. Build a runner for it with build-aux/cross-build, and give that "
+                "with --remote-binary",
+                self->name, self->abis);
+  else
+    text_format(advice,
+                "%s is Linux %s. Build a runner there or with build-aux/cross-build, and give that "
+                "with --remote-binary",
+                self->name, self->machine);
+}
+
+bool target_launch(target *self, const binary *program, failure *error) {
+  text words = {0};
+  text_format(&words, "%zu\n", program->contents.length);
+  wire_send_raw(&self->carrier.line, &words);
+  wire_send_raw(&self->carrier.line, &program->contents);
+  text_clear(&words);
+  const char *rest = await_line(self, "clsuite serves");
+  if (!rest || strcmp(rest, strchr(REMOTE_GREETING, ',')) != 0) {
+    binary_describe(&words, program);
+    text_add(&words, ", did not start as a runner of this version.\n");
+    target_add_advice(&words, self);
+    fail(error, "%s, a program for %s", program->path, text_string(&words));
+  }
+  text_free(&words);
+  return !error->failed;
+}
+
+void target_close(target *self) {
+  if (!self->carrier.process)
+    return;
+  const wire *line = &self->carrier.line;
+  tool_stop(&self->carrier, line->silence > line->patience ? 0 : PARTING_SECONDS);
+  self->on_wait(self);
+  wire_close(&self->carrier.line);
+}
