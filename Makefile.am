@@ -45,9 +45,14 @@ suitesdir = $(pkgdatadir)/suites
 schemasdir = $(pkgdatadir)/schemas
 dist_suites_DATA =
 dist_schemas_DATA =
+dist_doc_DATA = README.md
+dist_man_MANS = docs/runner.1
+completionsdir = $(datadir)/bash-completion/completions
+dist_completions_DATA = src/cli/runner.bash
 
 EXTRA_DIST = $(kernel_files) .clang-format CHANGELOG.md LICENSE README.md bootstrap docs
 EXTRA_DIST += build-aux/embed build-aux/fuzz build-aux/list-sources tests/run
+EXTRA_DIST += build-aux/cross-build build-aux/write-manual tests/arm/check tests/arm/large.yaml
 CLEANFILES = generated/kernels.c
 
 generated/kernels.c: $(kernel_files) build-aux/embed Makefile
@@ -69,6 +74,21 @@ tests_layer_faults_so_LDFLAGS = -shared -Wl,-Bsymbolic
 
 check-local: runner $(plugins_PROGRAMS) $(check_PROGRAMS)
 	PYTHON='$(PYTHON)' $(SHELL) $(srcdir)/tests/run '$(abs_builddir)' $(TEST_ARGS)
+
+EXTRA_PROGRAMS = tests/arm/count_work
+tests_arm_count_work_LDADD = libclsuite.a
+CLEANFILES += $(EXTRA_PROGRAMS)
+
+check-arm: runner tests/arm/count_work
+	$(SHELL) $(srcdir)/tests/arm/check $(ARCHITECTURES)
+
+manual: runner
+	$(SHELL) $(srcdir)/build-aux/write-manual ./runner >runner.1 && mv runner.1 $(srcdir)/docs/
+
+distclean-local:
+	rm -rf arm pocl-cache
+
+.PHONY: check-arm manual
 
 include src/sources.am
 include kernels/sources.am
