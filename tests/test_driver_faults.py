@@ -155,7 +155,7 @@ def test_a_drivers_locale_changes_nothing(runner):
 def test_any_one_call_may_fail(runner, mode):
     trace = runner.folder / "trace"
     suite = runner.suite(VECMUL, memory=mode)
-    number, outcomes = 1 if mode == "pinned" else 50, set()  # the first calls are alike in all modes
+    number, outcomes = 1 if mode == "pinned" else 50, set()  # earlier calls are alike in all modes
     while True:
         trace.write_text("")
         done = runner(suite, "-o", "-", env=faults(fail_call=number, trace=trace), expect=None)

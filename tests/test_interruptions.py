@@ -1,7 +1,6 @@
 """However a run ends, the CSV is valid, no worker stays behind, and --resume finishes the job."""
 import contextlib
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -88,10 +87,9 @@ def test_runs_at_the_same_moment_get_their_own_default_files(runner):
 
 def test_a_full_disk_leaves_whole_rows(runner):
     skipped = {**VECMUL, "sizes": {"from": "4096G", "to": "8192G", "plus": "256G"}}
-    done = subprocess.run([RUNNER, runner.suite(skipped, VECMUL), "-o", "out.csv"], check=False,
-                          cwd=runner.folder, capture_output=True, text=True,
-                          preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)))
-    assert done.returncode == 4 and "cannot write out.csv" in done.stderr
+    done = runner(runner.suite(skipped, VECMUL), "-o", "out.csv", expect=4,
+                  prefix=["prlimit", "--fsize=2000"])
+    assert "cannot write out.csv" in done.stderr
     assert saved(runner) and set(column(saved(runner), "format")) == {"1"}
     runner("suite.yaml", "-o", "out.csv", "--resume")
     assert len(saved(runner)) == 18

@@ -1,4 +1,4 @@
-"""Phases, scopes, clocks, stopping rules and rounds. Nothing here depends on the machine's speed."""
+"""Phases, scopes, clocks, stopping rules and rounds. No test depends on the machine's speed."""
 import statistics
 
 import numpy as np

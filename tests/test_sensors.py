@@ -29,7 +29,8 @@ def test_what_is_unreadable_stays_empty(runner, system):
 
 
 def test_readings_reach_the_row(runner, system):
-    env = system({**zone(0, "battery", 80000), **zone(1, "cpu-0", 41500), **zone(2, "cpu-1", 999000),
+    env = system({**zone(0, "battery", 80000), **zone(1, "cpu-0", 41500),
+                  **zone(2, "cpu-1", 999000),
                   "class/devfreq/ff9a0000.gpu/cur_freq": 600000000,
                   "class/devfreq/ff9a0000.gpu/governor": "simple_ondemand",
                   "class/devfreq/dmc/cur_freq": 928000000,

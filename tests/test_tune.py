@@ -58,7 +58,8 @@ def test_a_failing_case_is_kept_untuned(runner):
 
 @pytest.mark.parametrize("options, code, message", [
     ([], 2, "-o TUNED.yaml"), (["-o", "suite.yaml"], 2, "--force"),
-    (["-o", "new.yaml", "--budget", "soon"], 2, "--budget"), (["-o", "absent/new.yaml"], 4, "absent")])
+    (["-o", "new.yaml", "--budget", "soon"], 2, "--budget"),
+    (["-o", "absent/new.yaml"], 4, "absent")])
 def test_mistakes_are_refused_before_the_search(runner, options, code, message):
     shown = runner("tune", runner.suite(VECMUL), *options, expect=code).stderr
     assert message in shown and "Tuning" not in shown

@@ -10,7 +10,7 @@ uint64_t job_calibrate(cls_job *public, const char *name, uint64_t start, double
 
 const void *job_data(cls_job *public, const char *name);
 void job_read(cls_job *public, const char *name, uint64_t first, size_t count, double *values);
-void job_expect(cls_job *public, const cls_expectation *expectation);
+void job_expect(cls_job *public, const cls_expectation *part);
 void job_expect_bytes(cls_job *public, const char *name, const void *expected);
 void job_expect_small(cls_job *public, const cls_measured_error *measured);
 

@@ -71,9 +71,8 @@ static void add_settings(text *target, const case_settings *settings) {
     add_setting(target, KEY_COOLDOWN, number(settings->cooldown_seconds), "s");
   if (settings->cooldown_celsius > 0)
     add_setting(target, KEY_COOLDOWN, number(settings->cooldown_celsius), "C");
-  const cls_value bounds[TOLERANCE_COUNT] = {[TOLERANCE_REL] = number(settings->tolerance.relative),
-                                             [TOLERANCE_ABS] =
-                                                 number(settings->tolerance.absolute)};
+  const cls_value bounds[CLS_MAX_KEYS] = {[TOLERANCE_REL] = number(settings->tolerance.relative),
+                                          [TOLERANCE_ABS] = number(settings->tolerance.absolute)};
   add_map(target, KEY_TOLERANCE, tolerance_keys, bounds,
           settings->tolerance.given ? UINT32_MAX : 0);
   add_setting(target, KEY_SEED, number((double)settings->seed), "");

@@ -43,6 +43,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
                      const size_t *global, const size_t *group, cl_uint waits,
                      const cl_event *wait_list, cl_event *event) {
   size_t range[3] = {1, 1, 1}, items = 1;
+  if (axes < 1 || axes > 3)
+    return CL_INVALID_WORK_DIMENSION;
   for (cl_uint axis = 0; axis < axes; axis++) {
     range[axis] = global[axis];
     items *= group ? group[axis] : 1;

@@ -122,7 +122,7 @@ static void open_view(cl_command_queue queue, cl_bool blocks, mapping part) {
   else if (part.buffer)
     next.clEnqueueReadBuffer(queue, part.buffer, CL_TRUE, part.offset, part.bytes, part.view, 0,
                              NULL, NULL);
-  else
+  else if (part.shadow)
     memcpy(part.view, (char *)part.shadow->device + part.offset, part.bytes);
   defer_unless(blocks, part.view, part.bytes);
   *find_mapping(NULL) = part;
