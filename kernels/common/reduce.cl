@@ -29,4 +29,16 @@
     return value;                                                                                  \
   }
 
+/* Hands work-item 0's value to the others, and leaves `shared` free for the next reduction. */
+INLINED real share_first(real value, local real *shared) {
+  if (GROUP == 1)
+    return value;
+  if (get_local_id(0) == 0)
+    shared[0] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  value = shared[0];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return value;
+}
+
 #endif

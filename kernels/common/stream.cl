@@ -16,19 +16,28 @@
 #define UNROLLED_TILE _Pragma("unroll 4")
 #endif
 
-/* Calls STEP(width, offset) so that the elements of the tile at `start`, below `n`, are each
+/* Each calls STEP(width, offset) so that the elements of the tile at `start`, below `n`, are each
    covered once. Offsets are aligned. */
-#define STREAM_TILE(start, n, STEP)                                                                \
+#define STREAM_WHOLE_TILE(start, STEP)                                                             \
   do {                                                                                             \
     const index_t first = (start) + (index_t)get_local_id(0) * WIDTH;                              \
-    if ((start) + TILE <= (n)) {                                                                   \
-      UNROLLED_TILE for (index_t at = 0; at < TILE; at += GROUP * WIDTH) STEP(WIDTH, first + at);  \
-    } else {                                                                                       \
-      for (index_t at = first; at + WIDTH <= (n); at += GROUP * WIDTH)                             \
+    UNROLLED_TILE for (index_t at = 0; at < TILE; at += GROUP * WIDTH) STEP(WIDTH, first + at);    \
+  } while (0)
+
+#define STREAM_LAST_TILE(start, n, STEP)                                                           \
+  do {                                                                                             \
+    const index_t item = get_local_id(0), whole = (n) / WIDTH * WIDTH;                             \
+    ROLLED for (index_t at = (start) + item * WIDTH; at < whole; at += GROUP * WIDTH)              \
         STEP(WIDTH, at);                                                                           \
-      for (index_t at = (n) / WIDTH * WIDTH + (index_t)get_local_id(0); at < (n); at += GROUP)     \
-        STEP(1, at);                                                                               \
-    }                                                                                              \
+    ROLLED for (index_t at = whole + item; at < (n); at += GROUP) STEP(1, at);                     \
+  } while (0)
+
+#define STREAM_TILE(start, n, STEP)                                                                \
+  do {                                                                                             \
+    if ((start) + TILE <= (n))                                                                     \
+      STREAM_WHOLE_TILE(start, STEP);                                                              \
+    else                                                                                           \
+      STREAM_LAST_TILE(start, n, STEP);                                                            \
   } while (0)
 
 /* The whole array, with a group for each tile. */

@@ -26,8 +26,10 @@
 
 #ifdef WIDE_INDEX
 typedef ulong index_t;
+typedef long offset_t;
 #else
 typedef uint index_t;
+typedef int offset_t;
 #endif
 
 /* WIDE(float, 4) is float4, and WIDE(float, 1) is float. It spells vload_half4 and the like too. */
@@ -49,19 +51,34 @@ typedef uint index_t;
 
 #ifdef PRECISION_FP16
 #define storage half
-#define LOAD(n, p, i) WIDE(vload_half, n)(0, (p) + (i))
-#define STORE(n, value, p, i) WIDE(vstore_half, n)(value, 0, (p) + (i))
+
+/* On x86, PoCL converts single halves in software, and its vload_halfN and vstore_halfN crash on
+   addresses that are not aligned to the whole vector. */
+#if defined(__F16C__) && defined(__clang__)
+#define LOAD_HALF(zero, p) __builtin_load_halff(p)
+#define STORE_HALF(value, zero, p) __builtin_store_halff(value, p)
+#define LOAD_HALVES(n, p) UNPACK(n, (*(global const JOIN(unaligned, n) *)(p)))
+#define STORE_HALVES(n, value, p) (*(global JOIN(unaligned, n) *)(p) = PACK(n, value))
+#else
+#define LOAD_HALF vload_half
+#define STORE_HALF vstore_half
+#define LOAD_HALVES(n, p) WIDE(vload_half, n)(0, p)
+#define STORE_HALVES(n, value, p) WIDE(vstore_half, n)(value, 0, p)
+#endif
+#define LOAD(n, p, i) LOAD_HALVES(n, (p) + (i))
+#define STORE(n, value, p, i) STORE_HALVES(n, value, (p) + (i))
 
 /* NVIDIA's compiler splits vloada_half and vstorea_half into accesses of two bytes, so the bits
    travel as integers, and are converted in registers. */
 #define DEFINE_PACKING(n, bits)                                                                    \
   typedef bits JOIN(packed, n);                                                                    \
+  typedef bits JOIN(unaligned, n) __attribute__((aligned(2)));                                     \
   REAL(n) JOIN(unpack, n)(bits halves) {                                                           \
-    return WIDE(vload_half, n)(0, (const half *)&halves);                                          \
+    return BY_WIDTH(n, LOAD_HALF, JOIN(vload_half, n))(0, (const half *)&halves);                  \
   }                                                                                                \
   bits JOIN(pack, n)(REAL(n) value) {                                                              \
     bits halves;                                                                                   \
-    WIDE(vstore_half, n)(value, 0, (half *)&halves);                                               \
+    BY_WIDTH(n, STORE_HALF, JOIN(vstore_half, n))(value, 0, (half *)&halves);                      \
     return halves;                                                                                 \
   }
 DEFINE_PACKING(1, ushort)
@@ -87,11 +104,11 @@ DEFINE_PACKING(16, uint8)
 /* An aligned store of output that is not read again. A CPU reads each cache line before writing it,
    unless told to go around the cache, which pays once the data outgrows that. */
 #if defined(BYPASS_CACHE) && defined(__clang__)
-#define STORE_OUTPUT(n, value, p, i)                                                               \
-  __builtin_nontemporal_store(PACK(n, value), (global PACKED(n) *)((p) + (i)))
+#define WRITE_OUTPUT(value, pointer) __builtin_nontemporal_store(value, pointer)
 #else
-#define STORE_OUTPUT STORE_ALIGNED
+#define WRITE_OUTPUT(value, pointer) (*(pointer) = (value))
 #endif
+#define STORE_OUTPUT(n, value, p, i) WRITE_OUTPUT(PACK(n, value), (global PACKED(n) *)((p) + (i)))
 
 /* Folds a vector's lanes with a binary operation, such as ADD or max. */
 #define ADD(a, b) ((a) + (b))
@@ -103,6 +120,8 @@ DEFINE_PACKING(16, uint8)
 #define FOLD_16(operation, v) FOLD_8(operation, operation((v).lo, (v).hi))
 
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define INLINED __attribute__((always_inline))
 #define FIXED_GROUP(across, down) __attribute__((reqd_work_group_size(across, down, 1)))
 
 #endif
