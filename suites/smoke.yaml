@@ -15,3 +15,11 @@ benchmarks:
   - {benchmark: fft, sizes: 512, params: {batch: 19}}
   - {benchmark: fft2d, sizes: 64x128}
   - {benchmark: fft-window, sizes: 500, params: {window: 32, hop: 3}}
+  - {benchmark: correlation2d, sizes: 67x131}
+  - {benchmark: fir, sizes: 10007}
+  - {benchmark: lrn, sizes: 67x131}
+  - {benchmark: maxpool, sizes: 67x131}
+  - {benchmark: softmax, sizes: 67x131}
+  - {benchmark: wavelet, sizes: 10006}
+  - {benchmark: cifar10, sizes: 11}
+  - {benchmark: buffer-copy, sizes: 100003}

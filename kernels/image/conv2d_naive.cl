@@ -1,4 +1,4 @@
-/* A k x k filter over an image, one work-item a pixel. */
+/* A k x k filter over each image of a stack, one work-item a pixel. */
 #include "common/types.cl"
 
 kernel void conv2d_naive(global const storage *x, global const storage *h, global storage *y,
@@ -6,13 +6,14 @@ kernel void conv2d_naive(global const storage *x, global const storage *h, globa
   const index_t column = get_global_id(0), row = get_global_id(1);
   if (column >= columns || row >= rows)
     return;
+  const index_t image = get_global_id(2) * rows * columns;
   real sum = 0;
   for (index_t p = 0; p < k; p++) {
     for (index_t q = 0; q < k; q++) {
       const index_t i = row + p - k / 2, j = column + q - k / 2; /* negatives wrap, and fail too */
       if (i < rows && j < columns)
-        sum += LOAD(1, x, i * columns + j) * LOAD(1, h, p * k + q);
+        sum += LOAD(1, x, image + i * columns + j) * LOAD(1, h, p * k + q);
     }
   }
-  STORE(1, sum, y, row * columns + column);
+  STORE(1, sum, y, image + row * columns + column);
 }

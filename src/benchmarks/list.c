@@ -12,6 +12,15 @@
   X(fft_window) \
   X(relu) \
   X(global_bandwidth) \
+  X(correlation2d) \
+  X(fir) \
+  X(relu) \
+  X(lrn) \
+  X(maxpool) \
+  X(softmax) \
+  X(wavelet) \
+  X(cifar10) \
+  X(buffer_copy) \
   X(transfer) \
   /* the end */
 /* clang-format on */

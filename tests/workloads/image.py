@@ -1,17 +1,41 @@
 """Benchmarks over images."""
+import numpy as np
 from scipy import signal
 
-from . import Workload
+from . import FLOATS_AND_INT, Workload
 
 
-def conv2d(data, _):
-    rows, columns = data["x"].shape
-    reach = len(data["h"]) // 2
-    whole = signal.correlate2d(data["x"], data["h"], mode="full")
-    return {"y": whole[reach:reach + rows, reach:reach + columns]}
+def filtered(image, weights):
+    rows, columns = image.shape
+    down, across = (side // 2 for side in weights.shape)
+    whole = signal.correlate2d(image, weights, mode="full")
+    return whole[down:down + rows, across:across + columns]
+
+
+def normalised(image, span=1):
+    return image * (2 + 0.001 * filtered(image ** 2, np.ones((span, 1)))) ** -0.75
+
+
+def pooled(image, window):
+    down, across = (side // window for side in image.shape)
+    tiles = image[:down * window, :across * window].reshape(down, window, across, window)
+    return tiles.max(axis=(1, 3))
+
+
+def correlation(data, _):
+    return {"r": np.corrcoef(data["a"].ravel(), data["b"].ravel())[0, 1:]}
 
 
 WORKLOADS = [
-    Workload("conv2d", [{"sizes": "37x71"}, {"sizes": [1, "2x3"], "params": {"k": 7}}], conv2d,
-             variants=("naive",), has_paths=False),
+    Workload("conv2d",
+             [{"sizes": "37x71"}, {"sizes": [1, "20x48"], "params": {"k": 7}},
+              {"sizes": "9x21", "params": {"k": 13}}],
+             lambda data, _: {"y": filtered(data["x"], data["h"])}),
+    Workload("correlation2d", [{"sizes": "211x239"}, {"sizes": ["1x2", "257x1"]}], correlation),
+    Workload("lrn", [{"sizes": "131x157"}, {"sizes": 1}, {"sizes": "37x71", "params": {"span": 5}}],
+             lambda data, params: {"y": normalised(data["x"], int(params["span"]))}),
+    Workload("maxpool",
+             [{"sizes": "67x531"}, {"sizes": "7x96", "params": {"window": 3}},
+              {"sizes": "41x70", "params": {"window": 13}}],
+             lambda data, params: {"y": pooled(data["x"], int(params["window"]))}, FLOATS_AND_INT),
 ]

@@ -10,4 +10,6 @@ WORKLOADS = [
              lambda data, _: {"result": np.array([data["a"] @ data["b"]])}, FLOATS_AND_INT),
     Workload("relu", [{"sizes": "131x157"}, {"sizes": [1, "1x19"]}],
              lambda data, _: {"y": np.maximum(data["x"], 0)}, FLOATS_AND_INT),
+    Workload("buffer-copy", [{"sizes": 70003}, {"sizes": [1, 4096]}],
+             lambda data, _: {"y": data["x"]}),
 ]

@@ -11,8 +11,7 @@ enum { SUM_ROUNDINGS = 16 };
 
 #define SUM_TOLERANCE_HELP                                                                         \
   "16 unit roundoffs of the scale, the sum of the terms' magnitudes; a run on -1, 0 and 1 must "   \
-  "be "                                                                                            \
-  "exact"
+  "be exact"
 
 /* Adds weight x values to the sums, and the terms' magnitudes to the scales. */
 static inline void add_terms(double *restrict sums, double *restrict scales,
@@ -22,6 +21,30 @@ static inline void add_terms(double *restrict sums, double *restrict scales,
     sums[at] += term;
     scales[at] += fabs(term);
   }
+}
+
+/* The same for each of `taps` weights, over values that start one further along each time. */
+static inline void add_filtered(double *restrict sums, double *restrict scales,
+                                const double *restrict values, const double *restrict weights,
+                                size_t taps, size_t count) {
+  size_t tap = 0;
+  for (; tap + 3 <= taps; tap += 3) { /* three at a time spare two passes over the sums */
+    for (size_t at = 0; at < count; at++) {
+      const double *near = values + tap + at;
+      double a = weights[tap] * near[0], b = weights[tap + 1] * near[1];
+      double c = weights[tap + 2] * near[2];
+      sums[at] += a + b + c;
+      scales[at] += fabs(a) + fabs(b) + fabs(c);
+    }
+  }
+  for (; tap < taps; tap++)
+    add_terms(sums, scales, values + tap, weights[tap], count);
+}
+
+/* Local response normalisation of x, given the sum of squares around it. */
+static inline double lrn_response(double x, double squares) {
+  double base = 2 + 0.001 * squares;
+  return x / sqrt(base * sqrt(base));
 }
 
 /* Reads `count` values from position `first` of a line that starts at `start` and has `length`

@@ -1,28 +1,73 @@
 /* Chooses groups, vectors and partitions for flat arrays, from the device's limits. */
 #include "benchmarks/common/stream.h"
 
+#include <inttypes.h>
+#include <math.h>
+
 const cls_key elementwise_knobs[] = {STREAM_KNOBS, BYPASS_KNOB, {0}};
 
-typedef struct {
-  uint64_t group, width, unroll;
-} tile_shape;
+/* A CPU streams whole cache lines; a GPU's widest access is 16 bytes. */
+uint64_t stream_width(cls_job *job) {
+  return cls_min(16, (cls_takes_cpu_path(job) ? 64 : 16) / cls_type_bytes(job->precision));
+}
 
-static uint64_t naive_group(const cls_job *job) {
+uint64_t register_width(const cls_job *job) {
+  uint64_t floats = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
+  return job->precision == CLS_FP64 ? floats / 2 : floats;
+}
+
+uint64_t usual_group(const cls_job *job) {
   return cls_power_below(cls_min(256, job->device->max_group_size));
 }
 
-static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
+bool define_path(cls_job *job) {
+  bool cpu = cls_takes_cpu_path(job);
+  if (cpu)
+    cls_define(job, "CPU_PATH", 1);
+  return cpu;
+}
+
+uint64_t define_teams(cls_job *job, uint64_t team, uint64_t group) {
+  uint64_t teams = cls_max(1, group / team);
+  cls_define(job, "SUB_GROUP", cls_min(team, 16));
+  cls_define(job, "TEAMS", teams);
+  return teams;
+}
+
+void require_local(cls_job *job, uint64_t bytes) {
+  if (bytes > job->device->local_bytes)
+    cls_skip(job, "these knobs need %" PRIu64 " bytes of local memory, and the device has %" PRIu64,
+             bytes, job->device->local_bytes);
+}
+
+/* A chain of d additions is good for 4 sqrt(d) roundoffs, and a sum in two levels has chains of
+   sqrt(count). The rest is for the terms' own errors. */
+double long_sum_roundings(uint64_t count) {
+  return 64 + 4 * sqrt(sqrt((double)count));
+}
+
+/* Random roundings leave a third of sqrt(chain), so this keeps the bound at six deviations. */
+void require_short_chain(cls_job *job, uint64_t chain, uint64_t count) {
+  if (2 * sqrt((double)chain) > long_sum_roundings(count))
+    cls_skip(job, "these knobs make a chain of %" PRIu64 " additions, too long to be accurate",
+             chain);
+}
+
+void define_tile(cls_job *job, tile_shape tile) {
   cls_define(job, "GROUP", tile.group);
   cls_define(job, "WIDTH", tile.width);
   cls_define(job, "UNROLL", tile.unroll);
+}
+
+static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
+  define_tile(job, tile);
   return cls_range_1d(cls_divide_up(count, tile.width * tile.unroll), tile.group);
 }
 
-/* A CPU streams whole cache lines in runs of 32 KiB; a GPU's widest access is 16 bytes. */
+/* A CPU takes runs of 32 KiB. */
 static tile_shape tuned_tile(cls_job *job, uint64_t gpu_unroll) {
   bool cpu = cls_takes_cpu_path(job);
-  uint64_t width = cls_min(16, (cpu ? 64 : 16) / cls_type_bytes(job->precision));
-  return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", width),
+  return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
                       cls_knob(job, "unroll", cpu ? 512 : gpu_unroll)};
 }
 
@@ -32,7 +77,7 @@ void define_bypass(cls_job *job, uint64_t bytes) {
 }
 
 cls_range stream_naive(cls_job *job, uint64_t count) {
-  return define_tiles(job, count, (tile_shape){naive_group(job), 1, 1});
+  return define_tiles(job, count, (tile_shape){usual_group(job), 1, 1});
 }
 
 cls_range stream_tuned(cls_job *job, uint64_t count, unsigned arrays) {
@@ -62,6 +107,6 @@ cls_range reduction_tuned(cls_job *job, uint64_t count) {
 }
 
 cls_range image_range_naive(const cls_job *job, uint64_t rows, uint64_t columns) {
-  uint64_t across = cls_min(16, naive_group(job));
-  return cls_range_2d(columns, rows, across, naive_group(job) / across);
+  uint64_t across = cls_min(16, usual_group(job));
+  return cls_range_2d(columns, rows, across, usual_group(job) / across);
 }

@@ -7,8 +7,8 @@
 /* clang-format off */
 #define WIDTH_KNOB {"width", "Elements in a vector", CLS_INTEGER, NULL, 1, 16, CLS_POWER_OF_TWO, NULL}
 #define BYPASS_KNOB {"bypass", "1 writes around a CPU's cache", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL}
-#define STREAM_KNOBS CLS_PATH_KNOB, CLS_GROUP_KNOB, WIDTH_KNOB, \
-  {"unroll", "Vectors for each work-item", CLS_INTEGER, NULL, 1, 4096, CLS_POWER_OF_TWO, NULL}
+#define UNROLL_KNOB {"unroll", "Vectors for each work-item", CLS_INTEGER, NULL, 1, 4096, CLS_POWER_OF_TWO, NULL}
+#define STREAM_KNOBS CLS_PATH_KNOB, CLS_GROUP_KNOB, WIDTH_KNOB, UNROLL_KNOB
 #define REDUCTION_KNOBS STREAM_KNOBS, \
   {"sub_group", "Work-items that share a group's sum", CLS_INTEGER, NULL, 1, 128, CLS_POWER_OF_TWO, NULL}, \
   {"partitions", "Groups that share the array", CLS_INTEGER, NULL, 1, 1 << 20, CLS_ANY, NULL}
@@ -16,6 +16,40 @@
 
 /* The knobs of an element-wise benchmark. */
 extern const cls_key elementwise_knobs[];
+
+typedef struct {
+  uint64_t group, width, unroll;
+} tile_shape;
+
+static inline uint64_t tile_elements(tile_shape tile) {
+  return tile.group * tile.width * tile.unroll;
+}
+
+/* The smallest power of two that is at least `count`. */
+static inline uint64_t power_above(uint64_t count) {
+  return cls_power_below(2 * count - 1);
+}
+
+/* The elements in the path's best access to memory. */
+uint64_t stream_width(cls_job *job);
+
+/* The elements of the arithmetic type in one of a CPU's registers. */
+uint64_t register_width(const cls_job *job);
+
+/* The largest group that suits a GPU. */
+uint64_t usual_group(const cls_job *job);
+
+/* Reads the `path` knob, and defines CPU_PATH in the current program if it says so. */
+bool define_path(cls_job *job);
+
+/* Defines GROUP, WIDTH and UNROLL. */
+void define_tile(cls_job *job, tile_shape tile);
+
+/* Defines the shape of reduce.cl for a team, part of a group, and returns the teams in a group. */
+uint64_t define_teams(cls_job *job, uint64_t team, uint64_t group);
+
+/* Skips the case unless the device has this much local memory. */
+void require_local(cls_job *job, uint64_t bytes);
 
 /* Each defines the current program's shape for `count` elements, and returns the launch's range. */
 
@@ -28,6 +62,12 @@ cls_range stream_tuned(cls_job *job, uint64_t count, unsigned arrays);
 /* A group for each partition. */
 cls_range reduction_naive(cls_job *job, uint64_t count);
 cls_range reduction_tuned(cls_job *job, uint64_t count);
+
+/* The bound of a sum of `count` terms of one sign, in roundoffs of the sum. */
+double long_sum_roundings(uint64_t count);
+
+/* Skips the case if a work-item would add up so many terms in a row that it could miss that. */
+void require_short_chain(cls_job *job, uint64_t chain, uint64_t count);
 
 /* Reads the `bypass` knob for a kernel that moves this many bytes: see STORE_OUTPUT. */
 void define_bypass(cls_job *job, uint64_t bytes);

@@ -1,6 +1,7 @@
 /* conv2d: a square filter over an image, with zeros outside it. */
+#include "benchmarks/common/layers.h"
 #include "benchmarks/common/reference.h"
-#include "benchmarks/common/stream.h"
+#include "benchmarks/image/stencil.h"
 
 enum { LARGEST_FILTER = 255 };
 
@@ -13,12 +14,22 @@ static void plan(cls_job *job) {
   cls_exact_run(job, k * k);
 }
 
-static void naive(cls_job *job) {
+void conv2d_layer(cls_job *job, layer shape, const char *filter, uint64_t k, uint64_t images) {
+  cls_range range = image_range_naive(job, shape.rows, shape.columns);
+  range.global[2] = images;
   cls_program(job, "image/conv2d_naive.cl");
-  cls_launch(job, "conv2d_naive", image_range_naive(job, job->size[0], job->size[1]),
-             cls_arg_buffer("x"), cls_arg_buffer("h"), cls_arg_buffer("y"),
-             cls_arg_index(job->size[0]), cls_arg_index(job->size[1]),
-             cls_arg_index(cls_param(job, "k")));
+  cls_launch(job, "conv2d_naive", range, cls_arg_buffer(shape.input), cls_arg_buffer(filter),
+             cls_arg_buffer(shape.output), cls_arg_index(shape.rows), cls_arg_index(shape.columns),
+             cls_arg_index(k));
+}
+
+static void naive(cls_job *job) {
+  conv2d_layer(job, whole_image(job), "h", cls_param(job, "k"), 1);
+}
+
+static void tuned(cls_job *job) {
+  cls_program(job, "image/conv2d.cl");
+  launch_stencil(job, "h", cls_param(job, "k"), cls_param(job, "k"));
 }
 
 static void verify_block(cls_job *job, const double *filter, uint64_t row, uint64_t first) {
@@ -33,8 +44,7 @@ static void verify_block(cls_job *job, const double *filter, uint64_t row, uint6
       continue;
     read_padded(job, "x", source * columns, columns, (int64_t)first - (int64_t)(k / 2),
                 count + k - 1, line);
-    for (size_t q = 0; q < k; q++)
-      add_terms(sums, scales, line + q, filter[p * k + q], count);
+    add_filtered(sums, scales, line, filter + p * k, k, count);
   }
   cls_expect(job, "y", row * columns + first, count, sums, .scale = scales,
              .roundings = SUM_ROUNDINGS);
@@ -60,7 +70,10 @@ const cls_benchmark conv2d_benchmark = {
     .params =
         (const cls_key[]){
             {"k", "The filter's side", CLS_INTEGER, "3", 1, LARGEST_FILTER, CLS_ODD, NULL}, {0}},
-    .variants = (const cls_variant[]){{"naive", "One pixel for each work-item", naive}, {0}},
+    .knobs = (const cls_key[]){STENCIL_KNOBS, {0}},
+    .variants = (const cls_variant[]){{"naive", "One pixel for each work-item", naive},
+                                      {"tuned", "Blocks of pixels in registers", tuned},
+                                      {0}},
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "2 k^2 HW operations",
     .tolerance_help = SUM_TOLERANCE_HELP,

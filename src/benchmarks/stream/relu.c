@@ -1,4 +1,5 @@
 /* relu: the larger of each element and zero. */
+#include "benchmarks/common/layers.h"
 #include "benchmarks/common/stream.h"
 
 static uint64_t elements(const cls_job *job) {
@@ -11,19 +12,23 @@ static void plan(cls_job *job) {
   cls_count_work(job, .operations = (double)elements(job));
 }
 
-static void launch(cls_job *job, cls_range range) {
-  cls_launch(job, "relu", range, cls_arg_buffer("x"), cls_arg_buffer("y"),
-             cls_arg_index(elements(job)));
+static void launch(cls_job *job, layer shape, cls_range range) {
+  cls_launch(job, "relu", range, cls_arg_buffer(shape.input), cls_arg_buffer(shape.output),
+             cls_arg_index(shape.rows * shape.columns));
+}
+
+void relu_layer(cls_job *job, layer shape) {
+  cls_program(job, "stream/relu.cl");
+  launch(job, shape, stream_naive(job, shape.rows * shape.columns));
 }
 
 static void naive(cls_job *job) {
-  cls_program(job, "stream/relu.cl");
-  launch(job, stream_naive(job, elements(job)));
+  relu_layer(job, whole_image(job));
 }
 
 static void tuned(cls_job *job) {
   cls_program(job, "stream/relu.cl");
-  launch(job, stream_tuned(job, elements(job), 2));
+  launch(job, whole_image(job), stream_tuned(job, elements(job), 2));
 }
 
 static void verify(cls_job *job) {

@@ -1,0 +1,10 @@
+/* The wavelet transform, one work-item a pair of outputs. */
+#include "filters/wavelet_formula.cl"
+
+kernel void wavelet(global const storage *x, global storage *y, index_t n) {
+  const index_t j = get_global_id(0);
+  if (j >= n / 2)
+    return;
+  STORE(1, coarse_at(x, j, n), y, j);
+  STORE(1, detail_at(x, j, n), y, n / 2 + j);
+}

@@ -1,0 +1,37 @@
+/* The maxima of small tiles. Each row of y is a stream: WINDOW vectors from each of WINDOW rows
+   make one vector of it. ALIGNED says that the rows of x and y are whole vectors. */
+#include "common/lanes.cl"
+#include "common/stream.cl"
+
+#if ALIGNED
+#define FETCH LOAD_ALIGNED
+#define PUT STORE_OUTPUT
+#else
+#define FETCH LOAD
+#define PUT STORE
+#endif
+
+#define POOL(n, i)                                                                                 \
+  do {                                                                                             \
+    global const storage *corner = x + (i)*WINDOW;                                                 \
+    real highest[WINDOW * n];                                                                      \
+    UNROLLED for (int q = 0; q < WINDOW * n; q += n) {                                             \
+      REAL(n) best = FETCH(n, corner, q);                                                          \
+      UNROLLED for (int p = 1; p < WINDOW; p++) best =                                             \
+          max(best, FETCH(n, corner + p * columns, q));                                            \
+      SPREAD(n, best, highest, q);                                                                 \
+    }                                                                                              \
+    REAL(n) best = GATHER(n, highest, 0, WINDOW);                                                  \
+    UNROLLED for (int q = 1; q < WINDOW; q++) best = max(best, GATHER(n, highest, q, WINDOW));     \
+    PUT(n, best, y, i);                                                                            \
+  } while (0)
+
+kernel void maxpool(global const storage *restrict x, global storage *restrict y, index_t rows,
+                    index_t columns) {
+  const index_t row = get_global_id(1), across = columns / WINDOW;
+  if (row >= rows / WINDOW)
+    return;
+  x += row * WINDOW * columns;
+  y += row * across;
+  STREAM(across, POOL);
+}

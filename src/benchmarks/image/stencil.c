@@ -1,0 +1,79 @@
+/* Chooses a stencil's kernel, and its block of pixels for each work-item. */
+#include "benchmarks/image/stencil.h"
+
+/* A GPU's registers hold the weights of an 11 x 11 filter, at most. */
+enum { MOST_ALIGNED_TERMS = 121, MOST_ALIGNED_ROWS = 31, FEW_TERMS = 9 };
+
+typedef struct {
+  uint64_t rows, columns, tall, broad;
+} problem;
+
+typedef struct {
+  uint64_t rows;    /* for each work-item */
+  uint64_t columns; /* likewise */
+  uint64_t slack;   /* how far a row's pixels may be shifted to align them */
+} block;
+
+static bool is_light(problem p) {
+  return p.tall * p.broad <= FEW_TERMS;
+}
+
+static uint64_t define_rows(cls_job *job, problem p, uint64_t wanted) {
+  uint64_t rows = cls_knob(job, "rows", cls_min(wanted, power_above(p.rows)));
+  cls_define(job, "ROWS", rows);
+  return rows;
+}
+
+static block aligned_block(cls_job *job, problem p) {
+  uint64_t width = is_light(p) ? stream_width(job) : cls_min(4, stream_width(job));
+  uint64_t wanted = is_light(p) && 4 * p.columns % width == 0 ? 4 : 8;
+  uint64_t rows = define_rows(job, p, wanted);
+  width = cls_knob(job, "width", width);
+  if (p.rows > rows && rows * p.columns % width != 0)
+    cls_skip(job, "rows times the image's width must be a multiple of the vector's width");
+  cls_define(job, "WIDTH", width);
+  cls_define(job, "PHASE", p.columns % width);
+  return (block){rows, width, p.columns % width ? width - 1 : 0};
+}
+
+static block strip_block(cls_job *job, problem p, uint64_t width, uint64_t rows, uint64_t run) {
+  width = cls_knob(job, "width", width);
+  rows = define_rows(job, p, rows);
+  run = cls_knob(job, "unroll", run);
+  bool is_aligned = rows == 1 || p.columns % width == 0;
+  if (is_aligned)
+    define_bypass(job, 2 * p.rows * p.columns * cls_type_bytes(job->precision));
+  cls_define(job, "WIDTH", width);
+  cls_define(job, "RUN", run);
+  cls_define(job, "ALIGNED", is_aligned);
+  return (block){rows, width * run, is_aligned && p.columns % width ? width - 1 : 0};
+}
+
+/* Eight registers of sums keep two pipes of multiply-adds busy. Where memory is the limit, stores
+   matter more, and only single rows can align them in a ragged image. */
+static block cpu_block(cls_job *job, problem p) {
+  uint64_t width = cls_min(16, 2 * register_width(job));
+  uint64_t rows = 8 * register_width(job) / width;
+  return strip_block(job, p, width, is_light(p) && p.columns % width ? 1 : rows, 512);
+}
+
+static block gpu_block(cls_job *job, problem p) {
+  bool fits = p.tall * p.broad <= MOST_ALIGNED_TERMS && p.tall <= MOST_ALIGNED_ROWS;
+  return fits ? aligned_block(job, p) : strip_block(job, p, 1, 16, 1);
+}
+
+void launch_stencil(cls_job *job, const char *weights, uint64_t tall, uint64_t broad) {
+  problem p = {job->size[0], job->size[1], tall, broad};
+  cls_define(job, "TALL", tall);
+  cls_define(job, "BROAD", broad);
+  bool cpu = define_path(job);
+  block each = cpu ? cpu_block(job, p) : gpu_block(job, p);
+  uint64_t items = cls_divide_up(p.columns + each.slack, each.columns);
+  uint64_t bands = cls_divide_up(p.rows, each.rows), group = cls_group_size(job, cpu ? 1 : 128);
+  /* A sub-group lies along a row, unless the image is too narrow or too flat for that. */
+  uint64_t across = cls_max(cls_min(32, power_above(items)), group / power_above(bands));
+  across = cls_min(group, cls_knob(job, "across", cls_min(group, across)));
+  cls_launch(job, "stencil", cls_range_2d(items, bands, across, group / across),
+             cls_arg_buffer("x"), cls_arg_buffer(weights), cls_arg_buffer("y"),
+             cls_arg_index(p.rows), cls_arg_index(p.columns));
+}

@@ -1,0 +1,16 @@
+/* The host's side of kernels/image/stencil.cl, which conv2d and lrn share. */
+#ifndef BENCHMARKS_IMAGE_STENCIL_H
+#define BENCHMARKS_IMAGE_STENCIL_H
+
+#include "benchmarks/common/stream.h"
+
+/* clang-format off */
+#define STENCIL_KNOBS STREAM_KNOBS, BYPASS_KNOB, \
+  {"rows", "Rows for each work-item", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL}, \
+  {"across", "A group's work-items along a row", CLS_INTEGER, NULL, 1, 256, CLS_POWER_OF_TWO, NULL}
+/* clang-format on */
+
+/* Launches the current program's stencil from x to y, at the case's size. */
+void launch_stencil(cls_job *job, const char *weights, uint64_t tall, uint64_t broad);
+
+#endif

@@ -1,0 +1,168 @@
+/* softmax: exp(x - max) over its sum, for the whole image or for each row. */
+#include "benchmarks/common/layers.h"
+#include "benchmarks/common/stream.h"
+
+#include <math.h>
+
+enum { INPUT_RANGE = 16 };
+
+/* Over `all`, the image is one long row. */
+static layer rows_of(const cls_job *job) {
+  layer shape = whole_image(job);
+  return cls_param_is(job, "axis", "row") ? shape
+                                          : (layer){"x", "y", 1, shape.rows * shape.columns};
+}
+
+static void plan(cls_job *job) {
+  uint64_t rows = job->size[0], columns = job->size[1];
+  cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {rows, columns},
+              .low = -INPUT_RANGE / 2.0, .high = INPUT_RANGE / 2.0);
+  cls_declare(job, .name = "y", .role = CLS_OUTPUT, .shape = {rows, columns},
+              .type = cls_arithmetic_type(job->precision));
+}
+
+static void launch_parts(cls_job *job, layer shape, uint64_t team, uint64_t parts, uint64_t run) {
+  cls_type real = cls_arithmetic_type(job->precision);
+  cls_range range = cls_range_2d(parts * team, shape.rows, team, 1);
+  cls_declare(job, .name = "parts", .role = CLS_SCRATCH, .type = real,
+              .shape = {shape.rows, parts, 2});
+  cls_declare(job, .name = "totals", .role = CLS_SCRATCH, .type = real, .shape = {shape.rows, 2});
+  cls_launch(job, "softmax_summarise", range, cls_arg_buffer(shape.input), cls_arg_buffer("parts"),
+             cls_arg_index(shape.columns), cls_arg_index(run));
+  cls_launch(job, "softmax_merge", cls_range_2d(team, shape.rows, team, 1), cls_arg_buffer("parts"),
+             cls_arg_buffer("totals"), cls_arg_index(parts));
+  cls_launch(job, "softmax_normalise", range, cls_arg_buffer(shape.input), cls_arg_buffer("totals"),
+             cls_arg_buffer(shape.output), cls_arg_index(shape.columns), cls_arg_index(run));
+}
+
+/* `tile.group` work-items share a part of a row, which is `run` tiles long. */
+static void launch(cls_job *job, layer shape, tile_shape tile, uint64_t group, uint64_t run) {
+  uint64_t parts = cls_divide_up(shape.columns, run * tile_elements(tile));
+  define_tile(job, tile);
+  uint64_t teams = define_teams(job, tile.group, parts > 1 ? 1 : group);
+  if (parts > 1) {
+    launch_parts(job, shape, tile.group, parts, run);
+    return;
+  }
+  cls_define(job, "WHOLE_ROWS", 1);
+  cls_launch(job, "softmax_rows", cls_range_2d(tile.group, shape.rows, tile.group, teams),
+             cls_arg_buffer(shape.input), cls_arg_buffer(shape.output), cls_arg_index(shape.rows),
+             cls_arg_index(shape.columns), cls_arg_index(run));
+}
+
+void softmax_layer(cls_job *job, layer shape) {
+  cls_program(job, "network/softmax.cl");
+  uint64_t group = usual_group(job);
+  launch(job, shape, (tile_shape){cls_min(group, power_above(shape.columns)), 1, 1}, group, 1);
+}
+
+static void naive(cls_job *job) {
+  softmax_layer(job, rows_of(job));
+}
+
+/* A team keeps a row to itself if that is short, or if there are rows enough to fill the device. */
+static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
+  bool cpu = cls_takes_cpu_path(job);
+  uint64_t part = cpu ? 16384 : 2 * tile;
+  bool is_full = shape.rows >= 4 * (uint64_t)job->device->compute_units;
+  if (shape.columns <= (is_full ? 32 : 4) * part)
+    return 1;
+  return cls_min(4096, cls_divide_up(shape.columns, part));
+}
+
+static void tuned(cls_job *job) {
+  layer shape = rows_of(job);
+  cls_program(job, "network/softmax.cl");
+  bool cpu = define_path(job);
+  uint64_t real_bytes = cls_type_bytes(cls_arithmetic_type(job->precision));
+  uint64_t width = cls_min((cpu ? 64 : 16) / real_bytes, cls_power_below(shape.columns / 4));
+  tile_shape tile = {.width = cls_knob(job, "width", width)};
+  tile.unroll = cls_knob(job, "unroll", cpu || job->precision == CLS_FP16 ? 8 : 4);
+  uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : 256);
+  uint64_t items = cls_divide_up(shape.columns, tile.width * tile.unroll);
+  tile.group = cpu ? 1 : cls_min(group, power_above(items));
+  uint64_t parts = cls_knob(job, "partitions", usual_parts(job, shape, tile_elements(tile)));
+  uint64_t run = cls_divide_up(cls_divide_up(items, tile.group), parts);
+  require_short_chain(job, run * tile.unroll + items / run / tile.group / tile.group,
+                      shape.columns);
+  define_bypass(job, shape.rows * shape.columns * (cls_type_bytes(job->precision) + real_bytes));
+  launch(job, shape, tile, group, run);
+}
+
+static double highest_of(cls_job *job, uint64_t start, uint64_t length) {
+  double x[CLS_BLOCK], highest = -INFINITY;
+  for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
+    size_t count = cls_block_length(first, length);
+    cls_read(job, "x", start + first, count, x);
+    for (size_t at = 0; at < count; at++)
+      highest = x[at] > highest ? x[at] : highest;
+  }
+  return highest;
+}
+
+static double sum_of_powers(cls_job *job, uint64_t start, uint64_t length, double highest) {
+  double x[CLS_BLOCK];
+  long double total = 0;
+  for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
+    size_t count = cls_block_length(first, length);
+    cls_read(job, "x", start + first, count, x);
+    double sum = 0;
+    for (size_t at = 0; at < count; at++)
+      sum += exp(x[at] - highest);
+    total += sum;
+  }
+  return (double)total;
+}
+
+static void verify_row(cls_job *job, uint64_t start, uint64_t length, double roundings) {
+  double highest = highest_of(job, start, length);
+  double factor = 1 / sum_of_powers(job, start, length, highest), y[CLS_BLOCK], scales[CLS_BLOCK];
+  for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
+    size_t count = cls_block_length(first, length);
+    cls_read(job, "x", start + first, count, y);
+    for (size_t at = 0; at < count; at++) {
+      /* An exponent's rounding grows with it, and becomes the power's relative error. */
+      double below = highest - y[at];
+      y[at] = exp(-below) * factor;
+      scales[at] = below > INPUT_RANGE && y[at] > 0 ? y[at] * below / INPUT_RANGE : y[at];
+    }
+    cls_expect(job, "y", start + first, count, y, .scale = scales, .roundings = roundings);
+  }
+}
+
+static void verify(cls_job *job) {
+  layer shape = rows_of(job);
+  double roundings = long_sum_roundings(shape.columns);
+  for (uint64_t row = 0; row < shape.rows; row++)
+    verify_row(job, row * shape.columns, shape.columns, roundings);
+}
+
+const cls_benchmark softmax_benchmark = {
+    .interface_version = CLS_INTERFACE_VERSION,
+    .name = "softmax",
+    .summary = "exp(x - max) over its sum",
+    .size_kind = CLS_SIZE_IMAGE,
+    .size_help = "rows by columns",
+    .default_size = "4096",
+    .precisions = CLS_FLOATS,
+    .params = (const cls_key[]){{.name = "axis",
+                                 .help = "What sums to 1: the whole image, or each row",
+                                 .fallback = "all",
+                                 .words = CLS_WORDS("all", "row")},
+                                {0}},
+    .knobs = (const cls_key[]){STREAM_KNOBS,
+                               {"partitions", "Groups that share a row", CLS_INTEGER, NULL, 1,
+                                1 << 16, CLS_ANY, NULL},
+                               BYPASS_KNOB,
+                               {0}},
+    .variants =
+        (const cls_variant[]){{"naive", "One element for each work-item", naive},
+                              {"tuned", "Vectors, with the maximum and the sum in one pass", tuned},
+                              {0}},
+    .unit = CLS_UNIT_BYTES,
+    .work_help = "2HW elements; in fp16, y is fp32",
+    .tolerance_help = "64 + 4 n^0.25 unit roundoffs, n being the terms in a sum, of the scale: y, "
+                      "times (max - x) / 16 where that is more than 1",
+    .plan = plan,
+    .verify = verify,
+};
