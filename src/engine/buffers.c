@@ -29,8 +29,9 @@ void buffers_take_over(execution *run, execution *former) {
       continue;
     run->buffers[at] = former->buffers[at];
     former->buffers[at] = (live_buffer){0};
-    /* A benchmark's own generator may follow the knobs. */
-    run->buffers[at].is_loaded &= !plan->buffers[at].spec.generate && !former->job->public.exact;
+    /* A variant's tables may follow the knobs, which the problem's own data cannot. */
+    run->buffers[at].is_loaded &=
+        plan->buffers[at].spec.role != CLS_TABLE && !former->job->public.exact;
     plan->buffers[at].generated = run->buffers[at].master;
   }
 }
@@ -44,15 +45,22 @@ static size_t guarded_length(const execution *run, uint64_t bytes) {
                          run->session->device->facts.max_buffer_bytes);
 }
 
+static bool allocate(execution *run, const planned_buffer *wanted, device_buffer *memory) {
+  memory_mode mode = buffer_mode(run, wanted);
+  if (wanted->spec.is_image)
+    return image_allocate(memory, mode, run->session, (size_t)wanted->spec.shape[1],
+                          (size_t)wanted->spec.shape[0], &run->job->stop);
+  return buffer_allocate(memory, mode, run->session, guarded_length(run, wanted->bytes),
+                         &run->job->stop);
+}
+
 bool buffers_allocate(execution *run) {
   job *plan = run->job;
   for (size_t at = 0; at < plan->buffer_count && !plan->stop.failed; at++) {
     const planned_buffer *wanted = &plan->buffers[at];
     live_buffer *live = &run->buffers[at];
     progress(STAGE_TRANSFERRING);
-    if (!live->memory.strategy &&
-        buffer_allocate(&live->memory, buffer_mode(run, wanted), run->session,
-                        guarded_length(run, wanted->bytes), &plan->stop) &&
+    if (!live->memory.strategy && allocate(run, wanted, &live->memory) &&
         role_is_generated(wanted->spec.role))
       live->master = host_allocate((size_t)wanted->bytes, &plan->stop);
   }
@@ -64,6 +72,8 @@ static bool overwrite(execution *run, size_t index, const void *data) {
   device_buffer *memory = &run->buffers[index].memory;
   size_t bytes = (size_t)run->job->buffers[index].bytes;
   progress(STAGE_TRANSFERRING);
+  if (run->job->buffers[index].spec.is_image)
+    return image_write(memory, data, &run->job->stop);
   char *view =
       buffer_open(memory, (region){.writes = true, .bytes = memory->bytes}, &run->job->stop);
   if (!view)

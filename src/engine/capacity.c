@@ -48,6 +48,17 @@ static bool launch_fits(job *plan, const cls_kernel_call *call, const device *ta
   return within(plan, call->entry, local_bytes, target->facts.local_bytes, "local memory holds");
 }
 
+static bool image_fits(job *plan, const cls_buffer *image, const cls_device *facts) {
+  if (!facts->has_images)
+    return job_skip(plan, "the device has no images");
+  if (memory_strategy_of(plan->item->memory)->svm_needed)
+    return job_skip(plan, "an image cannot be in shared virtual memory");
+  return (image->shape[0] <= facts->max_image_height &&
+          image->shape[1] <= facts->max_image_width) ||
+         job_skip(plan, "the largest image here is %" PRIu64 "x%" PRIu64, facts->max_image_height,
+                  facts->max_image_width);
+}
+
 bool plan_fits(job *plan, const device *target) {
   const cls_device *facts = &target->facts;
   uint64_t total = 0;
@@ -56,6 +67,8 @@ bool plan_fits(job *plan, const device *target) {
     const char *lack = device_lacks_type(facts, buffer->spec.type);
     if (lack)
       return job_skip(plan, "%s", lack);
+    if (buffer->spec.is_image && !image_fits(plan, &buffer->spec, facts))
+      return false;
     if (!within(plan, buffer->spec.name, buffer->bytes,
                 cls_min(facts->max_buffer_bytes, SIZE_MAX / 2), "the largest buffer here is"))
       return false;

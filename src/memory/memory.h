@@ -23,6 +23,7 @@ typedef struct {
   void *host;     /* the host's own array, where the mode has one */
   void *view;     /* the open region, or NULL */
   region opened;
+  size_t width, height; /* of an image, in pixels */
 } device_buffer;
 
 /* Steps may be NULL, and leave waiting to the caller. */
@@ -44,6 +45,11 @@ const char *memory_mode_missing(memory_mode mode, const device *target);
 /* Release the buffer even if this fails. */
 bool buffer_allocate(device_buffer *buffer, memory_mode mode, const session *open, size_t bytes,
                      failure *error);
+
+/* A read-only image of RGBA floats, in a mode without SVM. It is written whole and never opened. */
+bool image_allocate(device_buffer *image, memory_mode mode, const session *open, size_t width,
+                    size_t height, failure *error);
+bool image_write(const device_buffer *image, const void *pixels, failure *error);
 
 /* Both return once the other side holds the data. Opening gives NULL on failure. */
 void *buffer_open(device_buffer *buffer, region part, failure *error);

@@ -11,14 +11,16 @@
 #include <CL/cl.h>
 #include <CL/cl_ext.h>
 
-/* Each function, with whether a library is useless without it. The optional ones came after
-   OpenCL 1.1: check the device's version, and the pointer, before calling them. */
+/* Each function, with whether a library is useless without it. The optional ones came or went
+   after OpenCL 1.1: check the device's version, and the pointer, before calling them. */
 /* clang-format off */
 #define EACH_OPENCL_FUNCTION(X) \
   X(BuildProgram, true) \
   X(CreateBuffer, true) \
   X(CreateCommandQueue, true) \
   X(CreateContext, true) \
+  X(CreateImage, false) \
+  X(CreateImage2D, false) \
   X(CreateKernel, true) \
   X(CreateProgramWithBinary, true) \
   X(CreateProgramWithSource, true) \
@@ -32,6 +34,7 @@
   X(EnqueueSVMUnmap, false) \
   X(EnqueueUnmapMemObject, true) \
   X(EnqueueWriteBuffer, true) \
+  X(EnqueueWriteImage, true) \
   X(Finish, true) \
   X(GetDeviceIDs, true) \
   X(GetDeviceInfo, true) \

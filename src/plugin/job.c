@@ -56,6 +56,10 @@ static void declare(cls_job *public, const cls_buffer *spec) {
   buffer->spec = *spec;
   buffer->spec.name = arena_copy(&self->pool, spec->name);
   buffer->spec.type = spec->type ? spec->type : public->precision;
+  if (spec->is_image && (spec->role != CLS_CONSTANT || buffer->spec.type != CLS_FP32 ||
+                         spec->shape[2] != 4 || spec->shape[3] || spec->is_complex))
+    fail(&self->stop, "the image %s must be a constant of fp32, shaped {rows, columns, 4}",
+         spec->name);
   buffer->count = spec->is_complex ? 2 : 1;
   for (size_t axis = 0; axis < CLS_LENGTH(spec->shape); axis++)
     buffer->count = product_or_most(buffer->count, cls_max(1, spec->shape[axis]));

@@ -106,6 +106,7 @@ typedef struct {
   cls_type type;     /* default: the case's precision */
   uint64_t shape[4]; /* row-major; trailing zeros are left out, and none at all is one element */
   bool is_complex;   /* interleaved; positions and counts in other calls count the real numbers */
+  bool is_image;     /* an image2d_t to read: a CLS_CONSTANT of fp32, shaped {rows, columns, 4} */
   /* Values are uniform from low to high. Default: -1 to 1, or random bits for integers. */
   double low, high;
   /* Optional: rewrites a block of those random values. It may read buffers declared earlier. */
