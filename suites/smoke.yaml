@@ -23,3 +23,9 @@ benchmarks:
   - {benchmark: wavelet, sizes: 10006}
   - {benchmark: cifar10, sizes: 11}
   - {benchmark: buffer-copy, sizes: 100003}
+  - {benchmark: compute, params: {op: mad, width: 4}}
+  - {benchmark: local-bandwidth, params: {width: 16}}
+  - {benchmark: image-bandwidth, sizes: 67x131}
+  - {benchmark: launch-latency, params: {kind: [dispatch, roundtrip, back-to-back]}}
+  - {benchmark: memory-latency, sizes: 100003}
+  - {benchmark: roofline, params: {intensity: 64}}

@@ -84,13 +84,13 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
       READ(a, (step + 1) % DEPTH)
       READ(b, (step + 1) % DEPTH)
 #if TRY & 1
-          REPEAT(row, BLOCK_a, 1) REPEAT(turn, BLOCK_b, 1) {
+      REPEAT(row, BLOCK_a, 1) REPEAT(turn, BLOCK_b, 1) {
         const uint column = row % 2 ? BLOCK_b - 1 - turn : turn;
 #elif TRY & 2
-          REPEAT(column, BLOCK_b, 1) REPEAT(turn, BLOCK_a, 1) {
+      REPEAT(column, BLOCK_b, 1) REPEAT(turn, BLOCK_a, 1) {
         const uint row = column % 2 ? BLOCK_a - 1 - turn : turn;
 #else
-          REPEAT(row, BLOCK_a, 1) REPEAT(column, BLOCK_b, 1) {
+      REPEAT(row, BLOCK_a, 1) REPEAT(column, BLOCK_b, 1) {
 #endif
         sums[row][column] += a_values[step % 2][row] * b_values[step % 2][column];
       }

@@ -11,6 +11,7 @@
   X(fft2d) \
   X(fft_window) \
   X(relu) \
+  X(compute) \
   X(global_bandwidth) \
   X(correlation2d) \
   X(fir) \
@@ -21,7 +22,12 @@
   X(wavelet) \
   X(cifar10) \
   X(buffer_copy) \
+  X(local_bandwidth) \
+  X(image_bandwidth) \
   X(transfer) \
+  X(launch_latency) \
+  X(memory_latency) \
+  X(roofline) \
   /* the end */
 /* clang-format on */
 

@@ -26,6 +26,8 @@ class Workload:
     has_paths: bool = True
     # How the fault layer is to spoil the first case's output: as fp32, or as any byte.
     output_type: str = "fp32"
+    # Memory modes in which every case is a skipped row.
+    skipped_modes: tuple = ()
 
 
 def widen(array):

@@ -9,6 +9,11 @@
 #define WAVES_KNOB {"waves", "Groups for each compute unit; calibrated", CLS_INTEGER, NULL, 1, 4096, CLS_ANY, NULL}
 /* clang-format on */
 
+/* The a, b and c of REFLECT in kernels/probes/probe.cl: x goes to MIRROR - x, and then back. */
+enum { MIRROR = 3 };
+#define REFLECTION_ARGUMENTS(type, drift)                                                          \
+  cls_arg_scalar(type, -1), cls_arg_scalar(type, MIRROR), cls_arg_scalar(type, MIRROR + (drift))
+
 /* The `width` parameter, or for `best` the knob of that name, which the engine settles. */
 uint64_t probe_width(cls_job *job);
 
