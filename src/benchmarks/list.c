@@ -15,7 +15,6 @@
   X(global_bandwidth) \
   X(correlation2d) \
   X(fir) \
-  X(relu) \
   X(lrn) \
   X(maxpool) \
   X(softmax) \
