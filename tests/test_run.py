@@ -157,3 +157,8 @@ def test_build_options_reach_the_compiler(runner):
 def test_a_knob_without_effect_is_named(runner):
     row, = runner.rows({**VECMUL, "variant": "naive", "tuning": {"unroll": 2}})
     assert "unroll" in row["warnings"] and row["tuning"] == "unroll=2"
+
+
+def test_a_drivers_stray_bytes_leave_the_csv_valid(runner):
+    runner(runner.suite(VECMUL), "-o", "out.csv", env=faults(name="Mali\udcae G78"))
+    assert read_rows((runner.folder / "out.csv").read_text("utf-8"))[0]["device"] == "Mali? G78"

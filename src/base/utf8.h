@@ -19,4 +19,11 @@ static inline size_t utf8_length(const char *string) {
   return length;
 }
 
+/* Replaces each byte that is no part of a character, as in a driver's text or a cut message. */
+static inline void utf8_repair(char *string) {
+  for (size_t length = 0; *string; string += length ? length : 1)
+    if ((length = utf8_length(string)) == 0)
+      *string = '?';
+}
+
 #endif

@@ -1,6 +1,8 @@
 /* Fills in outcomes. */
 #include "engine/outcome.h"
 
+#include "base/utf8.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,12 +17,10 @@ outcome outcome_new(const bench_case *item) {
   return result;
 }
 
-/* Leaves out a character that does not fit whole, so that the CSV stays UTF-8. */
 static void append(char *target, size_t capacity, const char *addition) {
-  size_t used = strlen(target), length = strnlen(addition, capacity - used - 1);
-  while (length > 0 && (addition[length] & 0xc0) == 0x80)
-    length--;
-  snprintf(target + used, length + 1, "%s", addition);
+  size_t used = strlen(target);
+  snprintf(target + used, capacity - used, "%s", addition);
+  utf8_repair(target + used);
 }
 
 void outcome_stop(outcome *result, row_status status, const char *format, ...) {

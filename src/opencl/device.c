@@ -2,6 +2,7 @@
 #include "opencl/device.h"
 
 #include "base/heap.h"
+#include "base/utf8.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -35,6 +36,7 @@ static void keep_answer(inquiry *asking, char *target, size_t bytes) {
   snprintf(target, bytes, "%s", asking->answer + strspn(asking->answer, " "));
   for (size_t end = strlen(target); end > 0 && isspace((unsigned char)target[end - 1]); end--)
     target[end - 1] = '\0';
+  utf8_repair(target);
   asking->answer[0] = '\0';
 }
 
