@@ -73,8 +73,14 @@ static void print_setting(const comparison *both, diff_style style, arena *pool)
   add_titles(&out, CLS_WORDS("setting", "base", "other", "cases"));
   for (const setting_change *each = changes.items; each < changes.items + changes.count; each++) {
     add_cell(&out, COLOUR_YELLOW, each->name);
-    add_cell(&out, COLOUR_NONE, !each->before ? "..." : each->before[0] ? each->before : "(none)");
-    add_cell(&out, COLOUR_NONE, !each->before ? "..." : each->after[0] ? each->after : "(none)");
+    add_cell(&out, COLOUR_NONE,
+             !each->before     ? "(various)"
+             : each->before[0] ? each->before
+                               : "(none)");
+    add_cell(&out, COLOUR_NONE,
+             !each->before    ? "(various)"
+             : each->after[0] ? each->after
+                              : "(none)");
     add_cell(&out, COLOUR_NONE, arena_format(pool, "%zu", each->cases));
   }
   finish(&out);

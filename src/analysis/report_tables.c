@@ -82,6 +82,8 @@ void add_results_table(report *draft) {
   if (!draft->rows.count)
     return;
   column_set wanted = filled_columns(draft->rows, CASE_SET | figures);
+  column_set usual = ONLY(SCOPE) | ONLY(CACHE);
+  wanted &= ~usual | varying_columns(draft->rows, usual);
   column shown[COLUMN_COUNT] = {COLUMN_DEVICE};
   size_t count = draft->devices.count > 1;
   for (column each = 0; each < COLUMN_COUNT; each++)

@@ -10,7 +10,8 @@ enum { MOST_FOR_A_NAME = 3 };
 
 static void note_change(setting_changes *found, const char *name, const char *before,
                         const char *after, arena *pool) {
-  size_t namesakes = 0;
+  /* Tunings are long, and few cases share one, so they are only counted. */
+  size_t namesakes = strcmp(name, columns[COLUMN_TUNING].name) == 0 ? MOST_FOR_A_NAME : 0;
   for (size_t at = 0; at < found->count; at++) {
     setting_change *each = &found->items[at];
     if (strcmp(each->name, name) != 0)
