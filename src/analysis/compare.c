@@ -93,7 +93,7 @@ static void add_pair(comparison *both, const row *base, const row *other, double
     judge_pair(both, match, threshold, pool);
   else if (base)
     match->shown = as_other_would_be(both, base, pool);
-  else if (!row_is_ok(other))
+  else if (other && !row_is_ok(other))
     match->note = explain_failure(other, "", pool);
   both->verdicts[match->outcome]++;
 }
