@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from harness import BUILD, RUNNER, SOURCE, assert_ok, read_rows
+from harness import BUILD, RUNNER, SOURCE, assert_ok, environment, read_rows
 
 
 def output(*command, **options):
@@ -63,5 +63,5 @@ def test_completion(runner, line, offered):
     script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
               '_runner "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; printf "%s\n" "${COMPREPLY[@]}"')
     words = output("bash", "-c", script, SOURCE / "src/cli/runner.bash", RUNNER, *line.split(),
-                   cwd=runner.folder)
+                   cwd=runner.folder, env=environment({"CLSUITE_SUITES": SOURCE / "suites"}))
     assert [word for word in words.splitlines() if word] == offered

@@ -18,7 +18,7 @@ static const char launcher[] =
     "folder=; tidy() { test -z \"$folder\" || rm -rf \"$folder\"; }; "
     "trap tidy EXIT; trap \"exit 1\" HUP INT PIPE TERM; "
     "for base in \"$TMPDIR\" /data/local/tmp /tmp \"$HOME\"; do "
-    "  test -d \"$base\" && test -w \"$base\" && folder=$(mktemp -d \"$base/clsuite.XXXXXX\") && "
+    "  test -d \"$base\" && test -w \"$base\" && folder=$(mktemp -dp \"$base\" clsuite.XXXXXX) && "
     "  : >\"$folder/runner\" && chmod 700 \"$folder/runner\" && test -x \"$folder/runner\" && "
     "break; "
     "  tidy; folder=; "
