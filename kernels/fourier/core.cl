@@ -39,26 +39,39 @@ FOLDED uint reverse(uint value, uint bits) {
   return value >> (reversed_bits - bits);
 }
 
+/* Lists PLACE(lane, size, odd) for each lane. */
+#define PLACE(lane, size, odd) ((lane) + ((lane) & (size) ? WIDTH - (size) : 0) + (odd) * (size))
+#define PLACES_2(at, size, odd) PLACE(at, size, odd), PLACE(at + 1, size, odd)
+#define PLACES_4(at, size, odd) PLACES_2(at, size, odd), PLACES_2(at + 2, size, odd)
+#define PLACES_8(at, size, odd) PLACES_4(at, size, odd), PLACES_4(at + 4, size, odd)
+#define PLACES_16(at, size, odd) PLACES_8(at, size, odd), PLACES_8(at + 8, size, odd)
+#define PLACES(size, odd) JOIN(PLACES_, WIDTH)(0, (size) % WIDTH, odd)
+
+/* PoCL's shuffle2 moves one lane at a time, and a chain of those stays so. */
+#if WIDTH == 1
+#define PICK(pair, size, odd) ((odd) ? pair.im : pair.re)
+#elif defined(__clang__)
+#define PICK(pair, size, odd) __builtin_shufflevector(pair.re, pair.im, PLACES(size, odd))
+#elif defined(PRECISION_FP64)
+#define PICK(pair, size, odd) shuffle2(pair.re, pair.im, (WIDE(ulong, WIDTH))(PLACES(size, odd)))
+#else
+#define PICK(pair, size, odd) shuffle2(pair.re, pair.im, (WIDE(uint, WIDTH))(PLACES(size, odd)))
+#endif
+
 /* Trades the blocks of `size` lanes at odd places in re for those at even places in im. It undoes
    itself. With size 1 it parts interleaved numbers; over all sizes it transposes a square. */
 FOLDED point trade(point pair, uint size) {
-#if WIDTH == 1
-  return pair;
-#else
-#ifdef PRECISION_FP64
-  typedef WIDE(ulong, WIDTH) places;
-#else
-  typedef WIDE(uint, WIDTH) places;
-#endif
-#define PLACES_2 0, 1
-#define PLACES_4 PLACES_2, 2, 3
-#define PLACES_8 PLACES_4, 4, 5, 6, 7
-#define PLACES_16 PLACES_8, 8, 9, 10, 11, 12, 13, 14, 15
-  const places own = (places)(JOIN(PLACES_, WIDTH));
-  const places even = own + (own & (places)size) / (places)size * (places)(WIDTH - size);
-  return make_point(shuffle2(pair.re, pair.im, even),
-                    shuffle2(pair.re, pair.im, even + (places)size));
-#endif
+#define TRADED(size) make_point(PICK(pair, size, 0), PICK(pair, size, 1))
+  switch (size) {
+  case 1:
+    return TRADED(1);
+  case 2:
+    return TRADED(2);
+  case 4:
+    return TRADED(4);
+  default:
+    return TRADED(8);
+  }
 }
 
 /* Which of WIDTH neighbouring numbers is in a lane, once they are parted. */

@@ -1,6 +1,11 @@
 /* A pass for CPUs. A work-item copies STRIPS strips of WIDTH lines to local memory, with a line in
    each lane, transforms them there while they stay in the cache, and copies them back. */
+#include "common/prefetch.cl"
 #include "fourier/pass.cl"
+
+/* A hop may leave x unaligned, and PoCL splits a vload whose lanes are shuffled next. */
+typedef PACKED(WIDTH) unaligned __attribute__((aligned(sizeof(PACKED(1)))));
+#define LOAD_LANES(p, i) UNPACK(WIDTH, *(global const unaligned *)((p) + (i)))
 
 /* Lines in one piece move as squares of WIDTH reals: two at a time, to fill whole cache lines. */
 #define SQUARES (LENGTH >= WIDTH ? 2 : 1)
@@ -14,10 +19,17 @@
     }                                                                                              \
   }
 
-/* A gap of one point keeps the strips in different sets of the cache. */
-#define PITCH (LENGTH + (STRIPS > 1))
+/* Stages step by powers of two, so gaps keep their points, and the strips, in different sets of
+   the cache. Slots add up, for positions with no bit in common. */
+#define SLOT(position) ((position) + (position) / 32 + (position) / 1024)
+#define PITCH (SLOT(LENGTH) + 2)
 
-/* Lanes past the last line repeat it. */
+/* The early stages finish one block of points after another, in the first level of the cache. */
+#define BLOCK_LIMIT (16384 / (uint)sizeof(point))
+#define BLOCK (LENGTH < BLOCK_LIMIT ? LENGTH : BLOCK_LIMIT)
+
+/* Lanes past the last line repeat it. Short lines share pages, where the hardware cannot follow
+   WIDTH streams, so the next strip is fetched by hand. */
 FOLDED void gather_along(local point *strip, global const storage *x, index_t first_line,
                          index_t lines, index_t hop) {
   for (uint first = 0; first < 2 * LENGTH; first += SQUARES * WIDTH) {
@@ -25,12 +37,14 @@ FOLDED void gather_along(local point *strip, global const storage *x, index_t fi
     UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) {
       const uint lane = at / SQUARES, square = at % SQUARES * WIDTH;
       const index_t line = min(first_line + LINE_IN_LANE(lane), lines - 1);
-      rows[square + lane] = LOAD(WIDTH, x + line_source(line, hop), first + square);
+      rows[square + lane] = LOAD_LANES(x + line_source(line, hop), first + square);
+      if (LENGTH == BLOCK && square == 0)
+        PREFETCH(x + line_source(first_line + WIDTH, hop) + (first + at) * WIDTH);
     }
     TRANSPOSE(rows)
-    local point *start = strip + reverse(first / 2, LENGTH_BITS);
-    UNROLLED for (uint at = 0; at < SQUARES * WIDTH / 2; at++) start[reverse(at, LENGTH_BITS)] =
-        make_point(rows[2 * at], rows[2 * at + 1]);
+    local point *start = strip + SLOT(reverse(first / 2, LENGTH_BITS));
+    UNROLLED for (uint at = 0; at < SQUARES * WIDTH / 2; at++)
+        start[SLOT(reverse(at, LENGTH_BITS))] = make_point(rows[2 * at], rows[2 * at + 1]);
   }
 }
 
@@ -42,7 +56,7 @@ FOLDED void scatter_along(local const point *strip, global storage *y, index_t f
   for (uint first = 0; first < 2 * LENGTH; first += SQUARES * WIDTH) {
     lanes rows[SQUARES * WIDTH];
     UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) rows[at] =
-        ((local const lanes *)strip)[first + at];
+        ((local const lanes *)(strip + SLOT(first / 2)))[at];
     TRANSPOSE(rows)
     UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) {
       const uint lane = at / SQUARES, square = at % SQUARES * WIDTH;
@@ -54,10 +68,10 @@ FOLDED void scatter_along(local const point *strip, global storage *y, index_t f
 
 FOLDED void gather_across(local point *strips, global const storage *source) {
   for (uint at = 0; at < LENGTH; at++, source += 2 * STRIDE) {
-    local point *start = strips + (IS_FIRST ? reverse(at, LENGTH_BITS) : at);
+    local point *start = strips + SLOT(IS_FIRST ? reverse(at, LENGTH_BITS) : at);
     UNROLLED for (uint strip = 0; strip < STRIPS; strip++) start[strip * PITCH] =
-        trade(make_point(LOAD(WIDTH, source, 2 * strip * WIDTH),
-                         LOAD(WIDTH, source, (2 * strip + 1) * WIDTH)),
+        trade(make_point(LOAD_LANES(source, 2 * strip * WIDTH),
+                         LOAD_LANES(source, (2 * strip + 1) * WIDTH)),
               1);
   }
 }
@@ -65,7 +79,7 @@ FOLDED void gather_across(local point *strips, global const storage *source) {
 FOLDED void scatter_across(local const point *strips, global storage *target) {
   for (uint at = 0; at < LENGTH; at++, target += 2 * STRIDE) {
     UNROLLED for (uint strip = 0; strip < STRIPS; strip++) {
-      const point mixed = trade(strips[strip * PITCH + at], 1);
+      const point mixed = trade(strips[strip * PITCH + SLOT(at)], 1);
       STORE_ALIGNED(WIDTH, mixed.re, target, 2 * strip * WIDTH);
       STORE_ALIGNED(WIDTH, mixed.im, target, (2 * strip + 1) * WIDTH);
     }
@@ -73,16 +87,24 @@ FOLDED void scatter_across(local const point *strips, global storage *target) {
 }
 
 /* The strip holds time in bit-reversed order, so each stage works in place. */
-#define STAGE(stage)                                                                               \
+#define STAGE(stage, points, length)                                                               \
   for (uint k = 0; k < SPACING(stage); k++) {                                                      \
     FETCH_ROOTS(stage, line, k);                                                                   \
-    for (local point *start = strip + k; start < strip + LENGTH; start += POINTS * SPAN(stage)) {  \
+    for (uint first = k; first < (length); first += SPAN(stage) << LEVELS(stage)) {                \
+      local point *start = (points) + SLOT(first);                                                 \
       point held[POINTS];                                                                          \
-      UNROLLED for (uint at = 0; at < POINTS; at++) held[at] = start[frequency(stage, at)];        \
+      UNROLLED for (uint at = 0; at < POINTS; at++) held[at] = start[SLOT(frequency(stage, at))];  \
       BUTTERFLIES(stage, held)                                                                     \
-      UNROLLED for (uint at = 0; at < POINTS; at++) start[frequency(stage, at)] = held[at];        \
+      UNROLLED for (uint at = 0; at < POINTS; at++) start[SLOT(frequency(stage, at))] = held[at];  \
     }                                                                                              \
   }
+#define IS_EARLY(stage) (SPAN(stage) << LEVELS(stage) <= BLOCK)
+#define EARLY_STAGE(stage)                                                                         \
+  if (IS_EARLY(stage))                                                                             \
+  STAGE(stage, strip + SLOT(block), BLOCK)
+#define LATE_STAGE(stage)                                                                          \
+  if (!IS_EARLY(stage))                                                                            \
+  STAGE(stage, strip, LENGTH)
 
 kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, global storage *y,
                                            global const real *restrict roots, index_t lines,
@@ -96,7 +118,10 @@ kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, glo
     const index_t line = first_line + at * WIDTH;
     if (IS_FIRST && STRIDE == 1)
       gather_along(strip, x, line, lines, hop);
-    EACH_STAGE(STAGE)
+    for (uint block = 0; block < LENGTH; block += BLOCK) {
+      EACH_STAGE(EARLY_STAGE)
+    }
+    EACH_STAGE(LATE_STAGE)
     if (IS_FIRST)
       scatter_along(strip, y, line, lines);
   }

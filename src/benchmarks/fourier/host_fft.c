@@ -52,10 +52,12 @@ static void butterflies(double *restrict a_re, double *restrict a_im, double *re
   for (size_t at = 0; at < count; at++) {
     double re = b_re[at] * w_re[at] - b_im[at] * w_im[at];
     double im = b_re[at] * w_im[at] + b_im[at] * w_re[at];
-    b_re[at] = a_re[at] - re;
-    b_im[at] = a_im[at] - im;
-    a_re[at] += re;
-    a_im[at] += im;
+    /* Loaded before any store: a load waits for an earlier store that is whole pages away. */
+    complex_number a = {a_re[at], a_im[at]};
+    a_re[at] = a.re + re;
+    a_im[at] = a.im + im;
+    b_re[at] = a.re - re;
+    b_im[at] = a.im - im;
   }
 }
 

@@ -3,7 +3,14 @@
 #include "benchmarks/fourier/fourier.h"
 #include "benchmarks/fourier/roots.h"
 
-enum { MOST_STAGES = 6, MOST_POINTS = 32, LONGEST_LINE = 16384, BANKS = 32 };
+enum {
+  MOST_STAGES = 6,
+  MOST_POINTS = 32,
+  LONGEST_LINE = 16384,
+  GPU_GROUP = 256,
+  BANKS = 32,
+  CACHE_LINE = 64
+};
 
 const cls_key fourier_knobs[] = {CLS_PATH_KNOB,
                                  CLS_GROUP_KNOB,
@@ -40,9 +47,13 @@ static uint64_t gpu_slots(uint64_t points, uint64_t radix) {
 }
 
 static limits gpu_limits(cls_job *job) {
-  limits most = {.group = cls_group_size(job, 256),
-                 .radix = cls_knob(job, "radix", 16),
-                 .lines = cls_knob(job, "lines", 4)};
+  /* Radix 32 takes 100 registers: for long transforms, where local memory shows a large core. */
+  bool is_wide = fourier_points(fourier_shape_of(job)) > GPU_GROUP * 16 &&
+                 gpu_slots(GPU_GROUP * 32, 32) * real_bytes(job) <= job->device->local_bytes;
+  limits most = {.group = cls_group_size(job, GPU_GROUP),
+                 .radix = cls_knob(job, "radix", is_wide ? 32 : 16),
+                 .lines =
+                     cls_knob(job, "lines", CACHE_LINE / (2 * cls_type_bytes(job->precision)))};
   most.capacity = most.group * most.radix;
   while (most.capacity > most.radix &&
          gpu_slots(most.capacity, most.radix) * real_bytes(job) > job->device->local_bytes)
@@ -55,14 +66,19 @@ static limits gpu_limits(cls_job *job) {
 
 static limits cpu_limits(cls_job *job) {
   uint64_t width = job->device->vector_width * sizeof(float) / real_bytes(job);
+  /* Radix 8 spills unless there are 32 vector registers, which the widest vectors come with. */
   limits most = {.is_cpu = true,
                  .width = cls_knob(job, "width", cls_power_below(cls_min(16, width))),
-                 .radix = cls_knob(job, "radix", 8),
-                 .lines = cls_knob(job, "lines", 32)};
+                 .radix = cls_knob(job, "radix", job->device->vector_width > 8 ? 8 : 4),
+                 .lines = cls_knob(job, "lines", 64)};
   /* Half of local memory, which leaves room for the gaps. */
   most.capacity = cls_power_below(job->device->local_bytes / (4 * real_bytes(job)));
-  most.longest = cls_min(cls_knob(job, "length", 1024), cls_max(2, most.capacity / most.width));
-  most.longest_apart = most.longest;
+  /* A few long lines would leave lanes idle, which costs more than a second pass. */
+  fourier_shape shape = fourier_shape_of(job);
+  bool are_few = 2 * shape.count * shape.rows <= most.width && shape.columns <= 4096;
+  most.longest = cls_knob(job, "length", are_few ? 512 : 4096);
+  most.longest = cls_min(most.longest, cls_max(2, most.capacity / most.width));
+  most.longest_apart = cls_min(most.longest, 1024);
   return most;
 }
 
@@ -102,8 +118,11 @@ static cls_range cpu_program(cls_job *job, const limits *most, pass trip) {
   uint64_t strips = cls_max(1, together / width);
   begin_program(job, "fourier/pass_cpu.cl", trip, width, cls_min(most->radix, trip.length));
   cls_define(job, "STRIPS", strips);
+  /* Going around the cache pays only for short lines, and for stores that fill cache lines. */
+  uint64_t bytes = 2 * cls_type_bytes(job->precision);
+  bool may_pay = trip.length <= 256 && cls_min(width, trip.length) * bytes >= CACHE_LINE;
   if (trip.is_first && trip.is_last)
-    define_bypass(job, 4 * trip.lines * trip.length * cls_type_bytes(job->precision));
+    define_bypass(job, may_pay ? 2 * trip.lines * trip.length * bytes : 0);
   return cls_range_1d(cls_divide_up(trip.lines, strips * width), 1);
 }
 

@@ -6,6 +6,9 @@
 
 enum { BLOCK_POINTS = CLS_BLOCK / 2 };
 
+/* Keeps the real and the imaginary parts in different sets of the cache. */
+enum { STAGGER = 136 };
+
 /* Passes hand halves on through y. Each rounding adds 0.4 roundoffs to the L2 error, as the root of
    a sum of squares, so two roundoffs cover 20 passes. */
 enum { HALF_ROUNDINGS = 2 };
@@ -84,7 +87,8 @@ void fourier_verify(cls_job *job) {
   fourier_shape shape = fourier_shape_of(job);
   size_t points = (size_t)fourier_points(shape), total = (size_t)cls_max(points, CLS_BLOCK);
   host_images images = {.re = cls_allocate(job, total, sizeof(double)),
-                        .im = cls_allocate(job, total, sizeof(double)),
+                        .im =
+                            (double *)cls_allocate(job, total + STAGGER, sizeof(double)) + STAGGER,
                         .roots = make_roots(job, cls_max(shape.rows, shape.columns)),
                         .rows = (size_t)shape.rows,
                         .columns = (size_t)shape.columns,

@@ -1,0 +1,62 @@
+"""What is particular to the transforms: rules, many passes, the check's reach, and the peers."""
+import pytest
+
+from harness import BUILD, assert_ok, column, faults
+
+PEERS = ("clfft", "vkfft")
+
+
+@pytest.mark.parametrize("entry, rule", [
+    ({"benchmark": "fft", "sizes": 1000}, "power of two"),
+    ({"benchmark": "fft2d", "sizes": "64x48"}, "power of two"),
+    ({"benchmark": "fft2d", "sizes": "3x64"}, "power of two"),
+    ({"benchmark": "fft2d", "sizes": "64Kx32K"}, "at most 2^30 points"),
+    ({"benchmark": "fft-window", "sizes": 63}, "at least the window"),
+    ({"benchmark": "fft-window", "sizes": 100, "params": {"window": 12}}, "power of two"),
+])
+def test_an_illegal_size_is_a_suite_error_with_its_rule(runner, entry, rule):
+    assert rule in runner("check", runner.suite(entry), expect=2).stderr
+
+
+def test_three_passes_of_overlapping_frames(runner):
+    assert_ok(runner.rows({"benchmark": "fft-window", "sizes": 530,
+                           "params": {"window": 512, "hop": 7},
+                           "tuning": {"path": ["cpu", "gpu"], "length": 8, "radix": 4}}))
+
+
+def test_several_passes_along_both_axes(runner):
+    assert_ok(runner.rows({"benchmark": "fft2d", "sizes": "16x16",
+                           "tuning": {"length": 4, "width": 4}}))
+
+
+@pytest.mark.parametrize("output", ["wrong", "nan"])
+def test_one_bad_value_shows_in_a_long_transform_of_halves(runner, output):
+    """Its share of the norm is far below the bound for fp16."""
+    entry = {"benchmark": "fft", "sizes": "1M", "precision": "fp16", "variant": "naive"}
+    assert_ok(runner.rows(entry))
+    [row] = runner.rows(entry, env=faults(output=output, place=0.37, type="fp16"), expect=1)
+    assert row["status"] == "mismatch"
+
+
+@pytest.mark.parametrize("peer", PEERS)
+def test_without_its_plugin_a_peer_says_what_to_install(runner, tmp_path, peer):
+    rows = runner.rows(*({"benchmark": name} for name in ("fft", "fft2d", "fft-window")),
+                       variant=peer, env={"CLSUITE_PLUGINS": tmp_path}, expect=3)
+    assert len(rows) == 3
+    assert all(f"install lib{peer}-dev" in reason for reason in column(rows, "reason"))
+
+
+@pytest.mark.parametrize("peer", PEERS)
+def test_a_peer_passes_the_same_checks_or_skips(runner, peer):
+    if not (BUILD / f"plugins/{peer}.so").exists():
+        pytest.skip(f"the plugin {peer} was not built")
+    *rows, halves, shared = runner.rows(
+        {"benchmark": "fft", "sizes": 16, "params": {"batch": 3}, "precision": "fp64"},
+        {"benchmark": "fft2d", "sizes": "4x8"},
+        {"benchmark": "fft-window", "sizes": 50, "params": {"window": 8, "hop": 3}},
+        {"benchmark": "fft", "precision": "fp16"}, {"benchmark": "fft", "memory": "svm"},
+        variant=peer)
+    assert_ok(rows)
+    assert set(column(rows, "check")) == {"l2"}
+    assert halves["status"] == "skipped" and "fp16" in halves["reason"]
+    assert shared["status"] == "skipped" and "SVM" in shared["reason"]
