@@ -1,64 +1,70 @@
 /* Chains of multiply-adds on registers, with a kernel for each width.
 
-   Each kind of chain defines its `element` and its `result`, its kernel's last PARAMETERS, how to
-   START from the seeds, one STEP, and how to widen a vector for the sum. */
+   Each kind of chain defines its `seed` in memory and its VECTOR in registers, its kernel's last
+   PARAMETERS, how to START, one STEP, and how the chains become a `total` and then a `result`. */
+#include "probes/instructions.cl"
 #include "probes/probe.cl"
 
 #define CHAINS(n) JOIN(CHAINS_, n)
+#define UNROLL(n) JOIN(UNROLL_, n)
 #define EACH_CHAIN(n) UNROLLED for (int chain = 0; chain < CHAINS(n); chain++)
-#define VECTOR(n) WIDE(element, n)
-#define SEED(n, type) ((global const WIDE(type, n) *)seeds)[chain]
+#define SEED_CHAINS(n) EACH_CHAIN(n) x[chain] = ((global const VECTOR(n) *)seeds)[chain]
 
 #if defined(SPELLING)
 /* Reflections, for floats and for mad24, whose operands must stay small. */
+#define seed storage
+#ifdef HALF_PTX
+#define VECTOR(n) PACKED(n)
+#define SPLAT(n, value) PACK(n, (REAL(n))(value))
+#define MULTIPLY_ADD(n) JOIN(SPELLING, n)
+#else
+#define VECTOR(n) WIDE(storage, n)
+#define SPLAT(n, value) (VECTOR(n))((storage)(value))
+#define MULTIPLY_ADD(n) SPELLING
+#endif
 #ifdef PRECISION_FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define element half
 #define WIDEN(n, x) WIDE(vload_half, n)(0, (const half *)&(x))
-#else
-#define element real
 #endif
 #define PARAMETERS , real a, real b, real c
-#define STEP(n)                                                                                    \
-  REFLECT(SPELLING, x, CHAINS(n), (VECTOR(n))((element)a), (VECTOR(n))((element)(step % 2 ? c : b)))
+#define START(n)                                                                                   \
+  const VECTOR(n) factor = SPLAT(n, a), there = SPLAT(n, b), back = SPLAT(n, c);                   \
+  SEED_CHAINS(n)
+#define STEP(n) REFLECT(MULTIPLY_ADD(n), x, CHAINS(n), factor, step % 2 ? back : there)
 
 #elif defined(MIXED)
 /* Sums in fp32 of products of halves: the seeds, times a factor that each step loads. */
-#define element float
 #define seed half
+#define VECTOR(n) REAL(n)
 #define PARAMETERS , global const half *factors
 #define START(n)                                                                                   \
   REAL(n) weights[CHAINS(n)];                                                                      \
   EACH_CHAIN(n) weights[chain] = LOAD(n, seeds, chain * n), x[chain] = 0
 #define STEP(n)                                                                                    \
-  const float factor = vload_half(loop * UNROLL + step, factors);                                  \
+  const float factor = LOAD(1, factors + loop * UNROLL(n), step);                                  \
   EACH_CHAIN(n) x[chain] = weights[chain] * factor + x[chain]
 
 #else
 /* A ring of integers that wrap: each gains the product of the next two. A step can be undone, so
    nothing is ever forgotten, and it is not linear, so steps cannot be merged. */
 #ifdef RING
-#define element JOIN(u, real)
-#define PRODUCT(n, a, b) BY_WIDTH(n, 1U * (a) * (b), (a) * (b)) /* shorts would become signed */
-#define ADD_PRODUCT(n, x, a, b) ((x) + PRODUCT(n, a, b))
+#define seed JOIN(u, real)
+/* Scalar shorts would become signed ints, which must not overflow. */
+#define ADD_PRODUCT(n, x, a, b) ((x) + BY_WIDTH(n, 1U * (a), a) * (b))
 #else
-#include "probes/dot4.cl"
-#define element uint
+#define seed uint
 #define ADD_PRODUCT(n, x, a, b) JOIN(add_dots, n)(x, a, b)
 #endif
-#define total element
+#define VECTOR(n) WIDE(seed, n)
+#define total seed
 #define result uint
 #define FINISH(sum) ((uint)(sum) + (uint)((sum) >> 16 >> 16))
 #define PARAMETERS
-#define STEP(n)                                                                                    \
-  EACH_CHAIN(n)                                                                                    \
-  x[chain] = ADD_PRODUCT(n, x[chain], x[(chain + 1) % CHAINS(n)], x[(chain + 2) % CHAINS(n)])
+#define START(n) SEED_CHAINS(n)
+#define NEXT(n, distance) x[(chain + distance) % CHAINS(n)]
+#define STEP(n) EACH_CHAIN(n) x[chain] = ADD_PRODUCT(n, x[chain], NEXT(n, 1), NEXT(n, 2))
 #endif
 
-#ifndef START
-#define seed element
-#define START(n) EACH_CHAIN(n) x[chain] = SEED(n, element)
-#endif
 #ifndef WIDEN
 #define WIDEN(n, x) (x)
 #endif
@@ -75,7 +81,7 @@
     VECTOR(n) x[CHAINS(n)];                                                                        \
     START(n);                                                                                      \
     ROLLED for (uint loop = 0; loop < loops; loop++) {                                             \
-      UNROLLED for (uint step = 0; step < UNROLL; step++) {                                        \
+      UNROLLED for (uint step = 0; step < UNROLL(n); step++) {                                     \
         STEP(n);                                                                                   \
       }                                                                                            \
     }                                                                                              \

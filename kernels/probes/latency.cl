@@ -1,4 +1,4 @@
-/* Kernels for one work-item, which do next to nothing, or wait. */
+/* Kernels that do next to nothing, or wait for memory. */
 
 /* Each launch builds on the one before, so that none can be left out. */
 kernel void mark(global const uint *x, global uint *marks, uint position) {
@@ -17,4 +17,12 @@ kernel void chase(global const uint *links, global uint *cursor, global uint *tr
   }
   *cursor = trail[1] = at;
   trail[2] = sum;
+}
+
+/* One group reads the first word of every line. */
+kernel void sweep(global const uint *links, global uint *swept, uint words, uint line_words) {
+  uint sum = 0;
+  for (uint at = get_local_id(0) * line_words; at < words; at += get_local_size(0) * line_words)
+    sum += links[at];
+  swept[get_local_id(0)] = sum;
 }

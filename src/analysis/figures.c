@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 static interval row_interval(const row *record, column middle, column low, column high) {
   interval found = {row_number(record, middle), row_number(record, low), row_number(record, high)};
@@ -56,6 +57,22 @@ double row_elements(const row *record) {
     if (*end != 'x')
       return !*end && product > 0 && isfinite(product) ? product : NAN;
   }
+}
+
+const char *find_param(const row *record, const char *name) {
+  size_t length = strlen(name);
+  for (const char *at = row_text(record, COLUMN_PARAMS); *at; at += strspn(at, " ")) {
+    if (strncasecmp(at, name, length) == 0 && at[length] == '=')
+      return at + length + 1;
+    at += strcspn(at, " ");
+  }
+  return NULL;
+}
+
+bool param_is(const row *record, const char *name, const char *value) {
+  const char *actual = find_param(record, name);
+  size_t length = strlen(value);
+  return actual && strcspn(actual, " ") == length && strncasecmp(actual, value, length) == 0;
 }
 
 /* Spells the digits itself, since printf would take most of the time of a large table. */

@@ -22,6 +22,10 @@ const row *fastest_row(row_list rows);
 /* The product of the size's dimensions; NaN if it has none. */
 double row_elements(const row *record);
 
+/* The value of one of the row's params, up to the next space; NULL if it has none of that name. */
+const char *find_param(const row *record, const char *name);
+bool param_is(const row *record, const char *name, const char *value);
+
 /* Three digits or more, with no exponent in the usual range; nothing for NaN. */
 typedef struct {
   char spelling[32];

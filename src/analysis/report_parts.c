@@ -59,18 +59,3 @@ chart_point point_of_row(const row *record, double x, const char *name, arena *p
                                     row_text(record, COLUMN_UNIT), FIGURE(value.low),
                                     FIGURE(value.high))};
 }
-
-const char *find_param(const row *record, const char *name) {
-  size_t length = strlen(name);
-  for (const char *at = row_text(record, COLUMN_PARAMS); *at; at += strspn(at, " ")) {
-    if (strncasecmp(at, name, length) == 0 && at[length] == '=')
-      return at + length + 1;
-    at += strcspn(at, " ");
-  }
-  return NULL;
-}
-
-bool probes_op(const row *record, const char *name) {
-  const char *op = find_param(record, "op");
-  return op && strcspn(op, " ") == strlen(name) && strncasecmp(op, name, strlen(name)) == 0;
-}

@@ -46,8 +46,8 @@ row_list rows_by_size(row_list rows, arena *pool);
 /* A row's value against `x`, with a tip that starts with `name`. */
 chart_point point_of_row(const row *record, double x, const char *name, arena *pool);
 
-/* The value of one of the row's params, up to the next space; NULL if it has none of that name. */
-const char *find_param(const row *record, const char *name);
-bool probes_op(const row *record, const char *name);
+static inline bool probes_op(const row *record, const char *name) {
+  return param_is(record, "op", name);
+}
 
 #endif

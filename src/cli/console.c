@@ -2,6 +2,7 @@
 #include "cli/console.h"
 
 #include "analysis/figures.h"
+#include "analysis/peaks.h"
 #include "analysis/winners.h"
 #include "base/table.h"
 
@@ -113,11 +114,12 @@ void console_show_row(const console *screen, const row *record, const char *pinn
 }
 
 void console_count(console *screen, const row *record) {
-  static const column_set needed = CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) |
-                                   ONLY(TOTAL_MS) | ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS) |
-                                   ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST);
+  static const column_set needed =
+      CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(TOTAL_MS) | ONLY(TOTAL_LOW_MS) |
+      ONLY(TOTAL_HIGH_MS) | ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST) |
+      ONLY(FILL_MS) | ONLY(UPLOAD_MS) | ONLY(DOWNLOAD_MS) | ONLY(READ_MS);
   screen->counts[row_status_of(record)]++;
-  if (!screen->sweeps_modes || !row_is_ok(record))
+  if (!row_is_probe(record) && !(screen->sweeps_modes && row_is_ok(record)))
     return;
   row *copy = arena_allocate(&screen->pool, 1, sizeof *copy);
   for (column each = 0; each < COLUMN_COUNT; each++)
@@ -128,6 +130,7 @@ void console_count(console *screen, const row *record) {
 
 void console_summarise(const console *screen, const char *csv_path) {
   print_winning_modes(stderr, screen->kept);
+  print_peaks(stderr, screen->kept);
   text line = {0};
   for (row_status status = 0; status < STATUS_COUNT; status++) {
     if (!screen->counts[status])

@@ -6,8 +6,10 @@
 #include "opencl/binary_cache.h"
 #include "opencl/source.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static uint64_t key_of(const device *target, const char *source, const char *options) {
   const char *parts[] = {source,
@@ -121,10 +123,20 @@ cl_program program_build(session *open, program_recipe recipe, text *log, failur
   return obtain(open, recipe, true, log, error);
 }
 
-bool program_builds(session *open, program_recipe recipe) {
+/* Compilers print "5 errors generated" by themselves, which for a trial would only alarm. */
+bool program_builds(session *opened, program_recipe recipe) {
+  int terminal = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+  if (terminal >= 0 && nowhere >= 0)
+    dup2(nowhere, STDERR_FILENO);
   text log = {0};
   failure error = {0};
-  bool builds = obtain(open, recipe, false, &log, &error) != NULL;
+  bool builds = obtain(opened, recipe, false, &log, &error) != NULL;
   text_free(&log);
+  if (terminal >= 0) {
+    dup2(terminal, STDERR_FILENO);
+    close(terminal);
+  }
+  if (nowhere >= 0)
+    close(nowhere);
   return builds;
 }

@@ -16,6 +16,6 @@ typedef struct {
 cl_program program_build(session *open, program_recipe recipe, text *log, failure *error);
 
 /* The same as a question, whose answer is remembered either way. */
-bool program_builds(session *open, program_recipe recipe);
+bool program_builds(session *opened, program_recipe recipe);
 
 #endif

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { PERIOD = 7, ROW = 16 * MOST_CHAINS, OPTIONS_BYTES = 256 };
+enum { PERIOD = 7, ROW = 16 * MOST_CHAINS, OPTIONS_BYTES = 320 };
 
 typedef enum { REFLECTION, RING, MIXED } recurrence;
 
@@ -24,33 +24,38 @@ static cls_type seed_type(const cls_job *job) {
   return is_dot4(job) ? CLS_INT32 : job->precision;
 }
 
-/* Four cycles of latency on up to four pipes. AVX has 16 registers, and constants need three. */
-static uint64_t chains_of(cls_job *job, uint64_t width) {
-  bool cpu = job->device->is_cpu;
-  uint64_t registers = cls_knob(job, "chains", cpu && job->device->vector_width == 8 ? 12 : 16);
-  uint64_t register_bytes = 4 * cls_max(1, cpu ? job->device->vector_width : 1);
+/* The registers that one vector takes up. */
+static uint64_t span_of(const cls_job *job, uint64_t width) {
+  uint64_t register_bytes = 4 * cls_max(1, job->device->is_cpu ? job->device->vector_width : 1);
   uint64_t element_bytes = recurrence_of(job) == MIXED ? 4 : cls_type_bytes(seed_type(job));
-  uint64_t spanned = cls_divide_up(width, cls_max(1, register_bytes / element_bytes));
-  return cls_max(3, registers / spanned);
+  return cls_divide_up(width, cls_max(1, register_bytes / element_bytes));
+}
+
+static uint64_t chains_of(cls_job *job, uint64_t width) {
+  return cls_max(3, cls_knob(job, "chains", usual_chains(job)) / span_of(job, width));
 }
 
 static uint64_t steps_of(cls_job *job) {
   return cls_knob(job, "steps", MOST_STEPS);
 }
 
-/* A GPU issues the loop's own instructions in place of arithmetic; a CPU beside it. */
-static uint64_t unroll_of(cls_job *job) {
-  return cls_knob(job, "unroll", job->device->is_cpu ? 2 : 32);
+/* A loop's own instructions cost time only where a GPU could issue arithmetic in every cycle.
+   Elsewhere a short body saves seconds of compiling. */
+static uint64_t unroll_of(cls_job *job, uint64_t width) {
+  bool is_full_rate = job->precision <= CLS_FP32 && recurrence_of(job) == REFLECTION;
+  uint64_t unroll = cls_knob(job, "unroll", job->device->is_cpu ? 2 : is_full_rate ? 32 : 4);
+  uint64_t excess = cls_divide_up(chains_of(job, width) * span_of(job, width), chains_of(job, 1));
+  return cls_max(recurrence_of(job) == REFLECTION ? 2 : 1, cls_power_below(unroll / excess));
 }
 
 /* One program has every width, so that a sweep compiles once. */
 static const char *options_for(cls_job *job, const char *step) {
   char *options = cls_allocate(job, OPTIONS_BYTES, 1);
-  int length = snprintf(options, OPTIONS_BYTES, "%s -DUNROLL=%u -DPERIOD=%d -DROW=%d", step,
-                        (unsigned)unroll_of(job), PERIOD, ROW);
+  int length = snprintf(options, OPTIONS_BYTES, "%s -DPERIOD=%d -DROW=%d", step, PERIOD, ROW);
   for (unsigned width = 1; width <= 16; width *= 2)
-    length += snprintf(options + length, (size_t)(OPTIONS_BYTES - length), " -DCHAINS_%u=%u", width,
-                       (unsigned)chains_of(job, width));
+    length += snprintf(options + length, (size_t)(OPTIONS_BYTES - length),
+                       " -DCHAINS_%u=%u -DUNROLL_%u=%u", width, (unsigned)chains_of(job, width),
+                       width, (unsigned)unroll_of(job, width));
   return options;
 }
 
@@ -68,24 +73,27 @@ static const char *dot4_step(cls_job *job) {
   return "-DDOT4_PTX";
 }
 
+/* A driver may have arithmetic on halves without the extension, and so without its functions. */
+static const char *unlisted_half_step(cls_job *job) {
+  const char *ptx = "-DHALF_PTX -DSPELLING=fma_halves", *plain = "-DSPELLING=OPERATOR";
+  if (takes_ptx(job) && builds(job, ptx))
+    return ptx;
+  if (!builds(job, plain))
+    cls_skip(job, "the device has no fp16 arithmetic");
+  else if (cls_param_is(job, "op", "fma"))
+    cls_skip(job, "the device has no fma for fp16");
+  return plain;
+}
+
 static const char *float_step(cls_job *job) {
+  if (job->precision == CLS_FP16 && !cls_has_extension(job, "cl_khr_fp16"))
+    return unlisted_half_step(job);
   const char *op = cls_param_value(job, "op").word;
   if (cls_param_is(job, "op", "best"))
     op = cls_best_of(job, "op", CLS_WORDS("operator", "mad", "fma")).word;
-  const char *plain = "-DSPELLING=OPERATOR";
-  const char *step = strcmp(op, "mad") == 0   ? "-DSPELLING=mad"
-                     : strcmp(op, "fma") == 0 ? "-DSPELLING=fma"
-                                              : plain;
-  if (job->precision != CLS_FP16 || cls_has_extension(job, "cl_khr_fp16"))
-    return step;
-  /* NVIDIA's compiler has the operators on halves, but neither the extension nor its functions. */
-  if (!builds(job, plain))
-    cls_skip(job, "the device has no fp16 arithmetic");
-  else if (builds(job, step))
-    return step;
-  else if (!cls_param_is(job, "op", "mad"))
-    cls_skip(job, "the device has no %s for fp16", op);
-  return plain;
+  return strcmp(op, "mad") == 0   ? "-DSPELLING=mad"
+         : strcmp(op, "fma") == 0 ? "-DSPELLING=fma"
+                                  : "-DSPELLING=OPERATOR";
 }
 
 static const char *step_options(cls_job *job) {
@@ -134,7 +142,8 @@ void record_chains(cls_job *job) {
   const char *entry = probe_entry(job, "chains", width);
   cls_range range = cls_range_1d(items, group);
   cls_argument seeds = cls_arg_buffer("seeds"), sums = cls_arg_buffer("sums");
-  cls_argument loops = cls_arg_scalar(CLS_UINT32, (double)steps_of(job) / (double)unroll_of(job));
+  cls_argument loops =
+      cls_arg_scalar(CLS_UINT32, (double)steps_of(job) / (double)unroll_of(job, width));
   if (recurrence_of(job) == REFLECTION)
     cls_launch(job, entry, range, seeds, sums, loops, REFLECTION_ARGUMENTS(real, 1));
   else if (recurrence_of(job) == MIXED)

@@ -1,7 +1,7 @@
 /* memory-latency: one work-item follows a random cycle through an array, a cache line at a time. */
 #include <clsuite.h>
 
-enum { LINE_WORDS = 16, LINE_BYTES = 4 * LINE_WORDS };
+enum { LINE_WORDS = 16, LINE_BYTES = 4 * LINE_WORDS, MOST_SWEPT = 64 << 20 /* words */ };
 
 static size_t lines_of(const cls_job *job) {
   return (size_t)cls_divide_up(job->size[0], LINE_BYTES);
@@ -59,6 +59,13 @@ static void record(cls_job *job) {
   cls_program(job, "probes/latency.cl");
   cls_launch(job, "chase", cls_range_1d(1, 1), cls_arg_buffer("links"), cls_arg_buffer("cursor"),
              cls_arg_buffer("trail"), cls_arg_scalar(CLS_UINT32, loads_of(job)));
+  /* One lap of a large cache can outlast all of the samples, so an untimed sweep fills it first. */
+  uint64_t group = cls_min(job->device->is_cpu ? 1 : 256, job->device->max_group_size);
+  cls_declare(job, .name = "swept", .role = CLS_SCRATCH, .type = CLS_UINT32, .shape = {group});
+  cls_launch_proof(
+      job, "sweep", cls_range_1d(group, group), cls_arg_buffer("links"), cls_arg_buffer("swept"),
+      cls_arg_scalar(CLS_UINT32, (double)cls_min(lines_of(job) * LINE_WORDS, MOST_SWEPT)),
+      cls_arg_scalar(CLS_UINT32, LINE_WORDS));
 }
 
 /* The walk may start on any line. A start that is none reads as the nearest, and so mismatches. */

@@ -23,6 +23,12 @@ const char *probe_entry(cls_job *job, const char *stem, uint64_t width);
 /* As many work-items, in whole groups on every compute unit, as keep the device busy briefly. */
 uint64_t probe_items(cls_job *job, uint64_t group);
 
+/* Independent multiply-adds that fill the pipes: four cycles of latency on up to four of them. AVX
+   has only 16 registers, of which constants take three. */
+static inline uint64_t usual_chains(const cls_job *job) {
+  return job->device->is_cpu && job->device->vector_width == 8 ? 12 : 16;
+}
+
 /* The option that unlocks what OpenCL C 1.2 lacks; empty on older devices. */
 const char *newest_language(const cls_job *job);
 

@@ -37,10 +37,9 @@ static layout layout_of(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   uint64_t element = cls_type_bytes(job->precision), floats = cls_max(4, job->device->vector_width);
   uint64_t width = cls_min(16, (cpu ? cls_power_below(floats) : 4) * sizeof(float) / element);
-  uint64_t cpu_chains = floats == 8 ? 12 : 16;
   layout shape = {.group = cls_group_size(job, cpu ? 1 : 256),
                   .width = cls_knob(job, "width", width),
-                  .chains = cls_knob(job, "chains", cpu ? cpu_chains : 2),
+                  .chains = cls_knob(job, "chains", cpu ? usual_chains(job) : 2),
                   .tiles = cpu ? 64 : 1};
   uint64_t each = shape.group * shape.width * shape.chains * shape.tiles;
   shape.groups = cls_divide_up(cls_calibrate(job, "kibibytes", 128, 10e-3) * 1024, each * element);

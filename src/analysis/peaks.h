@@ -1,0 +1,15 @@
+/* What the probes found of each device, on one screen. */
+#ifndef ANALYSIS_PEAKS_H
+#define ANALYSIS_PEAKS_H
+
+#include "analysis/groups.h"
+
+#include <stdio.h>
+
+/* Whether the summary has a use for the row, whatever its status. */
+bool row_is_probe(const row *record);
+
+/* Prints nothing for a device on which no probe gave a figure. */
+void print_peaks(FILE *stream, row_list rows);
+
+#endif
