@@ -7,7 +7,11 @@
 #include "common/types.cl"
 
 /* Arguments that are constants must fold, or registers would be indexed at run time. */
+#if __OPENCL_C_VERSION__ >= 120 /* OpenCL C 1.1 has neither this macro nor `static` */
 #define FOLDED static inline __attribute__((always_inline))
+#else
+#define FOLDED __attribute__((always_inline))
+#endif
 
 typedef REAL(WIDTH) lanes;
 typedef struct {
