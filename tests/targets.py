@@ -113,7 +113,8 @@ def ssh_server(folder):
         port = free.getsockname()[1]
     machine = Machine(folder)
     configure_ssh(machine, port)
-    with subprocess.Popen([sshd, "-D", "-E", folder / "log", "-f", folder / "sshd_config"]) as daemon:
+    command = [sshd, "-D", "-E", folder / "log", "-f", folder / "sshd_config"]
+    with subprocess.Popen(command) as daemon:
         try:
             wait_until(lambda: daemon.poll() is not None or is_listening(port))
             assert daemon.poll() is None, (folder / "log").read_text()

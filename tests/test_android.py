@@ -21,8 +21,8 @@ def library(runner):
 
     def build(name, *flags):
         subprocess.run(["cc", "-shared", "-fPIC", *INCLUDES, f'-DREAL_LIBRARY="{real}"', *flags,
-                        SOURCE / "tests/data/android/library.c", "-o", runner.folder / name, "-ldl"],
-                       check=True)
+                        SOURCE / "tests/data/android/library.c", "-o", runner.folder / name,
+                        "-ldl"], check=True)
         return runner.folder / name
     return build
 
@@ -41,7 +41,8 @@ def test_the_search_passes_over_empty_libraries_to_the_pixel_shim(runner, librar
 
 
 def test_a_library_that_is_not_opencl_is_named(runner):
-    assert "libm.so.6: has no cl" in runner("devices", "--opencl-library=libm.so.6", expect=3).stderr
+    done = runner("devices", "--opencl-library=libm.so.6", expect=3)
+    assert "libm.so.6: has no cl" in done.stderr
 
 
 @pytest.mark.parametrize("version, lacking", [(120, set()), (110, {"fp64"})])

@@ -61,7 +61,8 @@ def test_the_manual_page_agrees_with_the_help():
 def test_completion(runner, line, offered):
     runner.write("my a.csv", "")
     script = ('. "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
-              '_runner "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; printf "%s\n" "${COMPREPLY[@]}"')
+              '_runner "$1" "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; '
+              'printf "%s\n" "${COMPREPLY[@]}"')
     words = output("bash", "-c", script, SOURCE / "src/cli/runner.bash", RUNNER, *line.split(),
                    cwd=runner.folder, env=environment({"CLSUITE_SUITES": SOURCE / "suites"}))
     assert [word for word in words.splitlines() if word] == offered

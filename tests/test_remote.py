@@ -52,7 +52,8 @@ def test_rows_samples_and_dumps_are_those_of_a_local_run(runner, either):
     assert_ok(there)
     assert stable(there) == stable(here) and {row["host"] for row in there} == {name}
     assert there[0]["build_options"] == "'-DA=$HOME"
-    places = [[(row["row"], row["round"], row["iteration"]) for row in rows] for rows in (near, far)]
+    places = [[(row["row"], row["round"], row["iteration"]) for row in rows]
+              for rows in (near, far)]
     assert places[0] == places[1] and len(far) == 8
     assert all(0 < float(row["time_s"]) < 600 and float(row["total_ms"]) > 0 for row in far)
     dumps = [{file.relative_to(root): file.read_bytes() for file in root.glob("*/*")}

@@ -12,23 +12,22 @@
 
 /* One line without backslashes or inner single quotes, which any login shell passes on unchanged.
    A folder is passed over where programs may not run. Nothing follows the program on the input
-   until it has greeted, so `head` cannot read too far; before Android 9 it has no -c. */
+   until it has greeted, so `head` cannot read too far; an old one may lack -c. */
 static const char launcher[] =
     "exec sh -c '"
     "folder=; tidy() { test -z \"$folder\" || rm -rf \"$folder\"; }; "
     "trap tidy EXIT; trap \"exit 1\" HUP INT PIPE TERM; "
     "for base in \"$TMPDIR\" /data/local/tmp /tmp \"$HOME\"; do "
-    "  test -d \"$base\" && test -w \"$base\" && folder=$(mktemp -dp \"$base\" clsuite.XXXXXX) && "
-    "  : >\"$folder/runner\" && chmod 700 \"$folder/runner\" && test -x \"$folder/runner\" && "
-    "break; "
+    "  test -d \"$base\" && test -w \"$base\" && "
+    "  folder=$(mktemp -dp \"$base\" clsuite.XXXXXX) && program=$folder/runner && "
+    "  touch \"$program\" && chmod 700 \"$program\" && test -x \"$program\" && break; "
     "  tidy; folder=; "
     "done; "
-    "test -n \"$folder\" || { echo \"no folder here lets programs run; set TMPDIR\" >&2; exit 1; "
-    "}; "
+    "test \"$folder\" || { echo \"no folder lets programs run; set TMPDIR\" >&2; exit 1; }; "
     "echo \"" MACHINE_MARK "$(uname -m) $(getprop ro.product.cpu.abilist 2>/dev/null)\"; "
-    "read -r size && (cd \"$folder\" && "
-    "  { head -c \"$size\" || dd bs=1 count=\"$size\"; } >runner 2>/dev/null && exec ./runner "
-    "serve)'";
+    "read -r size || exit; "
+    "{ head -c \"$size\" || dd bs=1 count=\"$size\"; } >\"$program\" 2>/dev/null; "
+    "(cd \"$folder\" && exec ./runner serve)'";
 
 enum { TICK_MS = 100, PARTING_SECONDS = 10 };
 

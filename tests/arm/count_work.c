@@ -1,4 +1,5 @@
-/* Prints the operations and bytes of every case in the given suites, to compare between processors. */
+/* Prints the operations and bytes of every case in the given suites, to compare between processors.
+ */
 #include "benchmarks/list.h"
 #include "plugin/job.h"
 #include "suite/suite.h"

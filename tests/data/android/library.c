@@ -1,5 +1,6 @@
-/* A vendor's OpenCL library, which hands the work to REAL_LIBRARY. -DVERSION=110 or 120 makes it that
-   old, and 110 embedded too; -DNO_PLATFORMS makes it empty; -DPIXEL hides it behind Google's shim. */
+/* A vendor's OpenCL library, which hands the work to REAL_LIBRARY. -DVERSION=110 or 120 makes it
+   that old, and 110 embedded too; -DNO_PLATFORMS makes it empty; -DPIXEL hides it behind Google's
+   shim. */
 #include "opencl/api.h"
 
 #include <dlfcn.h>
