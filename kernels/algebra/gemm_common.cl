@@ -65,12 +65,21 @@ kernel void gemm_finish(global const real *restrict partials, global const stora
 #endif
 
 /* Stores `count` sums from `first` on, as a run of c's row. WIDTH_c divides n. */
-#define PUT_RUN(sums, first, count, row, column)                                                   \
-  REPEAT(part, count, WIDTH_c) {                                                                   \
+#define PUT_RUN(sums, first, count, row, column, is_inside)                                        \
+  REPEAT (part, count, WIDTH_c) {                                                                  \
     LANES(WIDTH_c) run;                                                                            \
-    REPEAT(at, WIDTH_c, 1) run.lane[at] = (sums)[(first) + part + at];                             \
-    if ((row) < m && (column) + part < n)                                                          \
+    REPEAT (at, WIDTH_c, 1)                                                                        \
+      run.lane[at] = (sums)[(first) + part + at];                                                  \
+    if ((is_inside) || ((row) < m && (column) + part < n))                                         \
       PUT_ALIGNED(WIDTH_c, run.all, (row)*n + (column) + part);                                    \
+  }
+
+/* Without a branch for each run, the loads of c0 overlap. */
+#define PUT_TILE(PUT_BLOCK)                                                                        \
+  if (first.a + TILE_a <= m && first.b + TILE_b <= n) {                                            \
+    PUT_BLOCK(true);                                                                               \
+  } else {                                                                                         \
+    PUT_BLOCK(false);                                                                              \
   }
 
 #ifdef TILE_a

@@ -17,40 +17,42 @@
 #define CHUNK 8
 #define MMA_DEPTH 16
 #define SWIZZLE(row) ((row) % 8)
+typedef ushort element_bits;
 typedef uint4 fragment;
 
 /* Each lane names one row of one quarter, and ldmatrix deals the elements out. */
 #define LANE_LINE(x) (QUARTER_LINE_##x(lane / 8) + (ALONG_K_##x ? lane % 8 : 0))
 #define LANE_DEPTH(x) (QUARTER_DEPTH_##x(lane / 8) + (ALONG_K_##x ? 0 : lane % 8))
-#define LOAD_MATRICES(form, to, address)                                                           \
-  asm volatile("ldmatrix.sync.aligned.m8n8.x4" form ".shared.b16 {%0, %1, %2, %3}, [%4];"          \
-               : "=r"(q0), "=r"(q1), "=r"(q2), "=r"(q3)                                            \
-               : "r"(address))
+#define LOAD_MATRICES(form, address)                                                               \
+  __asm__ volatile("ldmatrix.sync.aligned.m8n8.x4" form ".shared.b16 {%0, %1, %2, %3}, [%4];"      \
+                   : "=r"(q0), "=r"(q1), "=r"(q2), "=r"(q3)                                        \
+                   : "r"(address))
 #define READ_FRAGMENT(to, x, line, depth)                                                          \
   uint q0, q1, q2, q3;                                                                             \
   if (ALONG_K_##x)                                                                                 \
-    LOAD_MATRICES("", to, ADDRESS(x, line, depth));                                                \
+    LOAD_MATRICES("", ADDRESS(x, line, depth));                                                    \
   else                                                                                             \
-    LOAD_MATRICES(".trans", to, ADDRESS(x, line, depth));                                          \
+    LOAD_MATRICES(".trans", ADDRESS(x, line, depth));                                              \
   to = (fragment)(q0, q1, q2, q3)
 
 #define MMA(sums, a, b)                                                                            \
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "              \
-               "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                     \
-               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                        \
-               : "r"((a).x), "r"((a).y), "r"((a).z), "r"((a).w), "r"((b).x), "r"((b).y))
+  __asm__ volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, "          \
+                   "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                 \
+                   : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                    \
+                   : "r"((a).x), "r"((a).y), "r"((a).z), "r"((a).w), "r"((b).x), "r"((b).y))
 
 #else
 #define CHUNK 2
 #define MMA_DEPTH 8
 #define SWIZZLE(row) ((row) % 4 * 2)
+typedef ulong element_bits;
 typedef double4 fragment;
 
 #define LANE_LINE(x) (lane / 4)
 #define LANE_DEPTH(x) (lane % 4)
 double read_double(uint address) {
   double value;
-  asm volatile("ld.shared.f64 %0, [%1];" : "=d"(value) : "r"(address));
+  __asm__ volatile("ld.shared.f64 %0, [%1];" : "=d"(value) : "r"(address));
   return value;
 }
 #define READ_QUARTER(x, line, depth, quarter)                                                      \
@@ -62,9 +64,10 @@ double read_double(uint address) {
 /* The first units for fp64 take only the small shape, which later ones run at half speed. */
 #if SMALL_MMA
 #define MMA_8(low, high, a, b)                                                                     \
-  asm volatile("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"   \
-               : "+d"(low), "+d"(high)                                                             \
-               : "d"(a), "d"(b))
+  __asm__ volatile(                                                                                \
+      "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"            \
+      : "+d"(low), "+d"(high)                                                                      \
+      : "d"(a), "d"(b))
 #define MMA(sums, a, b)                                                                            \
   MMA_8(sums[0], sums[1], (a).x, (b).x);                                                           \
   MMA_8(sums[2], sums[3], (a).y, (b).x);                                                           \
@@ -72,25 +75,27 @@ double read_double(uint address) {
   MMA_8(sums[2], sums[3], (a).w, (b).y)
 #else
 #define MMA(sums, a, b)                                                                            \
-  asm volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "               \
-               "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                     \
-               : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])                        \
-               : "d"((a).x), "d"((a).y), "d"((a).z), "d"((a).w), "d"((b).x), "d"((b).y))
+  __asm__ volatile("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "           \
+                   "{%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                                 \
+                   : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])                    \
+                   : "d"((a).x), "d"((a).y), "d"((a).z), "d"((a).w), "d"((b).x), "d"((b).y))
 #endif
 #endif
 
+/* Outside the matrix it reads nothing, and writes zeros. */
 void copy_chunk(uint to, global const storage *from, bool is_inside) {
-  asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2;" ::"r"(to), "l"(from),
-               "r"(is_inside ? 16 : 0));
+  __asm__ volatile("{ .reg .pred outside; setp.eq.u32 outside, %2, 0;"
+                   "cp.async.cg.shared.global [%0], [%1], 16, outside; }" ::"r"(to),
+                   "l"(from), "r"((uint)is_inside));
 }
 
 void commit_copies(void) {
-  asm volatile("cp.async.commit_group;");
+  __asm__ volatile("cp.async.commit_group;");
 }
 
 /* Until the whole group has all but its last `pending` batches of copies. */
 #define AWAIT_COPIES(pending)                                                                      \
-  asm volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory");                               \
+  __asm__ volatile("cp.async.wait_group %0;" ::"n"(pending) : "memory");                           \
   barrier(CLK_LOCAL_MEM_FENCE)
 
 #endif

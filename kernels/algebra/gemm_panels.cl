@@ -43,7 +43,8 @@
 void pack_strip(local real *strip, global const storage *a, index_t pitch, uint rows, uint depth) {
 #if TRANS_A
   ROLLED for (uint step = 0; step < depth; step++, a += pitch) {
-    REPEAT(row, BLOCK_a, 1) strip[STRIP_AT(row, step)] = LOAD(1, a, min(row, rows - 1));
+    REPEAT (row, BLOCK_a, 1)
+      strip[STRIP_AT(row, step)] = LOAD(1, a, min(row, rows - 1));
   }
 #else
   ROLLED for (uint row = 0; row < BLOCK_a; row++) {
@@ -53,6 +54,19 @@ void pack_strip(local real *strip, global const storage *a, index_t pitch, uint 
       *(local vector *)(strip + STRIP_AT(row, step)) = LOAD(WIDTH, from, step);
     ROLLED for (; step < depth; step++) strip[STRIP_AT(row, step)] = LOAD(1, from, step);
   }
+#endif
+}
+
+/* Asks for one panel's share of the next strip. */
+void prefetch_strip(global const storage *a, index_t pitch, uint panel) {
+  const uint share = (DEPTH + PANELS - 1) / PANELS;
+#if TRANS_A
+  ROLLED for (uint step = panel * share; step < (panel + 1) * share; step++)
+      PREFETCH(a + step * pitch + BLOCK_a - 1);
+#else
+  REPEAT (row, BLOCK_a, 1)
+    REPEAT (step, share, 64 / sizeof(storage))
+      PREFETCH(a + row * pitch + panel * share + step);
 #endif
 }
 
@@ -117,23 +131,29 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(GEMM_PARAMETERS) {
       pack_strip(strip, a + OFFSET(a, y, from), pitch_a, rows, depth);
       for (index_t x = left; x < right; x += BLOCK_b) {
         local const vector *panel = panels[(x - left) / BLOCK_b];
+        prefetch_strip(a + OFFSET(a, y + BLOCK_a, from), pitch_a, (x - left) / BLOCK_b);
         vector sums[BLOCK_a][VECTORS];
-        REPEAT(row, BLOCK_a, 1) REPEAT(part, VECTORS, 1) {
-          sums[row][part] = 0;
-          PREFETCH(PARTIAL((y + row) * n + x + (part + 1) * WIDTH - 1));
-        }
-        _Pragma("unroll 4") for (size_t step = 0; step < depth; step++) {
-          REPEAT(row, BLOCK_a, 1) REPEAT(part, VECTORS, 1) {
-            sums[row][part] += strip[STRIP_AT(row, step)] * panel[step * VECTORS + part];
+        REPEAT (row, BLOCK_a, 1)
+          REPEAT (part, VECTORS, 1) {
+            sums[row][part] = 0;
+            PREFETCH(PARTIAL((y + row) * n + x + (part + 1) * WIDTH - 1));
           }
+        _Pragma("unroll 4") for (size_t step = 0; step < depth; step++) {
+          REPEAT (row, BLOCK_a, 1)
+            REPEAT (part, VECTORS, 1) {
+              sums[row][part] += strip[STRIP_AT(row, step)] * panel[step * VECTORS + part];
+            }
         }
         if (rows == BLOCK_a && x + BLOCK_b <= right) {
-          REPEAT(row, BLOCK_a, 1) REPEAT(part, VECTORS, 1) {
-            ADD_TO_OUTPUT(WIDTH, sums[row][part], (y + row) * n + x + part * WIDTH);
-          }
+          REPEAT (row, BLOCK_a, 1)
+            REPEAT (part, VECTORS, 1) {
+              ADD_TO_OUTPUT(WIDTH, sums[row][part], (y + row) * n + x + part * WIDTH);
+            }
           continue;
         }
-        REPEAT(row, BLOCK_a, 1) REPEAT(part, VECTORS, 1) edge[row][part] = sums[row][part];
+        REPEAT (row, BLOCK_a, 1)
+          REPEAT (part, VECTORS, 1)
+            edge[row][part] = sums[row][part];
         ROLLED for (uint row = 0; row < rows; row++) {
           ROLLED for (index_t column = x; column < min(x + BLOCK_b, right); column++) {
             ADD_TO_OUTPUT(1, ((local real *)edge[row])[column - x], (y + row) * n + column);

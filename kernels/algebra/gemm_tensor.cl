@@ -19,19 +19,35 @@
 #define ROW_CHUNKS(x) (ALONG_K_##x ? 8 : TILE_##x / CHUNK)
 #define PLACE(x, row, chunk) (START_##x + ((row)*ROW_CHUNKS(x) + ((chunk) ^ SWIZZLE(row))) * 16)
 
+/* Neighbouring work-items copy neighbouring chunks. A chunk's place in the slice is the sum of the
+   work-item's part and a constant one, which spares the registers that a list of addresses takes.
+ */
 #define COPIES(x) (SLICE_BYTES(x) / 16 / GROUP)
-#define ROW_OF(x) (item / ROW_CHUNKS(x) + each * GROUP / ROW_CHUNKS(x))
-#define CHUNK_OF(x) (item % ROW_CHUNKS(x) + each * GROUP % ROW_CHUNKS(x))
+#define ROW_OF(x, slot) ((slot) / ROW_CHUNKS(x))
+#define CHUNK_OF(x, slot) ((slot) % ROW_CHUNKS(x))
+#define LINE_OF(x, slot) (ALONG_K_##x ? ROW_OF(x, slot) : CHUNK_OF(x, slot) * CHUNK)
+#define DEPTH_OF(x, slot) (ALONG_K_##x ? CHUNK_OF(x, slot) * CHUNK : ROW_OF(x, slot))
 
-/* Starts share `part` of `parts` of the copy of the slice at `from`. Past K it writes zeros. */
-#define COPY(x, stage, from, part, parts, is_whole)                                                \
-  REPEAT(each, COPIES(x), 1) if (each * (parts) / COPIES(x) == (part)) {                           \
-    const index_t line = ALONG_K_##x ? min(first.x + ROW_OF(x), LINES_##x - 1)                     \
-                                     : min(first.x + CHUNK_OF(x) * CHUNK, pitch_##x - CHUNK);      \
-    const index_t depth = ALONG_K_##x ? CHUNK_OF(x) * CHUNK : ROW_OF(x);                           \
-    const bool is_inside = (is_whole) || (from) + depth < end;                                     \
-    copy_chunk(ring + (stage) + PLACE(x, ROW_OF(x), CHUNK_OF(x)),                                  \
-               is_inside ? x + OFFSET(x, 0, from) + OFFSET(x, line, depth) : x, is_inside);        \
+#define DECLARE(x)                                                                                 \
+  global const storage *x##_own = x + OFFSET(x, first.x + LINE_OF(x, item), DEPTH_OF(x, item));    \
+  const int x##_lines = (int)min(LINES_##x - first.x, (index_t)TILE_##x) - (int)LINE_OF(x, item);  \
+  fragment x##_fragments[2][BLOCK_##x / 16]
+
+#define SOURCE(x, from, slot)                                                                      \
+  (x##_own + OFFSET(x, 0, (size_t)(from)) +                                                        \
+   OFFSET(x, (size_t)LINE_OF(x, slot), (size_t)DEPTH_OF(x, slot)))
+#define TARGET(x, slot)                                                                            \
+  PLACE(x, ROW_OF(x, item) + ROW_OF(x, slot), CHUNK_OF(x, item) + CHUNK_OF(x, slot))
+
+/* Starts share `part` of `parts` of the copy of the slice at `from`. It has no branch, which would
+   keep the compiler from weaving it into the products. */
+#define COPY(x, stage, from, part, parts, is_wanted)                                               \
+  REPEAT (each, COPIES(x), 1) {                                                                    \
+    const uint slot = each * GROUP;                                                                \
+    const index_t depth = (from) + DEPTH_OF(x, item) + DEPTH_OF(x, slot);                          \
+    if (each * (parts) / COPIES(x) == (part))                                                      \
+      copy_chunk(ring + (stage) + TARGET(x, slot), SOURCE(x, from, slot),                          \
+                 ((int)LINE_OF(x, slot) < x##_lines) & (is_wanted));                               \
   }
 
 /* The byte in a stage of the element at (line, depth). */
@@ -49,11 +65,18 @@
                 : MOVED(x, own_##x, depth, (line) / CHUNK)))
 
 #define READ(x, step)                                                                              \
-  REPEAT(line, BLOCK_##x, 16) {                                                                    \
+  REPEAT (line, BLOCK_##x, 16) {                                                                   \
     READ_FRAGMENT(x##_fragments[(step) % 2][line / 16], x, line, (step)*MMA_DEPTH);                \
   }
 
 #define STEPS (DEPTH / MMA_DEPTH)
+
+#define PUT_BLOCK(is_inside)                                                                       \
+  REPEAT (row, BLOCK_a, 8)                                                                         \
+    REPEAT (column, BLOCK_b, 8) {                                                                  \
+      PUT_RUN(sums[row / 16][column / 8], row % 16 / 4, 2, first.a + warp_a + row + lane / 4,      \
+              first.b + warp_b + column + lane % 4 * 2, is_inside);                                \
+    }
 
 kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(GEMM_PARAMETERS) {
   local uint4 stages[STAGES * STAGE_BYTES / 16] __attribute__((aligned(128)));
@@ -63,64 +86,59 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(GEMM_PARAMETERS) {
   const uint own_a = BYTE_OF(a, warp_a + LANE_LINE(a), LANE_DEPTH(a));
   const uint own_b = BYTE_OF(b, warp_b + LANE_LINE(b), LANE_DEPTH(b));
   const index_t start = SPAN_START, end = SPAN_END, last = (end - 1) / DEPTH * DEPTH;
-  fragment a_fragments[2][BLOCK_a / 16], b_fragments[2][BLOCK_b / 16];
+  DECLARE(a);
+  DECLARE(b);
   real sums[BLOCK_a / 16][BLOCK_b / 8][4] = {{{0}}};
 
   /* The last slice, the only one that can be short, goes first, so that the loop checks no edge. */
-  COPY(a, 0, last, 0, 1, false)
-  COPY(b, 0, last, 0, 1, false)
+  COPY(a, 0, last, 0, 1, depth < end);
+  COPY(b, 0, last, 0, 1, depth < end);
   commit_copies();
   index_t next = start;
   for (uint stage = 1; stage < STAGES - 1; stage++, next += DEPTH) {
-    if (next < last) {
-      COPY(a, stage * STAGE_BYTES, next, 0, 1, true)
-      COPY(b, stage * STAGE_BYTES, next, 0, 1, true)
-    }
+    COPY(a, stage * STAGE_BYTES, next, 0, 1, next < last);
+    COPY(b, stage * STAGE_BYTES, next, 0, 1, next < last);
     commit_copies();
   }
   uint reading = 0, writing = (STAGES - 1) * STAGE_BYTES;
   AWAIT_COPIES(STAGES - 2);
-  READ(a, 0) READ(b, 0) for (index_t done = start; done <= last; done += DEPTH, next += DEPTH) {
-    REPEAT(step, STEPS, 1) {
+  READ(a, 0);
+  READ(b, 0);
+  for (index_t done = start; done <= last; done += DEPTH, next += DEPTH) {
+    REPEAT (step, STEPS, 1) {
       if (step == STEPS - 1) {
         commit_copies();
         AWAIT_COPIES(STAGES - 2);
         writing = reading;
         reading = reading == (STAGES - 1) * STAGE_BYTES ? 0 : reading + STAGE_BYTES;
       }
-      READ(a, (step + 1) % STEPS) READ(b, (step + 1) % STEPS) if (step < STEPS - 1 && next < last) {
-#if TRY & 1
-        COPY(a, writing, next, step, 1, true)
-        COPY(b, writing, next, step, 1, true)
-#else
-        COPY(a, writing, next, step, STEPS - 1, true)
-        COPY(b, writing, next, step, STEPS - 1, true)
-#endif
+      READ(a, (step + 1) % STEPS);
+      READ(b, (step + 1) % STEPS);
+      if (step < STEPS - 1) {
+        COPY(a, writing, next, step, STEPS - 1, next < last);
+        COPY(b, writing, next, step, STEPS - 1, next < last);
       }
-      REPEAT(row, BLOCK_a / 16, 1) REPEAT(turn, BLOCK_b / 8, 1) {
-        const uint column = row % 2 ? BLOCK_b / 8 - 1 - turn : turn;
-        const fragment both = b_fragments[step % 2][column / 2];
-        MMA(sums[row][column], a_fragments[step % 2][row], column % 2 ? both.hi : both.lo);
-      }
+      REPEAT (row, BLOCK_a / 16, 1)
+        REPEAT (turn, BLOCK_b / 8, 1) {
+          const uint column = row % 2 ? BLOCK_b / 8 - 1 - turn : turn;
+          const fragment both = b_fragments[step % 2][column / 2];
+          MMA(sums[row][column], a_fragments[step % 2][row], column % 2 ? both.hi : both.lo);
+        }
     }
   }
-  REPEAT(row, BLOCK_a, 8) REPEAT(column, BLOCK_b, 8) {
-    PUT_RUN(sums[row / 16][column / 8], row % 16 / 4, 2, first.a + warp_a + row + lane / 4,
-            first.b + warp_b + column + lane % 4 * 2)
-  }
+  PUT_TILE(PUT_BLOCK);
 }
 
-/* Copies rows of `length` elements into rows of `pitch`, a chunk for each work-item. */
-kernel void gemm_align(global const PACKED(1) *restrict from, global uint4 *restrict to,
+/* Copies rows of `length` elements into rows of `pitch`, half a chunk for each work-item. */
+kernel void gemm_align(global const element_bits *restrict from, global ulong *restrict to,
                        index_t rows, index_t length, index_t pitch) {
-  const index_t at = get_global_id(0), row = at * CHUNK / pitch, column = at * CHUNK % pitch;
-  union {
-    uint4 all;
-    PACKED(1) lane[CHUNK];
-  } chunk;
+  const uint count = CHUNK / 2;
+  const index_t at = get_global_id(0), row = at * count / pitch, column = at * count % pitch;
   if (row >= rows)
     return;
-  REPEAT(lane, CHUNK, 1)
-  chunk.lane[lane] = column + lane < length ? from[row * length + column + lane] : 0;
-  to[at] = chunk.all;
+  ulong bits = 0;
+  REPEAT (lane, count, 1)
+    if (column + lane < length)
+      bits |= (ulong)from[row * length + column + lane] << 16 * lane;
+  to[at] = bits;
 }

@@ -20,15 +20,17 @@
 #define MINOR_OF(x) ((item % MINOR(x) + each * GROUP % MINOR(x)) * WIDTH_##x)
 #define LINE_OF(x) (ALONG_K_##x ? MAJOR_OF(x) : MINOR_OF(x))
 #define DEPTH_OF(x) (ALONG_K_##x ? MINOR_OF(x) : MAJOR_OF(x))
-#define EACH_FETCH(x) REPEAT(each, FETCHES(x), 1) if (VECTORS(x) >= GROUP || item < VECTORS(x))
+#define EACH_FETCH(x)                                                                              \
+  REPEAT (each, FETCHES(x), 1)                                                                     \
+    if (VECTORS(x) >= GROUP || item < VECTORS(x))
 
 #define DECLARE(x)                                                                                 \
-  local REAL(RUN) x##_slices[2][DEPTH][PITCH(x) / RUN];                                            \
+  local REAL(RUN) x##_slices[2][DEPTH][PITCH(x) / RUN] __attribute__((aligned(16)));               \
   PACKED(WIDTH_##x) x##_fetched[FETCHES(x)];                                                       \
-  real x##_values[2][BLOCK_##x];
+  real x##_values[2][BLOCK_##x]
 
 #define FETCH(x, from, is_inside)                                                                  \
-  EACH_FETCH(x) {                                                                                  \
+  EACH_FETCH (x) {                                                                                 \
     const index_t line = CLAMPED(x, first.x + LINE_OF(x), WIDTH_##x), depth = DEPTH_OF(x);         \
     global const storage *slice = x + OFFSET(x, 0, from);                                          \
     x##_fetched[each] = (is_inside)                                                                \
@@ -36,32 +38,61 @@
                             : (PACKED(WIDTH_##x))0;                                                \
   }
 
+/* A work-item reads its lines in runs of RUN, interleaved with those of the other work-items. Where
+   c is stored in narrower pieces, b's lines are dealt out in those, so that stores stay adjacent.
+ */
+#define PIECES (RUN / WIDTH_c)
+#define PLACE_a(line) (line)
+#define PLACE_b(line)                                                                              \
+  (PIECES == 1                                                                                     \
+       ? (line)                                                                                    \
+       : (line) / (RUN * ITEMS(b)) * (RUN * ITEMS(b)) + (line) / WIDTH_c % ITEMS(b) * RUN +        \
+             (line) / (WIDTH_c * ITEMS(b)) % PIECES * WIDTH_c + (line) % WIDTH_c)
+
 #define STASH(x)                                                                                   \
-  EACH_FETCH(x) {                                                                                  \
-    local real *target = (local real *)x##_slices[side][DEPTH_OF(x)] + LINE_OF(x);                 \
+  EACH_FETCH (x) {                                                                                 \
+    local real *target = (local real *)x##_slices[side][DEPTH_OF(x)] + PLACE_##x(LINE_OF(x));      \
     LANES(WIDTH_##x) run;                                                                          \
     run.all = UNPACK(WIDTH_##x, x##_fetched[each]);                                                \
     if (ALONG_K_##x) {                                                                             \
-      REPEAT(lane, WIDTH_##x, 1) target[lane * PITCH(x)] = run.lane[lane];                         \
+      REPEAT (lane, WIDTH_##x, 1)                                                                  \
+        target[lane * PITCH(x)] = run.lane[lane];                                                  \
     } else {                                                                                       \
       *(local REAL(WIDTH_##x) *)target = run.all;                                                  \
     }                                                                                              \
   }
 
-/* A work-item's lines come in runs of RUN, interleaved with those of the other work-items. */
 #define READ(x, step)                                                                              \
-  REPEAT(line, BLOCK_##x, RUN) {                                                                   \
+  REPEAT (line, BLOCK_##x, RUN) {                                                                  \
     LANES(RUN) run;                                                                                \
     run.all = x##_slices[side][step][place_##x + line / RUN * ITEMS(x)];                           \
-    REPEAT(lane, RUN, 1) x##_values[(step) % 2][line + lane] = run.lane[lane];                     \
+    REPEAT (lane, RUN, 1)                                                                          \
+      x##_values[(step) % 2][line + lane] = run.lane[lane];                                        \
   }
 
-#define SWAP_SIDES                                                                                 \
+/* Fetching here, a whole round ahead, keeps compilers from moving the loads down to their use. */
+#define SWAP_SIDES(next)                                                                           \
   side ^= 1;                                                                                       \
-  STASH(a) STASH(b) barrier(CLK_LOCAL_MEM_FENCE);
+  STASH(a);                                                                                        \
+  STASH(b);                                                                                        \
+  if ((next) < last) {                                                                             \
+    FETCH(a, next, true);                                                                          \
+    FETCH(b, next, true);                                                                          \
+  }                                                                                                \
+  barrier(CLK_LOCAL_MEM_FENCE)
+
+#define PUT_BLOCK(is_inside)                                                                       \
+  REPEAT (row, BLOCK_a, 1)                                                                         \
+    REPEAT (column, BLOCK_b, WIDTH_c) {                                                            \
+      PUT_RUN(sums[row], column, WIDTH_c,                                                          \
+              first.a + (place_a + row / RUN * ITEMS(a)) * RUN + row % RUN,                        \
+              first.b + place_b * WIDTH_c + column * ITEMS(b), is_inside);                         \
+    }
 
 kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
-  DECLARE(a) DECLARE(b) const corner first = tile_corner(m, n);
+  DECLARE(a);
+  DECLARE(b);
+  const corner first = tile_corner(m, n);
   /* Local memory serves a pair of neighbours at once when they read the same vector. */
   const uint item = get_local_id(0), pair = ITEMS(a) > 1 ? 2 : 1;
   const uint place_a = item / (pair * ITEMS(b)) * pair + item % pair;
@@ -70,34 +101,25 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
   real sums[BLOCK_a][BLOCK_b] = {{0}};
   uint side = 0;
 
-  FETCH(a, last, last + depth < end)
-  FETCH(b, last, last + depth < end)
-  SWAP_SIDES
-  READ(a, 0) READ(b, 0) for (index_t next = SPAN_START; next <= last; next += DEPTH) {
-    if (next < last) {
-      FETCH(a, next, true) FETCH(b, next, true)
-    }
-    REPEAT(step, DEPTH, 1) {
+  FETCH(a, last, last + depth < end);
+  FETCH(b, last, last + depth < end);
+  SWAP_SIDES(SPAN_START);
+  READ(a, 0);
+  READ(b, 0);
+  for (index_t next = SPAN_START; next <= last; next += DEPTH) {
+    REPEAT (step, DEPTH, 1) {
       if (step == DEPTH - 1) {
-        SWAP_SIDES
+        SWAP_SIDES(next + DEPTH);
       }
-      READ(a, (step + 1) % DEPTH)
-      READ(b, (step + 1) % DEPTH)
-#if TRY & 1
-      REPEAT(row, BLOCK_a, 1) REPEAT(turn, BLOCK_b, 1) {
-        const uint column = row % 2 ? BLOCK_b - 1 - turn : turn;
-#elif TRY & 2
-      REPEAT(column, BLOCK_b, 1) REPEAT(turn, BLOCK_a, 1) {
-        const uint row = column % 2 ? BLOCK_a - 1 - turn : turn;
-#else
-      REPEAT(row, BLOCK_a, 1) REPEAT(column, BLOCK_b, 1) {
-#endif
-        sums[row][column] += a_values[step % 2][row] * b_values[step % 2][column];
-      }
+      READ(a, (step + 1) % DEPTH);
+      READ(b, (step + 1) % DEPTH);
+      /* Going back and forth, each product shares an operand with the one before. */
+      REPEAT (column, BLOCK_b, 1)
+        REPEAT (turn, BLOCK_a, 1) {
+          const uint row = column % 2 ? BLOCK_a - 1 - turn : turn;
+          sums[row][column] += a_values[step % 2][row] * b_values[step % 2][column];
+        }
     }
   }
-  REPEAT(row, BLOCK_a, 1) REPEAT(column, BLOCK_b, RUN) {
-    PUT_RUN(sums[row], column, RUN, first.a + (place_a + row / RUN * ITEMS(a)) * RUN + row % RUN,
-            first.b + place_b * RUN + column * ITEMS(b))
-  }
+  PUT_TILE(PUT_BLOCK);
 }

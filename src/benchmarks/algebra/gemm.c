@@ -1,5 +1,5 @@
 /* gemm: the general matrix product. */
-#include "benchmarks/algebra/gemm.h"
+#include "benchmarks/algebra/gemm_launch.h"
 
 #include "benchmarks/common/reference.h"
 #include "benchmarks/common/stream.h"
@@ -36,13 +36,10 @@ static void plan(cls_job *job) {
 static void naive(cls_job *job) {
   gemm_problem p = gemm_problem_of(job);
   cls_program(job, "algebra/gemm_naive.cl");
-  cls_define(job, "TRANS_A", p.trans_a);
-  cls_define(job, "TRANS_B", p.trans_b);
-  cls_define(job, "HAS_C0", p.beta != 0);
+  cls_argument c0 = gemm_define_problem(job, &p);
   cls_launch(job, "gemm_naive", image_range_naive(job, p.m, p.n), cls_arg_buffer("a"),
-             cls_arg_buffer("b"), cls_arg_buffer(p.beta != 0 ? "c0" : "a"), cls_arg_buffer("c"),
-             cls_arg_index(p.m), cls_arg_index(p.n), cls_arg_index(p.k),
-             cls_arg_coefficient(p.alpha), cls_arg_coefficient(p.beta));
+             cls_arg_buffer("b"), c0, cls_arg_buffer("c"), cls_arg_index(p.m), cls_arg_index(p.n),
+             cls_arg_index(p.k), cls_arg_coefficient(p.alpha), cls_arg_coefficient(p.beta));
 }
 
 static const cls_key params[] = {
@@ -63,7 +60,7 @@ static const cls_key knobs[] = {
     {"rows", "Rows of sums in a work-item's registers", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
     {"columns", "Columns of them; on a CPU, vectors", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
     WIDTH_KNOB,
-    {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, 1024, CLS_ANY, NULL},
+    {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, GEMM_MOST_SPLITS, CLS_ANY, NULL},
     {"stages", "Slices in flight, for tensor", CLS_INTEGER, NULL, 2, 6, CLS_ANY, NULL},
     {0}};
 

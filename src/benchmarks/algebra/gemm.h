@@ -4,6 +4,8 @@
 
 #include <clsuite.h>
 
+enum { GEMM_MOST_SPLITS = 1024 };
+
 typedef struct {
   uint64_t m, n, k;
   bool trans_a, trans_b;

@@ -14,15 +14,19 @@ void gemm_split(cls_job *job, gemm_launch *launch, uint64_t splits, uint64_t dep
   launch->has_partials = launch->span < launch->p.k;
 }
 
+cls_argument gemm_define_problem(cls_job *job, const gemm_problem *p) {
+  cls_define(job, "TRANS_A", p->trans_a);
+  cls_define(job, "TRANS_B", p->trans_b);
+  cls_define(job, "HAS_C0", p->beta != 0);
+  return cls_arg_buffer(p->beta != 0 ? "c0" : "a");
+}
+
 void gemm_record(cls_job *job, const gemm_launch *launch, const char *entry, uint64_t group) {
   const gemm_problem *p = &launch->p;
   uint64_t spans = cls_divide_up(p->k, launch->span), count = p->m * p->n;
   uint64_t tiles = cls_divide_up(p->m, launch->part_m) * cls_divide_up(p->n, launch->part_n);
-  cls_argument c0 = cls_arg_buffer(p->beta != 0 ? "c0" : "a");
+  cls_argument c0 = gemm_define_problem(job, p);
   cls_argument alpha = cls_arg_coefficient(p->alpha), beta = cls_arg_coefficient(p->beta);
-  cls_define(job, "TRANS_A", p->trans_a);
-  cls_define(job, "TRANS_B", p->trans_b);
-  cls_define(job, "HAS_C0", p->beta != 0);
   cls_define(job, "PARTIALS", launch->has_partials);
   if (launch->has_partials)
     cls_declare(job, .name = "partials", .role = CLS_SCRATCH, .shape = {spans, p->m, p->n},

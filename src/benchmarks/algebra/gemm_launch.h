@@ -28,6 +28,9 @@ static inline uint64_t gemm_aligned_width(uint64_t pitch, uint64_t most) {
   return cls_min(most, pitch & (0 - pitch));
 }
 
+/* Defines the transposes for the current program. Returns c0, or a stand-in that is never read. */
+cls_argument gemm_define_problem(cls_job *job, const gemm_problem *p);
+
 /* Adds the product, and what finishes it, to the current program. */
 void gemm_record(cls_job *job, const gemm_launch *launch, const char *entry, uint64_t group);
 

@@ -2,22 +2,20 @@
 #include "benchmarks/algebra/gemm_tiles.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 /* A warp's lanes form 8 rows of 4, so its block is 8 x rows by 4 x columns. */
-static const gemm_tile half_tiles[] = {{128, 256, 64, 8, 16, 1150},
-                                       {128, 128, 64, 8, 16, 1100},
-                                       {128, 64, 64, 8, 8, 800},
-                                       {64, 64, 64, 4, 8, 600}};
-static const gemm_tile double_tiles[] = {
-    {128, 64, 16, 8, 8, 115}, {64, 64, 16, 4, 8, 105}, {32, 32, 16, 2, 4, 60}};
+static const gemm_tile half_tiles[] = {{128, 256, 64, 8, 16, 1040},
+                                       {128, 128, 64, 8, 16, 980},
+                                       {64, 128, 64, 8, 8, 800},
+                                       {64, 64, 64, 4, 8, 620}};
+static const gemm_tile double_tiles[] = {{128, 128, 16, 8, 8, 124},
+                                         {128, 64, 16, 4, 8, 116},
+                                         {64, 64, 16, 4, 8, 110},
+                                         {32, 32, 16, 2, 4, 60}};
 
-enum {
-  CHUNK_BYTES = 16,
-  SLICE_ROW_BYTES = 128,
-  /* The units cut their sums short where they should round, an error that outgrows the bound. */
-  LONGEST_HALF_SPAN = 8192
-};
+enum { CHUNK_BYTES = 16, SLICE_ROW_BYTES = 128 };
 
 static bool has_units(cls_job *job, const char *options) {
   return cls_builds(job, "algebra/gemm_mma_trial.cl", options);
@@ -42,32 +40,47 @@ static void align_rows(cls_job *job, gemm_operand *operand, const char *copy) {
   if (pitch == operand->pitch)
     return;
   cls_declare(job, .name = copy, .role = CLS_SCRATCH, .shape = {operand->rows, pitch});
-  cls_launch(job, "gemm_align", cls_range_1d(operand->rows * pitch / chunk, 128),
+  cls_launch(job, "gemm_align", cls_range_1d(operand->rows * pitch / (chunk / 2), 256),
              cls_arg_buffer(operand->buffer), cls_arg_buffer(copy), cls_arg_index(operand->rows),
              cls_arg_index(operand->pitch), cls_arg_index(pitch));
   *operand = (gemm_operand){copy, operand->rows, pitch};
 }
 
+/* A warp's block holds whole fragments, and each work-item copies a chunk of every slice. */
+static bool suits_units(const gemm_tile *tile) {
+  return tile->rows >= 2 && tile->columns >= 4 && tile->rows * tile->columns <= 128 &&
+         tile->m >= cls_max(8 * tile->rows, tile->depth) &&
+         tile->n >= cls_max(4 * tile->columns, tile->depth) &&
+         gemm_group_of(tile) <= 8 * cls_min(tile->m, tile->n);
+}
+
+/* In fp16 the units cut their sums short instead of rounding them. Beside the bound, that error
+   grows with the root of a span's length over the number of spans, and is safe up to 8192. */
+static void split(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
+  uint64_t fewest =
+      job->precision == CLS_FP16 ? (uint64_t)ceil(sqrt((double)launch->p.k / 8192)) : 1;
+  gemm_split(job, launch, cls_max(fewest, gemm_choose_splits(job, &launch->p, tile)), tile->depth);
+  if (cls_divide_up(launch->p.k, launch->span) < fewest)
+    cls_skip(job, "sums this long need %" PRIu64 " splits to stay accurate", fewest);
+}
+
 static void record(cls_job *job, const char *options) {
   gemm_launch launch = gemm_launch_of(job);
   const gemm_problem *p = &launch.p;
-  bool is_half = job->precision == CLS_FP16;
-  gemm_tile tile = is_half ? gemm_choose_tile(job, p, half_tiles, CLS_LENGTH(half_tiles))
-                           : gemm_choose_tile(job, p, double_tiles, CLS_LENGTH(double_tiles));
-  uint64_t stages = cls_knob(job, "stages", most_stages(job, options, &tile, 3));
-  if (tile.rows < 2 || tile.columns < 4 || tile.m < cls_max(8 * tile.rows, tile.depth) ||
-      tile.n < cls_max(4 * tile.columns, tile.depth) || tile.rows * tile.columns > 128)
+  gemm_tile tile = job->precision == CLS_FP16
+                       ? gemm_choose_tile(job, p, half_tiles, CLS_LENGTH(half_tiles))
+                       : gemm_choose_tile(job, p, double_tiles, CLS_LENGTH(double_tiles));
+  if (!suits_units(&tile)) {
     cls_skip(job, "the tile and the block do not suit the matrix units");
-  else if (stages < 2 || most_stages(job, options, &tile, stages) < stages)
+    return;
+  }
+  uint64_t stages = cls_knob(job, "stages", cls_max(2, most_stages(job, options, &tile, 3)));
+  if (most_stages(job, options, &tile, stages) < stages)
     cls_skip(job, "the stages do not fit in local memory");
-  uint64_t fewest = is_half ? cls_divide_up(p->k, LONGEST_HALF_SPAN) : 1;
-  gemm_split(job, &launch, cls_max(fewest, gemm_choose_splits(job, p, &tile)), tile.depth);
-  launch.part_m = tile.m;
-  launch.part_n = tile.n;
+  split(job, &launch, &tile);
   cls_program(job, "algebra/gemm_tensor.cl");
   cls_options(job, "%s", options);
-  cls_define(job, "TILE_a", tile.m);
-  cls_define(job, "TILE_b", tile.n);
+  gemm_use_tile(job, &launch, &tile);
   cls_define(job, "BLOCK_a", 8 * tile.rows);
   cls_define(job, "BLOCK_b", 4 * tile.columns);
   cls_define(job, "STAGES", stages);

@@ -25,4 +25,7 @@ gemm_tile gemm_choose_tile(cls_job *job, const gemm_problem *p, const gemm_tile 
 /* The number of spans with which that tile should finish first. */
 uint64_t gemm_choose_splits(const cls_job *job, const gemm_problem *p, const gemm_tile *tile);
 
+/* Defines it for the current program, and sizes the launch by it. */
+void gemm_use_tile(cls_job *job, gemm_launch *launch, const gemm_tile *tile);
+
 #endif

@@ -31,28 +31,29 @@ static gemm_tile panel_tile(cls_job *job, uint64_t width) {
   return tile;
 }
 
+/* Gives the cores equal shares. Each cut of c packs an operand again, so K is cut first. */
+static void share_out(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
+  const gemm_problem *p = &launch->p;
+  uint64_t cores = job->device->compute_units;
+  uint64_t down = cls_divide_up(p->m, tile->m), across = cls_divide_up(p->n, tile->n);
+  uint64_t splits = cls_min(cls_divide_up(cores, down * across), p->k / (4 * tile->depth));
+  gemm_split(job, launch, cls_max(1, cls_min(splits, GEMM_MOST_SPLITS)), tile->depth);
+  uint64_t spans = cls_divide_up(p->k, launch->span);
+  while (across * down * spans % cores && across * down * spans < 8 * cores &&
+         cls_max(p->m / down, p->n / across) >= 32)
+    *(p->n / across > p->m / down ? &across : &down) += 1;
+  launch->part_m = cls_round_up(cls_divide_up(p->m, down), tile->rows);
+  launch->part_n = cls_round_up(cls_divide_up(p->n, across), tile->columns);
+}
+
 static void panels(cls_job *job) {
   gemm_launch launch = gemm_launch_of(job);
-  const gemm_problem *p = &launch.p;
   uint64_t native = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
   uint64_t width = cls_knob(job, "width", native * sizeof(float) / real_bytes(job));
   gemm_tile tile = panel_tile(job, width);
-  /* Cores get equal shares: of K where c is too small to cut, since each cut packs more. */
-  uint64_t cores = job->device->compute_units, parts = gemm_tile_count(p, &tile);
-  uint64_t across = cls_divide_up(p->n, tile.n), down = parts / across;
-  uint64_t splits = cls_min(cls_divide_up(cores, parts), p->k / (4 * tile.depth));
-  gemm_split(job, &launch, cls_max(1, cls_min(splits, 1024)), tile.depth);
-  uint64_t spans = cls_divide_up(p->k, launch.span);
-  while (across * down * spans % cores && across * down * spans < 8 * cores) {
-    bool is_wide = p->n / across > p->m / down;
-    if ((is_wide ? p->n / across : p->m / down) < 32)
-      break;
-    *(is_wide ? &across : &down) += 1;
-  }
+  share_out(job, &launch, &tile);
   /* Halves would round the sums between one depth and the next. */
-  launch.has_partials |= job->precision == CLS_FP16 && p->k > tile.depth;
-  launch.part_m = cls_round_up(cls_divide_up(p->m, down), tile.rows);
-  launch.part_n = cls_round_up(cls_divide_up(p->n, across), tile.columns);
+  launch.has_partials |= job->precision == CLS_FP16 && launch.p.k > tile.depth;
   cls_program(job, "algebra/gemm_panels.cl");
   cls_define(job, "WIDTH", width);
   cls_define(job, "BLOCK_a", tile.rows);
@@ -64,10 +65,11 @@ static void panels(cls_job *job) {
 
 /* GPUs */
 
-static const gemm_tile staged_tiles[] = {{128, 128, 8, 8, 16, 92}, {128, 64, 16, 8, 8, 85},
-                                         {64, 128, 16, 8, 8, 85},  {64, 64, 16, 4, 4, 55},
-                                         {32, 32, 32, 2, 2, 25},   {32, 16, 16, 4, 4, 24},
-                                         {16, 16, 32, 2, 2, 20},   {8, 8, 8, 4, 4, 5}};
+/* Depths and rates are for floats. */
+static const gemm_tile staged_tiles[] = {
+    {128, 256, 8, 8, 16, 101}, {128, 64, 16, 8, 8, 89}, {64, 128, 16, 8, 8, 87},
+    {64, 64, 16, 4, 4, 73},    {32, 64, 16, 4, 4, 68},  {32, 32, 16, 4, 4, 61},
+    {16, 32, 32, 2, 2, 34},    {16, 32, 16, 4, 4, 40},  {8, 8, 8, 4, 4, 5}};
 
 static const gemm_tile direct_tiles[] = {
     {32, 64, 4, 4, 4, 30}, {32, 32, 4, 4, 4, 28}, {16, 32, 4, 4, 4, 26}, {8, 8, 4, 4, 4, 5}};
@@ -86,14 +88,27 @@ static bool suits_device(const cls_job *job, const gemm_tile *tile, bool is_stag
          (!is_staged || slice_bytes(job, tile) <= device->local_bytes);
 }
 
-static gemm_tile gpu_tile(cls_job *job, const gemm_problem *p, bool is_staged) {
+static gemm_tile adapted(const cls_job *job, const gemm_launch *launch, gemm_tile tile) {
+  if (job->precision == CLS_FP64 && tile.m * tile.n > 4096)
+    tile.depth /= 2;
+  if (job->precision == CLS_FP64 || job->precision == CLS_INT32)
+    tile.rate /= 2;
+  /* Narrow loads need registers that the largest block does not leave. */
+  if (tile.rows * tile.columns > 64 && (launch->a.pitch | launch->b.pitch) % 4)
+    tile.rate *= 0.88;
+  return tile;
+}
+
+static gemm_tile gpu_tile(cls_job *job, const gemm_launch *launch, bool is_staged) {
   const gemm_tile *all = is_staged ? staged_tiles : direct_tiles;
   size_t count = is_staged ? CLS_LENGTH(staged_tiles) : CLS_LENGTH(direct_tiles), kept = 0;
   gemm_tile *fitting = cls_allocate(job, count, sizeof *fitting);
-  for (size_t at = 0; at < count; at++)
-    if (suits_device(job, all + at, is_staged) || (at == count - 1 && !kept))
-      fitting[kept++] = all[at];
-  gemm_tile tile = gemm_choose_tile(job, p, fitting, kept);
+  for (size_t at = 0; at < count; at++) {
+    fitting[kept] = adapted(job, launch, all[at]);
+    kept += suits_device(job, fitting + kept, is_staged);
+  }
+  /* Where none fits, the last and smallest gives the reason. */
+  gemm_tile tile = gemm_choose_tile(job, &launch->p, fitting, (size_t)cls_max(1, kept));
   tile.depth = cls_knob(job, "tile_k", tile.depth);
   if (tile.rows * tile.columns > 128 || tile.depth * tile.rows * tile.columns > 2048 ||
       tile.depth > (is_staged ? 64 : 16))
@@ -107,15 +122,12 @@ static void tiles(cls_job *job) {
   gemm_launch launch = gemm_launch_of(job);
   const gemm_problem *p = &launch.p;
   bool is_staged = cls_knob(job, "staged", job->device->has_dedicated_local);
-  gemm_tile tile = gpu_tile(job, p, is_staged);
+  gemm_tile tile = gpu_tile(job, &launch, is_staged);
   uint64_t width = cls_min(cls_knob(job, "width", 16 / real_bytes(job)), 16 / real_bytes(job));
   uint64_t run = cls_min(width, cls_min(tile.rows, tile.columns));
   gemm_split(job, &launch, gemm_choose_splits(job, p, &tile), tile.depth);
-  launch.part_m = tile.m;
-  launch.part_n = tile.n;
   cls_program(job, is_staged ? "algebra/gemm_tiled.cl" : "algebra/gemm_direct.cl");
-  cls_define(job, "TILE_a", tile.m);
-  cls_define(job, "TILE_b", tile.n);
+  gemm_use_tile(job, &launch, &tile);
   cls_define(job, "BLOCK_a", tile.rows);
   cls_define(job, "BLOCK_b", tile.columns);
   cls_define(job, "DEPTH", tile.depth);
