@@ -4,6 +4,7 @@
    cache. Then it packs BLOCK_a rows of a, which stay in the first, and runs them past each panel
    with a block of sums in vector registers. */
 #include "algebra/gemm_common.cl"
+#include "common/prefetch.cl"
 
 #define VECTORS (BLOCK_b / WIDTH)
 #define vector REAL(WIDTH)
@@ -15,13 +16,6 @@
    rows in different sets of the cache. */
 #define STRIP_ROW (DEPTH + 16)
 #define STRIP_AT(row, step) (TRANS_A ? (step)*BLOCK_a + (row) : (row)*STRIP_ROW + (step))
-
-/* OpenCL's own prefetch does nothing on PoCL. */
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
-#define PREFETCH(p) __builtin_prefetch((const void *)(size_t)(p), 0, 2)
-#else
-#define PREFETCH(p)
-#endif
 
 /* The first terms of a sum start the output, and later ones add to it. */
 #if PARTIALS

@@ -11,6 +11,7 @@ def gemm(data, params):
 WORKLOADS = [
     Workload("gemm", [{"sizes": "37x71x19"}, {"sizes": 1},
                       {"sizes": "12x20x36",
-                       "params": {"alpha": 0.5, "beta": -2, "trans_a": 1, "trans_b": 1}}],
+                       "params": {"alpha": 0.5, "beta": -2, "trans_a": 1, "trans_b": 1}},
+                      {"sizes": "9x20x23", "tuning": {"staged": 0, "splits": 2}}],
              gemm, FLOATS_AND_INT),
 ]

@@ -12,7 +12,7 @@ enum {
   TILE = 64,           /* lines and terms that are read at a time */
   LANES = 4,           /* independent sums, which the compiler can vectorise */
   MOST_SUMS = 1 << 18, /* in memory at once */
-  BUDGET = 1 << 26,    /* multiply-adds that are cheap */
+  BUDGET = 1 << 25,    /* multiply-adds that are cheap */
   LONGEST_RUN = 2048   /* longer ones would dilute a wrong element too much */
 };
 

@@ -1,0 +1,89 @@
+"""gemm beyond its entry in the table of workloads: each kernel's seams, its knobs and its check."""
+import numpy as np
+import pytest
+
+from harness import assert_ok, column, faults, read_rows
+from workloads import widen
+from workloads.algebra import gemm
+
+GEMM = {"benchmark": "gemm"}
+SMALL_PANELS = {"path": "cpu", "tile_m": 16, "tile_n": 32, "tile_k": 16}
+STAGED = {"path": "gpu", "staged": 1, "tile_m": 32, "tile_n": 32, "tile_k": 8}
+
+
+def assert_agrees(runner, *entries, options=()):
+    rows = runner.rows(*entries, options=["--dump", "dump", *options], expect=None)
+    assert_ok(rows)
+    for number, row in enumerate(rows, 1):
+        data = {path.stem: widen(np.load(path))
+                for path in (runner.folder / "dump" / str(number)).iterdir()}
+        expected = gemm(data, dict(pair.split("=") for pair in row["params"].split()))["c"]
+        allowed = {"fp16": 1e-3, "fp32": 1e-5, "fp64": 1e-13, "int32": 0}[row["precision"]]
+        assert np.abs(data["c"] - expected).max() <= allowed * np.abs(expected).max(), row
+
+
+# The sizes of a line share one program, and have whole tiles, ragged ones, and several slices.
+@pytest.mark.parametrize("tuning, precision, params, sizes", [
+    (SMALL_PANELS, "fp16", {"trans_a": 1, "beta": 2}, ["45x70x50", "1x1x17", "64x64x64"]),
+    ({**SMALL_PANELS, "splits": 1}, "int32", {"trans_b": 1, "alpha": -3, "beta": 2},
+     ["45x70x50", "3x200x5", "200x1x33"]),
+    ({**SMALL_PANELS, "splits": 3, "width": 8, "rows": 12}, "fp64", {}, ["45x70x150", "1x2x999"]),
+    ({**STAGED, "splits": 1, "rows": 8, "columns": 8}, "fp32", {"trans_a": 1, "beta": -1},
+     ["68x70x51", "4x2x1", "32x66x8"]),
+    ({**STAGED, "splits": 3, "rows": 2, "columns": 2}, "fp16", {"trans_b": 1, "beta": 0.5},
+     ["67x72x100", "1x4x20"]),
+    ({"path": "gpu", "staged": 0, "splits": 2}, "fp64", {"trans_a": 1}, ["22x30x43"]),
+], ids=["panels-fp16", "panels-int32", "panels-split", "tiled", "tiled-split", "direct-split"])
+def test_each_kernel_agrees_with_numpy(runner, tuning, precision, params, sizes):
+    assert_agrees(runner, {**GEMM, "sizes": sizes, "precision": precision, "params": params,
+                           "tuning": tuning})
+
+
+@pytest.mark.parametrize("tuning, reason", [
+    ({"path": "cpu", "rows": 16, "columns": 16}, "at most 32 vectors"),
+    ({"path": "gpu", "rows": 3}, "must divide"),
+    ({**STAGED, "rows": 16, "columns": 16}, "too large"),
+])
+def test_knobs_that_do_not_go_together_skip(runner, tuning, reason):
+    [row] = runner.rows({**GEMM, "sizes": 8, "tuning": tuning}, expect=3)
+    assert row["status"] == "skipped" and reason in row["reason"]
+
+
+def test_tensor_skips_on_a_cpu_and_never_takes_fp32(runner):
+    rows = runner.rows({**GEMM, "variant": "tensor", "sizes": 8, "precision": ["fp16", "fp32"]},
+                       options=["--device", "cpu"], expect=3)
+    assert column(rows, "status") == ["skipped"] * 2
+    assert "no matrix units" in rows[0]["reason"] and "tf32" in rows[1]["reason"]
+
+
+def test_tensor_agrees_with_numpy(runner):
+    entry = {**GEMM, "variant": "tensor", "precision": ["fp16", "fp64"], "sizes": 8}
+    found = read_rows(runner(runner.suite(entry), "-o", "-", "--device", "gpu", expect=None).stdout)
+    if set(column(found, "status")) <= {"skipped"}:
+        pytest.skip("no GPU here has matrix units")
+    assert_agrees(runner, {**entry, "sizes": ["301x203x999", "256x512x192", "40x24x9000"],
+                           "params": {"trans_a": [0, 1], "trans_b": [0, 1], "beta": 2}},
+                  options=["--device", "gpu"])
+
+
+@pytest.mark.parametrize("precision, sizes, params", [
+    ("int32", "330x340x350", {"alpha": 1e6}),  # sums wrap
+    ("fp16", "330x340x350", {"alpha": 1e-7}),  # c is subnormal
+    ("fp64", ["9x1000003x4", "1000003x9x4", "9x9x500009"], {}),  # the reference is no finer than c
+])
+def test_projection_raises_no_false_alarm(runner, precision, sizes, params):
+    rows = runner.rows({**GEMM, "variant": "naive", "sizes": sizes, "precision": precision,
+                        "params": params})
+    assert set(column(rows, "check")) == {"projection+exact"}
+
+
+@pytest.mark.parametrize("sizes", ["9x1000003x4", "1000003x9x4"])
+def test_projection_finds_one_wrong_element_of_a_skinny_product(runner, sizes):
+    [row] = runner.rows({**GEMM, "variant": "naive", "sizes": sizes}, expect=1,
+                        env=faults(output="wrong", place=0.61))
+    assert row["status"] == "mismatch" and "projection" in row["reason"]
+
+
+def test_a_product_too_large_for_fp16_is_refused(runner):
+    suite = runner.suite({**GEMM, "sizes": 1024, "precision": "fp16", "params": {"alpha": 1e4}})
+    assert "65504" in runner("check", suite, expect=2).stderr
