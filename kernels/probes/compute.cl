@@ -2,7 +2,6 @@
 
    Each kind of chain defines its `seed` in memory and its VECTOR in registers, its kernel's last
    PARAMETERS, how to START, one STEP, and how the chains become a `total` and then a `result`. */
-#include "probes/instructions.cl"
 #include "probes/probe.cl"
 
 #define CHAINS(n) JOIN(CHAINS_, n)
@@ -13,24 +12,26 @@
 #if defined(SPELLING)
 /* Reflections, for floats and for mad24, whose operands must stay small. */
 #define seed storage
-#ifdef HALF_PTX
-#define VECTOR(n) PACKED(n)
-#define SPLAT(n, value) PACK(n, (REAL(n))(value))
-#define MULTIPLY_ADD(n) JOIN(SPELLING, n)
-#else
 #define VECTOR(n) WIDE(storage, n)
-#define SPLAT(n, value) (VECTOR(n))((storage)(value))
-#define MULTIPLY_ADD(n) SPELLING
-#endif
 #ifdef PRECISION_FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#define WIDEN(n, x) WIDE(vload_half, n)(0, (const half *)&(x))
-#endif
+#define WIDEN(n, x) UNPACK(n, *(const PACKED(n) *)&(x))
+/* Each coefficient arrives as a pair of halves. Where NVIDIA's compiler sees that the two are the
+   same, it picks an instruction that only one of its two pipes takes. */
+#define PARAMETERS , uint a, uint b, uint c
+#define SPLAT(n, name, pair)                                                                       \
+  const PACKED(n) JOIN(name, _bits) = (PACKED(n))(pair);                                           \
+  const VECTOR(n) name = *(const VECTOR(n) *)&JOIN(name, _bits)
+#else
 #define PARAMETERS , real a, real b, real c
+#define SPLAT(n, name, value) const VECTOR(n) name = value
+#endif
 #define START(n)                                                                                   \
-  const VECTOR(n) factor = SPLAT(n, a), there = SPLAT(n, b), back = SPLAT(n, c);                   \
+  SPLAT(n, factor, a);                                                                             \
+  SPLAT(n, there, b);                                                                              \
+  SPLAT(n, back, c);                                                                               \
   SEED_CHAINS(n)
-#define STEP(n) REFLECT(MULTIPLY_ADD(n), x, CHAINS(n), factor, step % 2 ? back : there)
+#define STEP(n) REFLECT(SPELLING, x, CHAINS(n), factor, step % 2 ? back : there)
 
 #elif defined(MIXED)
 /* Sums in fp32 of products of halves: the seeds, times a factor that each step loads. */
@@ -52,6 +53,7 @@
 /* Scalar shorts would become signed ints, which must not overflow. */
 #define ADD_PRODUCT(n, x, a, b) ((x) + BY_WIDTH(n, 1U * (a), a) * (b))
 #else
+#include "probes/dot4.cl"
 #define seed uint
 #define ADD_PRODUCT(n, x, a, b) JOIN(add_dots, n)(x, a, b)
 #endif

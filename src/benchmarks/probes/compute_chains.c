@@ -43,7 +43,11 @@ static uint64_t steps_of(cls_job *job) {
    Elsewhere a short body saves seconds of compiling. */
 static uint64_t unroll_of(cls_job *job, uint64_t width) {
   bool is_full_rate = job->precision <= CLS_FP32 && recurrence_of(job) == REFLECTION;
-  uint64_t unroll = cls_knob(job, "unroll", job->device->is_cpu ? 2 : is_full_rate ? 32 : 4);
+  uint64_t unroll = cls_knob(job, "unroll",
+                             job->device->is_cpu          ? 2
+                             : is_full_rate               ? 32
+                             : job->precision == CLS_FP64 ? 16
+                                                          : 4);
   uint64_t excess = cls_divide_up(chains_of(job, width) * span_of(job, width), chains_of(job, 1));
   return cls_max(recurrence_of(job) == REFLECTION ? 2 : 1, cls_power_below(unroll / excess));
 }
@@ -75,9 +79,7 @@ static const char *dot4_step(cls_job *job) {
 
 /* A driver may have arithmetic on halves without the extension, and so without its functions. */
 static const char *unlisted_half_step(cls_job *job) {
-  const char *ptx = "-DHALF_PTX -DSPELLING=fma_halves", *plain = "-DSPELLING=OPERATOR";
-  if (takes_ptx(job) && builds(job, ptx))
-    return ptx;
+  const char *plain = "-DSPELLING=OPERATOR";
   if (!builds(job, plain))
     cls_skip(job, "the device has no fp16 arithmetic");
   else if (cls_param_is(job, "op", "fma"))
@@ -128,6 +130,14 @@ static uint64_t group_of(cls_job *job) {
   return cls_group_size(job, job->device->is_cpu ? 16 : 256);
 }
 
+/* For a small whole number that is not 0. */
+static cls_argument pair_of_halves(double value) {
+  int exponent = 0;
+  double fraction = frexp(fabs(value), &exponent);
+  double bits = (value < 0 ? 0x8000 : 0) + (exponent + 13 + 2 * fraction) * 1024;
+  return cls_arg_scalar(CLS_UINT32, bits * 0x10001);
+}
+
 void record_chains(cls_job *job) {
   const char *step = step_options(job);
   uint64_t width = probe_width(job), group = group_of(job), items = probe_items(job, group);
@@ -144,7 +154,10 @@ void record_chains(cls_job *job) {
   cls_argument seeds = cls_arg_buffer("seeds"), sums = cls_arg_buffer("sums");
   cls_argument loops =
       cls_arg_scalar(CLS_UINT32, (double)steps_of(job) / (double)unroll_of(job, width));
-  if (recurrence_of(job) == REFLECTION)
+  if (recurrence_of(job) == REFLECTION && job->precision == CLS_FP16)
+    cls_launch(job, entry, range, seeds, sums, loops, pair_of_halves(-1), pair_of_halves(MIRROR),
+               pair_of_halves(MIRROR + 1));
+  else if (recurrence_of(job) == REFLECTION)
     cls_launch(job, entry, range, seeds, sums, loops, REFLECTION_ARGUMENTS(real, 1));
   else if (recurrence_of(job) == MIXED)
     cls_launch(job, entry, range, seeds, sums, loops, cls_arg_buffer("factors"));
