@@ -13,6 +13,8 @@ noinst_LIBRARIES = libclsuite.a
 libclsuite_a_SOURCES =
 nodist_libclsuite_a_SOURCES = generated/kernels.c
 include_HEADERS = src/base/public/clsuite_types.h src/plugin/public/clsuite.h
+pkgconfigdir = $(libdir)/pkgconfig
+nodist_pkgconfig_DATA = clsuite.pc
 kernel_files =
 
 # Peer libraries are plugins, so that the runner depends on none. To Automake, each is a program.
@@ -45,6 +47,7 @@ suitesdir = $(pkgdatadir)/suites
 schemasdir = $(pkgdatadir)/schemas
 dist_suites_DATA =
 dist_schemas_DATA =
+nobase_dist_doc_DATA =
 dist_doc_DATA = README.md
 dist_man_MANS = docs/runner.1
 completionsdir = $(datadir)/bash-completion/completions
@@ -54,11 +57,17 @@ EXTRA_DIST = $(kernel_files) .clang-format CHANGELOG.md LICENSE README.md bootst
 EXTRA_DIST += build-aux/embed build-aux/fuzz build-aux/list-sources tests/run
 EXTRA_DIST += build-aux/compare-clpeak
 EXTRA_DIST += build-aux/cross-build build-aux/write-manual tests/arm/check tests/arm/large.yaml
-CLEANFILES = generated/kernels.c
+CLEANFILES = generated/kernels.c clsuite.pc
 
 generated/kernels.c: $(kernel_files) build-aux/embed Makefile
 	$(AM_V_GEN)$(MKDIR_P) generated && \
 	  $(SHELL) $(srcdir)/build-aux/embed $(srcdir) $(kernel_files) >$@.new && mv $@.new $@
+
+# A plugin links against nothing, so there is no Libs line.
+clsuite.pc: Makefile
+	$(AM_V_GEN)printf '%s\n' 'includedir=$(includedir)' 'plugindir=$(pkglibdir)' '' \
+	  'Name: clsuite' 'Description: The plugin interface of the clsuite benchmark runner' \
+	  'Version: $(VERSION)' 'Cflags: -I$${includedir} -fPIC' >$@
 
 check_PROGRAMS =
 if HAVE_CMOCKA

@@ -7,7 +7,8 @@ from harness import SOURCE
 
 MAY_INCLUDE = {
     "base": [], "opencl": ["base"], "memory": ["opencl"], "verify": ["base"], "plugin": ["verify"],
-    "suite": ["plugin"], "results": ["base"], "engine": ["plugin", "memory", "results"],
+    "custom": ["plugin"], "suite": ["custom"], "results": ["base"],
+    "engine": ["custom", "memory", "results"],
     "analysis": ["results"], "remote": ["results"], "benchmarks": [], "peers": ["benchmarks"],
 }
 
@@ -40,7 +41,7 @@ def test_libraries_stay_in_their_folders():
 
 
 def test_the_lists_of_sources_are_current(tmp_path):
-    for folder in ("build-aux", "kernels", "schemas", "src", "suites", "tests"):
+    for folder in ("build-aux", "docs", "examples", "kernels", "schemas", "src", "suites", "tests"):
         shutil.copytree(SOURCE / folder, tmp_path / folder,
                         ignore=shutil.ignore_patterns("*.o", "*.so", "units", "sources.am"))
     subprocess.run(["chmod", "-R", "u+w", tmp_path], check=True)

@@ -3,6 +3,8 @@
 
 #include "base/half.h"
 
+#include <float.h>
+
 const char *const precision_names[] = {"fp16",  "fp32",  "fp64",  "int8",
                                        "int16", "int32", "int64", NULL};
 
@@ -12,6 +14,23 @@ const char *precision_name(cls_type type) {
 
 bool type_is_unsigned(cls_type type) {
   return type >= CLS_UINT8;
+}
+
+const char *type_name_in_kernels(cls_type type) {
+  static const char *const names[] = {"half", "float", "double", "char", "short", "int",
+                                      "long", "uchar", "ushort", "uint", "ulong"};
+  return names[type - CLS_FP16];
+}
+
+void type_range(cls_type type, double *least, double *most) {
+  double half_span = (double)(UINT64_C(1) << (8 * cls_type_bytes(type) - 1));
+  if (cls_is_float(type)) {
+    *most = type == CLS_FP16 ? 65504 : type == CLS_FP32 ? FLT_MAX : DBL_MAX;
+    *least = -*most;
+  } else {
+    *least = type_is_unsigned(type) ? 0 : -half_span;
+    *most = *least + 2 * half_span - 1;
+  }
 }
 
 static inline uint64_t wrap(double value) {

@@ -10,6 +10,12 @@ extern const char *const precision_names[];
 const char *precision_name(cls_type type);
 bool type_is_unsigned(cls_type type);
 
+/* As OpenCL C spells it: float, uchar. */
+const char *type_name_in_kernels(cls_type type);
+
+/* The finite numbers that the type holds; the ends of 64-bit integers are rounded outward. */
+void type_range(cls_type type, double *least, double *most);
+
 void elements_load(cls_type type, const void *array, size_t first, size_t count, double *values);
 
 /* Floats round to nearest; integers drop the fraction and wrap. */

@@ -14,6 +14,13 @@ int names_find(const char *const *names, const char *name) {
   return -1;
 }
 
+bool name_is_identifier(const char *name) {
+  const unsigned char *end = (const unsigned char *)name;
+  while (isalnum(*end) || *end == '_')
+    end++;
+  return !*end && *name && !isdigit((unsigned char)*name);
+}
+
 void names_join(text *target, const char *const *names) {
   for (size_t at = 0; names && names[at]; at++)
     text_format(target, "%s%s", at ? ", " : "", names[at]);

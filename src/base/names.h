@@ -12,6 +12,9 @@ typedef struct {
 /* The position of `name`, in any letter case, in a list that ends with NULL; -1 if absent. */
 int names_find(const char *const *names, const char *name);
 
+/* Whether C would take it for a name. */
+bool name_is_identifier(const char *name);
+
 /* Adds "a, b, c". */
 void names_join(text *target, const char *const *names);
 

@@ -27,6 +27,7 @@
   X(launch_latency) \
   X(memory_latency) \
   X(roofline) \
+  X(kernel) \
   /* the end */
 /* clang-format on */
 

@@ -3,6 +3,7 @@
 #include "base/keys.h"
 #include "base/table.h"
 #include "cli/commands.h"
+#include "custom/kernel.h"
 #include "suite/value.h"
 
 #include <stdlib.h>
@@ -15,6 +16,10 @@ static void add_fact(table *grid, const char *title, const char *fact) {
 }
 
 static void add_size(text *fact, const cls_benchmark *benchmark) {
+  if (benchmark_is_custom(benchmark)) {
+    text_add(fact, benchmark->size_help);
+    return;
+  }
   text_add(fact, size_shapes(benchmark->size_kind));
   if (benchmark->size_kind == CLS_SIZE_NONE)
     return;
@@ -96,6 +101,54 @@ static void print_entry(const cls_benchmark *benchmark) {
            benchmark->params[at].fallback, at + 1 == count ? "}\n" : "");
 }
 
+static void print_help(const char *title, const cls_key *keys, size_t count) {
+  table grid = {.alignment = "ll"};
+  for (const cls_key *each = keys; each < keys + count; each++) {
+    text help = {0};
+    text_format(&help, "%s%s", each->help, each->words ? ": " : "");
+    names_join(&help, each->words);
+    add_fact(&grid, each->name, text_string(&help));
+    text_free(&help);
+  }
+  printf("\n%s:\n", title);
+  table_print(&grid, stdout, "  ");
+}
+
+/* The entry itself declares what other benchmarks list here. */
+static void print_definition(void) {
+  cls_key keys[KEY_COUNT - KEY_SOURCE];
+  for (entry_key key = KEY_SOURCE; key < KEY_COUNT; key++)
+    keys[key - KEY_SOURCE] = entry_keys[key].key;
+  print_help("Keys of the entry", keys, CLS_LENGTH(keys));
+  print_help("Keys of an argument", argument_keys, ARGUMENT_KEY_COUNT);
+  print_help("Keys of the reference; the first four serve each launch too", reference_keys,
+             LAUNCH_KEY_COUNT);
+  print_help("Keys of work", work_keys, WORK_COUNT);
+  text functions = {0};
+  names_join(&functions, expression_functions);
+  printf("\nNames under params and tuning reach the source as macros. Expressions take those and\n"
+         "the size's, + - * / %%, and %s.\n",
+         text_string(&functions));
+  text_free(&functions);
+  puts("\nA suite entry to paste:\n\n"
+       "benchmarks:\n"
+       "  - benchmark: kernel\n"
+       "    source: saxpy.cl\n"
+       "    entry: saxpy\n"
+       "    sizes: [1M]\n"
+       "    params: {scale: 2.5}\n"
+       "    tuning: {group: [64, 256]}\n"
+       "    args:\n"
+       "      - {name: x, role: input, type: float, count: n}\n"
+       "      - {name: y, role: in-out, type: float, count: n}\n"
+       "      - {name: a, type: float, value: scale}\n"
+       "      - {name: len, type: int, value: n}\n"
+       "    global: round_up(n, group)\n"
+       "    local: group\n"
+       "    work: {flops: 2 * n, bytes: 12 * n}\n"
+       "    reference: {entry: saxpy_plain, global: n}");
+}
+
 static exit_code describe(const invocation *call, failure *error) {
   const char *name = call->operands.items[0];
   const cls_benchmark *benchmark = registry_find(call->known, name);
@@ -110,6 +163,10 @@ static exit_code describe(const invocation *call, failure *error) {
   }
   printf("%s: %s\n\n", benchmark->name, benchmark->summary);
   print_facts(benchmark);
+  if (benchmark_is_custom(benchmark)) {
+    print_definition();
+    return EXIT_FINE;
+  }
   print_variants(benchmark);
   print_keys("Parameters", benchmark->params);
   print_keys("Knobs (chosen for the device, unless pinned under tuning)", benchmark->knobs);

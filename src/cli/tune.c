@@ -6,10 +6,12 @@
 #include "cli/progress_bar.h"
 #include "cli/result_files.h"
 #include "cli/schedule.h"
+#include "custom/kernel.h"
 #include "engine/summary.h"
 #include "suite/write.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static const option tuned_option = {"output", 'o', "FILE",
                                     "The suite to write; - is standard output"};
@@ -25,6 +27,9 @@ typedef struct {
   progress_bar bar;
   double budget;
   text suite;
+  const char *home; /* the file that it goes to, or NULL */
+  knob_set *listed; /* for a user's kernel: the settings that its `tuning` spans */
+  size_t listed_count;
   text last_problem; /* the last case searched, but for its memory mode */
   search_result last_search;
   size_t counts[STATUS_COUNT];
@@ -39,10 +44,13 @@ static void add_comment(text *suite, const char *indent, const char *remark) {
 /* The same kernels run in every memory mode, so those cases share one search, and hold their own
    finals. */
 static bool search(tuner *self, const bench_case *item, search_result *found) {
+  if (self->listed_count)
+    return search_listed(&self->boss, item, self->listed, self->listed_count,
+                         search_share * self->budget, found);
   bench_case problem = *item;
   problem.memory = MODE_COPY;
   text spelling = {0};
-  suite_add_entry(&spelling, &problem);
+  suite_add_entry(&spelling, &problem, NULL);
   bool is_repeat = strcmp(text_string(&spelling), text_string(&self->last_problem)) == 0;
   bool searched =
       search_knobs(&self->boss, item, is_repeat ? 0 : search_share * self->budget, found);
@@ -100,7 +108,7 @@ static void tune_case(tuner *self, bench_case item, bool searches) {
     add_comment(&self->suite, "  ", arena_format(&pool, "%s: %s", name, item.skip_reason));
   } else {
     add_comment(&self->suite, "  ", text_string(&remark));
-    suite_add_entry(&self->suite, &item);
+    suite_add_entry(&self->suite, &item, self->home);
   }
   text_free(&remark);
   text_free(&line);
@@ -120,6 +128,53 @@ static void begin_suite(tuner *self, const schedule *work) {
   arena_free(&pool);
 }
 
+static bool is_same_problem(const bench_case *a, const bench_case *b) {
+  bool is_same = a->benchmark == b->benchmark && a->precision == b->precision &&
+                 memcmp(a->size, b->size, sizeof a->size) == 0;
+  for (size_t at = 0; at < CLS_MAX_KEYS; at++)
+    is_same = is_same && a->params[at].number == b->params[at].number &&
+              a->params[at].word == b->params[at].word;
+  return is_same;
+}
+
+/* Only its author knows which values a user's kernel takes, so the cases that differ in `tuning`
+   alone are the candidates of one search. Marks each but the first as a rival. */
+static void list_rivals(tuner *self, const schedule *work, size_t first, const bench_case *item,
+                        bool *is_rival) {
+  self->listed_count = 0;
+  for (size_t at = first; at < work->count && benchmark_is_custom(item->benchmark); at++) {
+    bench_case other;
+    suites_case(work->suites, work->tasks[at].item, &other);
+    if (!is_same_problem(item, &other))
+      return;
+    if (other.memory == item->memory) {
+      is_rival[at] = at > first;
+      *APPEND(self->listed, self->listed_count) = pins_of(&other);
+    }
+  }
+}
+
+/* Returns the number of searches; with `runs` false, only counts them. */
+static size_t each_search(tuner *self, const schedule *work, bool runs) {
+  bool *is_rival = heap_allocate(work->count, sizeof *is_rival);
+  size_t count = 0;
+  for (size_t at = 0; at < work->count; at++) {
+    if (is_rival[at])
+      continue;
+    bench_case item;
+    suites_case(work->suites, work->tasks[at].item, &item);
+    list_rivals(self, work, at, &item, is_rival);
+    self->boss.timeouts = 0; /* those were candidates' faults, not the device's */
+    if (runs)
+      tune_case(self, item, !interruption() && !supervisor_has_given_up(&self->boss));
+    free(self->listed);
+    self->listed = NULL;
+    count++;
+  }
+  free(is_rival);
+  return count;
+}
+
 static exit_code tune_all(const invocation *call, const schedule *work, double budget,
                           failure *error) {
   if (schedule_device_end(work, 0) < work->count) {
@@ -127,29 +182,27 @@ static exit_code tune_all(const invocation *call, const schedule *work, double b
     return EXIT_BAD_INPUT;
   }
   size_t index = work->tasks->device;
+  const char *path = option_value(call, &tuned_option);
   tuner self = {{option_value(call, &library_option), &work->devices.items[index], index, NULL,
                  .worker = {.on_wait = bar_draw, .wait_context = &self.bar}},
-                bar_start(work->count),
-                .budget = budget};
+                .budget = budget,
+                .home = strcmp(path, "-") == 0 ? NULL : path};
+  size_t count = each_search(&self, work, false);
+  self.bar = bar_start(count);
   begin_suite(&self, work);
-  fprintf(stderr, "Tuning %zu %s, for up to %gs each.\n", work->count,
-          work->count == 1 ? "case" : "cases", budget);
-  for (size_t at = 0; at < work->count; at++) {
-    bench_case item;
-    suites_case(work->suites, work->tasks[at].item, &item);
-    self.boss.timeouts = 0; /* those were candidates' faults, not the device's */
-    tune_case(&self, item, !interruption() && !supervisor_has_given_up(&self.boss));
-  }
+  fprintf(stderr, "Tuning %zu %s, for up to %gs each.\n", count, count == 1 ? "case" : "cases",
+          budget);
+  each_search(&self, work, true);
   supervisor_rest(&self.boss);
   bar_finish(&self.bar);
   exit_code code = EXIT_FINE;
-  if (self.counts[STATUS_SKIPPED] == work->count) {
+  if (self.counts[STATUS_SKIPPED] == count) {
     fail(error, "every case was skipped");
     code = EXIT_NO_DEVICE;
   } else if (self.counts[STATUS_OK]) { /* what was found before an interruption is kept */
-    code = save_output(call, option_value(call, &tuned_option), &self.suite, NULL, error);
+    code = save_output(call, path, &self.suite, NULL, error);
   }
-  if (code == EXIT_FINE && self.counts[STATUS_OK] + self.counts[STATUS_SKIPPED] < work->count)
+  if (code == EXIT_FINE && self.counts[STATUS_OK] + self.counts[STATUS_SKIPPED] < count)
     code = EXIT_CASE_FAILED;
   text_free(&self.suite);
   text_free(&self.last_problem);

@@ -41,8 +41,7 @@ bool case_work(const registry *known, const row *record, double *operations, dou
       !read_size(&item, row_text(record, COLUMN_SIZE)) ||
       !read_params(&item, row_text(record, COLUMN_PARAMS)))
     return false;
-  cls_job bare = case_job(&item);
-  if (item.benchmark->broken_rule && item.benchmark->broken_rule(&bare))
+  if (case_broken_rule(&item))
     return false;
   job *plan = job_plan_problem(&item);
   *operations = plan->work.operations;

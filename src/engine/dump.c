@@ -1,14 +1,10 @@
-/* Writes version 1 of the .npy format. */
+/* Writes each buffer as a .npy file. */
 #include "engine/dump.h"
 
 #include "base/elements.h"
 #include "base/files.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
-
-enum { PREFIX_BYTES = 10, ALIGNMENT = 64 };
 
 /* NumPy has no complex half, so those are widened. */
 static cls_type dumped_type(const cls_buffer *spec) {
@@ -16,22 +12,9 @@ static cls_type dumped_type(const cls_buffer *spec) {
 }
 
 static void write_header(FILE *file, const cls_buffer *spec) {
-  cls_type type = dumped_type(spec);
-  const char *kind = spec->is_complex         ? "c"
-                     : cls_is_float(type)     ? "f"
-                     : type_is_unsigned(type) ? "u"
-                                              : "i";
-  text header = {0};
-  text_format(&header, "{'descr': '=%s%zu', 'fortran_order': False, 'shape': (", kind,
-              cls_type_bytes(type) * (spec->is_complex ? 2 : 1));
-  *strchr(header.bytes, '=') = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
-  for (size_t axis = 0; axis < CLS_LENGTH(spec->shape) && spec->shape[axis]; axis++)
-    text_format(&header, "%" PRIu64 ",", spec->shape[axis]);
-  text_add(&header, ")}");
-  size_t length = (size_t)cls_round_up(PREFIX_BYTES + header.length + 1, ALIGNMENT) - PREFIX_BYTES;
-  fprintf(file, "\x93NUMPY%c%c%c%c%-*s\n", 1, 0, (int)(length & 255), (int)(length >> 8),
-          (int)length - 1, text_string(&header));
-  text_free(&header);
+  npy_header header = {dumped_type(spec), spec->is_complex, .rank = buffer_rank(spec)};
+  memcpy(header.shape, spec->shape, sizeof spec->shape);
+  npy_write_header(file, &header);
 }
 
 static void write_data(FILE *file, const planned_buffer *buffer, const void *data) {

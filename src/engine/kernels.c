@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/elements.h"
 #include "engine/progress.h"
+#include "engine/signature.h"
 #include "opencl/program.h"
 
 #include <stdlib.h>
@@ -35,24 +36,30 @@ static cl_program build(execution *run, const planned_program *wanted) {
   return program;
 }
 
+static bool refuse_name(cl_program program, const char *entry, failure *error) {
+  char names[1024] = "";
+  cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+  for (char *separator = names; (separator = strchr(separator, ';')) != NULL;)
+    *separator = ' ';
+  return fail(error, "there is no kernel called %s%s%s", entry, names[0] ? "; the source has " : "",
+              names);
+}
+
 static bool create(execution *run, cl_program program, size_t launch, uint64_t *group_limit) {
   const cls_kernel_call *call = &run->job->launches[launch].call;
   failure *error = &run->job->stop;
   cl_int status = CL_SUCCESS;
   cl_kernel kernel = run->kernels[launch] = cl.CreateKernel(program, call->entry, &status);
   if (status == CL_INVALID_KERNEL_NAME)
-    return fail(error, "there is no kernel called %s", call->entry);
+    return refuse_name(program, call->entry, error);
   size_t limit = 0;
-  cl_uint arguments = 0;
+  const char *options =
+      text_string(&run->job->programs[run->job->launches[launch].program].options);
   if (!opencl_ok(status, "clCreateKernel", error) ||
-      !OPENCL(error, GetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof arguments, &arguments,
-              NULL) ||
+      !signature_check(run->job, kernel, call, program_describes_arguments(options)) ||
       !OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
               CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
     return false;
-  if (arguments != call->argument_count)
-    return fail(error, "kernel %s takes %u arguments, and is given %zu", call->entry, arguments,
-                call->argument_count);
   const uint64_t *group = call->range.group;
   if (cls_max(1, group[0]) * cls_max(1, group[1]) * cls_max(1, group[2]) > limit)
     *group_limit = cls_min(*group_limit, limit);
@@ -93,13 +100,19 @@ static bool bind_argument(execution *run, cl_kernel kernel, cl_uint position, cl
   return OPENCL(&plan->stop, SetKernelArg, kernel, position, cls_type_bytes(given.type), &bytes);
 }
 
+static bool blame_argument(failure *error, const cls_kernel_call *call, cl_uint position) {
+  failure cause = *error;
+  error->failed = false;
+  return fail(error, "argument %u of kernel %s: %s", position + 1, call->entry, cause.message);
+}
+
 bool kernels_bind(execution *run) {
   progress(STAGE_RUNNING);
   for (size_t launch = 0; launch < run->job->launch_count; launch++) {
     const cls_kernel_call *call = &run->job->launches[launch].call;
     for (cl_uint at = 0; at < call->argument_count; at++)
       if (!bind_argument(run, run->kernels[launch], at, call->arguments[at]))
-        return false;
+        return blame_argument(&run->job->stop, call, at);
   }
   return true;
 }

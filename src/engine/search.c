@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_REPEATED_DRAWS = 400 };
+enum { MOST_REPEATED_DRAWS = 400, LARGE_PRIME = 1618033999 };
 
 typedef struct {
   supervisor *boss;
@@ -192,25 +192,55 @@ static void explore(searcher *self) {
   }
 }
 
-bool search_knobs(supervisor *boss, const bench_case *item, double seconds, search_result *found) {
-  *found = (search_result){0};
+/* Tries the knobs that the others must beat. Returns whether they work. */
+static bool begin(searcher *self, const knob_set *pins) {
   double start = clock_seconds();
-  searcher self = {boss, item, found, start + seconds, .pins.known = item->pinned_knobs};
-  memcpy(self.pins.values, item->knobs, sizeof item->knobs);
-  bench_case trial = trial_case(item, &self.pins);
+  bench_case trial = trial_case(self->item, pins);
   outcome result;
-  if (!supervisor_run(boss, &trial, 0, &result))
+  if (!supervisor_run(self->boss, &trial, 0, &result))
     return false;
-  found->first = result.found;
-  if (result.found.status == STATUS_OK) {
+  self->found->first = result.found;
+  self->pins = *pins;
+  bool is_ok = result.found.status == STATUS_OK;
+  if (is_ok) {
     /* A candidate that keeps the device far longer than the whole default case took cannot win. */
-    self.timeout = fmin(item->settings.timeout, 10 + 5 * (clock_seconds() - start));
-    self.first_cost = self.best_cost = cost_of(&trial, &result);
-    self.best = pinnable_knobs(item, &result.found);
-    notice(&self, &self.best);
-    explore(&self);
+    self->timeout = fmin(self->item->settings.timeout, 10 + 5 * (clock_seconds() - start));
+    self->first_cost = self->best_cost = cost_of(&trial, &result);
+    self->best = pinnable_knobs(self->item, &result.found);
+    notice(self, &self->best);
   }
   outcome_free(&result);
+  return is_ok;
+}
+
+knob_set pins_of(const bench_case *item) {
+  knob_set pins = {.known = item->pinned_knobs};
+  memcpy(pins.values, item->knobs, sizeof pins.values);
+  return pins;
+}
+
+bool search_knobs(supervisor *boss, const bench_case *item, double seconds, search_result *found) {
+  *found = (search_result){0};
+  searcher self = {boss, item, found, .deadline = clock_seconds() + seconds};
+  knob_set pins = pins_of(item);
+  if (begin(&self, &pins))
+    explore(&self);
+  free(self.seen);
+  return !interruption();
+}
+
+bool search_listed(supervisor *boss, const bench_case *item, const knob_set *listed, size_t count,
+                   double seconds, search_result *found) {
+  *found = (search_result){0};
+  searcher self = {boss, item, found, .deadline = clock_seconds() + seconds};
+  size_t first = 0;
+  while (!begin(&self, &listed[first]) && first + 1 < count && goes_on(&self))
+    first++;
+  found->tried = found->rejected = first;
+  /* If time runs out, a large prime stride has at least sampled the whole of every list. */
+  uint64_t left = found->first.status == STATUS_OK ? count - first - 1 : 0;
+  for (uint64_t at = 0; at < left && goes_on(&self); at++)
+    attempt(&self, &listed[first + 1 + at * LARGE_PRIME % left]);
   free(self.seen);
   return !interruption();
 }

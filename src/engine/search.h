@@ -16,6 +16,13 @@ typedef struct {
    interrupted. */
 bool search_knobs(supervisor *boss, const bench_case *item, double seconds, search_result *found);
 
+/* Tries just these settings, of which the first that works stands for the default. */
+bool search_listed(supervisor *boss, const bench_case *item, const knob_set *listed, size_t count,
+                   double seconds, search_result *found);
+
+/* The knobs that the case pins. */
+knob_set pins_of(const bench_case *item);
+
 /* The case with these knobs, timed briefly and for its kernels alone. */
 bench_case trial_case(const bench_case *item, const knob_set *knobs);
 

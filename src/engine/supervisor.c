@@ -3,6 +3,7 @@
 #include "engine/supervisor.h"
 
 #include "base/files.h"
+#include "custom/kernel.h"
 #include "engine/capacity.h"
 #include "engine/station.h"
 
@@ -76,6 +77,11 @@ bool supervisor_run(supervisor *self, const bench_case *item, size_t dump_row, o
     outcome_stop(result, STATUS_SKIPPED, "%s", obstacle);
     return !interruption();
   }
+  /* A user's kernel may have written where no guard lies, and that must not harm the next one. */
+  const cls_benchmark *last = self->last_benchmark;
+  if (last && last != item->benchmark && benchmark_is_custom(last))
+    supervisor_rest(self);
+  self->last_benchmark = item->benchmark;
   failure error = {0};
   child_state state =
       self->worker.process ? CHILD_ANSWERED : start_worker(self, item->settings.timeout, &error);

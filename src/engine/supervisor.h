@@ -13,6 +13,7 @@ typedef struct {
   size_t device_index;
   const char *dump_root; /* or NULL */
   child worker;
+  const cls_benchmark *last_benchmark;
   unsigned failed_starts, timeouts; /* each in a row */
 } supervisor;
 

@@ -6,6 +6,7 @@
 #include "engine/dump.h"
 #include "engine/kernels.h"
 #include "engine/progress.h"
+#include "engine/reference.h"
 
 static bool open_outputs(execution *run) {
   job *plan = run->job;
@@ -69,6 +70,10 @@ static bool validate_run(validation *check, bool exact) {
 }
 
 bool validate_first(validation *check) {
-  return (!check->run->job->has_exact_run || validate_run(check, true)) &&
-         validate_run(check, false);
+  const job *plan = check->run->job;
+  bool fine = (!plan->needs_reference || reference_run(check->run)) &&
+              (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);
+  if (!fine && plan->needs_reference && !plan->stop.failed)
+    reference_explain(check->run);
+  return fine;
 }

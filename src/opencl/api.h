@@ -40,6 +40,7 @@
   X(GetDeviceInfo, true) \
   X(GetEventInfo, true) \
   X(GetEventProfilingInfo, true) \
+  X(GetKernelArgInfo, false) \
   X(GetKernelInfo, true) \
   X(GetKernelWorkGroupInfo, true) \
   X(GetPlatformIDs, true) \

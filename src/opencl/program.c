@@ -96,6 +96,10 @@ static cl_program compile(const session *open, program_recipe recipe, text *log,
   return NULL;
 }
 
+bool program_describes_arguments(const char *options) {
+  return strstr(options, "-cl-kernel-arg-info") != NULL;
+}
+
 static cl_program obtain(session *open, program_recipe recipe, bool retries, text *log,
                          failure *error) {
   text source = {0};
@@ -107,7 +111,8 @@ static cl_program obtain(session *open, program_recipe recipe, bool retries, tex
     if (!slot->program && (retries || slot->key != key)) {
       /* Files that the compiler reads by itself are not in the key, and may have changed. */
       bool on_disk = binary_cache_is_on() && !strstr(recipe.source, "#include") &&
-                     !strstr(recipe.options, "-include");
+                     !strstr(recipe.options, "-include") &&
+                     !program_describes_arguments(recipe.options);
       slot->key = key;
       slot->program = on_disk ? load_binary(open, key, recipe.options) : NULL;
       if (!slot->program && (slot->program = compile(open, recipe, log, error)) != NULL && on_disk)

@@ -18,4 +18,7 @@ cl_program program_build(session *open, program_recipe recipe, text *log, failur
 /* The same as a question, whose answer is remembered either way. */
 bool program_builds(session *opened, program_recipe recipe);
 
+/* Whether the options ask for clGetKernelArgInfo, which a program from a binary need not answer. */
+bool program_describes_arguments(const char *options);
+
 #endif

@@ -27,9 +27,21 @@ void case_add_params(text *target, const bench_case *item) {
   keys_add_pairs(target, item->benchmark->params, item->params, UINT32_MAX);
 }
 
+void case_add_problem(text *target, const bench_case *item) {
+  case_add_size(target, item);
+  if (keys_count(item->benchmark->params))
+    text_separate(target, " ");
+  case_add_params(target, item);
+}
+
 cls_job case_job(const bench_case *item) {
   return (cls_job){.size = {item->size[0], item->size[1], item->size[2]},
                    .precision = item->precision,
                    .param_keys = item->benchmark->params,
                    .param_values = item->params};
+}
+
+const char *case_broken_rule(const bench_case *item) {
+  cls_job job = case_job(item);
+  return item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "base/modes.h"
 #include "base/text.h"
+#include "plugin/supplied.h"
 #include "verify/tolerance.h"
 
 #include <clsuite.h>
@@ -31,6 +32,7 @@ typedef struct {
   double cooldown_seconds, cooldown_celsius; /* 0 for none */
   tolerance tolerance;
   uint64_t seed;
+  supplied_arrays inputs;
 } case_settings;
 
 typedef struct {
@@ -43,6 +45,7 @@ typedef struct {
   cls_value knobs[CLS_MAX_KEYS];
   uint32_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
   case_settings settings;
+  bool is_reference; /* the untimed run that gives a user's kernel its expected outputs */
   /* For an inherited value that the benchmark does not offer: why the case is skipped, and the
      size as written where the benchmark cannot hold it. Otherwise empty. */
   char skip_reason[256];
@@ -53,7 +56,13 @@ typedef struct {
 void case_add_size(text *target, const bench_case *item);
 void case_add_params(text *target, const bench_case *item);
 
+/* Both, for messages. */
+void case_add_problem(text *target, const bench_case *item);
+
 /* The part of a job that needs no device, as `broken_rule` sees it. It points into `item`. */
 cls_job case_job(const bench_case *item);
+
+/* The rule of its benchmark that the case breaks, or NULL. */
+const char *case_broken_rule(const bench_case *item);
 
 #endif

@@ -11,6 +11,7 @@ typedef struct {
   uint64_t count, bytes; /* of real numbers; UINT64_MAX where they overflow */
   /* The engine sets these: the host's copy of what it generated, and its view of an output. */
   const void *generated, *produced;
+  const void *from_reference; /* what the reference wrote, where the job needs one */
   bool was_compared;
 } planned_buffer;
 
@@ -54,6 +55,7 @@ typedef struct {
   cls_work work;
   bool has_exact_run;
   uint64_t exact_terms;
+  bool needs_reference, is_unchecked; /* for users' kernels only */
 
   knob_set given, used;
   uint32_t calibrated_knobs;
@@ -92,7 +94,8 @@ planned_buffer *job_buffer(job *self, const char *name);
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);
 
-/* Fills `array`, and makes it the buffer's generated data. */
+/* Fills `array`, from the suite's file if there is one, and makes it the buffer's generated data.
+ */
 void job_generate(job *self, planned_buffer *buffer, void *array);
 
 /* Runs the benchmark's `verify` on the generated data and the views. */
@@ -112,6 +115,11 @@ static inline bool role_is_downloaded(cls_role role) {
 
 static inline bool role_is_checked(cls_role role) {
   return role_is_downloaded(role) || role == CLS_PROOF;
+}
+
+/* Whether a suite may supply the buffer's data. */
+static inline bool role_is_supplied(cls_role role) {
+  return role_is_generated(role) && role != CLS_TABLE;
 }
 
 /* Whether the buffer is part of the problem, and not of one variant's way to solve it. */

@@ -10,6 +10,12 @@ void job_generate(job *self, planned_buffer *buffer, void *array) {
   bool as_signs = self->public.exact && spec->role != CLS_TABLE;
   double density = exact_density(self->public.precision, self->exact_terms);
   buffer->generated = array;
+  const supplied_array *given = supplied_find(&self->item->settings.inputs, spec->name);
+  if (given && !as_signs && role_is_supplied(spec->role)) {
+    if (supplied_check(given, spec, &self->stop))
+      supplied_read(given, spec, array, &self->stop);
+    return;
+  }
   if (!as_signs && !spec->generate && !cls_is_float(spec->type) && spec->low == 0 &&
       spec->high == 0) {
     generate_bytes(stream, array, (size_t)buffer->bytes);
@@ -97,6 +103,10 @@ void job_expect_small(cls_job *public, const cls_measured_error *measured) {
 }
 
 void job_verify(job *self) {
+  if (self->is_unchecked) {
+    self->method = "none";
+    return;
+  }
   self->checked.exact = self->public.exact;
   self->is_verifying = true;
   self->item->benchmark->verify(&self->public);

@@ -53,9 +53,9 @@ static bool assemble(const entry *source, size_t number, const axis_value **pick
   return offered;
 }
 
-static const char *broken_rule(const bench_case *item) {
-  cls_job job = case_job(item);
-  return item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
+bool combination_is_offered(const entry *source, size_t number, bench_case *item) {
+  const axis_value *picked[MAX_AXES];
+  return assemble(source, number, picked, item);
 }
 
 static void explain_foreign(const entry *source, const axis_value *const *picked,
@@ -80,7 +80,7 @@ void combination_case(const entry *source, size_t number, bench_case *item) {
     explain_foreign(source, picked, item);
     return;
   }
-  const char *name = source->benchmark->name, *rule = broken_rule(item);
+  const char *name = source->benchmark->name, *rule = case_broken_rule(item);
   if (rule)
     snprintf(item->skip_reason, sizeof item->skip_reason, "%s: %s", name, rule);
   else if (source->benchmark->family == CLS_TRANSFER && item->settings.scope == SCOPE_KERNEL)
@@ -101,7 +101,7 @@ static const node *find_culprit(const entry *source, const shared_axes *shared,
       continue;
     bench_case mended = *item;
     apply(&mended, line, axis_usual_value(shared, line));
-    if (!broken_rule(&mended))
+    if (!case_broken_rule(&mended))
       return picked[at]->where;
   }
   return source->where;
@@ -112,7 +112,7 @@ bool combination_check(const entry *source, const shared_axes *shared, size_t nu
   const axis_value *picked[MAX_AXES];
   bench_case item;
   if (!source->benchmark->broken_rule || !assemble(source, number, picked, &item) ||
-      !broken_rule(&item))
+      !case_broken_rule(&item))
     return true;
   /* A rule does not say which values offend. If the benchmark's defaults, put in place of all that
      was inherited, mend the case, then the entry is not to blame. */
@@ -120,14 +120,11 @@ bool combination_check(const entry *source, const shared_axes *shared, size_t nu
   for (size_t at = 0; at < source->axis_count; at++)
     if (rules_see(source->axes[at]) && source->axes[at]->target.is_inherited)
       apply(&own, source->axes[at], axis_usual_value(shared, source->axes[at]));
-  const char *rule = broken_rule(&own);
+  const char *rule = case_broken_rule(&own);
   if (!rule)
     return true;
   text shown = {0};
-  case_add_size(&shown, &item);
-  if (source->benchmark->params)
-    text_separate(&shown, " ");
-  case_add_params(&shown, &item);
+  case_add_problem(&shown, &item);
   node_fail(find_culprit(source, shared, picked, &own), error, "%s %s: %s", source->benchmark->name,
             text_string(&shown), rule);
   text_free(&shown);

@@ -6,6 +6,9 @@
 
 void combination_case(const entry *source, size_t number, bench_case *item);
 
+/* Makes the case without trying its rule, and tells whether the benchmark offers its values. */
+bool combination_is_offered(const entry *source, size_t number, bench_case *item);
+
 /* Refuses a combination that breaks its benchmark's rule through the entry's own values. */
 bool combination_check(const entry *source, const shared_axes *shared, size_t number,
                        failure *error);

@@ -3,6 +3,7 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
+#include "custom/kernel.h"
 #include "suite/bounds.h"
 
 typedef struct {
@@ -47,7 +48,9 @@ static bool add_axis(gathering *found, entry_key key, const char *name, size_t s
     if (!*fallback || !fill(input, *fallback))
       return false;
   }
-  const layer *source = layer_find(found->top, key, name);
+  /* A user's kernel has one variant, which is itself. */
+  bool is_fixed = key == KEY_VARIANT && benchmark_is_custom(found->benchmark);
+  const layer *source = is_fixed ? NULL : layer_find(found->top, key, name);
   axis *line = *fallback;
   if (source) {
     const node *written = name ? map_find(source->written[key], name) : source->written[key];
@@ -88,9 +91,11 @@ static bool gather(gathering *found) {
 
 /* Refuses the keys on the entry itself that its benchmark has no use for. */
 static bool check_own_keys(const reader *input, const layer *top, const cls_benchmark *benchmark) {
-  const layer *own = top;
-  while (own->kind != LAYER_ENTRY)
-    own = own->below;
+  const layer *own = layer_own(top);
+  for (entry_key key = KEY_SOURCE; key < KEY_COUNT && !benchmark_is_custom(benchmark); key++)
+    if (own->written[key])
+      return node_fail(own->written[key], input->error, "%s is for 'benchmark: kernel', not for %s",
+                       entry_keys[key].key.name, benchmark->name);
   if (own->written[KEY_SIZES] && benchmark->size_kind == CLS_SIZE_NONE)
     return node_fail(own->written[KEY_SIZES], input->error, "%s has no size", benchmark->name);
   if (layer_find(top, KEY_SCOPE, NULL) == own && benchmark->family == CLS_TRANSFER &&

@@ -2,8 +2,10 @@
 #include "suite/expand.h"
 
 #include "base/keys.h"
+#include "suite/arrays.h"
 #include "suite/bounds.h"
 #include "suite/combination.h"
+#include "suite/fitting.h"
 
 #include <stdlib.h>
 
@@ -28,10 +30,6 @@ bool expansion_begin(expansion *work, const suite_request *request) {
   return true;
 }
 
-static shared_axes *shared_by(const expansion *work, const cls_benchmark *benchmark) {
-  return &work->shared[benchmark - work->input.known->benchmarks];
-}
-
 static bool exclude(expansion *work, const entry *source, const layer *top, bool *kept) {
   const layer *excluding = layer_find(top, KEY_EXCLUDE, NULL);
   if (!excluding)
@@ -47,16 +45,16 @@ static bool exclude(expansion *work, const entry *source, const layer *top, bool
 }
 
 /* An excluded case may break a rule, but a filter hides no mistake. */
-static bool add_cases(expansion *work, const entry *source, const layer *top) {
+static bool add_cases(expansion *work, entry *source, const layer *top, const shared_axes *shared) {
   suite_set *set = work->set;
   bool *kept =
       memset(heap_allocate(source->combinations, sizeof *kept), true, source->combinations);
   bool fine = exclude(work, source, top, kept);
   for (size_t number = 0; fine && number < source->combinations; number++) {
     work->unfiltered += kept[number];
-    fine = !kept[number] ||
-           combination_check(source, shared_by(work, source->benchmark), number, work->input.error);
+    fine = !kept[number] || combination_check(source, shared, number, work->input.error);
   }
+  fine = fine && fitting_check(&work->input, source, kept);
   for (size_t at = 0; fine && at < work->filter_count; at++)
     combinations_select(source, &work->filters[at], true, kept);
   for (size_t number = 0; fine && number < source->combinations; number++)
@@ -68,6 +66,28 @@ static bool add_cases(expansion *work, const entry *source, const layer *top) {
   return fine;
 }
 
+/* With no size given, the shapes of the entry's files may settle one. */
+static entry *read_sized(expansion *work, const node *written, layer *own, const layer *top,
+                         const cls_benchmark *benchmark, shared_axes *shared) {
+  const reader *input = &work->input;
+  size_t cases_before = work->cases_left;
+  supplied_arrays inputs;
+  entry *added = entry_read(input, written, top, benchmark, shared, &work->cases_left);
+  if (!added || !arrays_read(input, top, KEY_INPUTS, &inputs))
+    return NULL;
+  added->settings.inputs = inputs;
+  if (layer_find(top, KEY_SIZES, NULL) || benchmark->size_kind == CLS_SIZE_NONE ||
+      !(inputs.count || benchmark_is_custom(benchmark)))
+    return added;
+  if (!fitting_find_size(input, added, &own->written[KEY_SIZES]))
+    return NULL;
+  work->cases_left = cases_before;
+  added = entry_read(input, written, top, benchmark, shared, &work->cases_left);
+  if (added)
+    added->settings.inputs = inputs;
+  return added;
+}
+
 static bool add_layered(expansion *work, const node *written, layer *own, const layer *top,
                         const heritage *from) {
   const reader *input = &work->input;
@@ -76,16 +96,23 @@ static bool add_layered(expansion *work, const node *written, layer *own, const 
     return node_fail(written, input->error, "this entry needs 'benchmark: NAME'");
   const cls_benchmark *benchmark =
       registry_find(input->known, naming->written[KEY_BENCHMARK]->text);
+  shared_axes *shared = &work->shared[benchmark - input->known->benchmarks];
+  if (benchmark_is_custom(benchmark)) {
+    work->last_kernel = definition_read(input, written, top, work->last_kernel);
+    if (!work->last_kernel)
+      return false;
+    benchmark = &work->last_kernel->kernel.benchmark;
+    *shared = (shared_axes){0};
+  }
   if (own->written[KEY_EXCLUDE] &&
       !selection_read_exclude(input, own->written[KEY_EXCLUDE], benchmark, &own->excluded))
     return false;
-  entry *added =
-      entry_read(input, written, top, benchmark, shared_by(work, benchmark), &work->cases_left);
+  entry *added = read_sized(work, written, own, top, benchmark, shared);
   if (!added)
     return false;
   added->settings.suite = from->name;
   added->devices = from->devices;
-  return add_cases(work, added, top);
+  return add_cases(work, added, top, shared);
 }
 
 bool expansion_add_entry(expansion *work, const node *written, const heritage *from) {
@@ -112,19 +139,25 @@ bool expansion_add_entry(expansion *work, const node *written, const heritage *f
   return fine;
 }
 
+static bool has_name(const entry *source, entry_key key, const char *name) {
+  return key == KEY_INPUTS ? supplied_find(&source->settings.inputs, name) != NULL
+                           : keys_find(named_keys(source->benchmark, key), name) >= 0;
+}
+
 bool expansion_check_used(const expansion *work, const layer *inherited, size_t first) {
   const suite_set *set = work->set;
-  for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
-    const node *map = inherited->written[key];
+  static const char *const things[KEY_COUNT] = {
+      [KEY_PARAMS] = "parameter", [KEY_TUNING] = "knob", [KEY_INPUTS] = "input buffer"};
+  for (entry_key key = 0; key < KEY_COUNT; key++) {
+    const node *map = !things[key] ? NULL : inherited->written[key];
     for (size_t pair = 0; map && pair < map->count; pair++) {
       const node *name = map_key(map, pair);
       size_t at = first;
-      while (at < set->entry_count &&
-             keys_find(named_keys(set->entries[at]->benchmark, key), name->text) < 0)
+      while (at < set->entry_count && !has_name(set->entries[at], key, name->text))
         at++;
       if (at == set->entry_count)
         return node_fail(name, work->input.error, "no benchmark in the suite has the %s '%s'",
-                         key == KEY_PARAMS ? "parameter" : "knob", name->text);
+                         things[key], name->text);
     }
   }
   return true;

@@ -2,6 +2,7 @@
 #ifndef SUITE_EXPAND_H
 #define SUITE_EXPAND_H
 
+#include "suite/definition.h"
 #include "suite/entry.h"
 #include "suite/suite.h"
 
@@ -26,6 +27,7 @@ typedef struct {
   selection *filters;
   size_t filter_count;
   shared_axes *shared; /* for each benchmark of the registry */
+  const definition *last_kernel;
   size_t cases_left, exclude_tests_left;
   size_t unfiltered; /* the cases that `exclude` left */
 } expansion;
@@ -40,7 +42,8 @@ typedef struct {
 bool expansion_begin(expansion *work, const suite_request *request);
 bool expansion_add_entry(expansion *work, const node *written, const heritage *from);
 
-/* Refuses a name under the layer's params or tuning that no entry from number `first` on has. */
+/* Refuses a name under the layer's params, tuning or inputs that no entry from number `first` on
+ * has. */
 bool expansion_check_used(const expansion *work, const layer *inherited, size_t first);
 
 #endif

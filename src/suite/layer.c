@@ -40,9 +40,8 @@ static bool read_tolerance(const node *written, layer *result, failure *error) {
     result->bounds[TOLERANCE_REL] = result->values[KEY_TOLERANCE];
     return fine;
   }
-  const char *names[] = {tolerance_keys[0].name, tolerance_keys[1].name, NULL};
   const node *parts[TOLERANCE_COUNT];
-  if (!map_bind(written, "tolerance key", names, parts, error))
+  if (!map_bind_keys(written, "tolerance key", tolerance_keys, parts, error))
     return false;
   for (size_t at = 0; at < TOLERANCE_COUNT; at++)
     if (parts[at] && !node_read_value(parts[at], &tolerance_keys[at], &result->bounds[at], error))
@@ -112,6 +111,11 @@ static bool read_key(const reader *input, entry_key key, layer *result) {
     return read_tolerance(written, result, input->error);
   case FORM_COOLDOWN:
     return read_cooldown(input, written, result);
+  case FORM_FILES:
+    return written->kind == NODE_SCALAR ||
+           node_expect(written, NODE_MAP, facts->name, input->error);
+  case FORM_DEFINITION:
+    return true;
   default:
     return waits || selection_read_exclude(input, written, NULL, &result->excluded);
   }
@@ -168,6 +172,12 @@ void layer_read_fallbacks(const reader *input, layer *result) {
 
 const layer *layer_find(const layer *top, entry_key key, const char *name) {
   while (top && !(name ? map_find(top->written[key], name) : top->written[key]))
+    top = top->below;
+  return top;
+}
+
+const layer *layer_own(const layer *top) {
+  while (top->kind != LAYER_ENTRY)
     top = top->below;
   return top;
 }

@@ -30,7 +30,10 @@ void layer_read_fallbacks(const reader *input, layer *result);
 /* The topmost layer that sets the key, or NULL. With a name, the one that sets it under the key. */
 const layer *layer_find(const layer *top, entry_key key, const char *name);
 
-/* Everything but the suite's name. */
+/* The entry's own layer, of a stack that has one. */
+const layer *layer_own(const layer *top);
+
+/* Everything but the suite's name and the inputs. */
 case_settings layer_settings(const layer *top, const cls_benchmark *benchmark);
 
 #endif

@@ -4,15 +4,20 @@
 #include "suite/tree.h"
 
 #include "base/arena_format.h"
-#include <string.h>
+#include <clsuite.h>
 #include <strings.h>
+
+const char *node_place(arena *pool, const node *where) {
+  return where->line ? arena_format(pool, "%.700s:%u:%u", where->source, (unsigned)where->line,
+                                    (unsigned)where->column)
+                     : arena_format(pool, "%.700s", where->source);
+}
 
 bool node_fail(const node *where, failure *error, const char *format, ...) {
   text message = {0}, shown = {0};
-  text_format(&message, "%.700s", where->source);
-  if (where->line)
-    text_format(&message, ":%u:%u", (unsigned)where->line, (unsigned)where->column);
-  text_add(&message, ": ");
+  arena pool = {0};
+  text_format(&message, "%s: ", node_place(&pool, where));
+  arena_free(&pool);
   va_list arguments;
   va_start(arguments, format);
   text_format_list(&message, format, arguments);
@@ -79,6 +84,14 @@ bool map_bind(const node *map, const char *what, const char *const *names, const
   return true;
 }
 
+bool map_bind_keys(const node *map, const char *what, const cls_key *keys, const node **values,
+                   failure *error) {
+  const char *names[CLS_MAX_KEYS + 1] = {0};
+  for (size_t at = 0; keys[at].name; at++)
+    names[at] = keys[at].name;
+  return map_bind(map, what, names, values, error);
+}
+
 size_t node_length(const node *list) {
   return !list ? 0 : list->kind == NODE_LIST ? list->count : 1;
 }
@@ -87,11 +100,14 @@ const node *node_item(const node *list, size_t at) {
   return list->kind == NODE_LIST ? &list->items[at] : list;
 }
 
-const char *forest_file(forest *trees, const char *beside, const char *name) {
+const char *forest_path(forest *trees, const char *beside, const char *name) {
   const char *slash = strrchr(beside, '/');
   int folder_length = slash ? (int)(slash + 1 - beside) : 0;
-  const char *path = name[0] == '/'
-                         ? arena_format(&trees->pool, "%s%s", trees->root ? trees->root : "", name)
-                         : arena_format(&trees->pool, "%.*s%s", folder_length, beside, name);
+  return name[0] == '/' ? arena_format(&trees->pool, "%s%s", trees->root ? trees->root : "", name)
+                        : arena_format(&trees->pool, "%.*s%s", folder_length, beside, name);
+}
+
+const char *forest_file(forest *trees, const char *beside, const char *name) {
+  const char *path = forest_path(trees, beside, name);
   return *APPEND(trees->files.items, trees->files.count) = path;
 }

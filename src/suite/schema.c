@@ -1,5 +1,7 @@
 /* Writes the JSON Schema of suites from the key tables and the registry. */
 #include "base/keys.h"
+#include "custom/kernel.h"
+#include "suite/schema_kernel.h"
 #include "suite/schema_values.h"
 #include "suite/select.h"
 #include "suite/suite.h"
@@ -43,13 +45,6 @@ static void add_axis(const part *here, entry_key key) {
   schema_add_list(here->out, here->definition, entry_keys[key].key.name);
 }
 
-static void begin_closed_object(json *out, const char *name) {
-  json_object(out, name);
-  json_string(out, "type", "object");
-  json_raw(out, "additionalProperties", "false");
-  json_object(out, "properties");
-}
-
 /* Defaults may name what any benchmark has, and benchmarks differ in the values that they take. */
 static void add_any_names(const part *here, entry_key key) {
   const char **names = offered_names(here->known, NULL, key);
@@ -59,7 +54,7 @@ static void add_any_names(const part *here, entry_key key) {
 }
 
 static void add_named_axes(const part *here, entry_key key) {
-  begin_closed_object(here->out, NULL);
+  schema_begin_closed(here->out, NULL);
   if (!here->benchmark)
     add_any_names(here, key);
   text path = {0}, help = {0};
@@ -81,7 +76,7 @@ static void add_named_axes(const part *here, entry_key key) {
 }
 
 static void add_bounds(json *out) {
-  begin_closed_object(out, NULL);
+  schema_begin_closed(out, NULL);
   for (const cls_key *each = tolerance_keys; each->name; each++) {
     schema_begin_forms(out, each->name, each->help);
     schema_add_value(out, each);
@@ -117,6 +112,8 @@ static void add_key(const part *here, entry_key key) {
     add_named_axes(here, key);
   else if (form == FORM_TEXT)
     schema_add_reference(here->out, NULL, "text");
+  else if (form == FORM_FILES || form == FORM_DEFINITION)
+    schema_add_kernel_key(here->out, key);
   else if (form == FORM_EXCLUDE)
     add_one_or_many(here->out, "exclusion");
   else
@@ -159,6 +156,7 @@ static void add_benchmark(json *out, const registry *known, const cls_benchmark 
   schema_add_any_case(out, entry_keys[KEY_BENCHMARK].key.name, CLS_WORDS(benchmark->name));
   json_end(out, 2);
   json_object(out, "then");
+  schema_add_reference(out, "propertyNames", "built-in-key");
   json_object(out, "properties");
   for (entry_key key = KEY_SIZES; key <= KEY_TUNING; key++)
     if (key != KEY_MEMORY)
@@ -173,24 +171,28 @@ static void add_benchmark(json *out, const registry *known, const cls_benchmark 
 }
 
 static void add_entry_definitions(json *out, const registry *known) {
-  begin_closed_object(out, "keys");
+  schema_begin_closed(out, "keys");
   for (entry_key key = 0; key < KEY_COUNT; key++)
     add_key(&(part){out, known, NULL, "keys"}, key);
   json_end(out, 2);
   json_object(out, "benchmarks");
   json_object(out, "definitions");
   for (size_t at = 0; at < known->count; at++)
-    add_benchmark(out, known, &known->benchmarks[at]);
+    if (!benchmark_is_custom(&known->benchmarks[at]))
+      add_benchmark(out, known, &known->benchmarks[at]);
   json_end(out, 2);
   json_object(out, "entry");
   json_raw(out, "if", "{\"type\": \"null\"}");
   json_object(out, "else");
+  schema_add_kernel_branch(out);
+  json_object(out, "else");
   json_array(out, "allOf");
   schema_add_reference(out, NULL, "keys");
   for (size_t at = 0; at < known->count; at++)
-    json_format(out, NULL, "{\"$ref\": \"#/definitions/benchmarks/definitions/%s\"}",
-                known->benchmarks[at].name);
-  json_end(out, 3);
+    if (!benchmark_is_custom(&known->benchmarks[at]))
+      json_format(out, NULL, "{\"$ref\": \"#/definitions/benchmarks/definitions/%s\"}",
+                  known->benchmarks[at].name);
+  json_end(out, 4);
 }
 
 /* With anyOf here, validators would blame the whole list for one wrong key. */
@@ -231,6 +233,7 @@ void suite_add_schema(text *target, const registry *known) {
   json_object(&out, "definitions");
   json_raw(&out, "text", "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}");
   schema_add_definitions(&out);
+  schema_add_kernel_definitions(&out);
   add_exclusion(&out, known);
   add_entry_definitions(&out, known);
   json_end(&out, 2);

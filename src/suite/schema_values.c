@@ -99,6 +99,13 @@ void schema_add_any_case(json *out, const char *name, const char *const *words) 
   add_strings(out, name, &pattern);
 }
 
+void schema_begin_closed(json *out, const char *name) {
+  json_object(out, name);
+  json_string(out, "type", "object");
+  json_raw(out, "additionalProperties", "false");
+  json_object(out, "properties");
+}
+
 void schema_begin_forms(json *out, const char *name, const char *help) {
   json_object(out, name);
   if (help)

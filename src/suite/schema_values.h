@@ -14,6 +14,9 @@ void schema_add_reference(json *out, const char *name, const char *definition);
 /* Adds a schema for the words in any letter case. */
 void schema_add_any_case(json *out, const char *name, const char *const *words);
 
+/* Opens the properties of an object that has no others. json_end(out, 2) ends it. */
+void schema_begin_closed(json *out, const char *name);
+
 /* Opens a schema whose forms follow; an empty value is always one. json_end(out, 2) ends it. */
 void schema_begin_forms(json *out, const char *name, const char *help);
 

@@ -44,20 +44,20 @@ bool size_read(const char *spelling, double extents[MAX_RANK]) {
   return fine && !spelling;
 }
 
-static size_t rank_of(const double extents[MAX_RANK]) {
+size_t size_rank(const double extents[MAX_RANK]) {
   return extents[2] != 0 ? 3 : extents[1] != 0 ? 2 : 1;
 }
 
 bool size_overflows(const double extents[MAX_RANK]) {
   uint64_t product = 1;
-  for (size_t at = 0; at < rank_of(extents); at++)
+  for (size_t at = 0; at < size_rank(extents); at++)
     if (__builtin_mul_overflow(product, (uint64_t)extents[at], &product))
       return true;
   return product > UINT64_C(1) << 60;
 }
 
 bool size_fit(cls_size_kind kind, double extents[MAX_RANK]) {
-  size_t rank = rank_of(extents);
+  size_t rank = size_rank(extents);
   if (kind == CLS_SIZE_NONE || (rank != 1 && rank != kinds[kind].rank))
     return false;
   double fitted[MAX_RANK] = {0};
@@ -70,7 +70,7 @@ bool size_fit(cls_size_kind kind, double extents[MAX_RANK]) {
 }
 
 void size_add(text *target, const double extents[MAX_RANK]) {
-  for (size_t at = 0; at < rank_of(extents); at++)
+  for (size_t at = 0; at < size_rank(extents); at++)
     text_format(target, "%s%llu", at ? "x" : "", (unsigned long long)extents[at]);
 }
 
@@ -87,7 +87,7 @@ void size_add_refusal(text *target, const cls_benchmark *benchmark, const char *
   else if (!benchmark || size_overflows(extents))
     text_format(target, "size %.100s is too large: its extents multiply to more than 2^60",
                 spelling);
-  else if (rank_of(extents) == 1)
+  else if (size_rank(extents) == 1)
     text_format(target,
                 "size %.100s is too large for %s: n stands for every extent, and they "
                 "multiply to more than 2^60",

@@ -11,6 +11,8 @@ enum { MAX_RANK = 3 };
 /* Reads n, HxW or MxNxK, with units. Overflow is left to size_fit. */
 bool size_read(const char *spelling, double extents[MAX_RANK]);
 
+size_t size_rank(const double extents[MAX_RANK]);
+
 /* Whether the product of the extents is past 2^60. */
 bool size_overflows(const double extents[MAX_RANK]);
 

@@ -3,22 +3,31 @@
 
 #include "base/files.h"
 #include "base/keys.h"
+#include "base/paths.h"
 #include "suite/bounds.h"
 #include "suite/combination.h"
+#include "suite/declared.h"
 #include "suite/expand.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 
+/* All files are parsed before any is expanded. */
+typedef struct suite_file {
+  const node *root, *written[TOP_COUNT];
+  struct suite_file *included;
+} suite_file;
+
 typedef struct {
   expansion work;
+  declared_names declared;
   size_t files, bytes, entries;
   const char *open_paths[MAX_INCLUDE_DEPTH + 1]; /* resolved, from the outermost suite inward */
   size_t depth;
 } loader;
 
-static bool load_file(loader *load, const char *path, const node *named_at, const heritage *outer);
+static bool load_file(loader *load, const char *path, const node *named_at, suite_file *file);
 
 static bool refuse_top_key(const node *key, failure *error) {
   if (entry_key_find(key->text) != KEY_COUNT)
@@ -61,15 +70,10 @@ static bool bind_top_keys(const node *root, const node **written, failure *error
           node_expect(written[TOP_DEFAULTS], NODE_MAP, "defaults", error));
 }
 
-static const char *file_name(const char *path) {
-  const char *slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 static const char *suite_name(arena *pool, const node *written, const char *path) {
   if (written && written->text[0])
     return written->text;
-  char *name = arena_copy(pool, file_name(path)), *dot = strrchr(name, '.');
+  char *name = arena_copy(pool, path_name(path)), *dot = strrchr(name, '.');
   if (dot && dot != name)
     *dot = '\0';
   return name;
@@ -84,12 +88,27 @@ static const string_list *read_devices(arena *pool, const node *written) {
   return devices;
 }
 
-static bool include(loader *load, const node *named, const heritage *outer) {
+static bool include(loader *load, const node *named, suite_file *file) {
   if (load->depth > MAX_INCLUDE_DEPTH)
     return node_fail(named, load->work.input.error, "includes nest past the limit of %d levels",
                      MAX_INCLUDE_DEPTH);
   return load_file(load, forest_file(load->work.input.trees, named->source, named->text), named,
-                   outer);
+                   file);
+}
+
+static bool take_in(loader *load, suite_file *file) {
+  arena *pool = &load->work.set->trees.pool;
+  const node **written = file->written;
+  if (!bind_top_keys(file->root, written, load->work.input.error))
+    return false;
+  declared_notice(&load->declared, pool, written[TOP_DEFAULTS]);
+  for (size_t at = 0; at < node_length(written[TOP_BENCHMARKS]); at++)
+    declared_notice(&load->declared, pool, node_item(written[TOP_BENCHMARKS], at));
+  file->included = arena_allocate(pool, node_length(written[TOP_INCLUDE]), sizeof *file);
+  for (size_t at = 0; at < node_length(written[TOP_INCLUDE]); at++)
+    if (!include(load, node_item(written[TOP_INCLUDE], at), &file->included[at]))
+      return false;
+  return true;
 }
 
 static bool add_entries(loader *load, const node *list, const heritage *from) {
@@ -103,13 +122,12 @@ static bool add_entries(loader *load, const node *list, const heritage *from) {
   return true;
 }
 
-static bool load_suite(loader *load, const node *root, const heritage *outer) {
+static bool expand_suite(loader *load, const suite_file *file, const heritage *outer) {
   const reader *input = &load->work.input;
   suite_set *set = load->work.set;
-  const node *written[TOP_COUNT] = {0};
+  const node *root = file->root, *const *written = file->written;
   layer defaults;
-  if (!bind_top_keys(root, written, input->error) ||
-      !layer_read(input, written[TOP_DEFAULTS], LAYER_DEFAULTS, &defaults))
+  if (!layer_read(input, written[TOP_DEFAULTS], LAYER_DEFAULTS, &defaults))
     return false;
   defaults.below = outer->defaults;
   heritage own = {suite_name(&set->trees.pool, written[TOP_SUITE], root->source), &defaults,
@@ -122,7 +140,7 @@ static bool load_suite(loader *load, const node *root, const heritage *outer) {
   }
   size_t first = set->entry_count;
   for (size_t at = 0; at < node_length(written[TOP_INCLUDE]); at++)
-    if (!include(load, node_item(written[TOP_INCLUDE], at), &own))
+    if (!expand_suite(load, &file->included[at], &own))
       return false;
   if (!add_entries(load, written[TOP_BENCHMARKS], &own))
     return false;
@@ -150,7 +168,7 @@ static const node *read_tree(loader *load, const char *path, const node *named_a
   return root;
 }
 
-static bool load_file(loader *load, const char *path, const node *named_at, const heritage *outer) {
+static bool load_file(loader *load, const char *path, const node *named_at, suite_file *file) {
   char *resolved = realpath(path, NULL); /* a pipe has no such path */
   const char *identity = arena_copy(&load->work.set->trees.pool, resolved ? resolved : path);
   free(resolved);
@@ -158,9 +176,9 @@ static bool load_file(loader *load, const char *path, const node *named_at, cons
     if (strcmp(load->open_paths[at], identity) == 0)
       return node_fail(named_at, load->work.input.error, "include cycle: %.700s includes itself",
                        path);
-  const node *root = read_tree(load, path, named_at);
+  file->root = read_tree(load, path, named_at);
   load->open_paths[load->depth++] = identity;
-  bool fine = root && load_suite(load, root, outer);
+  bool fine = file->root && take_in(load, file);
   load->depth--;
   return fine;
 }
@@ -170,13 +188,19 @@ static bool load_all(loader *load, const suite_request *request) {
   expansion *work = &load->work;
   layer fallbacks;
   layer_read_fallbacks(&work->input, &fallbacks);
-  if (!expansion_begin(work, request))
-    return false;
+  arena *pool = &work->set->trees.pool;
+  suite_file *files = arena_allocate(pool, request->paths.count, sizeof *files);
   for (size_t at = 0; at < request->paths.count; at++) {
     const char *path = forest_file(work->input.trees, "", request->paths.items[at]);
-    if (!load_file(load, path, &(node){.source = path}, &(heritage){NULL, &fallbacks, &no_devices}))
+    if (!load_file(load, path, &(node){.source = path}, &files[at]))
       return false;
   }
+  work->input.known = declared_registry(&load->declared, work->input.known, pool);
+  if (!expansion_begin(work, request))
+    return false;
+  for (size_t at = 0; at < request->paths.count; at++)
+    if (!expand_suite(load, &files[at], &(heritage){NULL, &fallbacks, &no_devices}))
+      return false;
   for (size_t at = 0; at < work->override_count; at++)
     if (!expansion_check_used(work, &work->overrides[at], 0))
       return false;

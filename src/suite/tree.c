@@ -1,6 +1,7 @@
 /* Builds trees from libyaml's events, within the limits. */
 #include "suite/tree.h"
 
+#include "base/arena_format.h"
 #include "base/names.h"
 #include "base/random.h"
 #include "suite/bounds.h"
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ANCHOR_CHAINS = 16384, BYTES_IN_A_VALUE = 64 };
+enum { ANCHOR_CHAINS = 16384, BYTES_IN_A_VALUE = 64, LONGEST_CALL = 256 };
 
 #define DIGITS "0123456789"
 
@@ -101,6 +102,30 @@ static bool read_scalar(builder *build, node *result) {
   return forest_count(build->trees, length / BYTES_IN_A_VALUE, result, build->error);
 }
 
+static bool has_open_call(const node *scalar) {
+  long open = 0;
+  for (const char *at = scalar->kind == NODE_SCALAR ? scalar->text : ""; *at; at++)
+    open += (*at == '(') - (*at == ')');
+  return open > 0;
+}
+
+/* Between brackets and braces, YAML also cuts min(a, b) in two: into two items, or into a value and
+   a key with no value. Returns whether `child` completed such a piece, and was joined to it. */
+static bool rejoin_call(builder *build, size_t first, node_kind kind, const node *child) {
+  size_t count = build->pending_count - first, back = kind == NODE_MAP ? 2 : 1;
+  if (count < back + (kind == NODE_MAP) ||
+      (kind == NODE_MAP && (count % 2 == 0 || child->kind != NODE_EMPTY)))
+    return false;
+  node *start = &build->pending[build->pending_count - back];
+  const node *piece = kind == NODE_MAP ? start + 1 : child;
+  if (!has_open_call(start) || piece->kind != NODE_SCALAR ||
+      strlen(start->text) + strlen(piece->text) > LONGEST_CALL)
+    return false;
+  start->text = arena_format(&build->trees->pool, "%s, %s", start->text, piece->text);
+  build->pending_count -= back - 1;
+  return true;
+}
+
 /* Between brackets and braces, YAML ends a value at any comma, even one inside a number. */
 static bool check_comma(const builder *build, const node *before, const node *after, bool is_key) {
   if (before->kind != NODE_SCALAR || after->kind != NODE_SCALAR || before->line != after->line ||
@@ -108,7 +133,8 @@ static bool check_comma(const builder *build, const node *before, const node *af
     return true;
   bool splits_number = is_key ? isdigit((unsigned char)after->text[0])
                               : comma_is_ambiguous(before->text, after->text);
-  return !splits_number || fail_on_comma(before, before->text, after->text, build->error);
+  return !splits_number || has_open_call(before) ||
+         fail_on_comma(before, before->text, after->text, build->error);
 }
 
 static void push(builder *build, const node *child) {
@@ -125,6 +151,9 @@ static bool read_collection(builder *build, size_t depth, node_kind kind, node *
   if (depth >= MAX_NESTING)
     return node_fail(result, build->error, "nesting is past the limit of %d levels", MAX_NESTING);
   yaml_event_type_t end = kind == NODE_MAP ? YAML_MAPPING_END_EVENT : YAML_SEQUENCE_END_EVENT;
+  bool is_flow = kind == NODE_MAP
+                     ? build->event.data.mapping_start.style == YAML_FLOW_MAPPING_STYLE
+                     : build->event.data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
   size_t first = build->pending_count;
   node child = {0};
   while (advance(build) && build->event.type != end) {
@@ -132,6 +161,8 @@ static bool read_collection(builder *build, size_t depth, node_kind kind, node *
     bool is_key = kind == NODE_MAP && (build->pending_count - first) % 2 == 0;
     if (!read_node(build, depth + 1, &child) || !check_comma(build, &before, &child, is_key))
       return false;
+    if (is_flow && rejoin_call(build, first, kind, &child))
+      continue;
     if (kind == NODE_MAP || child.kind != NODE_EMPTY)
       push(build, &child);
   }

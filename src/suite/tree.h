@@ -24,13 +24,23 @@ typedef struct node {
 typedef struct {
   arena pool;
   size_t values;
-  const char *root;  /* or NULL: the folder that stands for / in the names of files */
-  string_list files; /* the paths that forest_file gave; the owner frees the array */
+  const char *root;    /* or NULL: the folder that stands for / in the names of files */
+  string_list files;   /* the paths that forest_file gave; the owner frees the array */
+  size_t source_bytes; /* of users' kernels, as often as each was read */
+  const struct known_array *arrays; /* the .npy files that were read */
 } forest;
 
 /* The path of the file called `name` from the folder of the file `beside`, or with "" from the
    current folder. Every file that a suite needs is found through here, so that --on can send it. */
 const char *forest_file(forest *trees, const char *beside, const char *name);
+
+/* The same path, for a folder or a file that may not exist: it is not recorded. */
+const char *forest_path(forest *trees, const char *beside, const char *name);
+
+/* What paths in the node are beside: its file, or for an option the current folder. */
+static inline const char *node_file(const node *where) {
+  return where->line ? where->source : "";
+}
 
 /* Reads the one document in `yaml`; NULL on failure. A map's keys are scalars, and differ in more
    than letter case. `source` must outlive the tree. */
@@ -59,9 +69,16 @@ const node *map_find(const node *map, const char *name);
 bool map_bind(const node *map, const char *what, const char *const *names, const node **values,
               failure *error);
 
+/* The same for a table of keys. */
+bool map_bind_keys(const node *map, const char *what, const cls_key *keys, const node **values,
+                   failure *error);
+
 /* Where one value may stand for a list of one: the items of either. NULL has none. */
 size_t node_length(const node *list);
 const node *node_item(const node *list, size_t at);
+
+/* FILE:LINE:COLUMN. A node with that for its source, and no line, has the same place. */
+const char *node_place(arena *pool, const node *where);
 
 /* These put the node's place before the message, and return false. */
 bool node_fail(const node *where, failure *error, const char *format, ...) CLS_PRINTF(3, 4);

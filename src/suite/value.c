@@ -3,6 +3,7 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
+#include "custom/kernel.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -112,6 +113,19 @@ static bool read_offered(const cls_benchmark *benchmark, const field *target, co
   }
 }
 
+/* The registry knows the names that a run's own kernels have, but only their entries know the
+   values. Selections, which alone inherit with no benchmark, may name a kernel as a variant. */
+static bool read_for_kernels(const cls_benchmark *kernels, const field *target,
+                             const char *spelling, axis_value *value) {
+  bool is_named = key_is_named(target->key) && key_in(kernels, target);
+  if (is_named && read_by_key(&extent_key, spelling, value))
+    return true;
+  value->word = spelling;
+  return is_named ? name_is_identifier(spelling)
+                  : target->key == KEY_VARIANT && kernels->params && target->is_inherited &&
+                        !target->benchmark;
+}
+
 static bool read_for_any(const registry *known, const field *target, const char *spelling,
                          axis_value *value) {
   if (target->key == KEY_SIZES)
@@ -125,7 +139,8 @@ static bool read_for_any(const registry *known, const field *target, const char 
   for (size_t at = 0; at < known->count; at++)
     if (read_offered(&known->benchmarks[at], target, spelling, value))
       return true;
-  return false;
+  const cls_benchmark *kernels = registry_find(known, kernel_benchmark.name);
+  return kernels && read_for_kernels(kernels, target, spelling, value);
 }
 
 static void add_missing_precision(text *target, const cls_benchmark *benchmark, const char *name) {

@@ -8,6 +8,11 @@
 
 enum { DAY = 86400 };
 
+#define ENTRY_HELP "The kernel's function"
+#define GLOBAL_HELP "The work-items, in one to three dimensions"
+#define LOCAL_HELP "The work-items of a group; by default, the driver chooses"
+#define LAUNCHES_HELP "Several kernels that run one after another"
+
 #define PLAIN(form, key_name, key_help)                                                            \
   {                                                                                                \
     form, {                                                                                        \
@@ -69,6 +74,53 @@ const entry_key_facts entry_keys[KEY_COUNT] = {
     [KEY_BUILD_OPTIONS] = PLAIN(FORM_TEXT, "build_options", "Options for the kernel compiler"),
     [KEY_LABEL] = PLAIN(FORM_TEXT, "label", "Text for the label column"),
     [KEY_EXCLUDE] = PLAIN(FORM_EXCLUDE, "exclude", "Combinations to leave out"),
+    [KEY_INPUTS] =
+        PLAIN(FORM_FILES, "inputs", "A .npy file for each named input, or a folder from --dump"),
+    [KEY_SOURCE] = PLAIN(FORM_DEFINITION, "source", "The .cl file, relative to the suite"),
+    [KEY_ENTRY] = PLAIN(FORM_DEFINITION, "entry", ENTRY_HELP),
+    [KEY_ARGS] = PLAIN(FORM_DEFINITION, "args", "The kernel's arguments, in order"),
+    [KEY_GLOBAL] = PLAIN(FORM_DEFINITION, "global", GLOBAL_HELP),
+    [KEY_LOCAL] = PLAIN(FORM_DEFINITION, "local", LOCAL_HELP),
+    [KEY_LAUNCHES] = PLAIN(FORM_DEFINITION, "launches", LAUNCHES_HELP),
+    [KEY_WORK] = PLAIN(FORM_DEFINITION, "work", "The flops or bytes of one iteration"),
+    [KEY_REFERENCE] = PLAIN(FORM_DEFINITION, "reference",
+                            "The untimed launch that gives the right outputs, or none"),
+    [KEY_EXPECTED] =
+        PLAIN(FORM_FILES, "expected", "A .npy file for each named output, or a folder from --dump"),
+};
+
+const cls_key work_keys[WORK_COUNT + 1] = {
+    [WORK_FLOPS] = {.name = "flops", .help = "Operations, which make the unit GFLOP/s or GOP/s"},
+    [WORK_OPS] = {.name = "ops", .help = "The same as flops"},
+    [WORK_BYTES] = {.name = "bytes", .help = "Bytes moved; by default, each buffer's once"},
+};
+
+const cls_key argument_keys[ARGUMENT_KEY_COUNT + 1] = {
+    [ARGUMENT_NAME] = {.name = "name", .help = "For launches, inputs, expected and --dump"},
+    [ARGUMENT_TYPE] = {.name = "type", .help = "float, uint, uchar4..., or real for the precision"},
+    [ARGUMENT_ROLE] = {"role", "What the memory is for; a number has none",
+                       .words =
+                           CLS_WORDS("input", "constant", "output", "in-out", "scratch", "local")},
+    [ARGUMENT_COUNT] = {.name = "count", .help = "The number of elements"},
+    [ARGUMENT_SHAPE] = {.name = "shape",
+                        .help = "In place of count: up to three extents, rows first"},
+    [ARGUMENT_RANGE] = {.name = "range", .help = "[low, high] of the random values"},
+    [ARGUMENT_FILL] = {.name = "fill", .help = "In place of range: the value of element i"},
+    [ARGUMENT_VALUE] = {.name = "value", .help = "The value of a number"},
+};
+
+#define LAUNCH_KEYS                                                                                \
+  [LAUNCH_ENTRY] = {.name = "entry", .help = ENTRY_HELP},                                          \
+  [LAUNCH_ARGS] = {.name = "args", .help = "Names from the entry's args, or further arguments"},   \
+  [LAUNCH_GLOBAL] = {.name = "global", .help = GLOBAL_HELP},                                       \
+  [LAUNCH_LOCAL] = {.name = "local", .help = LOCAL_HELP}
+
+const cls_key launch_keys[LAUNCH_SOURCE + 1] = {LAUNCH_KEYS};
+
+const cls_key reference_keys[LAUNCH_KEY_COUNT + 1] = {
+    LAUNCH_KEYS,
+    [LAUNCH_SOURCE] = {.name = "source", .help = "Another .cl file"},
+    [LAUNCH_LAUNCHES] = {.name = "launches", .help = LAUNCHES_HELP},
 };
 
 const cls_key top_keys[TOP_COUNT + 1] = {

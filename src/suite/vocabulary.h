@@ -29,7 +29,17 @@ typedef enum {
   KEY_SEED,
   KEY_BUILD_OPTIONS,
   KEY_LABEL,
+  KEY_INPUTS,
   KEY_EXCLUDE,
+  KEY_SOURCE, /* this and those after it define a user's kernel */
+  KEY_ENTRY,
+  KEY_ARGS,
+  KEY_GLOBAL,
+  KEY_LOCAL,
+  KEY_LAUNCHES,
+  KEY_WORK,
+  KEY_REFERENCE,
+  KEY_EXPECTED,
   KEY_COUNT,
   KEY_SUITE = KEY_COUNT /* no key of an entry, but filters can name it */
 } entry_key;
@@ -42,7 +52,9 @@ typedef enum {
   FORM_TEXT,
   FORM_TOLERANCE,
   FORM_COOLDOWN,
-  FORM_EXCLUDE
+  FORM_EXCLUDE,
+  FORM_FILES,     /* a map of .npy files, or a folder */
+  FORM_DEFINITION /* read along with the rest of a user's kernel */
 } key_form;
 
 typedef struct {
@@ -78,7 +90,33 @@ typedef enum {
 typedef enum { RANGE_FROM, RANGE_TO, RANGE_TIMES, RANGE_PLUS, RANGE_COUNT } range_key;
 typedef enum { TOLERANCE_REL, TOLERANCE_ABS, TOLERANCE_COUNT } tolerance_key;
 
+typedef enum { WORK_FLOPS, WORK_OPS, WORK_BYTES, WORK_COUNT } work_key;
+
+typedef enum {
+  ARGUMENT_NAME,
+  ARGUMENT_TYPE,
+  ARGUMENT_ROLE,
+  ARGUMENT_COUNT,
+  ARGUMENT_SHAPE,
+  ARGUMENT_RANGE,
+  ARGUMENT_FILL,
+  ARGUMENT_VALUE,
+  ARGUMENT_KEY_COUNT
+} argument_key;
+
+typedef enum {
+  LAUNCH_ENTRY,
+  LAUNCH_ARGS,
+  LAUNCH_GLOBAL,
+  LAUNCH_LOCAL,
+  LAUNCH_SOURCE, /* this and the next are the reference's only */
+  LAUNCH_LAUNCHES,
+  LAUNCH_KEY_COUNT
+} launch_key;
+
 /* Each ends with an empty item. */
+extern const cls_key work_keys[WORK_COUNT + 1], argument_keys[ARGUMENT_KEY_COUNT + 1];
+extern const cls_key launch_keys[LAUNCH_SOURCE + 1], reference_keys[LAUNCH_KEY_COUNT + 1];
 extern const cls_key top_keys[TOP_COUNT + 1];
 extern const cls_key tolerance_keys[TOLERANCE_COUNT + 1];
 extern const char *const range_names[RANGE_COUNT + 1];

@@ -3,7 +3,10 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
-#include "suite/vocabulary.h"
+#include "base/paths.h"
+#include "suite/definition.h"
+
+#include <strings.h>
 
 static void add_key(text *target, entry_key key) {
   text_format(target, "%s %s: ", key == KEY_BENCHMARK ? "  -" : "   ", entry_keys[key].key.name);
@@ -80,7 +83,95 @@ static void add_settings(text *target, const case_settings *settings) {
   add_text(target, KEY_LABEL, settings->label);
 }
 
-void suite_add_entry(text *target, const bench_case *item) {
+/* Whatever could be taken for YAML's own signs, or for no value at all, is quoted. */
+static void add_scalar(text *target, const char *spelling) {
+  if (name_is_identifier(spelling) ? strcasecmp(spelling, "null") != 0
+                                   : spelling[0] && !spelling[strspn(spelling, "0123456789")])
+    text_add(target, spelling);
+  else
+    text_add_json(target, spelling);
+}
+
+static void add_path(text *target, const char *path, const char *home) {
+  text way = {0};
+  text_add_path_from(&way, home, path);
+  text_add_json(target, text_string(&way));
+  text_free(&way);
+}
+
+static void add_source(text *target, const node *named, const char *home) {
+  forest spare = {0};
+  add_path(target, forest_path(&spare, node_file(named), named->text), home);
+  arena_free(&spare.pool);
+}
+
+static void add_node(text *target, const node *written, const char *home) {
+  bool is_map = written->kind == NODE_MAP;
+  if (!is_map && written->kind != NODE_LIST) {
+    if (written->kind == NODE_SCALAR)
+      add_scalar(target, written->text);
+    return;
+  }
+  text_add(target, is_map ? "{" : "[");
+  for (size_t at = 0; at < written->count; at++) {
+    const node *value = is_map ? map_value(written, at) : &written->items[at];
+    text_format(target, "%s%s%s", at ? ", " : "", is_map ? map_key(written, at)->text : "",
+                is_map ? ": " : "");
+    if (is_map && value == map_find(written, entry_keys[KEY_SOURCE].key.name))
+      add_source(target, value, home);
+    else
+      add_node(target, value, home);
+  }
+  text_add(target, is_map ? "}" : "]");
+}
+
+void suite_add_node(text *target, const node *written) {
+  add_node(target, written, NULL);
+}
+
+static void add_arrays(text *target, entry_key key, const supplied_arrays *arrays,
+                       const char *home) {
+  if (!arrays->count)
+    return;
+  add_key(target, key);
+  for (size_t at = 0; at < arrays->count; at++) {
+    text_add(target, at ? ", " : "{");
+    add_scalar(target, arrays->items[at].buffer);
+    text_add(target, ": ");
+    add_path(target, arrays->items[at].file->path, home);
+  }
+  text_add(target, "}\n");
+}
+
+static void add_definition(text *target, const definition *kernel, const char *home) {
+  for (entry_key key = KEY_SOURCE; key < KEY_EXPECTED; key++) {
+    if (!kernel->written[key])
+      continue;
+    add_key(target, key);
+    (key == KEY_SOURCE ? add_source : add_node)(target, kernel->written[key], home);
+    text_add(target, "\n");
+  }
+  add_arrays(target, KEY_EXPECTED, &kernel->kernel.expected, home);
+}
+
+/* Of the entry's inputs, those that this one case has: a parameter may add a buffer. */
+static void add_inputs(text *target, const bench_case *item, const char *home) {
+  if (!item->settings.inputs.count)
+    return;
+  job *plan = job_plan_problem(item);
+  supplied_arrays own = {arena_allocate(&plan->pool, plan->buffer_count, sizeof *own.items), 0,
+                         NULL};
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    const cls_buffer *spec = &plan->buffers[at].spec;
+    const supplied_array *given = supplied_find(&item->settings.inputs, spec->name);
+    if (given && role_is_supplied(spec->role))
+      own.items[own.count++] = *given;
+  }
+  add_arrays(target, KEY_INPUTS, &own, home);
+  job_free(plan);
+}
+
+void suite_add_entry(text *target, const bench_case *item, const char *home) {
   text size = {0};
   case_add_size(&size, item);
   add_text(target, KEY_BENCHMARK, item->benchmark->name);
@@ -91,5 +182,9 @@ void suite_add_entry(text *target, const bench_case *item) {
   add_map(target, KEY_PARAMS, item->benchmark->params, item->params, UINT32_MAX);
   add_map(target, KEY_TUNING, item->benchmark->knobs, item->knobs, item->pinned_knobs);
   add_settings(target, &item->settings);
+  if (benchmark_is_custom(item->benchmark))
+    add_definition(target, definition_of(item->benchmark), home);
+  if (!item->skip_reason[0])
+    add_inputs(target, item, home);
   text_free(&size);
 }

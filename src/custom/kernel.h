@@ -1,0 +1,87 @@
+/* A user's own kernel, as an entry with `benchmark: kernel` defines it. */
+#ifndef CUSTOM_KERNEL_H
+#define CUSTOM_KERNEL_H
+
+#include "custom/expression.h"
+#include "plugin/job.h"
+
+/* The positions of the values that formulas can name. */
+enum {
+  NAME_PARAMS = 0,
+  NAME_KNOBS = CLS_MAX_KEYS,
+  NAME_N = 2 * CLS_MAX_KEYS,
+  NAME_H,
+  NAME_W,
+  NAME_M,
+  NAME_K,
+  NAME_INDEX, /* of an element, in `fill` */
+  NAME_COUNT
+};
+
+enum { MAX_ARGUMENTS = 256, MAX_LAUNCHES = 256, MAX_EXTENTS = 3 };
+
+typedef struct {
+  expression parsed; /* empty where the key is left out */
+  const char *place; /* FILE:LINE:COLUMN */
+  const char *spelling;
+} formula;
+
+typedef struct {
+  formula items[MAX_EXTENTS];
+  size_t count;
+} formula_list;
+
+typedef struct {
+  const char *name;       /* may be NULL for what is no buffer */
+  cls_argument_kind kind; /* a buffer, a scalar or local memory */
+  cls_role role;
+  cls_type type;  /* 0 follows the precision */
+  unsigned lanes; /* 4 for float4 */
+  formula_list shape, range;
+  formula value; /* of a scalar, or of each element */
+} custom_argument;
+
+typedef struct {
+  const char *entry;
+  formula_list global, local;
+  const custom_argument **arguments;
+  size_t argument_count;
+} custom_launch;
+
+typedef struct {
+  const char *name, *source; /* with its includes expanded */
+  custom_launch *launches;
+  size_t launch_count;
+} custom_program;
+
+/* Each entry is a benchmark of its own, with the parameters and knobs that it declares. */
+typedef struct {
+  cls_benchmark benchmark; /* first, so that a case leads to the rest */
+  cls_key params[CLS_MAX_KEYS + 1], knobs[CLS_MAX_KEYS + 1];
+  cls_variant variants[2];
+  const custom_argument **arguments;
+  size_t argument_count;
+  bool uses_real;
+  custom_program timed, reference; /* the reference may have no launches */
+  supplied_arrays expected;
+  formula operations, bytes;
+} custom_kernel;
+
+/* What the registry holds, and what each entry's descriptor starts from. */
+extern const cls_benchmark kernel_benchmark;
+
+static inline bool benchmark_is_custom(const cls_benchmark *benchmark) {
+  return benchmark->plan == kernel_benchmark.plan;
+}
+
+/* Not for the registry's own descriptor, which has no definition behind it. */
+static inline const custom_kernel *custom_of(const cls_benchmark *benchmark) {
+  return (const custom_kernel *)benchmark;
+}
+
+/* Works out every formula for the case, with no device. The error starts with its place. */
+bool custom_check(const bench_case *item, failure *error);
+
+void custom_verify(cls_job *public);
+
+#endif
