@@ -4,11 +4,18 @@
 #include "common/stream.cl"
 
 #if ALIGNED
-#define FETCH LOAD_ALIGNED
+#define GET LOAD_ALIGNED
 #define PUT STORE_OUTPUT
 #else
-#define FETCH LOAD
+#define GET LOAD
 #define PUT STORE
+#endif
+
+/* LLVM would narrow a maximum of widened halves, and then compare them one by one. */
+#if defined(PRECISION_FP16) && defined(CPU_PATH)
+#define FETCH(n, p, i) (READ_AHEAD((p)+(i)), GET(n, p, i) + 0)
+#else
+#define FETCH(n, p, i) (READ_AHEAD((p)+(i)), GET(n, p, i))
 #endif
 
 #define POOL(n, i)                                                                                 \

@@ -7,22 +7,24 @@
 /* The loop over rows is unrolled, so that each knows the sums that it feeds. A CPU takes a row at a
    time, since rows a power of two apart evict each other from its first cache. */
 #define EACH_ROW UNROLLED for (int u = 0; u < ROWS + TALL - 1; u++)
-#ifdef CPU_PATH
-#define EACH_POSITION EACH_ROW ALONG for (int q = 0; q < BROAD; q++)
+#define EACH_COLUMN for (int q = 0; q < BROAD; q++)
+#if defined(CPU_PATH) && BROAD <= 5
+#define EACH_INNER_POSITION EACH_ROW UNROLLED EACH_COLUMN
+#elif defined(CPU_PATH)
+#define EACH_INNER_POSITION EACH_ROW ROLLED EACH_COLUMN
 #else
-#define EACH_POSITION ROLLED for (int q = 0; q < BROAD; q++) EACH_ROW
+#define EACH_INNER_POSITION ROLLED EACH_COLUMN EACH_ROW
 #endif
-#ifndef ALONG
-#define ALONG ROLLED
-#endif
+#define EACH_EDGE_POSITION ROLLED EACH_COLUMN EACH_ROW
 
 constant real lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 /* A vector that reaches past either end of the buffer. */
 __attribute__((noinline)) REAL(WIDTH) load_end(global const storage *x, index_t at, index_t total) {
   real lanes[WIDTH];
-  ROLLED for (int lane = 0; lane < WIDTH; lane++) lanes[lane] =
-      at + lane < total ? LOAD(1, x, at + lane) : 0;
+  ROLLED for (int lane = 0; lane < WIDTH; lane++) {
+    lanes[lane] = at + lane < total ? LOAD(1, x, at + lane) : 0;
+  }
   return GATHER(WIDTH, lanes, 0, 1);
 }
 
@@ -34,41 +36,72 @@ INLINED REAL(WIDTH) load_padded(global const storage *x, index_t row, index_t co
     return row < rows && column < columns ? LOAD(1, x, at) : 0;
   if (row >= rows)
     return 0;
-  const REAL(WIDTH) lanes = GATHER(WIDTH, lane_numbers, 0, 1);
+  const REAL(WIDTH) lanes = GATHER(WIDTH, lane_numbers, 0, 1), zero = 0;
+  const real first = (offset_t)-column, end = (offset_t)(columns - column);
   const REAL(WIDTH) value =
       at < total && at + WIDTH <= total ? LOAD(WIDTH, x, at) : load_end(x, at, total);
-  return lanes >= (real)(offset_t)-column && lanes < (real)(offset_t)(columns - column)
-             ? value
-             : (REAL(WIDTH))0;
+  return lanes >= first && lanes < end ? value : zero;
 }
 
-INLINED void compute_block(global const storage *x, global const storage *h, global storage *y,
-                           index_t top, index_t column, index_t rows, index_t columns,
-                           const bool at_edge) {
-#define FETCH(down, across)                                                                        \
-  (at_edge ? load_padded(x, top + (down), column + (across), rows, columns)                        \
-           : LOAD(WIDTH, x + (top + (down)) * columns + column, across))
-  REAL(WIDTH) sums[ROWS];
-  UNROLLED for (int t = 0; t < ROWS; t++) sums[t] = 0;
-  EACH_POSITION {
-    const REAL(WIDTH) value = FETCH(u - ABOVE, q - BESIDE);
-    UNROLLED for (int t = 0; t < ROWS; t++) {
-      if (u >= t && u - t < TALL)
-        sums[t] += TERM(value, LOAD(1, h, (u - t) * BROAD + q));
-    }
+INLINED void store_whole(REAL(WIDTH) value, global storage *y, index_t at) {
+  if (ALIGNED)
+    STORE_OUTPUT(WIDTH, value, y, at);
+  else
+    STORE(WIDTH, value, y, at);
+}
+
+/* Declares `results`, for the block at `top` and `column`. */
+#define COMPUTE_BLOCK(EACH_POSITION, FETCH)                                                        \
+  REAL(WIDTH) results[ROWS] = {0};                                                                 \
+  EACH_POSITION {                                                                                  \
+    const REAL(WIDTH) value = FETCH(u - ABOVE, q - BESIDE);                                        \
+    UNROLLED for (int t = 0; t < ROWS; t++) {                                                      \
+      if (u >= t && u - t < TALL)                                                                  \
+        results[t] += TERM(value, LOAD(1, h, (u - t) * BROAD + q));                                \
+    }                                                                                              \
+  }                                                                                                \
+  UNROLLED for (int t = 0; t < ROWS; t++) {                                                        \
+    results[t] = FINISH(WIDTH, results[t], FETCH(t, 0));                                           \
   }
+
+#define FETCH_INNER(down, across) LOAD(WIDTH, x + (top + (down)) * columns + column, across)
+#define FETCH_EDGE(down, across) load_padded(x, top + (down), column + (across), rows, columns)
+
+INLINED void edge_block(global const storage *x, global const storage *h, global storage *y,
+                        index_t top, index_t column, index_t rows, index_t columns) {
+  COMPUTE_BLOCK(EACH_EDGE_POSITION, FETCH_EDGE);
   UNROLLED for (int t = 0; t < ROWS; t++) {
     const index_t at = (top + t) * columns + column;
-    if (at_edge && top + t >= rows)
-      continue;
-    const REAL(WIDTH) result = FINISH(WIDTH, sums[t], FETCH(t, 0));
-    if (at_edge && (column >= columns || column + WIDTH > columns))
-      store_part(result, y, at, column, columns);
-    else if (ALIGNED)
-      STORE_OUTPUT(WIDTH, result, y, at);
-    else
-      STORE(WIDTH, result, y, at);
+    if (top + t < rows && column < columns && column + WIDTH <= columns)
+      store_whole(results[t], y, at);
+    else if (top + t < rows)
+      store_part(results[t], y, at, column, columns);
   }
+}
+
+/* Blocks whose neighbourhoods lie inside the image; returns the column after the last.
+
+   A single row is stored a block late. A CPU tells addresses apart by their place in the page at
+   first, so it would make the next block's loads from x wait for this one's store to y. */
+INLINED index_t inner_blocks(global const storage *x, global const storage *h, global storage *y,
+                             index_t top, index_t first, index_t end, index_t columns) {
+  REAL(WIDTH) late = 0;
+  index_t column = first;
+  ROLLED for (; column < end; column += WIDTH) {
+    UNROLLED for (int t = 0; t < ROWS; t++) {
+      READ_AHEAD(x + (top + ABOVE + t) * columns + column);
+    }
+    COMPUTE_BLOCK(EACH_INNER_POSITION, FETCH_INNER);
+    if (ROWS == 1 && column > first)
+      store_whole(late, y, top * columns + column - WIDTH);
+    late = results[0];
+    UNROLLED for (int t = 0; t < ROWS && ROWS > 1; t++) {
+      store_whole(results[t], y, (top + t) * columns + column);
+    }
+  }
+  if (ROWS == 1)
+    store_whole(late, y, top * columns + column - WIDTH);
+  return column;
 }
 
 kernel void stencil(global const storage *restrict x, global const storage *restrict h,
@@ -81,10 +114,11 @@ kernel void stencil(global const storage *restrict x, global const storage *rest
   const bool is_inner = top >= ABOVE && top + ROWS + ABOVE <= rows;
   const offset_t inner_end = is_inner ? min(end, (offset_t)columns - BESIDE - WIDTH + 1) : 0;
   ROLLED while (column < end) {
-    ROLLED for (; column >= BESIDE && column < inner_end; column += WIDTH)
-        compute_block(x, h, y, top, column, rows, columns, false);
-    if (column < end)
-      compute_block(x, h, y, top, column, rows, columns, true);
-    column += WIDTH;
+    if (column >= BESIDE && column < inner_end) {
+      column = inner_blocks(x, h, y, top, column, inner_end, columns);
+    } else {
+      edge_block(x, h, y, top, column, rows, columns);
+      column += WIDTH;
+    }
   }
 }

@@ -45,7 +45,7 @@ INLINED portion portion_of(index_t row, index_t part, index_t run, index_t rows,
   return found;
 }
 
-#define RAISE(n, i) BY_WIDTH(n, high, highs) = max(BY_WIDTH(n, high, highs), LOAD_ALIGNED(n, x, i))
+#define RAISE(n, i) BY_WIDTH(n, high, highs) = max(BY_WIDTH(n, high, highs), LOAD_INPUT(n, x, i))
 #define ADD_UP(n, i) BY_WIDTH(n, sum, sums) += EXPONENTIAL(n, LOAD_ALIGNED(n, x, i) - top)
 
 /* Takes in the elements that WALK(STEP) visits. The second walk finds them in registers or in the
@@ -83,7 +83,7 @@ INLINED summary summarise(global const storage *x, portion own) {
 }
 
 #define SCALE(n, i)                                                                                \
-  WRITE_OUTPUT(EXPONENTIAL(n, LOAD_ALIGNED(n, x, i) - total.x) * factor,                           \
+  WRITE_OUTPUT(EXPONENTIAL(n, LOAD_INPUT(n, x, i) - total.x) * factor,                           \
                (global REAL(n) *)(y + (i)))
 
 INLINED void normalise(global const storage *x, global real *y, portion own, summary total) {

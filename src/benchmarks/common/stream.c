@@ -64,11 +64,12 @@ static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
   return cls_range_1d(cls_divide_up(count, tile.width * tile.unroll), tile.group);
 }
 
-/* A CPU takes runs of 32 KiB. */
-static tile_shape tuned_tile(cls_job *job, uint64_t gpu_unroll) {
+/* A CPU takes runs of 32 KiB, or of 128 KiB where that leaves plenty for each core. */
+static tile_shape tuned_tile(cls_job *job, uint64_t count, uint64_t gpu_unroll) {
   bool cpu = cls_takes_cpu_path(job);
-  return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
-                      cls_knob(job, "unroll", cpu ? 512 : gpu_unroll)};
+  uint64_t run = count < (1 << 22) ? 512 : 2048;
+ return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
+                      cls_knob(job, "unroll", cpu ? run : gpu_unroll)};
 }
 
 void define_bypass(cls_job *job, uint64_t bytes) {
@@ -82,7 +83,7 @@ cls_range stream_naive(cls_job *job, uint64_t count) {
 
 cls_range stream_tuned(cls_job *job, uint64_t count, unsigned arrays) {
   define_bypass(job, count * arrays * cls_type_bytes(job->precision));
-  return define_tiles(job, count, tuned_tile(job, 1));
+  return define_tiles(job, count, tuned_tile(job, count, 1));
 }
 
 static uint64_t groups_of(cls_range range) {
@@ -96,7 +97,7 @@ cls_range reduction_naive(cls_job *job, uint64_t count) {
 }
 
 cls_range reduction_tuned(cls_job *job, uint64_t count) {
-  cls_range range = define_tiles(job, count, tuned_tile(job, 4));
+  cls_range range = define_tiles(job, count, tuned_tile(job, count, 4));
   uint64_t group = range.group[0], tiles = groups_of(range);
   uint64_t sub_group = cls_knob(job, "sub_group", cls_max(16, job->device->sub_group_size));
   cls_define(job, "SUB_GROUP", cls_min(sub_group, group));

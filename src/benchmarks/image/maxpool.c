@@ -69,6 +69,7 @@ static void pool_small(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
   bool is_aligned = columns % tile.width == 0 && across % tile.width == 0;
   cls_program(job, "image/maxpool_small.cl");
   define_tile(job, tile);
+  define_path(job);
   cls_define(job, "WINDOW", window);
   cls_define(job, "ALIGNED", is_aligned);
   if (is_aligned)

@@ -41,7 +41,7 @@ static block strip_block(cls_job *job, problem p, uint64_t width, uint64_t rows,
   rows = define_rows(job, p, rows);
   run = cls_knob(job, "unroll", run);
   bool is_aligned = rows == 1 || p.columns % width == 0;
-  if (is_aligned)
+  if (rows == 1) /* several streams of such stores can be ten times slower than none */
     define_bypass(job, 2 * p.rows * p.columns * cls_type_bytes(job->precision));
   cls_define(job, "WIDTH", width);
   cls_define(job, "RUN", run);
@@ -49,12 +49,12 @@ static block strip_block(cls_job *job, problem p, uint64_t width, uint64_t rows,
   return (block){rows, width * run, is_aligned && p.columns % width ? width - 1 : 0};
 }
 
-/* Eight registers of sums keep two pipes of multiply-adds busy. Where memory is the limit, stores
-   matter more, and only single rows can align them in a ragged image. */
+/* Eight registers of sums keep two pipes of multiply-adds busy. Where memory is the limit, a single
+   row lets stores bypass the cache; halves gain more from being widened once for two rows. */
 static block cpu_block(cls_job *job, problem p) {
   uint64_t width = cls_min(16, 2 * register_width(job));
   uint64_t rows = 8 * register_width(job) / width;
-  return strip_block(job, p, width, is_light(p) && p.columns % width ? 1 : rows, 512);
+  return strip_block(job, p, width, !is_light(p) ? rows : job->precision == CLS_FP16 ? 2 : 1, 512);
 }
 
 static block gpu_block(cls_job *job, problem p) {

@@ -70,7 +70,7 @@ static void tuned(cls_job *job) {
   uint64_t images = job->size[0], group = cls_group_size(job, cpu ? 1 : 128);
   uint64_t image_bytes = LOCAL_ELEMENTS * cls_type_bytes(cls_arithmetic_type(job->precision));
   /* Batches share the reading of the weights, once every compute unit has work. */
-  uint64_t wanted = cpu ? cls_min(16, 2 * register_width(job)) : 8;
+  uint64_t wanted = cpu ? cls_min(16, 2 * register_width(job)) : 4;
   wanted = cls_min(wanted, power_above(cls_divide_up(images, job->device->compute_units)));
   wanted = cls_min(wanted, cls_power_below(job->device->local_bytes / image_bytes));
   uint64_t batch = cls_knob(job, "batch", wanted);
