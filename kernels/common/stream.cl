@@ -21,15 +21,20 @@
 #define STREAM_WHOLE_TILE(start, STEP)                                                             \
   do {                                                                                             \
     const index_t first = (start) + (index_t)get_local_id(0) * WIDTH;                              \
-    UNROLLED_TILE for (index_t at = 0; at < TILE; at += GROUP * WIDTH) STEP(WIDTH, first + at);    \
+    UNROLLED_TILE for (index_t at = 0; at < TILE; at += GROUP * WIDTH) {                           \
+      STEP(WIDTH, first + at);                                                                     \
+    }                                                                                              \
   } while (0)
 
 #define STREAM_LAST_TILE(start, n, STEP)                                                           \
   do {                                                                                             \
     const index_t item = get_local_id(0), whole = (n) / WIDTH * WIDTH;                             \
-    ROLLED for (index_t at = (start) + item * WIDTH; at < whole; at += GROUP * WIDTH)              \
-        STEP(WIDTH, at);                                                                           \
-    ROLLED for (index_t at = whole + item; at < (n); at += GROUP) STEP(1, at);                     \
+    ROLLED for (index_t at = (start) + item * WIDTH; at < whole; at += GROUP * WIDTH) {            \
+      STEP(WIDTH, at);                                                                             \
+    }                                                                                              \
+    ROLLED for (index_t at = whole + item; at < (n); at += GROUP) {                                \
+      STEP(1, at);                                                                                 \
+    }                                                                                              \
   } while (0)
 
 #define STREAM_TILE(start, n, STEP)                                                                \

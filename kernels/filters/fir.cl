@@ -33,8 +33,8 @@ INLINED void stage_inside(global const storage *source, index_t first, local rea
   }
 }
 
-INLINED void stage(global const storage *source, index_t first, index_t length,
-                   local realn *target, const uint count) {
+INLINED void stage(global const storage *source, index_t first, index_t length, local realn *target,
+                   const uint count) {
   if (is_inside(first, length, count)) {
     stage_inside(source, first, target, count);
     return;
@@ -57,7 +57,7 @@ INLINED void stage(global const storage *source, index_t first, index_t length,
     local const real *line = (local const real *)(samples) + CHUNK - lag;                          \
     local const real *factors = (local const real *)(weights) + lag;                               \
     UNROLLED for (int u = 1 - DEPTH; u < VECTORS; u++) {                                           \
-      const realn value = BY_WIDTH(WIDTH, line[u], JOIN(vload, WIDTH)(0, line + u * WIDTH)); \
+      const realn value = BY_WIDTH(WIDTH, line[u], JOIN(vload, WIDTH)(0, line + u * WIDTH));       \
       UNROLLED for (int v = 0; v < VECTORS; v++) {                                                 \
         if (v >= u && v - u < DEPTH)                                                               \
           sums[v] += value * factors[(v - u) * WIDTH];                                             \
@@ -69,15 +69,17 @@ INLINED void stage(global const storage *source, index_t first, index_t length,
 #define ACCUMULATE(sums, samples, weights)                                                         \
   real line[CHUNK + OUTPUTS];                                                                      \
   UNROLLED for (int u = DEPTH + VECTORS - 1; u >= 0; u--) {                                        \
-    const realn value = (samples)[u];                                                        \
+    const realn value = (samples)[u];                                                              \
     SPREAD(WIDTH, value, line, u *WIDTH);                                                          \
-    if (u >= DEPTH) continue;                                                                                    \
-    const realn some = (weights)[DEPTH - 1 - u];                                             \
+    if (u >= DEPTH)                                                                                \
+      continue;                                                                                    \
+    const realn some = (weights)[DEPTH - 1 - u];                                                   \
     real factors[WIDTH];                                                                           \
     SPREAD(WIDTH, some, factors, 0);                                                               \
     UNROLLED for (int lag = 0; lag < WIDTH; lag++) {                                               \
-      UNROLLED for (int v = 0; v < VECTORS; v++) sums[v] +=                                        \
-          GATHER(WIDTH, line, (u + v + 1) * WIDTH - lag, 1) * factors[lag];                        \
+      UNROLLED for (int v = 0; v < VECTORS; v++) {                                                 \
+        sums[v] += GATHER(WIDTH, line, (u + v + 1) * WIDTH - lag, 1) * factors[lag];               \
+      }                                                                                            \
     }                                                                                              \
   }
 #endif
@@ -86,8 +88,9 @@ INLINED void stage(global const storage *source, index_t first, index_t length,
 INLINED void store_tile(local const realn *tile, global storage *y, index_t room) {
   const uint item = get_local_id(0);
   if (room >= TILE) {
-    UNROLLED for (uint at = 0; at < GROUP * VECTORS; at += GROUP)
-        STORE_OUTPUT(WIDTH, tile[at + item], y + item * WIDTH, at * WIDTH);
+    UNROLLED for (uint at = 0; at < GROUP * VECTORS; at += GROUP) {
+      STORE_OUTPUT(WIDTH, tile[at + item], y + item * WIDTH, at * WIDTH);
+    }
   } else {
     for (uint at = item; at < room; at += GROUP)
       STORE(1, ((local const real *)tile)[at], y, at);
@@ -105,7 +108,9 @@ kernel FIXED_GROUP(GROUP, 1) void fir(global const storage *restrict x,
     if (RUN > 1 && start >= length)
       break;
     realn sums[VECTORS];
-    UNROLLED for (int v = 0; v < VECTORS; v++) sums[v] = 0;
+    UNROLLED for (int v = 0; v < VECTORS; v++) {
+      sums[v] = 0;
+    }
     const index_t first_tap = start < n ? 0 : (start - n + 1) / CHUNK * CHUNK;
     ROLLED for (index_t tap = first_tap; tap < min(taps, start + TILE); tap += CHUNK) {
       const index_t first = start - tap - CHUNK;
@@ -121,7 +126,9 @@ kernel FIXED_GROUP(GROUP, 1) void fir(global const storage *restrict x,
       ACCUMULATE(sums, own, weights);
       WAIT_FOR_GROUP();
     }
-    UNROLLED for (int v = 0; v < VECTORS; v++) own[v] = sums[v];
+    UNROLLED for (int v = 0; v < VECTORS; v++) {
+      own[v] = sums[v];
+    }
     WAIT_FOR_GROUP();
     store_tile(samples, y + start, length - start);
     if (RUN > 1)

@@ -10,7 +10,7 @@
 
 #define NORMALISE(n, i)                                                                            \
   do {                                                                                             \
-    const REAL(n) value = LOAD_INPUT(n, x, i);                                                   \
+    const REAL(n) value = LOAD_INPUT(n, x, i);                                                     \
     STORE_OUTPUT(n, RESPONSE(n, value, (value * value)), y, i);                                    \
   } while (0)
 

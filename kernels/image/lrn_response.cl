@@ -11,7 +11,8 @@ constant real power_series[] = {1, 0.75, 0.65625, 0.6015625};
 #else
 #define GUESS_ROOT(n, t) WIDE(as_float, n)(0x4f581000 - (WIDE(as_int, n)(t) >> 2))
 #define NEWTON_STEPS 0
-constant real power_series[] = {1.00000008f, 0.750000076f, 0.656165597f, 0.601481096f, 0.577215623f, 0.548546024f};
+constant real power_series[] = {1.00000008f,  0.750000076f, 0.656165597f,
+                                0.601481096f, 0.577215623f, 0.548546024f};
 #endif
 
 #ifdef CPU_PATH
@@ -25,7 +26,7 @@ constant real power_series[] = {1.00000008f, 0.750000076f, 0.656165597f, 0.60148
     square = root * root;                                                                          \
     miss = 1 - t * square * square;                                                                \
   }                                                                                                \
-  POLYNOMIAL(n, series, miss, power_series); \
+  POLYNOMIAL(n, series, miss, power_series);                                                       \
   const REAL(n) power = square * root * series
 #else
 #define INVERSE_POWER(n, t) const REAL(n) root = rsqrt(t), power = root * root * rsqrt(root)

@@ -4,17 +4,18 @@
 DEFINE_REDUCTION(group_max, real, max)
 
 kernel void maxpool(global const storage *restrict x, global storage *restrict y, index_t rows,
-                    index_t columns, index_t window) {
+                    index_t columns) {
   local real shared[TEAMS * GROUP];
-  const index_t across = columns / window, tiles = rows / window * across;
+  const index_t across = columns / WINDOW, tiles = rows / WINDOW * across;
   const index_t tile = min((index_t)get_global_id(1), tiles - 1);
-  x += (tile / across * columns + tile % across) * window;
+  x += (tile / across * columns + tile % across) * WINDOW;
   REAL(WIDTH) best = LOAD(1, x, 0);
-  for (index_t q = get_local_id(0) * WIDTH; q < window; q += GROUP * WIDTH) {
-    /* The last vector overlaps the one before it, which a maximum does not mind. */
-    global const storage *top = x + min(q, window - WIDTH);
-    _Pragma("unroll 4") for (index_t p = 0; p < window; p++) best =
-        max(best, LOAD(WIDTH, top, p * columns));
+  _Pragma("unroll 4") for (index_t p = 0; p < WINDOW; p++) {
+    /* The last vectors overlap earlier ones, which a maximum does not mind. */
+    for (uint q = 0; q < WINDOW; q += GROUP * WIDTH) {
+      const uint column = min(q + (uint)get_local_id(0) * WIDTH, (uint)(WINDOW - WIDTH));
+      best = max(best, LOAD(WIDTH, x, p * columns + column));
+    }
   }
   const real result = group_max(FOLD(WIDTH, max, best), shared + get_local_id(1) * GROUP);
   if (get_local_id(0) == 0 && get_global_id(1) < tiles)

@@ -13,9 +13,9 @@
 
 /* LLVM would narrow a maximum of widened halves, and then compare them one by one. */
 #if defined(PRECISION_FP16) && defined(CPU_PATH)
-#define FETCH(n, p, i) (READ_AHEAD((p)+(i)), GET(n, p, i) + 0)
+#define FETCH(n, p, i) (READ_AHEAD((p) + (i)), GET(n, p, i) + 0)
 #else
-#define FETCH(n, p, i) (READ_AHEAD((p)+(i)), GET(n, p, i))
+#define FETCH(n, p, i) (READ_AHEAD((p) + (i)), GET(n, p, i))
 #endif
 
 #define POOL(n, i)                                                                                 \
@@ -24,12 +24,15 @@
     real highest[WINDOW * n];                                                                      \
     UNROLLED for (int q = 0; q < WINDOW * n; q += n) {                                             \
       REAL(n) best = FETCH(n, corner, q);                                                          \
-      UNROLLED for (int p = 1; p < WINDOW; p++) best =                                             \
-          max(best, FETCH(n, corner + p * columns, q));                                            \
+      UNROLLED for (int p = 1; p < WINDOW; p++) {                                                  \
+        best = max(best, FETCH(n, corner + p * columns, q));                                       \
+      }                                                                                            \
       SPREAD(n, best, highest, q);                                                                 \
     }                                                                                              \
     REAL(n) best = GATHER(n, highest, 0, WINDOW);                                                  \
-    UNROLLED for (int q = 1; q < WINDOW; q++) best = max(best, GATHER(n, highest, q, WINDOW));     \
+    UNROLLED for (int q = 1; q < WINDOW; q++) {                                                    \
+      best = max(best, GATHER(n, highest, q, WINDOW));                                             \
+    }                                                                                              \
     PUT(n, best, y, i);                                                                            \
   } while (0)
 

@@ -1,6 +1,3 @@
-#ifndef TRY
-#define TRY 1
-#endif
 /* The stencil for GPUs and small neighbourhoods: all in registers, and every access aligned.
 
    PHASE is the row's length modulo WIDTH. A band of ROWS rows starts on a vector, so its row t
@@ -81,15 +78,16 @@ INLINED void compute_block(global const storage *x, global const storage *h, glo
   }
 }
 
-/* Checks cost little where rows are whole vectors. Elsewhere, inner groups go without them. */
+/* Checks cost little where rows are whole vectors or memory is the limit. Elsewhere, inner groups
+   go without them. */
 kernel void stencil(global const storage *restrict x, global const storage *restrict h,
                     global storage *restrict y, index_t rows, index_t columns) {
   const index_t column = get_global_id(0) * WIDTH, top = get_global_id(1) * ROWS;
   if (column >= columns + SLACK || top >= rows)
     return;
   const index_t span = get_local_size(0) * WIDTH, first = get_group_id(0) * span;
-  if (PHASE && TRY && top >= ABOVE && top + ROWS + ABOVE <= rows && first >= MARGIN + SLACK &&
-      first + span + MARGIN <= columns)
+  if (PHASE && TALL * BROAD > 9 && top >= ABOVE && top + ROWS + ABOVE <= rows &&
+      first >= MARGIN + SLACK && first + span + MARGIN <= columns)
     compute_block(x, h, y, top, column, rows, columns, false);
   else
     compute_block(x, h, y, top, column, rows, columns, true);

@@ -4,11 +4,18 @@
    With ALIGNED, a band starts at the vector that holds its first pixel. That aligns its stores if
    it has one row, or if rows are whole vectors. */
 
+/* Unrolling along a row keeps the weights widened, at the price of registers. */
+#ifdef PRECISION_FP16
+#define MOST_UNROLLED 7
+#else
+#define MOST_UNROLLED 5
+#endif
+
 /* The loop over rows is unrolled, so that each knows the sums that it feeds. A CPU takes a row at a
    time, since rows a power of two apart evict each other from its first cache. */
 #define EACH_ROW UNROLLED for (int u = 0; u < ROWS + TALL - 1; u++)
 #define EACH_COLUMN for (int q = 0; q < BROAD; q++)
-#if defined(CPU_PATH) && BROAD <= 5
+#if defined(CPU_PATH) && BROAD <= MOST_UNROLLED
 #define EACH_INNER_POSITION EACH_ROW UNROLLED EACH_COLUMN
 #elif defined(CPU_PATH)
 #define EACH_INNER_POSITION EACH_ROW ROLLED EACH_COLUMN
@@ -81,26 +88,28 @@ INLINED void edge_block(global const storage *x, global const storage *h, global
 
 /* Blocks whose neighbourhoods lie inside the image; returns the column after the last.
 
-   A single row is stored a block late. A CPU tells addresses apart by their place in the page at
+   A thin band is stored a block late. A CPU tells addresses apart by their place in the page at
    first, so it would make the next block's loads from x wait for this one's store to y. */
+#define LAG (ROWS <= 2 ? WIDTH : 0)
 INLINED index_t inner_blocks(global const storage *x, global const storage *h, global storage *y,
                              index_t top, index_t first, index_t end, index_t columns) {
-  REAL(WIDTH) late = 0;
+  REAL(WIDTH) late[ROWS] = {0};
   index_t column = first;
   ROLLED for (; column < end; column += WIDTH) {
     UNROLLED for (int t = 0; t < ROWS; t++) {
       READ_AHEAD(x + (top + ABOVE + t) * columns + column);
     }
     COMPUTE_BLOCK(EACH_INNER_POSITION, FETCH_INNER);
-    if (ROWS == 1 && column > first)
-      store_whole(late, y, top * columns + column - WIDTH);
-    late = results[0];
-    UNROLLED for (int t = 0; t < ROWS && ROWS > 1; t++) {
-      store_whole(results[t], y, (top + t) * columns + column);
+    UNROLLED for (int t = 0; t < ROWS; t++) {
+      if (!LAG || column > first)
+        store_whole(LAG ? late[t] : results[t], y, (top + t) * columns + column - LAG);
+      late[t] = results[t];
     }
   }
-  if (ROWS == 1)
-    store_whole(late, y, top * columns + column - WIDTH);
+  UNROLLED for (int t = 0; t < ROWS; t++) {
+    if (LAG)
+      store_whole(late[t], y, (top + t) * columns + column - LAG);
+  }
   return column;
 }
 

@@ -56,8 +56,9 @@ INLINED batch second_block(local const batch *plane, global const storage *h2, u
     }
   }
   /* The response keeps a sum's sign, so starting from zero is the relu. */
-  UNROLLED for (int corner = 0; corner < 4; corner++) best =
-      max(best, RESPONSE(BATCH, sums[corner], sums[corner] * sums[corner]));
+  UNROLLED for (int corner = 0; corner < 4; corner++) {
+    best = max(best, RESPONSE(BATCH, sums[corner], sums[corner] * sums[corner]));
+  }
   return best;
 }
 
@@ -66,7 +67,9 @@ INLINED batch add_eight(batch sum, local const batch *inputs, global const stora
   const REAL(8) some = LOAD_ALIGNED(8, row, 0);
   real weights[8];
   SPREAD(8, some, weights, 0);
-  UNROLLED for (int at = 0; at < 8; at++) sum += inputs[at] * weights[at];
+  UNROLLED for (int at = 0; at < 8; at++) {
+    sum += inputs[at] * weights[at];
+  }
   return sum;
 }
 
@@ -75,11 +78,14 @@ INLINED void hidden_layer(local const batch *features, global const storage *w1,
   EACH(item, HIDDEN / NEURONS) {
     batch sums[NEURONS] = {0};
     UNROLLED for (int at = 0; at < FEATURES; at += 8) {
-      UNROLLED for (int each = 0; each < NEURONS; each++) sums[each] =
-          add_eight(sums[each], features + at, w1 + (item * NEURONS + each) * FEATURES + at);
+      UNROLLED for (int each = 0; each < NEURONS; each++) {
+        sums[each] =
+            add_eight(sums[each], features + at, w1 + (item * NEURONS + each) * FEATURES + at);
+      }
     }
-    UNROLLED for (int each = 0; each < NEURONS; each++) hidden[item * NEURONS + each] =
-        max(sums[each], (real)0);
+    UNROLLED for (int each = 0; each < NEURONS; each++) {
+      hidden[item * NEURONS + each] = max(sums[each], (real)0);
+    }
   }
 }
 
@@ -88,15 +94,19 @@ INLINED void classify(local const real *slices, global real *y) {
   real scores[CLASSES], top = 0, total = 0;
   UNROLLED for (int at = 0; at < CLASSES; at++) {
     real sum = 0;
-    UNROLLED for (int slice = 0; slice < SLICES; slice++) sum +=
-        slices[(slice * CLASSES + at) * BATCH];
+    UNROLLED for (int slice = 0; slice < SLICES; slice++) {
+      sum += slices[(slice * CLASSES + at) * BATCH];
+    }
     scores[at] = max(sum, (real)0);
     top = max(top, sum);
   }
-  UNROLLED for (int at = 0; at < CLASSES; at++) total += scores[at] =
-      EXPONENTIAL(1, scores[at] - top);
+  UNROLLED for (int at = 0; at < CLASSES; at++) {
+    total += scores[at] = EXPONENTIAL(1, scores[at] - top);
+  }
   const real factor = 1 / total;
-  UNROLLED for (int at = 0; at < CLASSES; at++) y[at] = scores[at] * factor;
+  UNROLLED for (int at = 0; at < CLASSES; at++) {
+    y[at] = scores[at] * factor;
+  }
 }
 
 kernel FIXED_GROUP(GROUP, 1) void cifar10(global const storage *restrict x,
@@ -113,22 +123,27 @@ kernel FIXED_GROUP(GROUP, 1) void cifar10(global const storage *restrict x,
                                       pixel / HALF_SIDE * 2, pixel % HALF_SIDE * 2);
     real lanes[4];
     SPREAD(4, found, lanes, 0);
-    UNROLLED for (int at = 0; at < 4; at++)((local real *)large)[(pixel + at) * BATCH + lane] =
-        lanes[at];
+    UNROLLED for (int at = 0; at < 4; at++) {
+      ((local real *)large)[(pixel + at) * BATCH + lane] = lanes[at];
+    }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  EACH(item, FEATURES) small[item] = second_block(large, h2, item / 8 * 2, item % 8 * 2);
+  EACH(item, FEATURES) {
+    small[item] = second_block(large, h2, item / 8 * 2, item % 8 * 2);
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   hidden_layer(small, w1, large);
   barrier(CLK_LOCAL_MEM_FENCE);
   EACH(item, CLASSES * SLICES) {
     const uint start = item / CLASSES * (HIDDEN / SLICES);
     batch sum = 0;
-    UNROLLED for (int at = 0; at < HIDDEN / SLICES; at += 8) sum =
-        add_eight(sum, large + start + at, w2 + item % CLASSES * HIDDEN + start + at);
+    UNROLLED for (int at = 0; at < HIDDEN / SLICES; at += 8) {
+      sum = add_eight(sum, large + start + at, w2 + item % CLASSES * HIDDEN + start + at);
+    }
     small[item] = sum;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  EACH(lane, min(images - first, (index_t)BATCH))
-  classify((local const real *)small + lane, y + (first + lane) * CLASSES);
+  EACH(lane, min(images - first, (index_t)BATCH)) {
+    classify((local const real *)small + lane, y + (first + lane) * CLASSES);
+  }
 }

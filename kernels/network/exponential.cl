@@ -12,13 +12,27 @@
 #define ROUNDER (0x1.8p52 + 1023)
 #define LOWEST_POWER -709.0
 #define POWER_OF_TWO(n, rounded) WIDE(as_double, n)(WIDE(as_ulong, n)(rounded) << 52)
-constant real exp2_series[] = {1.0, 0.6931471805599453, 0.2402265069591007, 0.055504108664821576, 0.009618129107628477, 0.0013333558146428441, 0.00015403530393381606, 1.5252733804059838e-05, 1.3215486790144305e-06, 1.0178086009239696e-07, 7.054911620801121e-09, 4.44553827187081e-10, 2.5678435993488196e-11, 1.3691488853904124e-12};
+constant real exp2_series[] = {1.0,
+                               0.6931471805599453,
+                               0.2402265069591007,
+                               0.055504108664821576,
+                               0.009618129107628477,
+                               0.0013333558146428441,
+                               0.00015403530393381606,
+                               1.5252733804059838e-05,
+                               1.3215486790144305e-06,
+                               1.0178086009239696e-07,
+                               7.054911620801121e-09,
+                               4.44553827187081e-10,
+                               2.5678435993488196e-11,
+                               1.3691488853904124e-12};
 #else
 #define LOG2_E M_LOG2E_F
 #define ROUNDER (0x1.8p23f + 127)
 #define LOWEST_POWER -88.0f
 #define POWER_OF_TWO(n, rounded) WIDE(as_float, n)(WIDE(as_uint, n)(rounded) << 23)
-constant real exp2_series[] = {1.00000008f, 0.693147188f, 0.240221075f, 0.0555035711f, 0.00967603192f, 0.00133908634f};
+constant real exp2_series[] = {1.00000008f,   0.693147188f,   0.240221075f,
+                               0.0555035711f, 0.00967603192f, 0.00133908634f};
 #endif
 
 /* A CPU's exp handles every special case, and is slower than memory. Relaxed arithmetic would

@@ -68,7 +68,9 @@ INLINED portion portion_of(index_t row, index_t part, index_t run, index_t rows,
 #define WALK_WHOLE(STEP) STREAM_WHOLE_TILE(start, STEP)
 #define WALK_ENDS(STEP)                                                                            \
   do {                                                                                             \
-    ROLLED for (index_t at = own.head + get_local_id(0); at < own.first; at += GROUP) STEP(1, at); \
+    ROLLED for (index_t at = own.head + get_local_id(0); at < own.first; at += GROUP) {            \
+      STEP(1, at);                                                                                 \
+    }                                                                                              \
     if (start < own.end)                                                                           \
       STREAM_LAST_TILE(start, own.end, STEP);                                                      \
   } while (0)
@@ -77,19 +79,22 @@ INLINED summary summarise(global const storage *x, portion own) {
   real top = LOWEST, sum = 0;
   REAL(WIDTH) sums = 0;
   index_t start = own.first;
-  ROLLED for (; start + TILE <= own.end; start += TILE) ABSORB(WALK_WHOLE);
+  ROLLED for (; start + TILE <= own.end; start += TILE) {
+    ABSORB(WALK_WHOLE);
+  }
   ABSORB(WALK_ENDS);
   return (summary)(top, sum + FOLD(WIDTH, ADD, sums));
 }
 
 #define SCALE(n, i)                                                                                \
-  WRITE_OUTPUT(EXPONENTIAL(n, LOAD_INPUT(n, x, i) - total.x) * factor,                           \
-               (global REAL(n) *)(y + (i)))
+  WRITE_OUTPUT(EXPONENTIAL(n, LOAD_INPUT(n, x, i) - total.x) * factor, (global REAL(n) *)(y + (i)))
 
 INLINED void normalise(global const storage *x, global real *y, portion own, summary total) {
   const real factor = 1 / total.y;
   index_t start = own.first;
-  ROLLED for (; start + TILE <= own.end; start += TILE) WALK_WHOLE(SCALE);
+  ROLLED for (; start + TILE <= own.end; start += TILE) {
+    WALK_WHOLE(SCALE);
+  }
   WALK_ENDS(SCALE);
 }
 
@@ -101,7 +106,7 @@ kernel void softmax_rows(global const storage *restrict x, global real *restrict
   normalise(x, y, own, merge(summarise(x, own), shared));
 }
 #else
-/* Rows that are too few or too long for a team each take three launches, with TEAMS at 1. */
+/* Rows that are too few or too long for a team each are split into parts, with TEAMS at 1. */
 
 kernel void softmax_summarise(global const storage *restrict x, global summary *parts,
                               index_t columns, index_t run) {
@@ -112,23 +117,30 @@ kernel void softmax_summarise(global const storage *restrict x, global summary *
     parts[row * get_num_groups(0) + part] = found;
 }
 
-kernel void softmax_merge(global const summary *parts, global summary *totals, index_t count) {
-  local real shared[GROUP];
+INLINED summary merge_parts(global const summary *parts, index_t count, local real *shared) {
   parts += get_global_id(1) * count;
   summary own = (summary)(LOWEST, 0);
   for (index_t at = get_local_id(0); at < count; at += GROUP)
     own.x = max(own.x, parts[at].x);
   for (index_t at = get_local_id(0); at < count; at += GROUP)
     own.y += sum_under(parts[at], own.x);
-  own = merge(own, shared);
-  if (get_local_id(0) == 0)
-    totals[get_global_id(1)] = own;
+  return merge(own, shared);
 }
 
-/* The last part goes first, since it is the likeliest to be still in the cache. */
-kernel void softmax_normalise(global const storage *restrict x, global const summary *totals,
+kernel void softmax_merge(global const summary *parts, global summary *totals, index_t count) {
+  local real shared[GROUP];
+  const summary total = merge_parts(parts, count, shared);
+  if (get_local_id(0) == 0)
+    totals[get_global_id(1)] = total;
+}
+
+/* With FEW_PARTS, each group merges them for itself, which is cheaper than a launch. The last part
+   goes first, since it is the likeliest to be still in the cache. */
+kernel void softmax_normalise(global const storage *restrict x, global const summary *summaries,
                               global real *restrict y, index_t columns, index_t run) {
-  const index_t row = get_global_id(1), part = get_num_groups(0) - 1 - get_group_id(0);
-  normalise(x, y, portion_of(row, part, run, row + 1, columns), totals[row]);
+  local real shared[GROUP];
+  const index_t row = get_global_id(1), count = get_num_groups(0);
+  const summary total = FEW_PARTS ? merge_parts(summaries, count, shared) : summaries[row];
+  normalise(x, y, portion_of(row, count - 1 - get_group_id(0), run, row + 1, columns), total);
 }
 #endif

@@ -11,5 +11,5 @@ WORKLOADS = [
     Workload("relu", [{"sizes": "131x157"}, {"sizes": [1, "1x19"]}],
              lambda data, _: {"y": np.maximum(data["x"], 0)}, FLOATS_AND_INT),
     Workload("buffer-copy", [{"sizes": 70003}, {"sizes": [1, 4096]}],
-             lambda data, _: {"y": data["x"]}),
+             lambda data, _: {"y": data["x"]}, output_type="byte"),
 ]

@@ -68,7 +68,7 @@ static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
 static tile_shape tuned_tile(cls_job *job, uint64_t count, uint64_t gpu_unroll) {
   bool cpu = cls_takes_cpu_path(job);
   uint64_t run = count < (1 << 22) ? 512 : 2048;
- return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
+  return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
                       cls_knob(job, "unroll", cpu ? run : gpu_unroll)};
 }
 
@@ -96,13 +96,13 @@ cls_range reduction_naive(cls_job *job, uint64_t count) {
   return cls_range_1d(groups_of(range) * range.group[0], range.group[0]);
 }
 
-cls_range reduction_tuned(cls_job *job, uint64_t count) {
+cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident) {
   cls_range range = define_tiles(job, count, tuned_tile(job, count, 4));
   uint64_t group = range.group[0], tiles = groups_of(range);
   uint64_t sub_group = cls_knob(job, "sub_group", cls_max(16, job->device->sub_group_size));
   cls_define(job, "SUB_GROUP", cls_min(sub_group, group));
   /* A GPU gets as many groups as it holds at once. A second launch costs more than a few tiles. */
-  uint64_t wanted = cls_takes_cpu_path(job) ? 4096 : 8 * (uint64_t)job->device->compute_units;
+  uint64_t wanted = cls_takes_cpu_path(job) ? 4096 : resident * job->device->compute_units;
   uint64_t partitions = tiles <= 4 ? 1 : cls_divide_up(tiles, cls_divide_up(tiles, wanted));
   return cls_range_1d(cls_min(tiles, cls_knob(job, "partitions", partitions)) * group, group);
 }

@@ -61,7 +61,9 @@ cls_range stream_tuned(cls_job *job, uint64_t count, unsigned arrays);
 
 /* A group for each partition. */
 cls_range reduction_naive(cls_job *job, uint64_t count);
-cls_range reduction_tuned(cls_job *job, uint64_t count);
+
+/* `resident` is how many of the kernel's groups a GPU's compute unit holds at once. */
+cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident);
 
 /* The bound of a sum of `count` terms of one sign, in roundoffs of the sum. */
 double long_sum_roundings(uint64_t count);

@@ -35,9 +35,9 @@ static void tuned(cls_job *job) {
   cls_program(job, "filters/fir.cl");
   bool cpu = define_path(job);
   uint64_t real_bytes = cls_type_bytes(cls_arithmetic_type(job->precision));
-  uint64_t group = cls_group_size(job, cpu ? 1 : 128);
+  uint64_t group = cls_group_size(job, cpu ? 1 : cls_max(32, job->device->sub_group_size));
   uint64_t width = cls_knob(job, "width", cpu ? register_width(job) : 16 / real_bytes);
-  uint64_t vectors = cls_knob(job, "vectors", cpu ? 10 : 5);
+  uint64_t vectors = cls_knob(job, "vectors", cpu ? 8 : 5);
   uint64_t chunk = chunk_of(cls_param(job, "taps"), width, cls_knob(job, "depth", cpu ? 8 : 16));
   uint64_t tile = group * vectors * width, run = cpu ? 64 : 1;
   require_local(job, (tile + 2 * chunk) * real_bytes);

@@ -29,7 +29,8 @@ static void tuned(cls_job *job) {
   uint64_t pairs = job->size[0] / 2;
   cls_program(job, "filters/wavelet.cl");
   bool cpu = define_path(job);
-  uint64_t skew = pairs % cls_knob(job, "width", cpu ? stream_width(job) : cls_min(4, stream_width(job)));
+  uint64_t skew =
+      pairs % cls_knob(job, "width", cpu ? stream_width(job) : cls_min(4, stream_width(job)));
   if (job->device->is_cpu && job->precision == CLS_FP16)
     cls_knob(job, "bypass", 0); /* two streams of half cache lines would not combine */
   cls_define(job, "SKEW", skew);

@@ -52,7 +52,10 @@ static void naive(cls_job *job) {
 static void tuned(cls_job *job) {
   uint64_t n = elements(job);
   cls_program(job, "image/correlation2d.cl");
-  cls_range range = reduction_tuned(job, n);
+  /* Five vectors of sums leave a GPU's registers room for half as many groups as dot has. */
+  if (!cls_takes_cpu_path(job))
+    cls_knob(job, "width", cls_min(4, stream_width(job)));
+  cls_range range = reduction_tuned(job, n, 4);
   uint64_t lanes = range.global[0] * cls_knob(job, "width", 1);
   require_short_chain(job, n / lanes + range.global[0] / range.group[0] / range.group[0], n);
   launch(job, range);

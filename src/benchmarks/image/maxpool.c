@@ -87,10 +87,10 @@ static void pool_large(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
   uint64_t width = cls_knob(job, "width", cpu ? cls_min(8, register_width(job)) : 1);
   cls_program(job, "image/maxpool_large.cl");
   define_tile(job, (tile_shape){team, cls_min(width, cls_power_below(window)), 1});
+  cls_define(job, "WINDOW", window);
   uint64_t teams = define_teams(job, team, group);
   cls_launch(job, "maxpool", cls_range_2d(team, rows / window * (columns / window), team, teams),
-             cls_arg_buffer("x"), cls_arg_buffer("y"), cls_arg_index(rows), cls_arg_index(columns),
-             cls_arg_index(window));
+             cls_arg_buffer("x"), cls_arg_buffer("y"), cls_arg_index(rows), cls_arg_index(columns));
 }
 
 static void tuned(cls_job *job) {

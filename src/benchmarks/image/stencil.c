@@ -2,7 +2,7 @@
 #include "benchmarks/image/stencil.h"
 
 /* A GPU's registers hold the weights of an 11 x 11 filter, at most. */
-enum { MOST_ALIGNED_TERMS = 121, MOST_ALIGNED_ROWS = 31, FEW_TERMS = 9 };
+enum { MOST_ALIGNED_TERMS = 121, MOST_ALIGNED_ROWS = 31, MOST_SUMS = 64, FEW_TERMS = 9 };
 
 typedef struct {
   uint64_t rows, columns, tall, broad;
@@ -24,13 +24,21 @@ static uint64_t define_rows(cls_job *job, problem p, uint64_t wanted) {
   return rows;
 }
 
+static bool bands_align(problem p, uint64_t rows, uint64_t width) {
+  return p.rows <= rows || rows * p.columns % width == 0;
+}
+
 static block aligned_block(cls_job *job, problem p) {
-  uint64_t width = is_light(p) ? stream_width(job) : cls_min(4, stream_width(job));
-  uint64_t wanted = is_light(p) && 4 * p.columns % width == 0 ? 4 : 8;
-  uint64_t rows = define_rows(job, p, wanted);
+  uint64_t rows = define_rows(job, p, is_light(p) ? 4 : 8), width = stream_width(job);
+  if (!is_light(p) || p.columns % width != 0)
+    width = cls_min(4, width);
+  while (!bands_align(p, rows, width))
+    width /= 2;
   width = cls_knob(job, "width", width);
-  if (p.rows > rows && rows * p.columns % width != 0)
-    cls_skip(job, "rows times the image's width must be a multiple of the vector's width");
+  if (!bands_align(p, rows, width))
+    cls_skip(job, "`rows` rows of this image are not whole vectors of that `width`");
+  if (rows * width > MOST_SUMS)
+    cls_skip(job, "`rows` times `width` is more sums than a work-item has registers for");
   cls_define(job, "WIDTH", width);
   cls_define(job, "PHASE", p.columns % width);
   return (block){rows, width, p.columns % width ? width - 1 : 0};

@@ -24,15 +24,20 @@ static void plan(cls_job *job) {
 static void launch_parts(cls_job *job, layer shape, uint64_t team, uint64_t parts, uint64_t run) {
   cls_type real = cls_arithmetic_type(job->precision);
   cls_range range = cls_range_2d(parts * team, shape.rows, team, 1);
+  bool are_few = parts <= cls_max(64, 2 * team);
+  cls_define(job, "FEW_PARTS", are_few);
   cls_declare(job, .name = "parts", .role = CLS_SCRATCH, .type = real,
               .shape = {shape.rows, parts, 2});
-  cls_declare(job, .name = "totals", .role = CLS_SCRATCH, .type = real, .shape = {shape.rows, 2});
   cls_launch(job, "softmax_summarise", range, cls_arg_buffer(shape.input), cls_arg_buffer("parts"),
              cls_arg_index(shape.columns), cls_arg_index(run));
-  cls_launch(job, "softmax_merge", cls_range_2d(team, shape.rows, team, 1), cls_arg_buffer("parts"),
-             cls_arg_buffer("totals"), cls_arg_index(parts));
-  cls_launch(job, "softmax_normalise", range, cls_arg_buffer(shape.input), cls_arg_buffer("totals"),
-             cls_arg_buffer(shape.output), cls_arg_index(shape.columns), cls_arg_index(run));
+  if (!are_few) {
+    cls_declare(job, .name = "totals", .role = CLS_SCRATCH, .type = real, .shape = {shape.rows, 2});
+    cls_launch(job, "softmax_merge", cls_range_2d(team, shape.rows, team, 1),
+               cls_arg_buffer("parts"), cls_arg_buffer("totals"), cls_arg_index(parts));
+  }
+  cls_launch(job, "softmax_normalise", range, cls_arg_buffer(shape.input),
+             cls_arg_buffer(are_few ? "parts" : "totals"), cls_arg_buffer(shape.output),
+             cls_arg_index(shape.columns), cls_arg_index(run));
 }
 
 /* `tile.group` work-items share a part of a row, which is `run` tiles long. */
@@ -63,9 +68,9 @@ static void naive(cls_job *job) {
 /* A team keeps a row to itself if that is short, or if there are rows enough to fill the device. */
 static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
   bool cpu = cls_takes_cpu_path(job);
-  uint64_t part = cpu ? 16384 : 2 * tile;
+  uint64_t part = cpu ? 32768 : 2 * tile;
   bool is_full = shape.rows >= 4 * (uint64_t)job->device->compute_units;
-  if (shape.columns <= (is_full ? 32 : 4) * part)
+  if (shape.columns <= (is_full ? 16 : 2) * part)
     return 1;
   return cls_min(4096, cls_divide_up(shape.columns, part));
 }
@@ -77,7 +82,7 @@ static void tuned(cls_job *job) {
   uint64_t real_bytes = cls_type_bytes(cls_arithmetic_type(job->precision));
   uint64_t width = cls_min((cpu ? 64 : 16) / real_bytes, cls_power_below(shape.columns / 4));
   tile_shape tile = {.width = cls_knob(job, "width", width)};
-  tile.unroll = cls_knob(job, "unroll", cpu || job->precision == CLS_FP16 ? 8 : 4);
+  tile.unroll = cls_knob(job, "unroll", cpu ? 8 : 4);
   uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : 256);
   uint64_t items = cls_divide_up(shape.columns, tile.width * tile.unroll);
   tile.group = cpu ? 1 : cls_min(group, power_above(items));

@@ -30,7 +30,7 @@ static void naive(cls_job *job) {
 
 static void tuned(cls_job *job) {
   cls_program(job, "stream/dot.cl");
-  launch(job, reduction_tuned(job, job->size[0]));
+  launch(job, reduction_tuned(job, job->size[0], 8));
 }
 
 static void verify(cls_job *job) {
