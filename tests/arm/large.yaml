@@ -6,3 +6,17 @@ benchmarks:
   - {benchmark: relu, sizes: [40000, 70000]}
   - {benchmark: conv2d, sizes: [40000, 70000]}
   - {benchmark: gemm, sizes: [2048, 70000]}
+  - {benchmark: fft, sizes: 1M, params: {batch: 8192}}
+  - {benchmark: fft2d, sizes: 32768}
+  - {benchmark: fft-window, sizes: 1G}
+  - {benchmark: correlation2d, sizes: 70000}
+  - {benchmark: fir, sizes: [1G, 5G]}
+  - {benchmark: lrn, sizes: 70000}
+  - {benchmark: maxpool, sizes: 70000}
+  - {benchmark: softmax, sizes: 70000}
+  - {benchmark: wavelet, sizes: [1G, 5G]}
+  - {benchmark: cifar10, sizes: 5M}
+  - {benchmark: buffer-copy, sizes: 5G}
+  - {benchmark: global-bandwidth, sizes: 5G}
+  - {benchmark: image-bandwidth, sizes: 70000}
+  - {benchmark: memory-latency, sizes: 5G}
