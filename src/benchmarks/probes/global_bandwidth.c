@@ -66,6 +66,8 @@ static void record_read(cls_job *job, layout shape) {
   uint64_t passes = passes_of(job);
   if (shape.group > 1)
     define_sub_groups(job);
+  if (job->device->is_cpu) /* nothing to this kernel, but the other ops then share its program */
+    cls_define(job, "BYPASS_CACHE", 1);
   cls_declare(job, .name = "sums", .role = CLS_OUTPUT, .type = CLS_UINT32,
               .shape = {passes, shape.tiles});
   cls_count_work(job, .bytes = bytes_of_pass(job) * (double)passes);
