@@ -33,7 +33,7 @@ static void verify(cls_job *job) {
 
 static const cls_key params[] = {
     {.name = "op",
-     .help = "best tries each spelling of a multiply-add; mad24 is for int32, dot4 for int8, mixed "
+     .help = "best is the faster of mad and fma; mad24 is for int32, dot4 for int8, mixed "
              "sums fp16 in fp32, and mma uses matrix units",
      .fallback = "best",
      .words = CLS_WORDS("best", "mad", "fma", "mad24", "dot4", "mixed", "mma")},
@@ -43,8 +43,8 @@ static const cls_key params[] = {
 static const cls_key knobs[] = {
     CLS_GROUP_KNOB,
     {.name = "op",
-     .help = "The spelling of a multiply-add; operator is a * b + c",
-     .words = CLS_WORDS("operator", "mad", "fma")},
+     .help = "The spelling of a multiply-add of floats",
+     .words = CLS_WORDS("mad", "fma")},
     WIDTH_KNOB,
     {"chains", "Registers that advance independently", CLS_INTEGER, NULL, 3, MOST_CHAINS, CLS_ANY,
      NULL},

@@ -92,10 +92,8 @@ static const char *float_step(cls_job *job) {
     return unlisted_half_step(job);
   const char *op = cls_param_value(job, "op").word;
   if (cls_param_is(job, "op", "best"))
-    op = cls_best_of(job, "op", CLS_WORDS("operator", "mad", "fma")).word;
-  return strcmp(op, "mad") == 0   ? "-DSPELLING=mad"
-         : strcmp(op, "fma") == 0 ? "-DSPELLING=fma"
-                                  : "-DSPELLING=OPERATOR";
+    op = cls_best_of(job, "op", CLS_WORDS("mad", "fma")).word;
+  return strcmp(op, "mad") == 0 ? "-DSPELLING=mad" : "-DSPELLING=fma";
 }
 
 static const char *step_options(cls_job *job) {

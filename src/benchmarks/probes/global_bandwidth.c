@@ -1,6 +1,8 @@
 /* global-bandwidth: kernels that do nothing but move random words through the device's memory. */
 #include "benchmarks/probes/probe.h"
 
+enum { LONGEST_RUN = 512 << 10 }; /* words */
+
 /* Odd, so that no bit of the other factor is lost. */
 static const uint32_t factor = 0x9e3779b1;
 
@@ -36,11 +38,19 @@ typedef struct {
   uint64_t tile, tiles; /* a group's words, and the groups of one pass */
 } layout;
 
+/* A CPU's prefetcher likes long runs, as long as each core gets many. */
+static uint64_t cpu_run(const cls_job *job) {
+  uint64_t share = cls_power_below(words_of(job) / 32 / job->device->compute_units);
+  return cls_min(cls_max(share, 8192), LONGEST_RUN);
+}
+
 /* A GPU's work-item moves 16 bytes, or sums 64 to pay for its part in the group's total. */
 static layout layout_of(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
-  layout shape = {.group = cls_group_size(job, cpu ? 1 : 256), .width = probe_width(job)};
-  uint64_t words = cpu ? 32768 : is(job, "read") ? 16 : 4;
+  /* No CPU's vectors are narrower than these, and each width costs a compile. */
+  layout shape = {.group = cls_group_size(job, cpu ? 1 : 256),
+                  .width = probe_width_among(job, CLS_WORDS("16", "8", "4"))};
+  uint64_t words = cpu ? cpu_run(job) : is(job, "read") ? 16 : 4;
   shape.unroll = cls_knob(job, "unroll", cls_max(1, words / shape.width));
   shape.tile = shape.group * shape.width * shape.unroll;
   shape.tiles = cls_divide_up(words_of(job), shape.tile);
@@ -144,17 +154,18 @@ static const cls_key params[] = {
     WIDTH_PARAM,
     {0}};
 
-static const cls_key knobs[] = {
-    CLS_PATH_KNOB,
-    CLS_GROUP_KNOB,
-    WIDTH_KNOB,
-    {"unroll", "Vectors for each work-item", CLS_INTEGER, NULL, 1, 32768, CLS_POWER_OF_TWO, NULL},
-    BYPASS_KNOB,
-    {"passes", "Times that a launch reads x; calibrated", CLS_INTEGER, NULL, 1, 32768, CLS_ANY,
-     NULL},
-    {"sub_groups", "1 sums through sub-groups, where the device has them", CLS_INTEGER, NULL, 0, 1,
-     CLS_ANY, NULL},
-    {0}};
+static const cls_key knobs[] = {CLS_PATH_KNOB,
+                                CLS_GROUP_KNOB,
+                                WIDTH_KNOB,
+                                {"unroll", "Vectors for each work-item", CLS_INTEGER, NULL, 1,
+                                 LONGEST_RUN, CLS_POWER_OF_TWO, NULL},
+                                BYPASS_KNOB,
+                                {"passes", "Times that a launch reads x; calibrated", CLS_INTEGER,
+                                 NULL, 1, 32768, CLS_ANY, NULL},
+                                {"sub_groups",
+                                 "1 sums through sub-groups, where the device has them",
+                                 CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL},
+                                {0}};
 
 const cls_benchmark global_bandwidth_benchmark = {
     .interface_version = CLS_INTERFACE_VERSION,

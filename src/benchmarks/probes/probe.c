@@ -6,13 +6,17 @@
 /* A thousand times what a launch costs, and far from any display's watchdog. */
 static const double launch_seconds = 5e-3;
 
-uint64_t probe_width(cls_job *job) {
+uint64_t probe_width_among(cls_job *job, const char *const *cpu_widths) {
   if (!cls_param_is(job, "width", "best"))
     return cls_param(job, "width");
   /* The likeliest goes first, since other choices are tried with it. */
-  const char *const *widths = job->device->is_cpu ? CLS_WORDS("16", "8", "4", "2", "1")
-                                                  : CLS_WORDS("4", "2", "1", "8", "16");
+  const char *const *widths =
+      job->device->is_cpu ? cpu_widths : CLS_WORDS("4", "2", "1", "8", "16");
   return (uint64_t)cls_best_of(job, "width", widths).number;
+}
+
+uint64_t probe_width(cls_job *job) {
+  return probe_width_among(job, CLS_WORDS("16", "8", "4", "2", "1"));
 }
 
 const char *probe_entry(cls_job *job, const char *stem, uint64_t width) {

@@ -16,6 +16,7 @@ enum { MIRROR = 3 };
 
 /* The `width` parameter, or for `best` the knob of that name, which the engine settles. */
 uint64_t probe_width(cls_job *job);
+uint64_t probe_width_among(cls_job *job, const char *const *cpu_widths);
 
 /* The name of the kernel for that width, in a program that has one for each: stem_4. */
 const char *probe_entry(cls_job *job, const char *stem, uint64_t width);
