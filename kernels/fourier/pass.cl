@@ -1,9 +1,9 @@
-/* One trip through global memory: a transform of each of many lines of LENGTH points.
+/* One trip through global memory: a transform of each of many lines of LENGTH points, which are
+   STRIDE apart. INNER is the distance between neighbours along the axis.
 
-   The first pass reads x, where a line's points are STRIDE apart, and writes each line to y in one
-   piece. It stores lines, and an image's rows, in bit-reversed order, so that every later pass
-   works in place on y and no scratch is needed. A later pass joins LENGTH transforms of DONE points
-   each. INNER is the distance between neighbours along the axis.
+   An axis begins with a pass that SORTS: it stores each line in one piece, and the lines in
+   bit-reversed order. Each later pass joins LENGTH transforms of DONE points, IN_PLACE on y, so no
+   scratch is needed. With ROW_BITS the rows of an image are sorted too, ready for its columns.
 
    Within a line, stages of POINTS points run in registers. Only the last may have fewer levels. */
 #ifndef FOURIER_PASS_CL
@@ -14,7 +14,8 @@
 #define LENGTH (1u << LENGTH_BITS)
 #define POINTS (1u << POINT_BITS)
 #define STRIDE (1u << STRIDE_BITS)
-#define DONE (IS_FIRST ? 1 : STRIDE / INNER)
+#define INNER (1u << INNER_BITS)
+#define DONE (SORTS ? 1 : STRIDE / INNER)
 #define LEVELS(stage) ((stage) < STAGES - 1 ? POINT_BITS : LENGTH_BITS - (stage)*POINT_BITS)
 /* The length of the transforms that a stage joins, within the line. */
 #define SPAN(stage) (1u << (stage)*POINT_BITS)
@@ -30,15 +31,19 @@ FOLDED uint frequency(uint stage, uint at) {
 
 /* Where a line starts, counted in reals. */
 FOLDED index_t line_source(index_t line, index_t hop) {
-  return 2 * (line / STRIDE * (IS_FIRST ? hop : STRIDE * LENGTH) + line % STRIDE);
+  return 2 * (line / STRIDE * (SORTS ? hop : STRIDE * LENGTH) + line % STRIDE);
 }
 
 FOLDED index_t line_target(index_t line) {
-  if (!IS_FIRST)
+  if (!SORTS)
     return line_source(line, 0);
   const index_t row = ROW_BITS ? reverse(line / STRIDE, ROW_BITS) : line / STRIDE;
-  return 2 * LENGTH * (row * STRIDE + reverse(line % STRIDE, STRIDE_BITS));
+  const uint piece = reverse(line % STRIDE / INNER, STRIDE_BITS - INNER_BITS);
+  return 2 * ((row * STRIDE + piece * INNER) * LENGTH + line % INNER);
 }
+
+#define SOURCE (IN_PLACE ? y : x)
+#define TARGET_STRIDE (SORTS ? INNER : STRIDE)
 
 #define HAS_ROOTS(stage) ((stage) > 0 || DONE > 1)
 

@@ -68,7 +68,7 @@ FOLDED void scatter_along(local const point *strip, global storage *y, index_t f
 
 FOLDED void gather_across(local point *strips, global const storage *source) {
   for (uint at = 0; at < LENGTH; at++, source += 2 * STRIDE) {
-    local point *start = strips + SLOT(IS_FIRST ? reverse(at, LENGTH_BITS) : at);
+    local point *start = strips + SLOT(SORTS ? reverse(at, LENGTH_BITS) : at);
     UNROLLED for (uint strip = 0; strip < STRIPS; strip++) start[strip * PITCH] =
         trade(make_point(LOAD_LANES(source, 2 * strip * WIDTH),
                          LOAD_LANES(source, (2 * strip + 1) * WIDTH)),
@@ -76,9 +76,9 @@ FOLDED void gather_across(local point *strips, global const storage *source) {
   }
 }
 
-FOLDED void scatter_across(local const point *strips, global storage *target) {
-  for (uint at = 0; at < LENGTH; at++, target += 2 * STRIDE) {
-    UNROLLED for (uint strip = 0; strip < STRIPS; strip++) {
+FOLDED void scatter_across(local const point *strips, uint count, global storage *target) {
+  for (uint at = 0; at < LENGTH; at++, target += 2 * TARGET_STRIDE) {
+    for (uint strip = 0; strip < count; strip++) {
       const point mixed = trade(strips[strip * PITCH + SLOT(at)], 1);
       STORE_ALIGNED(WIDTH, mixed.re, target, 2 * strip * WIDTH);
       STORE_ALIGNED(WIDTH, mixed.im, target, (2 * strip + 1) * WIDTH);
@@ -111,20 +111,22 @@ kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, glo
                                            index_t hop) {
   local point strips[STRIPS * PITCH];
   const index_t first_line = (index_t)get_group_id(0) * STRIPS * WIDTH;
-  if (!IS_FIRST || STRIDE > 1)
-    gather_across(strips, (IS_FIRST ? x : y) + line_source(first_line, hop));
+  if (!SORTS || STRIDE > 1)
+    gather_across(strips, SOURCE + line_source(first_line, hop));
   for (uint at = 0; at < STRIPS; at++) {
     local point *strip = strips + at * PITCH;
     const index_t line = first_line + at * WIDTH;
-    if (IS_FIRST && STRIDE == 1)
-      gather_along(strip, x, line, lines, hop);
+    if (SORTS && STRIDE == 1)
+      gather_along(strip, SOURCE, line, lines, hop);
     for (uint block = 0; block < LENGTH; block += BLOCK) {
       EACH_STAGE(EARLY_STAGE)
     }
     EACH_STAGE(LATE_STAGE)
-    if (IS_FIRST)
+    if (SORTS && INNER == 1)
       scatter_along(strip, y, line, lines);
+    else if (SORTS)
+      scatter_across(strip, 1, y + line_target(line));
   }
-  if (!IS_FIRST)
-    scatter_across(strips, y + line_target(first_line));
+  if (!SORTS)
+    scatter_across(strips, STRIPS, y + line_target(first_line));
 }

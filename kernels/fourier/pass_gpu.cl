@@ -7,19 +7,22 @@
 #define LINES (GROUP / TEAM)
 #define BANKS (128 / (uint)sizeof(real))
 
-/* Neighbouring work-items must touch neighbouring addresses. They take neighbouring lines where
-   those are interleaved, and else share a line. A first pass changes over for its last stage. */
-#define IS_ACROSS(stage) (STRIDE > 1 && !(IS_FIRST && (stage) > 0 && (stage) == STAGES - 1))
-#define OWN_LINE(stage) (IS_ACROSS(stage) ? item % LINES : item / TEAM)
-#define OWN_RANK(stage) (IS_ACROSS(stage) ? item / LINES : item % TEAM)
+/* Neighbouring work-items must touch neighbouring addresses, so they take as many lines abreast as
+   are interleaved, before they share a line. The last stage follows the target's layout. */
+#define AT_MOST_LINES(count) ((count) < LINES ? (count) : LINES)
+#define ABREAST(stage) AT_MOST_LINES((stage) > 0 && (stage) == STAGES - 1 ? TARGET_STRIDE : STRIDE)
+#define OWN_LINE(stage) (item / (ABREAST(stage) * TEAM) * ABREAST(stage) + item % ABREAST(stage))
+#define OWN_RANK(stage) (item / ABREAST(stage) % TEAM)
 
 /* Where a point waits after a stage. Work-items write runs of SPAN points, and a gap of one run
    now and then spreads those over the banks. Slots add up, for arguments with no bit in common. */
 FOLDED uint slot(uint stage, uint line, uint position) {
-  if (IS_ACROSS(stage) && !IS_ACROSS(stage + 1))
-    return line * (LENGTH + (LINES < BANKS ? BANKS / LINES : 1)) + position;
-  const uint flat = IS_ACROSS(stage) ? position * LINES + line : line * LENGTH + position;
-  const uint run = SPAN(stage) * (IS_ACROSS(stage) ? LINES : 1), period = run * POINTS;
+  const uint abreast = ABREAST(stage), next = ABREAST(stage + 1);
+  const uint gap = LINES < BANKS ? BANKS / LINES : 1;
+  if (abreast != next)
+    return (line / next * (LENGTH + gap) + position) * next + line % next;
+  const uint flat = (line / abreast * LENGTH + position) * abreast + line % abreast;
+  const uint run = SPAN(stage) * abreast, period = run * POINTS;
   return run < BANKS ? flat + flat / (period > BANKS ? period : BANKS) * run : flat;
 }
 
@@ -32,7 +35,7 @@ FOLDED uint slot(uint stage, uint line, uint position) {
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
   UNROLLED for (uint at = 0; at < POINTS; at++) given[slot(stage, 0, frequency(stage, at))] =      \
       held[at].part;                                                                               \
-  barrier(CLK_LOCAL_MEM_FENCE | ((is_first) && !IS_FIRST ? CLK_GLOBAL_MEM_FENCE : 0));             \
+  barrier(CLK_LOCAL_MEM_FENCE | ((is_first) && IN_PLACE ? CLK_GLOBAL_MEM_FENCE : 0));              \
   UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = taken[slot(stage, 0, at * TEAM)]
 
 #define STAGE(stage)                                                                               \
@@ -57,21 +60,19 @@ kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x,
   point held[POINTS];
 
   const index_t line_in = first_line + OWN_LINE(0);
-  const uint start = IS_FIRST ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS;
-  global const storage *source =
-      (IS_FIRST ? x : y) + (line_source(line_in, hop) + 2 * STRIDE * start);
+  const uint start = SORTS ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS;
+  global const storage *source = SOURCE + (line_source(line_in, hop) + 2 * STRIDE * start);
   UNROLLED for (uint at = 0; at < POINTS; at++) {
     REAL(2) value = 0;
     if (line_in < lines)
-      value =
-          LOAD_ALIGNED(2, source, 2 * STRIDE * (IS_FIRST ? at * TEAM : reverse(at, POINT_BITS)));
+      value = LOAD_ALIGNED(2, source, 2 * STRIDE * (SORTS ? at * TEAM : reverse(at, POINT_BITS)));
     held[at] = make_point(value.x, value.y);
   }
 
   EACH_STAGE(STAGE)
 
   const index_t line_out = first_line + OWN_LINE(STAGES - 1);
-  const uint pitch = IS_FIRST ? 2 : 2 * STRIDE;
+  const uint pitch = 2 * TARGET_STRIDE;
   global storage *target = y + (line_target(line_out) + pitch * OWN_RANK(STAGES - 1));
   if (line_out < lines)
     UNROLLED for (uint at = 0; at < POINTS; at++) STORE_ALIGNED(

@@ -3,26 +3,17 @@
 #include "benchmarks/fourier/fourier.h"
 #include "benchmarks/fourier/roots.h"
 
-enum {
-  MOST_STAGES = 6,
-  MOST_POINTS = 32,
-  LONGEST_LINE = 16384,
-  GPU_GROUP = 256,
-  BANKS = 32,
-  CACHE_LINE = 64
-};
+enum { MOST_STAGES = 6, LONGEST_LINE = 16384 };
+enum { GPU_GROUP = 256, BANKS = 32, CACHE_LINE = 64, NARROW_COLUMNS = 16 };
 
-const cls_key fourier_knobs[] = {CLS_PATH_KNOB,
-                                 CLS_GROUP_KNOB,
-                                 WIDTH_KNOB,
-                                 BYPASS_KNOB,
-                                 {"radix", "Most points in a work-item's registers", CLS_INTEGER,
-                                  NULL, 2, MOST_POINTS, CLS_POWER_OF_TWO, NULL},
-                                 {"length", "Most points of a line in one pass", CLS_INTEGER, NULL,
-                                  4, LONGEST_LINE, CLS_POWER_OF_TWO, NULL},
-                                 {"lines", "Interleaved lines that move together", CLS_INTEGER,
-                                  NULL, 1, 64, CLS_POWER_OF_TWO, NULL},
-                                 {0}};
+/* clang-format off */
+const cls_key fourier_knobs[] = {
+  CLS_PATH_KNOB, CLS_GROUP_KNOB, WIDTH_KNOB, BYPASS_KNOB,
+  {"radix", "Most points in a work-item's registers", CLS_INTEGER, NULL, 2, 32, CLS_POWER_OF_TWO, NULL},
+  {"length", "Most points of a line in one pass", CLS_INTEGER, NULL, 4, LONGEST_LINE, CLS_POWER_OF_TWO, NULL},
+  {"lines", "Interleaved lines that move together", CLS_INTEGER, NULL, 1, 64, CLS_POWER_OF_TWO, NULL},
+  {0}};
+/* clang-format on */
 
 /* What the device and the knobs allow. */
 typedef struct {
@@ -32,9 +23,11 @@ typedef struct {
   uint64_t longest, longest_apart; /* of a line in one piece, and of an interleaved one */
 } limits;
 
+/* pass.cl explains these. `hop` is the distance between transforms in the source. */
 typedef struct {
-  bool is_first, is_last;
+  bool sorts, is_in_place;
   uint64_t length, stride, inner, lines;
+  uint64_t sorted_rows, hop;
 } pass;
 
 static uint64_t real_bytes(const cls_job *job) {
@@ -52,8 +45,7 @@ static limits gpu_limits(cls_job *job) {
                  gpu_slots(GPU_GROUP * 32, 32) * real_bytes(job) <= job->device->local_bytes;
   limits most = {.group = cls_group_size(job, GPU_GROUP),
                  .radix = cls_knob(job, "radix", is_wide ? 32 : 16),
-                 .lines =
-                     cls_knob(job, "lines", CACHE_LINE / (2 * cls_type_bytes(job->precision)))};
+                 .lines = cls_knob(job, "lines", CACHE_LINE / (2 * real_bytes(job)))};
   most.capacity = most.group * most.radix;
   while (most.capacity > most.radix &&
          gpu_slots(most.capacity, most.radix) * real_bytes(job) > job->device->local_bytes)
@@ -86,11 +78,12 @@ static void begin_program(cls_job *job, const char *file, pass trip, uint64_t wi
                           uint64_t radix) {
   uint64_t stages = trip.length > 1 ? cls_divide_up(bits_of(trip.length), bits_of(radix)) : 1;
   roots_program(job, file, width);
-  cls_define(job, "IS_FIRST", trip.is_first);
+  cls_define(job, "SORTS", trip.sorts);
+  cls_define(job, "IN_PLACE", trip.is_in_place);
   cls_define(job, "LENGTH_BITS", bits_of(trip.length));
   cls_define(job, "STRIDE_BITS", bits_of(trip.stride));
-  cls_define(job, "ROW_BITS", trip.is_first ? bits_of(fourier_shape_of(job).rows) : 0);
-  cls_define(job, "INNER", trip.inner);
+  cls_define(job, "ROW_BITS", trip.sorts ? bits_of(trip.sorted_rows) : 0);
+  cls_define(job, "INNER_BITS", bits_of(trip.inner));
   cls_define(job, "POINT_BITS", bits_of(radix));
   cls_define(job, "STAGES", stages);
 }
@@ -98,7 +91,7 @@ static void begin_program(cls_job *job, const char *file, pass trip, uint64_t wi
 static cls_range gpu_program(cls_job *job, const limits *most, pass trip) {
   uint64_t radix = cls_min(most->radix, trip.length);
   /* Short lines in one piece are shared all the same, so that neighbours fill a memory sector. */
-  while (trip.is_first && radix > 2 && trip.length / radix < (radix > 4 ? 8 : 4) &&
+  while (trip.sorts && radix > 2 && trip.length / radix < (radix > 4 ? 8 : 4) &&
          trip.length / radix < most->group)
     radix /= 2;
   uint64_t team = trip.length / radix;
@@ -110,18 +103,19 @@ static cls_range gpu_program(cls_job *job, const limits *most, pass trip) {
 }
 
 static cls_range cpu_program(cls_job *job, const limits *most, pass trip) {
-  bool is_along = trip.is_first && trip.stride == 1;
+  bool is_along = trip.sorts && trip.stride == 1;
   uint64_t width = cls_min(most->width, trip.inner > 1 ? trip.inner : is_along ? 16 : trip.stride);
-  if (trip.is_first)
+  if (trip.sorts && trip.inner == 1)
     width = cls_min(width, 2 * trip.length);
-  uint64_t together = cls_min(cls_min(most->lines, trip.stride), most->capacity / trip.length);
-  uint64_t strips = cls_max(1, together / width);
+  /* Very short lines come several strips at a time, since a work-item has a cost of its own. */
+  uint64_t together = is_along ? 512 / trip.length : cls_min(most->lines, trip.stride);
+  uint64_t strips = cls_max(1, cls_min(together, most->capacity / cls_max(4, trip.length)) / width);
   begin_program(job, "fourier/pass_cpu.cl", trip, width, cls_min(most->radix, trip.length));
   cls_define(job, "STRIPS", strips);
   /* Going around the cache pays only for short lines, and for stores that fill cache lines. */
   uint64_t bytes = 2 * cls_type_bytes(job->precision);
   bool may_pay = trip.length <= 256 && cls_min(width, trip.length) * bytes >= CACHE_LINE;
-  if (trip.is_first && trip.is_last)
+  if (trip.length == fourier_points(fourier_shape_of(job)))
     define_bypass(job, may_pay ? 2 * trip.lines * trip.length * bytes : 0);
   return cls_range_1d(cls_divide_up(trip.lines, strips * width), 1);
 }
@@ -131,25 +125,20 @@ static void launch(cls_job *job, const limits *most, pass trip) {
   trip.lines = shape.count * fourier_points(shape) / trip.length;
   cls_range range = most->is_cpu ? cpu_program(job, most, trip) : gpu_program(job, most, trip);
   cls_launch(job, "fourier_pass", range, cls_arg_buffer("x"), cls_arg_buffer("y"),
-             cls_arg_buffer("roots"), cls_arg_index(trip.lines),
-             cls_arg_index(shape.rows > 1 ? shape.columns : shape.hop));
+             cls_arg_buffer("roots"), cls_arg_index(trip.lines), cls_arg_index(trip.hop));
 }
 
-/* As few passes as the limits allow, of nearly equal lengths. */
-static void launch_axis(cls_job *job, const limits *most, uint64_t length, uint64_t inner,
-                        bool is_first) {
-  unsigned bits = bits_of(length);
-  bool fits = is_first && length <= most->longest;
-  uint64_t passes = fits ? 1 : cls_divide_up(bits, bits_of(most->longest_apart));
-  for (uint64_t done = 1; passes > 0; passes--, is_first = false) {
-    uint64_t part = UINT64_C(1) << cls_divide_up(bits - bits_of(done), passes);
-    launch(job, most,
-           (pass){.is_first = is_first,
-                  .is_last = done * part * inner == fourier_points(fourier_shape_of(job)),
-                  .length = part,
-                  .stride = is_first ? length / part : done * inner,
-                  .inner = inner});
-    done *= part;
+/* Splits a pass over a whole axis into as few as the limits allow, of nearly equal lengths. */
+static void launch_axis(cls_job *job, const limits *most, pass whole) {
+  bool fits = whole.inner == 1 && whole.length <= most->longest;
+  uint64_t passes = fits ? 1 : cls_divide_up(bits_of(whole.length), bits_of(most->longest_apart));
+  pass trip = whole;
+  for (uint64_t done = 1; passes > 0; passes--, done *= trip.length) {
+    trip.length = UINT64_C(1) << cls_divide_up(bits_of(whole.length / done), passes);
+    trip.stride = whole.inner * (trip.sorts ? whole.length / trip.length : done);
+    launch(job, most, trip);
+    trip.sorts = false;
+    trip.is_in_place = true;
   }
 }
 
@@ -160,6 +149,20 @@ void fourier_tuned(cls_job *job) {
   most.longest = cls_min(most.longest, deepest);
   most.longest_apart = cls_min(most.longest_apart, deepest);
   roots_declare(job);
-  launch_axis(job, &most, shape.columns, 1, true);
-  launch_axis(job, &most, shape.rows, shape.columns, false);
+  /* Sorting narrow rows would scatter scraps of cache lines, so their columns go first. */
+  bool is_narrow = shape.rows > 1 && shape.columns <= cls_min(NARROW_COLUMNS, most.longest);
+  pass rows = {.sorts = true,
+               .is_in_place = is_narrow,
+               .length = shape.columns,
+               .inner = 1,
+               .sorted_rows = is_narrow ? 1 : shape.rows,
+               .hop = shape.rows > 1 ? shape.columns : shape.hop};
+  pass columns = {.sorts = is_narrow,
+                  .is_in_place = !is_narrow,
+                  .length = shape.rows,
+                  .inner = shape.columns,
+                  .sorted_rows = 1,
+                  .hop = shape.hop};
+  launch_axis(job, &most, is_narrow ? columns : rows);
+  launch_axis(job, &most, is_narrow ? rows : columns);
 }
