@@ -1,6 +1,8 @@
 /* gemm's tuned variant: packed panels on a CPU, and tiles on a GPU. */
 #include "benchmarks/algebra/gemm_tiles.h"
 
+#include <math.h>
+
 static uint64_t real_bytes(const cls_job *job) {
   return cls_type_bytes(cls_arithmetic_type(job->precision));
 }
@@ -34,7 +36,8 @@ static gemm_tile panel_tile(cls_job *job, uint64_t width) {
 /* Gives the cores equal shares. Each cut of c packs an operand again, so K is cut first. */
 static void share_out(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
   const gemm_problem *p = &launch->p;
-  uint64_t cores = job->device->compute_units;
+  double worth_waking = 1 + (double)p->m * (double)p->n * (double)p->k / (1 << 19);
+  uint64_t cores = (uint64_t)fmin(job->device->compute_units, worth_waking);
   uint64_t down = cls_divide_up(p->m, tile->m), across = cls_divide_up(p->n, tile->n);
   uint64_t splits = cls_min(cls_divide_up(cores, down * across), p->k / (4 * tile->depth));
   gemm_split(job, launch, cls_max(1, cls_min(splits, GEMM_MOST_SPLITS)), tile->depth);

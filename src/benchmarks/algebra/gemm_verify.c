@@ -143,19 +143,32 @@ static void allow_for_one_sign(check *self, const total *totals, size_t count) {
   self->roundings = fmax(self->roundings, 2 * sqrt((double)self->p.k) * sums / scales);
 }
 
-static void compare_elements(check *self, uint64_t row, range columns, const total *totals) {
-  double sums[TILE], scales[TILE], old[TILE];
-  uint64_t first = row * self->p.n + columns.first;
-  for (size_t at = 0; at < columns.count; at++) {
-    sums[at] = self->p.alpha * wrapped(self, totals[at].sum);
-    scales[at] = fabs(self->p.alpha) * totals[at].scale;
+static void compare_elements(check *self, uint64_t start, size_t count, const total *totals) {
+  double sums[CLS_BLOCK], scales[CLS_BLOCK], old[CLS_BLOCK];
+  for (size_t done = 0; done < count; done += CLS_BLOCK) {
+    size_t length = cls_block_length(done, count);
+    for (size_t at = 0; at < length; at++) {
+      sums[at] = self->p.alpha * wrapped(self, totals[done + at].sum);
+      scales[at] = fabs(self->p.alpha) * totals[done + at].scale;
+    }
+    if (self->p.beta != 0) {
+      cls_read(self->job, "c0", start + done, length, old);
+      add_terms(sums, scales, old, self->p.beta, length);
+    }
+    cls_expect(self->job, "c", start + done, length, sums, .scale = scales,
+               .roundings = self->roundings);
   }
-  if (self->p.beta != 0) {
-    cls_read(self->job, "c0", first, columns.count, old);
-    add_terms(sums, scales, old, self->p.beta, columns.count);
+}
+
+static void compare_rows(check *self, range rows, range columns, const total *totals) {
+  if (!self->job->exact)
+    allow_for_one_sign(self, totals, rows.count * columns.count);
+  size_t adjacent = !self->rows && columns.count == self->p.n ? rows.count : 1;
+  for (size_t at = 0; at < rows.count; at += adjacent) {
+    uint64_t row = self->rows ? self->rows[rows.first + at] : rows.first + at;
+    compare_elements(self, row * self->p.n + columns.first, adjacent * columns.count,
+                     totals + at * columns.count);
   }
-  cls_expect(self->job, "c", first, columns.count, sums, .scale = scales,
-             .roundings = self->roundings);
 }
 
 /* The weighted sum of a run of c or c0, and the root sum of squares of its terms. Each element
@@ -209,15 +222,7 @@ static void check_rows(check *self, const uint64_t *chosen, uint64_t row_count, 
     for (uint64_t left = 0; left < run_count; left += across) {
       range rows = range_from(top, down, row_count), runs = range_from(left, across, run_count);
       multiply(self, rows, runs, totals);
-      if (run > 1) {
-        compare_runs(self, rows, runs, totals);
-        continue;
-      }
-      if (!self->job->exact)
-        allow_for_one_sign(self, totals, rows.count * runs.count);
-      for (size_t at = 0; at < rows.count; at++)
-        compare_elements(self, chosen ? chosen[top + at] : top + at, runs,
-                         totals + at * runs.count);
+      (run > 1 ? compare_runs : compare_rows)(self, rows, runs, totals);
     }
   }
 }
