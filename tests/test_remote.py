@@ -5,7 +5,9 @@ import shutil
 import signal
 import subprocess
 
+import numpy
 import pytest
+import yaml
 
 import targets
 from harness import RUNNER, SOURCE, assert_ok, environment, read_rows
@@ -70,6 +72,25 @@ def test_files_arrive_wherever_they_lie(runner, phone):
     done = runner("tree/a/main.yaml", tree / "operand.yaml", "--on", "adb", "-o", "-",
                   env={**phone.env, "ON_CONNECT": f"rm -r {tree}; echo a greeting"})
     assert [row["suite"] for row in read_rows(done.stdout)] == "up absolute linked operand".split()
+
+
+def test_sources_arrays_and_plugins_arrive(runner, phone):
+    tree = shutil.copytree(SOURCE / "examples", runner.folder / "tree")
+    includes = [f"-I{folder}" for folder in SOURCE.glob("src/*/public")]
+    subprocess.run(["cc", "-shared", "-fPIC", *includes, "plugin/differences.c", "-o", "own.so"],
+                   cwd=tree, check=True)
+    (tree / "saxpy/saxpy.cl").rename(tree / "far.cl")
+    runner.write("tree/saxpy/saxpy.cl", '#include "../near.h"\n')
+    runner.write("tree/near.h", f'#include "{tree}/far.cl"\n')
+    values = numpy.arange(100000, dtype="float32")
+    numpy.save(tree / "x.npy", values)
+    entry = yaml.safe_load((tree / "saxpy/saxpy.yaml").read_text())["benchmarks"][0]
+    entry.update(sizes=len(values), tuning={"group": 8}, inputs={"x": str(tree / "x.npy")})
+    suite = runner.suite(entry, {"benchmark": "differences", "sizes": 99}, name="tree/saxpy/s.yaml")
+    done = runner(suite, "--plugin", tree / "own.so", "--on", "adb", "-o", "-", "--dump", "dump",
+                  env={**phone.env, "ON_CONNECT": f"rm -r {tree}"})
+    assert [row["status"] for row in read_rows(done.stdout)] == ["ok", "ok"]
+    assert numpy.array_equal(numpy.load(runner.folder / "dump/1/x.npy"), values)
 
 
 def test_files_that_cannot_travel_are_refused(runner, phone):
@@ -175,6 +196,14 @@ def test_mistakes_say_what_to_do(runner, phone, listing, options, code, advice):
     done = runner(runner.suite(RELU), "-o", "out.csv", *options.split(),
                   env={**phone.env, "PHONES": listing}, expect=code)
     assert advice in done.stderr and not (runner.folder / "out.csv").exists()
+
+
+def test_a_runner_of_another_version_is_refused(runner, phone):
+    version = runner("--version").stdout.split()[-1].encode()
+    other = runner.write("other", RUNNER.read_bytes().replace(version + b"\0",
+                                                              b"X" + version[1:] + b"\0"))
+    done = runner(runner.suite(RELU), "--on=adb", "--remote-binary", other, env=phone.env, expect=2)
+    assert "from one version" in done.stderr
 
 
 def test_a_missing_tool_is_named(runner):

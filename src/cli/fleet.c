@@ -153,8 +153,10 @@ static exit_code take_offer(member *one, const cargo *load, const invocation *ca
   device_list devices = take_devices(&offer);
   one->first_device = work->devices.count;
   if (!agrees || offer.is_damaged || !devices.count) {
-    fail(error, "the runner there finds other cases in these suites; build both runners from one "
-                "version, and give plugins with --plugin");
+    fail(
+        error,
+        "the runner there is of another version, or finds other cases; build both runners from one "
+        "version, and give plugins with --plugin");
     code = EXIT_BAD_INPUT;
   } else if (!schedule_add_machine(work, call, &devices, one->far.name, error)) {
     code = EXIT_NO_DEVICE;
