@@ -162,3 +162,12 @@ def test_a_knob_without_effect_is_named(runner):
 def test_a_drivers_stray_bytes_leave_the_csv_valid(runner):
     runner(runner.suite(VECMUL), "-o", "out.csv", env=faults(name="Mali\udcae G78"))
     assert read_rows((runner.folder / "out.csv").read_text("utf-8"))[0]["device"] == "Mali? G78"
+
+
+def test_a_librarys_plugin_is_loaded_only_for_its_own_cases(runner):
+    runner.write("plugins/clblast.so", "no library")
+    suite = runner.suite(VECMUL, {"benchmark": "gemm", "sizes": 8, "variant": "clblast"})
+    env = {"CLSUITE_PLUGINS": runner.folder / "plugins"}
+    assert "clblast.so" not in runner("check", suite, env=env).stderr
+    rows = read_rows(runner(suite, "-o", "-", env=env).stdout)
+    assert column(rows, "status") == ["ok", "skipped"] and "clblast.so" in rows[1]["reason"]

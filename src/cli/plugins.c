@@ -28,10 +28,10 @@ bool load_benchmarks(const invocation *call, registry *known, failure *error) {
   text folder = {0};
   add_plugin_folder(&folder);
   registry_load_folder(known, text_string(&folder));
-  text_free(&folder);
   string_list named = option_values(call, &plugin_option);
-  for (size_t at = 0; at < named.count; at++)
-    if (!registry_load(known, named.items[at], error))
-      return false;
-  return true;
+  for (size_t at = 0; at < named.count && !error->failed; at++)
+    registry_load(known, named.items[at], error);
+  registry_defer_reserved(known, text_string(&folder));
+  text_free(&folder);
+  return !error->failed;
 }

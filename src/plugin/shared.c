@@ -1,27 +1,37 @@
 /* Opens a plugin, and registers what its one entry point lists. */
 #include "plugin/shared.h"
 
-#include "base/text.h"
+#include "base/arena_format.h"
+#include "plugin/job.h"
 
 #include <dirent.h>
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
-bool registry_load(registry *known, const char *path, failure *error) {
+static const char *deferred_folder;
+
+static const cls_plugin *open_plugin(const char *path, bool *was_loaded, failure *error) {
   text exact = {0}; /* dlopen would search the system's folders for a bare name */
   text_format(&exact, "%s%s", strchr(path, '/') ? "" : "./", path);
-  bool was_loaded = dlopen(text_string(&exact), RTLD_NOW | RTLD_NOLOAD) != NULL;
+  *was_loaded = dlopen(text_string(&exact), RTLD_NOW | RTLD_NOLOAD) != NULL;
   void *library = dlopen(text_string(&exact), RTLD_NOW | RTLD_LOCAL);
   text_free(&exact);
+  const cls_plugin *plugin = library ? dlsym(library, "cls_plugin_entry") : NULL;
   if (!library)
-    return fail(error, "cannot load a plugin: %s", dlerror());
-  const cls_plugin *plugin = dlsym(library, "cls_plugin_entry");
-  if (!plugin)
-    return fail(error, "%s is no plugin: it does not export cls_plugin_entry", path);
+    fail(error, "cannot load a plugin: %s", dlerror());
+  else if (!plugin)
+    fail(error, "%s is no plugin: it does not export cls_plugin_entry", path);
+  return plugin;
+}
+
+bool registry_load(registry *known, const char *path, failure *error) {
+  bool was_loaded = false;
+  const cls_plugin *plugin = open_plugin(path, &was_loaded, error);
   failure cause = {0};
-  return was_loaded || registry_add(known, plugin, &cause) ||
-         fail(error, "cannot use the plugin %s: %s", path, cause.message);
+  return plugin && (was_loaded || registry_add(known, plugin, &cause) ||
+                    fail(error, "cannot use the plugin %s: %s", path, cause.message));
 }
 
 static int is_library(const struct dirent *entry) {
@@ -29,17 +39,63 @@ static int is_library(const struct dirent *entry) {
   return ending && strcmp(ending, ".so") == 0;
 }
 
+static bool is_reserved(const registry *known, const char *file, arena *pool) {
+  const char *name = arena_format(pool, "%.*s", (int)(strrchr(file, '.') - file), file);
+  for (size_t at = 0; at < known->count; at++) {
+    const cls_variant *variant = benchmark_variant(&known->benchmarks[at], name);
+    if (variant && !variant->plan)
+      return true;
+  }
+  return false;
+}
+
 void registry_load_folder(registry *known, const char *folder) {
   struct dirent **entries = NULL;
   int count = scandir(folder, &entries, is_library, alphasort);
+  arena pool = {0};
   for (int at = 0; at < count; at++) {
-    text path = {0};
+    const char *file = entries[at]->d_name;
     failure error = {0};
-    text_format(&path, "%s/%s", folder, entries[at]->d_name);
-    if (!registry_load(known, text_string(&path), &error))
+    if (!is_reserved(known, file, &pool) &&
+        !registry_load(known, arena_format(&pool, "%s/%s", folder, file), &error))
       fprintf(stderr, "runner: warning: %s\n", error.message);
-    text_free(&path);
     free(entries[at]);
   }
   free(entries);
+  arena_free(&pool);
+}
+
+static void plan_from_plugin(cls_job *public) {
+  job *self = job_of(public);
+  const char *benchmark = self->item->benchmark->name, *variant = self->item->variant;
+  const char *path = arena_format(&self->pool, "%s/%s.so", deferred_folder, variant);
+  failure error = {0};
+  const cls_plugin *plugin = open_plugin(path, &(bool){false}, &error);
+  if (plugin && plugin->interface_version == CLS_INTERFACE_VERSION) {
+    for (const cls_added_variant *each = plugin->variants; each && each->benchmark; each++) {
+      if (strcmp(each->benchmark, benchmark) == 0 && strcmp(each->variant.name, variant) == 0) {
+        each->variant.plan(public);
+        return;
+      }
+    }
+  }
+  fail(&error, "%s has no such variant for this runner; build it again", path);
+  job_skip(self, "%s", error.message);
+}
+
+void registry_defer_reserved(registry *known, const char *folder) {
+  deferred_folder = arena_copy(&known->pool, folder);
+  for (const cls_benchmark *each = known->benchmarks; each < known->benchmarks + known->count;
+       each++) {
+    for (size_t at = 0; each->variants[at].name; at++) {
+      const char *name = each->variants[at].name;
+      if (each->variants[at].plan ||
+          access(arena_format(&known->pool, "%s/%s.so", folder, name), F_OK) != 0)
+        continue;
+      const char *summary =
+          arena_format(&known->pool, "The library, through the plugin %s.so", name);
+      const cls_added_variant added[] = {{each->name, {name, summary, plan_from_plugin}}, {0}};
+      registry_add(known, &(cls_plugin){CLS_INTERFACE_VERSION, NULL, added}, &(failure){0});
+    }
+  }
 }
