@@ -22,7 +22,8 @@ def test_every_mode_works_on_a_device_with_its_own_memory(runner, workload):
     rows = runner.rows(first_entry(workload), memory="all", iterations=2, expect=None,
                        env=faults(strict=1, system_svm=1))
     assert_ok([row for row in rows if row["memory"] not in workload.skipped_modes])
-    assert all(row["status"] == "skipped" for row in rows if row["memory"] in workload.skipped_modes)
+    skipped = {row["memory"] for row in rows if row["status"] == "skipped"}
+    assert skipped == set(workload.skipped_modes)
     assert set(column(rows, "memory")) == set(MODES)
 
 

@@ -67,7 +67,8 @@ def test_an_intensity_needs_whole_steps(runner):
 def test_bandwidth_counts_each_array_and_pass(runner):
     entry = {"benchmark": "global-bandwidth", "sizes": 140004, "tuning": {"passes": 5},
              "params": {"op": ["write", "copy", "triad", "read"], "width": 4}}
-    assert [counted(row) / 140004 for row in runner.rows(entry)] == pytest.approx([1, 2, 3, 5], 1e-4)
+    arrays = [counted(row) / 140004 for row in runner.rows(entry)]
+    assert arrays == pytest.approx([1, 2, 3, 5], 1e-4)
 
 
 def test_the_links_are_one_shuffled_cycle(runner):
@@ -127,7 +128,8 @@ def test_each_of_clpeaks_transfers_can_be_picked_alone(runner, direction, memory
 def test_a_run_of_probes_ends_with_the_devices_peaks(runner):
     suite = runner.suite(
         compute("fp32", "mad", 4), compute("int32", "fma", 1),
-        {"benchmark": "global-bandwidth", "sizes": [70, "1MiB"], "params": {"op": "copy", "width": 4}},
+        {"benchmark": "global-bandwidth", "sizes": [70, "1MiB"],
+         "params": {"op": "copy", "width": 4}},
         {"benchmark": "transfer", "sizes": "1MiB", "memory": "uma"})
     done = runner(suite, "-o", "-")
     rows = read_rows(done.stdout)
@@ -138,8 +140,8 @@ def test_a_run_of_probes_ends_with_the_devices_peaks(runner):
     assert lines[2][1:4] == ["copy", "1", "MiB"] and lines[5][2:] == ["compute", "int32", "fma"]
     shown = [lines[1][3], lines[1][5], lines[2][4], *lines[4][3:]]
     assert list(map(float, shown)) == pytest.approx(
-        [*(float(rows[at]["value"]) for at in (0, 0, 3, 4)), 2**20 / float(rows[4]["fill_ms"]) / 1e6,
-         float(rows[4]["upload_ms"])], rel=0.01)
+        [*(float(rows[at]["value"]) for at in (0, 0, 3, 4)),
+         2**20 / float(rows[4]["fill_ms"]) / 1e6, float(rows[4]["upload_ms"])], rel=0.01)
 
 
 CLPEAK = """#!/bin/sh
@@ -162,8 +164,8 @@ def test_the_comparison_with_clpeak_prints_ratios(runner):
     device = read_rows(runner(suite, "-o", "-").stdout)[0]["device"]
     clpeak = runner.write("clpeak", CLPEAK.format(device=device))
     clpeak.chmod(0o755)
-    printed = subprocess.run([sys.executable, SOURCE / "build-aux/compare-clpeak", "--clpeak", clpeak,
-                              "--runner", RUNNER, "--suite", suite],
+    printed = subprocess.run([sys.executable, SOURCE / "build-aux/compare-clpeak",
+                              "--clpeak", clpeak, "--runner", RUNNER, "--suite", suite],
                              capture_output=True, text=True, check=True).stdout
     lines = {line[:32].strip(): line[32:].split() for line in printed.splitlines()}
     theirs, ours, unit, ratio = lines["Single-precision compute"]
@@ -174,7 +176,8 @@ def test_the_comparison_with_clpeak_prints_ratios(runner):
 
 def other_runtimes():
     """$CLSUITE_TEST_RUNTIMES lists the prefixes of conda environments, as $PATH does folders."""
-    return [Path(prefix) for prefix in os.environ.get("CLSUITE_TEST_RUNTIMES", "").split(":") if prefix]
+    prefixes = os.environ.get("CLSUITE_TEST_RUNTIMES", "").split(":")
+    return [Path(prefix) for prefix in prefixes if prefix]
 
 
 @pytest.mark.parametrize("prefix", other_runtimes(), ids=lambda prefix: prefix.name)

@@ -30,8 +30,9 @@ static void make_links(cls_job *job, const void *context, uint64_t first, size_t
   uint32_t **next = (uint32_t **)context;
   if (!*next)
     *next = random_cycle(job);
+  const uint32_t *following = *next + first / LINE_WORDS;
   for (size_t at = 0; at < count; at += LINE_WORDS)
-    values[at] = (*next)[(first + at) / LINE_WORDS] * (double)LINE_WORDS;
+    values[at] = *following++ * (double)LINE_WORDS;
 }
 
 static void plan(cls_job *job) {
