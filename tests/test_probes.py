@@ -71,6 +71,12 @@ def test_bandwidth_counts_each_array_and_pass(runner):
     assert arrays == pytest.approx([1, 2, 3, 5], 1e-4)
 
 
+def test_a_tile_too_large_to_count_is_skipped(runner):
+    entry = {"benchmark": "global-bandwidth", "sizes": 70, "params": {"width": 16},
+             "tuning": {"group": 1024, "unroll": "512K"}}
+    assert "at most" in runner.rows(entry, expect=3)[0]["reason"]
+
+
 def test_the_links_are_one_shuffled_cycle(runner):
     runner.rows({"benchmark": "memory-latency", "sizes": "64KiB", "tuning": {"loads": 100}},
                 options=["--dump", "dump"])

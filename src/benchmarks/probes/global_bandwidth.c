@@ -1,7 +1,8 @@
 /* global-bandwidth: kernels that do nothing but move random words through the device's memory. */
 #include "benchmarks/probes/probe.h"
 
-enum { LONGEST_RUN = 512 << 10 }; /* words */
+/* In words. The kernel counts a tile in an int. */
+enum { LONGEST_RUN = 512 << 10, LARGEST_TILE = 16 << 20 };
 
 /* Odd, so that no bit of the other factor is lost. */
 static const uint32_t factor = 0x9e3779b1;
@@ -87,6 +88,8 @@ static void record_read(cls_job *job, layout shape) {
 
 static void record(cls_job *job) {
   layout shape = layout_of(job);
+  if (shape.tile > LARGEST_TILE)
+    cls_skip(job, "group x width x unroll must be at most %d", LARGEST_TILE);
   cls_program(job, "probes/global_bandwidth.cl");
   cls_define(job, "GROUP", shape.group);
   cls_define(job, "WIDTH", shape.width);
