@@ -27,7 +27,7 @@ def assert_agrees(runner, *entries, options=()):
     (SMALL_PANELS, "fp16", {"trans_a": 1, "beta": 2}, ["45x70x50", "1x1x17", "64x64x64"]),
     ({**SMALL_PANELS, "splits": 1}, "int32", {"trans_b": 1, "alpha": -3, "beta": 2},
      ["45x70x50", "3x200x5", "200x1x33"]),
-    ({**SMALL_PANELS, "splits": 3, "width": 8, "rows": 12}, "fp64", {}, ["45x70x150", "1x2x999"]),
+    ({**SMALL_PANELS, "splits": 3, "width": 8, "columns": 4}, "fp64", {}, ["45x70x150", "1x2x999"]),
     ({**STAGED, "splits": 1, "rows": 8, "columns": 8}, "fp32", {"trans_a": 1, "beta": -1},
      ["68x70x51", "4x2x1", "32x66x8"]),
     ({**STAGED, "splits": 3, "rows": 2, "columns": 2}, "fp16", {"trans_b": 1, "beta": 0.5},
@@ -87,3 +87,11 @@ def test_projection_finds_one_wrong_element_of_a_skinny_product(runner, sizes):
 def test_a_product_too_large_for_fp16_is_refused(runner):
     suite = runner.suite({**GEMM, "sizes": 1024, "precision": "fp16", "params": {"alpha": 1e4}})
     assert "65504" in runner("check", suite, expect=2).stderr
+
+
+def test_inputs_of_one_sign_raise_no_false_alarm(runner):
+    random = np.random.default_rng(1)
+    np.save(runner.folder / "a.npy", random.random((60, 10000), np.float32))
+    np.save(runner.folder / "b.npy", random.random((10000, 70), np.float32))
+    assert_ok(runner.rows({**GEMM, "variant": "naive", "sizes": "60x70x10000",
+                           "inputs": {"a": "a.npy", "b": "b.npy"}}))

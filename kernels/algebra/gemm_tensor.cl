@@ -20,8 +20,7 @@
 #define PLACE(x, row, chunk) (START_##x + ((row)*ROW_CHUNKS(x) + ((chunk) ^ SWIZZLE(row))) * 16)
 
 /* Neighbouring work-items copy neighbouring chunks. A chunk's place in the slice is the sum of the
-   work-item's part and a constant one, which spares the registers that a list of addresses takes.
- */
+   work-item's part and a constant one, so no list of addresses takes up registers. */
 #define COPIES(x) (SLICE_BYTES(x) / 16 / GROUP)
 #define ROW_OF(x, slot) ((slot) / ROW_CHUNKS(x))
 #define CHUNK_OF(x, slot) ((slot) % ROW_CHUNKS(x))

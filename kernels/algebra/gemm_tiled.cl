@@ -39,8 +39,7 @@
   }
 
 /* A work-item reads its lines in runs of RUN, interleaved with those of the other work-items. Where
-   c is stored in narrower pieces, b's lines are dealt out in those, so that stores stay adjacent.
- */
+   c is stored in narrower pieces, b's lines are dealt out in those, to keep stores adjacent. */
 #define PIECES (RUN / WIDTH_c)
 #define PLACE_a(line) (line)
 #define PLACE_b(line)                                                                              \

@@ -19,8 +19,8 @@ static uint64_t panel_bytes(const cls_job *job, const gemm_tile *tile) {
 /* The sums fill three quarters of the registers, of which CPUs with 512 bits have 32. */
 static gemm_tile panel_tile(cls_job *job, uint64_t width) {
   gemm_tile tile = {.m = 512, .n = 1024 / real_bytes(job), .depth = 256};
-  tile.rows = cls_knob(job, "rows", job->device->vector_width >= 16 ? 12 : 6);
-  tile.columns = cls_knob(job, "columns", 2) * width;
+  tile.rows = cls_knob(job, "rows", 6);
+  tile.columns = cls_knob(job, "columns", job->device->vector_width >= 16 ? 4 : 2) * width;
   while (panel_bytes(job, &tile) > job->device->local_bytes && tile.depth > 16)
     *(tile.n > tile.depth ? &tile.n : &tile.depth) /= 2;
   tile.m = cls_knob(job, "tile_m", tile.m);
