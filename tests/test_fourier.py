@@ -1,4 +1,5 @@
 """What is particular to the transforms: rules, many passes, the check's reach, and the peers."""
+import numpy as np
 import pytest
 
 from harness import BUILD, assert_ok, column, faults
@@ -36,6 +37,13 @@ def test_one_bad_value_shows_in_a_long_transform_of_halves(runner, output):
     assert_ok(runner.rows(entry))
     [row] = runner.rows(entry, env=faults(output=output, place=0.37, type="fp16"), expect=1)
     assert row["status"] == "mismatch"
+
+
+def test_a_pure_tone_passes(runner):
+    """Its errors gather in a few values, unlike those of noise."""
+    np.save(runner.folder / "tone.npy",
+            np.exp(2j * np.pi * 1234.5 * np.arange(16384) / 16384).astype(np.complex64))
+    assert_ok(runner.rows({"benchmark": "fft", "sizes": 16384, "inputs": {"x": "tone.npy"}}))
 
 
 @pytest.mark.parametrize("peer", PEERS)

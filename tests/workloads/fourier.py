@@ -13,7 +13,7 @@ def frames(data, params):
 WORKLOADS = [
     Workload("fft", [{"sizes": 512, "params": {"batch": 19}}, {"sizes": [1, 16384]}],
              lambda data, _: {"y": np.fft.fft(data["x"])}),
-    Workload("fft2d", [{"sizes": "64x128"}, {"sizes": ["8x1", "32x2"]}],
+    Workload("fft2d", [{"sizes": "64x128"}, {"sizes": ["8x1", "256x2"]}],
              lambda data, _: {"y": np.fft.fft2(data["x"])}),
     Workload("fft-window", [{"sizes": 500, "params": {"window": 32, "hop": 3}},
                             {"sizes": [2, 19], "params": {"window": 2, "hop": 5}}], frames),
