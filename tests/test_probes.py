@@ -79,7 +79,7 @@ def test_a_tile_too_large_to_count_is_skipped(runner):
 
 def test_the_links_are_one_shuffled_cycle(runner):
     runner.rows({"benchmark": "memory-latency", "sizes": "64KiB", "tuning": {"loads": 100}},
-                options=["--dump", "dump"])
+                scope="end-to-end", options=["--dump", "dump"])  # that scope batches no launches
     following = np.load(runner.folder / "dump/1/links.npy")[:, 0] // 16
     walk = [0]
     for _ in following:
@@ -87,7 +87,7 @@ def test_the_links_are_one_shuffled_cycle(runner):
     assert sorted(walk[1:]) == list(range(1024))
     assert len(set(np.diff(walk))) > 500
     start = np.load(runner.folder / "dump/1/trail.npy")[0] // 16
-    assert start in walk[100::100], "each launch carries on from the last"
+    assert start == walk[100], "each launch carries on from the last"
 
 
 def test_what_is_chosen_and_calibrated_goes_under_tuning(runner):
