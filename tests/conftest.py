@@ -1,5 +1,6 @@
 """The fixture that every test shares, and the closing count."""
 import os
+import subprocess
 
 import pytest
 
@@ -13,6 +14,15 @@ os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "pocl-cache"))
 @pytest.fixture
 def runner(tmp_path):
     return Runner(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """Where a copy is installed."""
+    stage = tmp_path_factory.mktemp("installed")
+    env = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+    subprocess.run(["make", "-s", "-C", BUILD, "install", f"DESTDIR={stage}"], check=True, env=env)
+    return next(stage.rglob("bin/runner")).parent.parent
 
 
 def pytest_unconfigure(config):

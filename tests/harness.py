@@ -51,10 +51,11 @@ class Runner:
 
     def __init__(self, folder):
         self.folder = folder
+        self.program = RUNNER
 
     def __call__(self, *arguments, env=None, expect=0, prefix=()):
         """Returns the finished process. `expect` is its exit code, or None for any."""
-        done = subprocess.run([*prefix, RUNNER, *map(str, arguments)], cwd=self.folder,
+        done = subprocess.run([*prefix, self.program, *map(str, arguments)], cwd=self.folder,
                               env=environment(env), capture_output=True, encoding="utf-8",
                               errors="replace", timeout=600, check=False)
         assert expect in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}"

@@ -11,14 +11,6 @@ def output(*command, **options):
     return subprocess.check_output(command, text=True, **options)
 
 
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    stage = tmp_path_factory.mktemp("installed")
-    env = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
-    output("make", "-s", "-C", BUILD, "install", f"DESTDIR={stage}", env=env)
-    return next(stage.rglob("bin/runner")).parent.parent
-
-
 def test_installed_suites_are_listed_and_run_by_name(prefix, runner):
     program = prefix / "bin/runner"
     listing = output(program, "list", "--suites", stderr=subprocess.STDOUT).splitlines()

@@ -1,0 +1,79 @@
+"""The examples and outside plugins, against an installed copy."""
+import re
+import subprocess
+
+import pytest
+
+from harness import SOURCE, assert_ok, column, environment, read_rows
+
+GUIDE = (SOURCE / "docs" / "extending.md").read_text(encoding="utf-8")
+BUILD_LINE = re.search(r"^cc -shared .*", GUIDE, re.M)[0]
+VARIANT = re.findall(r"```c\n(.*?)```", GUIDE, re.S)[-1]
+PLUGIN = (SOURCE / "examples/plugin/differences.c").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def installed(runner, prefix):
+    runner.program = prefix / "bin/runner"
+    return runner
+
+
+@pytest.fixture
+def build(installed, prefix):
+    """Builds differences.so with the guide's own line."""
+    stage = next(each for each in prefix.parents if each.name.startswith("installed"))
+    env = environment({"PKG_CONFIG_LIBDIR": next(stage.rglob("clsuite.pc")).parent,
+                       "PKG_CONFIG_SYSROOT_DIR": stage, "PKG_CONFIG_ALLOW_SYSTEM_CFLAGS": 1})
+
+    def compile_text(text):
+        installed.write("differences.c", text)
+        subprocess.run(f"{BUILD_LINE} -Wall -Wextra -Werror -Wl,--no-undefined", shell=True,
+                       check=True, cwd=installed.folder, env=env)
+        return ["--plugin", "differences.so"]
+    return compile_text
+
+
+@pytest.mark.parametrize("name, size, count", [
+    ("saxpy/saxpy", 1000, 2), ("pipeline/blur", "37x70", 4), ("plugin/differences", 1000, 4)])
+def test_the_examples(installed, prefix, build, name, size, count):
+    folder = prefix / "share/doc/clsuite/examples"
+    options = build((folder / f"{name}.c").read_text()) if name.startswith("plugin") else []
+    rows = read_rows(installed(folder / f"{name}.yaml", *options, "--set", f"sizes={size}",
+                               "--set", "iterations=1", "-o", "-").stdout)
+    assert_ok(rows)
+    assert column(rows, "check") == ["full"] * count
+
+
+def test_a_plugins_verify_catches_its_kernel(installed, build):
+    row, = installed.rows({"benchmark": "differences", "sizes": 1000}, expect=1,
+                          options=build(PLUGIN.replace("if (i < n)", "if (i < n - 1)")))
+    assert row["status"] == "mismatch" and "y[999]" in row["reason"]
+
+
+def test_a_variant_from_the_plugin_folder(installed, build):
+    entry = {"benchmark": "relu", "sizes": "13x17", "variant": "mine"}
+    twice = build(VARIANT)
+    assert "unknown relu variant" in installed("check", installed.suite(entry), expect=2).stderr
+    assert_ok(installed.rows(entry, env={"CLSUITE_PLUGINS": installed.folder}, options=twice))
+
+
+@pytest.mark.parametrize("text, message", [
+    (PLUGIN.replace("{CLS_INTERFACE_VERSION,", "{99,"), "built for plugin interface 99"),
+    (PLUGIN.replace('.name = "differences"', '.name = "GEMM"'), "already a benchmark called GEMM"),
+    (PLUGIN.replace("cls_plugin_entry", "entry"), "does not export cls_plugin_entry"),
+    (PLUGIN.replace(".verify = verify", ".verify = 1 ? NULL : verify"), "needs a name, a summary"),
+    (VARIANT.replace('{"mine"', '{"naive"'), "relu already has a variant called naive"),
+    (VARIANT.replace('"relu"', '"rule"'), "rule, which is no benchmark"),
+    (VARIANT.replace('"relu"', '"kernel"'), "kernel takes no variants"),
+], ids=lambda each: each if len(each) < 60 else "")
+def test_unusable_plugins_are_named(installed, build, text, message):
+    shown = installed("list", *build(text), expect=2).stderr
+    assert message in shown and "differences.so" in shown
+    done = installed("list", env={"CLSUITE_PLUGINS": installed.folder})
+    assert message in done.stderr and "gemm" in done.stdout
+
+
+def test_what_is_no_library(runner):
+    runner.write("text.so", "no library")
+    for name in ("text.so", "absent.so"):
+        assert name in runner("list", "--plugin", name, expect=2).stderr
