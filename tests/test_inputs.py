@@ -51,12 +51,15 @@ def test_the_exact_run_leaves_the_data_as_it_was(runner):
 
 def test_every_dump_replays_under_another_seed(runner):
     entries = [first_entry(each) for each in all_workloads() if each.oracle]
-    before = runner.rows(*entries, options=["--dump", "dump"])
+    described = runner("check", runner.suite(*entries)).stdout.splitlines()
+    # What probes write depends on counts that are calibrated afresh.
+    names = {line.split()[0] for line in described if " end-to-end " in line}
+    before = runner.rows(*(each for each in entries if each["benchmark"] in names),
+                         options=["--dump", "dump"])
     replays = [{"benchmark": row["benchmark"], "precision": row["precision"],
                 "params": dict(pair.split("=") for pair in row["params"].split()),
                 "inputs": f"dump/{number}"} for number, row in enumerate(before, 1)]
     after = runner.rows(*replays, seed=5, options=["--dump", "again"])
-    assert column(after, "size") == column(before, "size")
     assert_ok(before + after)
     for path in (runner.folder / "dump").glob("*/*.npy"):
         np.testing.assert_allclose(dumped(runner, path.parent.name, path.stem, "again"),

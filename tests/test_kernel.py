@@ -160,3 +160,19 @@ def test_tune_picks_among_the_listed_values(runner):
     assert entry["tuning"] == {"way": 3} and "2 tried, 1 of them rejected" in shown
     assert (entry["source"], entry["inputs"]) == ("../in/slow.cl", {"x": "../in/x.npy"})
     assert_ok(read_rows(runner("out/tuned.yaml", "-o", "-").stdout))
+
+
+def test_half_as_a_storage_format(runner):
+    runner.write("half.cl", """#include "common/types.cl"
+        kernel void twice(global const storage *x, global storage *y, real a) {
+          STORE(2, a * LOAD(2, x, 2 * get_global_id(0)), y, 2 * get_global_id(0));
+        }""")
+    pairs = {"type": "real2", "shape": ["h", "w"]}
+    x = np.arange(24).reshape(3, 4, 2)
+    np.save(runner.folder / "x", x[..., 0] + 1j * x[..., 1])
+    np.save(runner.folder / "y", x * 1.5)
+    row, = runner.rows({"benchmark": "kernel", "source": "half.cl", "entry": "twice", "global": "n",
+                        "args": [{**X, **pairs, "count": None}, {**Y, **pairs, "count": None},
+                                 {"type": "real", "value": 1.5}], "precision": "fp16",
+                        "inputs": {"x": "x.npy"}, "expected": {"y": "y.npy"}})
+    assert (row["status"], row["size"], row["error"]) == ("ok", "3x4", "0")

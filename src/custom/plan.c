@@ -42,8 +42,11 @@ static cls_buffer buffer_of(const calculator *self, const custom_argument *argum
   return spec;
 }
 
-static cls_argument argument_of(const calculator *self, const custom_argument *argument) {
+static cls_argument argument_of(const calculator *self, const custom_program *program,
+                                const custom_argument *argument) {
   cls_type type = type_of(self, argument);
+  if (!argument->type && program->has_built_in_types)
+    type = cls_arithmetic_type(type);
   if (argument->kind == CLS_ARGUMENT_BUFFER)
     return cls_arg_buffer(argument->name);
   if (argument->kind == CLS_ARGUMENT_SCALAR)
@@ -75,7 +78,7 @@ static void add_launches(const calculator *self, const custom_program *program, 
     const custom_launch *launch = &program->launches[at];
     cls_argument arguments[MAX_ARGUMENTS];
     for (size_t each = 0; each < launch->argument_count; each++)
-      arguments[each] = argument_of(self, launch->arguments[each]);
+      arguments[each] = argument_of(self, program, launch->arguments[each]);
     cls_kernel_call call = {launch->entry, range_of(self, launch), arguments,
                             launch->argument_count, false};
     if (public)
@@ -159,7 +162,7 @@ static void launch(cls_job *public) {
   for (size_t at = 0; kernel->knobs[at].name; at++)
   public->api->knob(public, kernel->knobs[at].name, item->knobs[at]);
   text source = {0};
-  if (kernel->uses_real)
+  if (kernel->uses_real && !program->has_built_in_types)
     define_real(public, &source);
   define_names(&source, kernel->params, item->params);
   define_names(&source, kernel->knobs, item->knobs);

@@ -87,8 +87,11 @@ static bool read_program(draft *self, const level *given, bool is_reference,
   result->source = is_reference && source == self->written[KEY_SOURCE]
                        ? self->kernel->timed.source
                        : source_read(self->input, source, has_search_path);
-  result->name = result->source ? path_name(source->text) : NULL;
-  return result->source != NULL;
+  if (!result->source)
+    return false;
+  result->name = path_name(source->text);
+  result->has_built_in_types = strstr(result->source, "#include \"common/types.cl\"") != NULL;
+  return true;
 }
 
 bool draft_programs(draft *self, const node *where) {
