@@ -11,6 +11,11 @@ kernel void careless(global const float *x, global float *y, float a, int len) {
   int i = get_global_id(0);
   y[i] = i < len ? y[i] + a * x[i] : 0;
 }
+kernel void early(global const float *x, global float *y, float a, int len) {
+  int i = get_global_id(0);
+  if (i < len) y[i] += a * x[i];
+  y[-len] = 0;
+}
 kernel void wild(global const float *x, global float *y, float a, int len) {
   y[(size_t)len << 36] = a;
 }

@@ -37,6 +37,7 @@ def test_each_mistake_fails_its_own_case(runner):
     mistakes = [
         ({"global": "round_up(n, 16) - 16"}, "mismatch", "y[992] is"),
         ({"entry": "careless"}, "mismatch", "wrote past the end of y"),
+        ({"entry": "early"}, "mismatch", "wrote before the start of y"),
         ({"entry": "wild", "global": 1, "local": 1}, "crashed", "signal 11"),
         ({"entry": "scael"}, "error", "no kernel called scael; the source has scale"),
         ({"args": [X, Y, A]}, "error", "takes 4 arguments, and is given 3; it declares global"),
@@ -54,7 +55,7 @@ def test_each_mistake_fails_its_own_case(runner):
     assert_ok(rows[-1:])
 
 
-def test_the_reference_does_not_share_a_broken_memory_mode(runner):
+def test_a_launch_that_the_driver_drops_is_caught(runner):
     row, = runner.rows(SCALE, env=faults(launch="skip", kernel="scale"), expect=1)
     assert row["status"] == "mismatch"
 

@@ -84,6 +84,7 @@ def test_expressions(runner, expression, value):
     ({"reference": {"global": 16}}, "needs 'entry"),
     ({"args": [X, {**Y, "role": "input"}]}, "nothing to check"),
     ({"args": [X, X]}, "already an argument called x"),
+    ({"args": [X, {**Y, "name": "X"}]}, "more than letter case"),
     ({"args": [without(X, "role")]}, "needs a role and a count"),
     ({"args": [without(X, "count")]}, "a count or a shape"),
     ({"args": [{**X, "type": "flaot"}]}, "did you mean 'float'"),

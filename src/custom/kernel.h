@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct {
   const char *name, *source; /* with its includes expanded */
-  bool has_built_in_types; /* from common/types.cl, where fp16 is for storage only */
+  bool has_built_in_types;   /* from common/types.cl, where fp16 is for storage only */
   custom_launch *launches;
   size_t launch_count;
 } custom_program;

@@ -129,6 +129,8 @@ static void plan(cls_job *public) {
   add_problem(&numbers, kernel, public);
   self->needs_reference = kernel->reference.launch_count > 0;
   self->is_unchecked = !self->needs_reference && !kernel->expected.count;
+  if (self->is_unchecked)
+    self->method = "none";
 }
 
 /* The macro lets a source say #ifndef real, and the typedef lets it repeat the typedef. */

@@ -37,9 +37,13 @@ void buffers_take_over(execution *run, execution *former) {
 }
 
 /* A tool such as Oclgrind finds even stray reads, but only past the true end of a buffer. */
-static size_t guarded_length(const execution *run, uint64_t bytes) {
+bool guards_are_on(void) {
   const char *refusal = getenv("CLSUITE_NO_GUARDS");
-  if (refusal && refusal[0])
+  return !refusal || !refusal[0];
+}
+
+static size_t guarded_length(const execution *run, uint64_t bytes) {
+  if (!guards_are_on())
     return (size_t)bytes;
   return (size_t)cls_min(cls_round_up(bytes + GUARD_BYTES, GRANULE),
                          run->session->device->facts.max_buffer_bytes);
@@ -140,6 +144,8 @@ void buffers_release(execution *run) {
   for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++) {
     progress(STAGE_RELEASING);
     buffer_release(&run->buffers[at].memory);
+    if (run->buffers[at].with_margins)
+      cl.ReleaseMemObject(run->buffers[at].with_margins);
     free(run->buffers[at].master);
   }
   free(run->buffers);

@@ -6,6 +6,8 @@
 
 memory_mode buffer_mode(const execution *run, const planned_buffer *buffer);
 
+bool guards_are_on(void);
+
 /* Starts the list of live buffers, moving over those that the former plan declared alike. */
 void buffers_take_over(execution *run, execution *former);
 

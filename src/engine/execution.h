@@ -8,6 +8,7 @@
 typedef struct {
   device_buffer memory; /* the data, then guard bytes */
   void *master;         /* what was generated, kept apart from anything that a kernel can reach */
+  cl_mem with_margins;  /* or NULL: the buffer of which `memory` is the middle */
   bool is_loaded;
 } live_buffer;
 

@@ -1,10 +1,11 @@
-/* The reference gets plain buffers and freshly made inputs of its own, so that neither the kernel
-   nor the memory mode under test can reach it. */
+/* Each of these runs gets plain buffers and freshly made inputs of its own, so that neither the
+   kernel nor the memory mode under test can reach the reference. */
 #include "engine/reference.h"
 
 #include "base/elements.h"
 #include "engine/buffers.h"
 #include "engine/iteration.h"
+#include "engine/margins.h"
 #include "engine/progress.h"
 
 #include <math.h>
@@ -30,16 +31,35 @@ static void visit_outputs(execution *reference, job *plan, output_visitor visit)
   }
 }
 
-static bool run_once(execution *run, unsigned poisoning, output_visitor visit) {
+static bench_case plain_case(const execution *run, bool is_reference) {
   bench_case item = *run->item;
-  item.is_reference = true;
+  item.is_reference = is_reference;
   item.memory = MODE_COPY;
   item.settings.scope = SCOPE_END_TO_END;
-  execution reference = {run->session, &item, .poisonings = poisoning};
+  return item;
+}
+
+static bool run_aside(execution *aside, const knob_set *knobs) {
   timing times;
-  if (execution_prepare(&reference, &run->job->given) && execution_load(&reference, false) &&
-      buffers_poison(&reference) && iterate(&reference, 1, &times) &&
-      buffers_check_guards(&reference))
+  return execution_prepare(aside, knobs) && margins_add(aside) && execution_load(aside, false) &&
+         buffers_poison(aside) && iterate(aside, 1, &times) && margins_check(aside) &&
+         buffers_check_guards(aside);
+}
+
+/* Any other trouble is lack of room for a second set of buffers, or will show in the case's run. */
+bool rehearse(execution *run) {
+  bench_case item = plain_case(run, false);
+  execution aside = {run->session, .item = &item};
+  if (run_aside(&aside, &run->job->given))
+    run->job->checked.mismatch = aside.job->checked.mismatch;
+  execution_release(&aside);
+  return !run->job->checked.mismatch.failed;
+}
+
+static bool run_once(execution *run, unsigned poisoning, output_visitor visit) {
+  bench_case item = plain_case(run, true);
+  execution reference = {run->session, &item, .poisonings = poisoning};
+  if (run_aside(&reference, &run->job->given))
     visit_outputs(&reference, run->job, visit);
   const job *other = reference.job;
   const failure *trouble = other->stop.failed ? &other->stop : &other->checked.mismatch;

@@ -1,10 +1,13 @@
-/* The reference of a user's kernel: other launches, whose outputs are the expected ones. */
+/* The untimed runs that a user's kernel needs before its own. */
 #ifndef ENGINE_REFERENCE_H
 #define ENGINE_REFERENCE_H
 
 #include "engine/execution.h"
 
-/* Runs it once, untimed, and gives each checked buffer of the job its `from_reference`. */
+/* Runs the kernel between wide margins, and records a mismatch if it writes there. */
+bool rehearse(execution *run);
+
+/* Runs the reference once, and gives each checked buffer of the job its `from_reference`. */
 bool reference_run(execution *run);
 
 /* After a mismatch: says so if the cause is an output that even the reference does not set. */

@@ -2,6 +2,7 @@
 #include "engine/validation.h"
 
 #include "base/random.h"
+#include "custom/kernel.h"
 #include "engine/buffers.h"
 #include "engine/dump.h"
 #include "engine/kernels.h"
@@ -71,6 +72,8 @@ static bool validate_run(validation *check, bool exact) {
 
 bool validate_first(validation *check) {
   const job *plan = check->run->job;
+  if (benchmark_is_custom(plan->item->benchmark) && !rehearse(check->run))
+    return false;
   bool fine = (!plan->needs_reference || reference_run(check->run)) &&
               (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);
   if (!fine && plan->needs_reference && !plan->stop.failed)

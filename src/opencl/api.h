@@ -24,6 +24,7 @@
   X(CreateKernel, true) \
   X(CreateProgramWithBinary, true) \
   X(CreateProgramWithSource, true) \
+  X(CreateSubBuffer, false) \
   X(EnqueueCopyBuffer, true) \
   X(EnqueueMapBuffer, true) \
   X(EnqueueMarkerWithWaitList, false) \

@@ -103,10 +103,8 @@ void job_expect_small(cls_job *public, const cls_measured_error *measured) {
 }
 
 void job_verify(job *self) {
-  if (self->is_unchecked) {
-    self->method = "none";
+  if (self->is_unchecked)
     return;
-  }
   self->checked.exact = self->public.exact;
   self->is_verifying = true;
   self->item->benchmark->verify(&self->public);

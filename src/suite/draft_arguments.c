@@ -85,6 +85,18 @@ static bool read_generator(draft *self, const node *const *parts, custom_argumen
   return fine && draft_formulas(self, range, "range", &result->range);
 }
 
+/* Under inputs and expected, names match in any letter case. */
+static bool would_share_a_file(const custom_kernel *kernel, const custom_argument *buffer) {
+  for (size_t at = 0; at < kernel->argument_count; at++) {
+    const custom_argument *other = kernel->arguments[at];
+    if (other->kind == CLS_ARGUMENT_BUFFER && strcasecmp(other->name, buffer->name) == 0 &&
+        ((role_is_generated(other->role) && role_is_generated(buffer->role)) ||
+         (role_is_checked(other->role) && role_is_checked(buffer->role))))
+      return true;
+  }
+  return false;
+}
+
 static bool read_array(draft *self, const node *written, const node *const *parts,
                        custom_argument *result) {
   const node *count = parts[ARGUMENT_COUNT], *shape = parts[ARGUMENT_SHAPE];
@@ -97,6 +109,9 @@ static bool read_array(draft *self, const node *written, const node *const *part
     return node_fail(written, self->error, "this argument needs either a count or a shape");
   if (!result->name && result->kind == CLS_ARGUMENT_BUFFER)
     return node_fail(written, self->error, "a buffer needs a name");
+  if (result->kind == CLS_ARGUMENT_BUFFER && would_share_a_file(self->kernel, result))
+    return node_fail(parts[ARGUMENT_NAME], self->error,
+                     "two inputs, or two outputs, must differ in more than letter case");
   return draft_formulas(self, count ? count : shape, count ? "count" : "shape", &result->shape) &&
          read_generator(self, parts, result);
 }

@@ -16,6 +16,8 @@ static bool read_launch_arguments(draft *self, const node *list, bool is_referen
   size_t count = node_length(list ? list : self->written[KEY_ARGS]);
   if (count > MAX_ARGUMENTS)
     return node_fail(list, self->error, "past the limit of %d arguments", MAX_ARGUMENTS);
+  if (!forest_count(self->input->trees, count, self->written[KEY_BENCHMARK], self->error))
+    return false;
   result->arguments = arena_allocate(self->pool, count, sizeof(const custom_argument *));
   for (size_t at = 0; at < count; at++) {
     const node *item = list ? node_item(list, at) : NULL;
