@@ -36,7 +36,8 @@ def test_complex_buffers_take_complex_and_real_files(runner):
     runner.rows(*({"benchmark": "fft", "variant": "naive", "params": {"batch": 4},
                    "inputs": {"x": name}} for name in ("complex.npy", "real.npy")),
                 options=["--dump", "dump"])
-    assert (dumped(runner, 1, "x") == signal).all() and (dumped(runner, 2, "x") == signal.real).all()
+    assert (dumped(runner, 1, "x") == signal).all()
+    assert (dumped(runner, 2, "x") == signal.real).all()
 
 
 def test_the_exact_run_leaves_the_data_as_it_was(runner):

@@ -1,10 +1,9 @@
 """An installed copy: its suites by name, its manual page and its completion."""
-import os
 import subprocess
 
 import pytest
 
-from harness import BUILD, RUNNER, SOURCE, assert_ok, environment, read_rows
+from harness import RUNNER, SOURCE, assert_ok, environment, read_rows
 
 
 def output(*command, **options):

@@ -112,6 +112,11 @@ def test_mistakes_in_sources_are_located(runner):
                                       expect=2).stderr
 
 
+def test_other_spellings_of_roles_and_types(runner):
+    other = {**SCALE, "args": [{**X, "type": "FP32"}, {**Y, "role": "inout"}, A, LEN]}
+    assert cases(runner, other) == cases(runner, SCALE)
+
+
 def test_calls_need_no_quotes_between_brackets(runner):
     text = yaml.safe_dump({"benchmarks": [{**SCALE, "global": "G", "local": [8, 1],
                                            "reference": "R"}]})

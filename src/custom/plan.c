@@ -11,10 +11,10 @@ static cls_type type_of(const calculator *self, const custom_argument *argument)
   return argument->type ? argument->type : self->item->precision;
 }
 
-static void fill(cls_job *public, const void *context, uint64_t first, size_t count,
+static void fill(cls_job *handle, const void *context, uint64_t first, size_t count,
                  double *values) {
   const custom_argument *argument = context;
-  calculator self = calculator_for(job_of(public)->item, &job_of(public)->stop);
+  calculator self = calculator_for(job_of(handle)->item, &job_of(handle)->stop);
   for (size_t at = 0; at < count && !self.error->failed; at++) {
     self.values[NAME_INDEX] = (double)(first + at);
     values[at] = argument->value.parsed.count
@@ -73,7 +73,7 @@ static cls_range range_of(const calculator *self, const custom_launch *launch) {
 }
 
 /* With no job, only works the formulas out. */
-static void add_launches(const calculator *self, const custom_program *program, cls_job *public) {
+static void add_launches(const calculator *self, const custom_program *program, cls_job *handle) {
   for (size_t at = 0; at < program->launch_count; at++) {
     const custom_launch *launch = &program->launches[at];
     cls_argument arguments[MAX_ARGUMENTS];
@@ -81,8 +81,8 @@ static void add_launches(const calculator *self, const custom_program *program, 
       arguments[each] = argument_of(self, program, launch->arguments[each]);
     cls_kernel_call call = {launch->entry, range_of(self, launch), arguments,
                             launch->argument_count, false};
-    if (public)
-    public->api->call(public, &call);
+    if (handle)
+      handle->api->call(handle, &call);
   }
 }
 
@@ -96,17 +96,17 @@ static double amount_of(const calculator *self, const formula *given) {
 }
 
 /* With no job, only works the formulas out. */
-static void add_problem(const calculator *self, const custom_kernel *kernel, cls_job *public) {
+static void add_problem(const calculator *self, const custom_kernel *kernel, cls_job *handle) {
   for (size_t at = 0; at < kernel->argument_count; at++) {
     if (kernel->arguments[at]->kind != CLS_ARGUMENT_BUFFER)
       continue;
     cls_buffer spec = buffer_of(self, kernel->arguments[at]);
-    if (public)
-    public->api->declare(public, &spec);
+    if (handle)
+      handle->api->declare(handle, &spec);
   }
   cls_work work = {amount_of(self, &kernel->operations), .bytes = amount_of(self, &kernel->bytes)};
-  if (public)
-  public->api->count_work(public, &work);
+  if (handle)
+    handle->api->count_work(handle, &work);
 }
 
 bool custom_check(const bench_case *item, failure *error) {
@@ -118,15 +118,15 @@ bool custom_check(const bench_case *item, failure *error) {
   return !error->failed;
 }
 
-static void plan(cls_job *public) {
-  job *self = job_of(public);
+static void plan(cls_job *handle) {
+  job *self = job_of(handle);
   if (self->item->benchmark->variants == kernel_benchmark.variants) {
-    cls_fail(public, "only its suite knows what this kernel does");
+    cls_fail(handle, "only its suite knows what this kernel does");
     return;
   }
   const custom_kernel *kernel = custom_of(self->item->benchmark);
   calculator numbers = calculator_for(self->item, &self->stop);
-  add_problem(&numbers, kernel, public);
+  add_problem(&numbers, kernel, handle);
   self->needs_reference = kernel->reference.launch_count > 0;
   self->is_unchecked = !self->needs_reference && !kernel->expected.count;
   if (self->is_unchecked)
@@ -134,13 +134,13 @@ static void plan(cls_job *public) {
 }
 
 /* The macro lets a source say #ifndef real, and the typedef lets it repeat the typedef. */
-static void define_real(cls_job *public, text *source) {
-  const char *name = type_name_in_kernels(public->precision);
-  if (public->precision == CLS_FP16 && !cls_has_extension(public, "cl_khr_fp16"))
-    cls_skip(public, "real would be half, and the device lacks cl_khr_fp16");
-  if (public->precision == CLS_FP16)
+static void define_real(cls_job *handle, text *source) {
+  const char *name = type_name_in_kernels(handle->precision);
+  if (handle->precision == CLS_FP16 && !cls_has_extension(handle, "cl_khr_fp16"))
+    cls_skip(handle, "real would be half, and the device lacks cl_khr_fp16");
+  if (handle->precision == CLS_FP16)
     text_add(source, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
-  if (public->precision == CLS_FP64)
+  if (handle->precision == CLS_FP64)
     text_add(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   for (const char *const *lanes = CLS_WORDS("", "2", "3", "4", "8", "16"); *lanes; lanes++)
     text_format(source, "typedef %s%s real%s;\n", name, *lanes, *lanes);
@@ -156,25 +156,26 @@ static void define_names(text *source, const cls_key *keys, const cls_value *val
   }
 }
 
-static void launch(cls_job *public) {
-  job *self = job_of(public);
+static void launch(cls_job *handle) {
+  job *self = job_of(handle);
   const bench_case *item = self->item;
   const custom_kernel *kernel = custom_of(item->benchmark);
   const custom_program *program = item->is_reference ? &kernel->reference : &kernel->timed;
   for (size_t at = 0; kernel->knobs[at].name; at++)
-  public->api->knob(public, kernel->knobs[at].name, item->knobs[at]);
+    handle->api->knob(handle, kernel->knobs[at].name, item->knobs[at]);
   text source = {0};
+  text_add(&source, "#line 1 \"params and tuning\"\n"); /* for the compiler's messages */
   if (kernel->uses_real && !program->has_built_in_types)
-    define_real(public, &source);
+    define_real(handle, &source);
   define_names(&source, kernel->params, item->params);
   define_names(&source, kernel->knobs, item->knobs);
   text_add(&source, program->source);
-  cls_program_text(public, program->name, text_string(&source));
+  cls_program_text(handle, program->name, text_string(&source));
   text_free(&source);
-  if (public->device->version >= 120)
-    cls_options(public, "-cl-kernel-arg-info");
+  if (handle->device->version >= 120)
+    cls_options(handle, "-cl-kernel-arg-info");
   calculator numbers = calculator_for(item, &self->stop);
-  add_launches(&numbers, program, public);
+  add_launches(&numbers, program, handle);
 }
 
 const cls_benchmark kernel_benchmark = {

@@ -25,7 +25,7 @@ const custom_argument *draft_find_argument(const draft *self, const node *name) 
   return found;
 }
 
-/* As in OpenCL C: float, uint4, real2. */
+/* As in OpenCL C: float, uint4, real2; or as a precision: fp32. */
 static bool read_type(const draft *self, const node *written, custom_argument *result) {
   const char *names[CLS_UINT64 + 2] = {"real"};
   for (cls_type type = CLS_FP16; type <= CLS_UINT64; type++)
@@ -39,6 +39,12 @@ static bool read_type(const draft *self, const node *written, custom_argument *r
                      "%s is a vector in OpenCL and a small integer in NumPy; write char, uchar, "
                      "short or ushort, or else int or uint with the lanes in the count",
                      base);
+  int precision = names_find(precision_names, base);
+  if (precision >= 0) {
+    result->type = (cls_type)(CLS_FP16 + precision);
+    result->lanes = 1;
+    return true;
+  }
   int lanes = names_find(CLS_WORDS("", "2", "4", "8", "16"), digits);
   *digits = '\0';
   int type = lanes < 0 ? -1 : names_find(names, base);
@@ -51,7 +57,10 @@ static bool read_role(const draft *self, const node *written, custom_argument *r
   static const cls_role roles[] = {CLS_INPUT,  CLS_CONSTANT, CLS_OUTPUT,
                                    CLS_IN_OUT, CLS_SCRATCH,  CLS_SCRATCH};
   cls_value role = {0};
-  if (!node_read_value(written, &argument_keys[ARGUMENT_ROLE], &role, self->error))
+  node spelled = *written;
+  if (written->kind == NODE_SCALAR && names_find(CLS_WORDS("inout", "in_out"), written->text) >= 0)
+    spelled.text = "in-out"; /* or else the nearest name would be input */
+  if (!node_read_value(&spelled, &argument_keys[ARGUMENT_ROLE], &role, self->error))
     return false;
   result->role = roles[(size_t)role.number];
   result->kind = strcmp(role.word, "local") == 0 ? CLS_ARGUMENT_LOCAL : CLS_ARGUMENT_BUFFER;

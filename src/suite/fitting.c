@@ -92,16 +92,20 @@ static bool find_size(const bench_case *item, double size[MAX_RANK]) {
                         size[1] == list.values[1]);
 }
 
-static bool refuse_files(const reader *input, const entry *source, const bench_case *item) {
-  text shapes = {0};
-  const supplied_arrays *arrays = &item->settings.inputs;
-  if (!arrays->count)
-    arrays = &custom_of(item->benchmark)->expected;
+static void add_shapes(text *target, const supplied_arrays *arrays) {
   for (size_t at = 0; at < arrays->count; at++) {
     const npy_header *header = &arrays->items[at].file->header;
-    text_format(&shapes, "%s%s is ", at ? ", " : "", arrays->items[at].written);
-    npy_add_shape(&shapes, header->shape, header->rank);
+    text_separate(target, ", ");
+    text_format(target, "%s is ", arrays->items[at].written);
+    npy_add_shape(target, header->shape, header->rank);
   }
+}
+
+static bool refuse_files(const reader *input, const entry *source, const bench_case *item) {
+  text shapes = {0};
+  add_shapes(&shapes, &item->settings.inputs);
+  if (benchmark_is_custom(item->benchmark))
+    add_shapes(&shapes, &custom_of(item->benchmark)->expected);
   if (keys_count(item->benchmark->params))
     text_add(&shapes, ", with ");
   case_add_params(&shapes, item);
