@@ -44,6 +44,16 @@ benchmarks:
   - benchmark: conv2d
     sizes: *frame
     params: {k: [3, 7]}
+  - {benchmark: lrn, sizes: *frame} # an entry on one line
+  - {benchmark: maxpool, sizes: *frame}
+  - {benchmark: softmax, sizes: *frame}
+  - {benchmark: correlation2d, sizes: *frame}
+
+  # Signals, a copy within the device, and a small network over 256 images.
+  - {benchmark: fir, sizes: 1M}
+  - {benchmark: wavelet, sizes: 2M}
+  - {benchmark: buffer-copy, sizes: 8MiB}
+  - {benchmark: cifar10, sizes: 256}
 
   # Transforms take powers of two, and count complex points.
   - benchmark: fft

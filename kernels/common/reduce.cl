@@ -8,9 +8,7 @@
 
 #include "common/types.cl"
 
-/* Defines `type name(type value, local type *shared)`, whose result is valid in work-item 0.
-   `shared` holds GROUP items. */
-#define DEFINE_REDUCTION(name, type, combine)                                                      \
+#define REDUCTION(name, type, combine, for_all)                                                    \
   type name(type value, local type *shared) {                                                      \
     if (GROUP == 1)                                                                                \
       return value;                                                                                \
@@ -23,22 +21,17 @@
       shared[item] = value;                                                                        \
     }                                                                                              \
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-    if (item == 0)                                                                                 \
+    if (for_all || item == 0) {                                                                    \
+      value = shared[0];                                                                           \
       for (uint at = 1; at < SUB_GROUP; at++)                                                      \
         value = combine(value, shared[at]);                                                        \
+    }                                                                                              \
     return value;                                                                                  \
   }
 
-/* Hands work-item 0's value to the others, and leaves `shared` free for the next reduction. */
-INLINED real share_first(real value, local real *shared) {
-  if (GROUP == 1)
-    return value;
-  if (get_local_id(0) == 0)
-    shared[0] = value;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  value = shared[0];
-  barrier(CLK_LOCAL_MEM_FENCE);
-  return value;
-}
+/* Each defines `type name(type value, local type *shared)`. `shared` holds GROUP items, and serves
+   one call. The result is valid in work-item 0, or in all. */
+#define DEFINE_REDUCTION(name, type, combine) REDUCTION(name, type, combine, false)
+#define DEFINE_REDUCTION_FOR_ALL(name, type, combine) REDUCTION(name, type, combine, true)
 
 #endif

@@ -13,8 +13,10 @@
 #define LOWEST -FLT_MAX
 #endif
 
-DEFINE_REDUCTION(group_max, real, max)
-DEFINE_REDUCTION(group_sum, real, ADD)
+DEFINE_REDUCTION_FOR_ALL(group_max, real, max)
+DEFINE_REDUCTION_FOR_ALL(group_sum, real, ADD)
+
+#define SHARED (2 * TEAMS * GROUP) /* for the two reductions of a merge */
 
 typedef REAL(2) summary; /* top, sum */
 
@@ -25,8 +27,8 @@ INLINED real sum_under(summary part, real top) {
 /* The team's summary, for each of its work-items. */
 INLINED summary merge(summary own, local real *shared) {
   shared += get_local_id(1) * GROUP;
-  const real top = share_first(group_max(own.x, shared), shared);
-  return (summary)(top, share_first(group_sum(sum_under(own, top), shared), shared));
+  const real top = group_max(own.x, shared);
+  return (summary)(top, group_sum(sum_under(own, top), shared + TEAMS * GROUP));
 }
 
 /* A team's part of a row: `run` tiles, counted from the row's first aligned vector. The elements
@@ -101,7 +103,7 @@ INLINED void normalise(global const storage *x, global real *y, portion own, sum
 #ifdef WHOLE_ROWS
 kernel void softmax_rows(global const storage *restrict x, global real *restrict y, index_t rows,
                          index_t columns, index_t run) {
-  local real shared[TEAMS * GROUP];
+  local real shared[SHARED];
   const portion own = portion_of(get_global_id(1), 0, run, rows, columns);
   normalise(x, y, own, merge(summarise(x, own), shared));
 }
@@ -110,7 +112,7 @@ kernel void softmax_rows(global const storage *restrict x, global real *restrict
 
 kernel void softmax_summarise(global const storage *restrict x, global summary *parts,
                               index_t columns, index_t run) {
-  local real shared[GROUP];
+  local real shared[SHARED];
   const index_t row = get_global_id(1), part = get_group_id(0);
   const summary found = merge(summarise(x, portion_of(row, part, run, row + 1, columns)), shared);
   if (get_local_id(0) == 0)
@@ -128,7 +130,7 @@ INLINED summary merge_parts(global const summary *parts, index_t count, local re
 }
 
 kernel void softmax_merge(global const summary *parts, global summary *totals, index_t count) {
-  local real shared[GROUP];
+  local real shared[SHARED];
   const summary total = merge_parts(parts, count, shared);
   if (get_local_id(0) == 0)
     totals[get_global_id(1)] = total;
@@ -138,7 +140,7 @@ kernel void softmax_merge(global const summary *parts, global summary *totals, i
    goes first, since it is the likeliest to be still in the cache. */
 kernel void softmax_normalise(global const storage *restrict x, global const summary *summaries,
                               global real *restrict y, index_t columns, index_t run) {
-  local real shared[GROUP];
+  local real shared[SHARED];
   const index_t row = get_global_id(1), count = get_num_groups(0);
   const summary total = FEW_PARTS ? merge_parts(summaries, count, shared) : summaries[row];
   normalise(x, y, portion_of(row, count - 1 - get_group_id(0), run, row + 1, columns), total);

@@ -100,7 +100,7 @@ const cls_benchmark cifar10_benchmark = {
                                       {0}},
     .unit = CLS_UNIT_IMAGES,
     .work_help = "n images",
-    .tolerance_help = "64 unit roundoffs, or in fp16 4 of a half's, of the scale: y times one "
+    .tolerance_help = "64 unit roundoffs, or in fp16 8 of a half's, of the scale: y times one "
                       "more than the usual size of the image's scores",
     .plan = plan,
     .verify = cifar10_verify,

@@ -117,9 +117,10 @@ static double infer(const network *net, double *image, double *y) {
 
 void cifar10_verify(cls_job *job) {
   const network *net = read_network(job);
-  /* In fp16 each layer's results may be stored as halves, though y is fp32. */
+  /* Either is about seven deviations: of sums over 384 terms, or, in fp16, of storing each layer's
+     results as halves. */
   double roundings =
-      job->precision == CLS_FP16 ? 4 * cls_roundoff(CLS_FP16) / cls_roundoff(CLS_FP32) : 64;
+      job->precision == CLS_FP16 ? 8 * cls_roundoff(CLS_FP16) / cls_roundoff(CLS_FP32) : 64;
   double image[SIDE * SIDE], y[CLASSES], scales[CLASSES];
   for (uint64_t at = 0; at < job->size[0]; at++) {
     cls_read(job, "x", at * CLS_LENGTH(image), CLS_LENGTH(image), image);

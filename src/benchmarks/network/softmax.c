@@ -91,6 +91,7 @@ static void tuned(cls_job *job) {
   require_short_chain(job, run * tile.unroll + items / run / tile.group / tile.group,
                       shape.columns);
   define_bypass(job, shape.rows * shape.columns * (cls_type_bytes(job->precision) + real_bytes));
+  require_local(job, 2 * group * real_bytes);
   launch(job, shape, tile, group, run);
 }
 
