@@ -5,6 +5,7 @@
 #include "analysis/peaks.h"
 #include "analysis/winners.h"
 #include "base/table.h"
+#include "cli/brief.h"
 
 #include <stdlib.h>
 
@@ -17,13 +18,14 @@ static column column_at(size_t place) {
 }
 
 console console_open(const schedule *work) {
-  console screen = {0};
+  console screen = {.changed_params = changed_params(work->suites)};
   column_set varying = 0;
   row first = {{0}};
   for (size_t at = 0; at < work->count; at++) {
     arena pool = {0};
     row record;
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
+    record = brief_row(screen.changed_params, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
     if (work->hosts[0] != work->hosts[work->devices.count - 1])
       screen.host_width =
@@ -94,12 +96,14 @@ static colour status_colour(row_status status) {
 }
 
 void console_show_row(const console *screen, const row *record, const char *pinned) {
+  arena pool = {0};
+  row brief = brief_row(screen->changed_params, record, &pool);
   text line = {0};
   if (screen->host_width)
     add_cell(&line, row_text(record, COLUMN_HOST), screen->host_width);
   for (size_t place = 0; place <= CASE_COLUMNS; place++)
     if (screen->widths[place])
-      add_cell(&line, place < CASE_COLUMNS ? row_text(record, (column)place) : pinned,
+      add_cell(&line, place < CASE_COLUMNS ? row_text(&brief, (column)place) : pinned,
                screen->widths[place]);
   row_status status = row_status_of(record);
   text_add_coloured(&line, stderr, status_colour(status), status_names[status]);
@@ -111,6 +115,7 @@ void console_show_row(const console *screen, const row *record, const char *pinn
   text_add(&line, status == STATUS_OK && note[0] ? "  " : "");
   text_add_printable(&line, note);
   print_line(&line, COLOUR_NONE);
+  arena_free(&pool);
 }
 
 void console_count(console *screen, const row *record) {
@@ -128,9 +133,26 @@ void console_count(console *screen, const row *record) {
   *APPEND(screen->kept.items, screen->kept.count) = copy;
 }
 
+/* Among applications, transfers are just more cases, and the winners' table has them. */
+static void print_tables(const console *screen) {
+  arena pool = {0};
+  row_list brief = {arena_allocate(&pool, screen->kept.count, sizeof(row *)), screen->kept.count};
+  row *rows = arena_allocate(&pool, brief.count, sizeof *rows);
+  bool has_application = false, has_other_probe = false;
+  for (size_t at = 0; at < brief.count; at++) {
+    rows[at] = brief_row(screen->changed_params, screen->kept.items[at], &pool);
+    brief.items[at] = &rows[at];
+    has_application |= !row_is_probe(&rows[at]);
+    has_other_probe |= row_is_probe(&rows[at]) && !cell_is(&rows[at], COLUMN_BENCHMARK, "transfer");
+  }
+  print_winning_modes(stderr, brief);
+  if (has_other_probe || !has_application)
+    print_peaks(stderr, screen->kept);
+  arena_free(&pool);
+}
+
 void console_summarise(const console *screen, const char *csv_path) {
-  print_winning_modes(stderr, screen->kept);
-  print_peaks(stderr, screen->kept);
+  print_tables(screen);
   text line = {0};
   for (row_status status = 0; status < STATUS_COUNT; status++) {
     if (!screen->counts[status])
@@ -147,5 +169,6 @@ void console_summarise(const console *screen, const char *csv_path) {
 
 void console_close(console *screen) {
   free(screen->kept.items);
+  free(screen->changed_params.items);
   arena_free(&screen->pool);
 }

@@ -9,6 +9,7 @@ typedef struct {
   size_t widths[CASE_COLUMNS + 1]; /* the last is of the pinned knobs; 0 hides a column */
   size_t host_width;               /* 0 unless the rows of several targets mingle */
   size_t counts[STATUS_COUNT];
+  string_list changed_params;
   bool sweeps_modes;
   row_list kept; /* those that the summary needs */
   arena pool;

@@ -130,8 +130,7 @@ static void note_drift(const sampler *self, outcome *result) {
   interval early = median_of(self, 0, third, false);
   interval late = median_of(self, self->count - third, third, false);
   if (late.low > 1.05 * early.high || early.low > 1.05 * late.high)
-    outcome_warn(result, "drift: the time changed by %+.0f%% while sampling",
-                 100 * (late.middle / early.middle - 1));
+    outcome_warn(result, "drift: time %+.0f%%", 100 * (late.middle / early.middle - 1));
 }
 
 static bool publish(sampler *self, outcome *result) {
