@@ -88,9 +88,9 @@ INLINED void edge_block(global const storage *x, global const storage *h, global
 
 /* Blocks whose neighbourhoods lie inside the image; returns the column after the last.
 
-   A thin band is stored a block late. A CPU tells addresses apart by their place in the page at
+   A single row is stored a block late. A CPU tells addresses apart by their place in the page at
    first, so it would make the next block's loads from x wait for this one's store to y. */
-#define LAG (ROWS <= 2 ? WIDTH : 0)
+#define LAG (ROWS == 1 ? WIDTH : 0)
 INLINED index_t inner_blocks(global const storage *x, global const storage *h, global storage *y,
                              index_t top, index_t first, index_t end, index_t columns) {
   REAL(WIDTH) late[ROWS] = {0};
