@@ -28,11 +28,11 @@ def correlation(data, _):
 
 WORKLOADS = [
     Workload("conv2d",
-             [{"sizes": "37x71"}, {"sizes": [1, "20x48"], "params": {"k": 7}},
+             [{"sizes": "37x71"}, {"sizes": [1, "18x267"], "params": {"k": 5}},
               {"sizes": "9x21", "params": {"k": 13}}],
              lambda data, _: {"y": filtered(data["x"], data["h"])}),
     Workload("correlation2d", [{"sizes": "211x239"}, {"sizes": ["1x2", "257x1"]}], correlation),
-    Workload("lrn", [{"sizes": "131x157"}, {"sizes": 1}, {"sizes": "37x71", "params": {"span": 5}}],
+    Workload("lrn", [{"sizes": "131x157"}, {"sizes": 1}, {"sizes": "37x72", "params": {"span": 5}}],
              lambda data, params: {"y": normalised(data["x"], int(params["span"]))}),
     Workload("maxpool",
              [{"sizes": "67x531"}, {"sizes": "7x96", "params": {"window": 3}},

@@ -38,16 +38,16 @@ static void tuned(cls_job *job) {
 static void verify(cls_job *job) {
   uint64_t total = job->size[0] * job->size[1];
   int64_t span = (int64_t)cls_param(job, "span"), columns = (int64_t)job->size[1];
-  double x[CLS_BLOCK], squares[CLS_BLOCK], other[CLS_BLOCK];
+  double x[CLS_BLOCK], squares[CLS_BLOCK];
   for (uint64_t first = 0; first < total; first += CLS_BLOCK) {
     size_t count = cls_block_length(first, total);
     memset(squares, 0, sizeof squares);
     for (int64_t away = -span / 2; away <= span / 2; away++) {
-      double *values = away ? other : x;
-      read_padded(job, "x", 0, total, (int64_t)first + away * columns, count, values);
+      read_padded(job, "x", 0, total, (int64_t)first + away * columns, count, x);
       for (size_t at = 0; at < count; at++)
-        squares[at] += values[at] * values[at];
+        squares[at] += x[at] * x[at];
     }
+    cls_read(job, "x", first, count, x);
     for (size_t at = 0; at < count; at++)
       x[at] = lrn_response(x[at], squares[at]);
     cls_expect(job, "y", first, count, x, .roundings = 64 + 4 * sqrt((double)span));

@@ -6,8 +6,12 @@
 
 enum { LARGEST_SMALL_WINDOW = 8 };
 
+static uint64_t window_of(const cls_job *job) {
+  return cls_max(1, cls_param(job, "window"));
+}
+
 static const char *broken_rule(const cls_job *job) {
-  if (cls_min(job->size[0], job->size[1]) < cls_param(job, "window"))
+  if (cls_min(job->size[0], job->size[1]) < window_of(job))
     return "the image must have at least `window` rows and columns";
   return NULL;
 }
@@ -16,7 +20,7 @@ static const char *broken_rule(const cls_job *job) {
 static void lower_some_rows(cls_job *job, const void *context, uint64_t first, size_t count,
                             double *values) {
   (void)context;
-  uint64_t band = cls_param(job, "window") * job->size[1];
+  uint64_t band = window_of(job) * job->size[1];
   for (size_t at = 0; at < count;) {
     size_t end = (size_t)cls_min(count, at + band - (first + at) % band);
     if ((first + at) / band % 4 == 1)
@@ -27,7 +31,7 @@ static void lower_some_rows(cls_job *job, const void *context, uint64_t first, s
 }
 
 static void plan(cls_job *job) {
-  uint64_t rows = job->size[0], columns = job->size[1], window = cls_param(job, "window");
+  uint64_t rows = job->size[0], columns = job->size[1], window = window_of(job);
   uint64_t down = rows / window, across = columns / window;
   cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {rows, columns},
               .generate = lower_some_rows);
@@ -45,7 +49,7 @@ void maxpool_layer(cls_job *job, layer shape, uint64_t window) {
 }
 
 static void naive(cls_job *job) {
-  maxpool_layer(job, whole_image(job), cls_param(job, "window"));
+  maxpool_layer(job, whole_image(job), window_of(job));
 }
 
 /* A GPU's vectors must be aligned. Where they are narrow, more of them keep as many bytes in
@@ -94,14 +98,14 @@ static void pool_large(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
 }
 
 static void tuned(cls_job *job) {
-  uint64_t window = cls_param(job, "window");
+  uint64_t window = window_of(job);
   (window <= LARGEST_SMALL_WINDOW ? pool_small : pool_large)(job, job->size[0], job->size[1],
                                                              window);
 }
 
 static void verify_block(cls_job *job, double *line, uint64_t row, uint64_t first, size_t count) {
   uint64_t columns = job->size[1];
-  size_t window = (size_t)cls_param(job, "window");
+  size_t window = (size_t)window_of(job);
   double best[CLS_BLOCK];
   for (size_t p = 0; p < window; p++) {
     cls_read(job, "x", (row * window + p) * columns + first * window, count * window, line);
@@ -116,7 +120,7 @@ static void verify_block(cls_job *job, double *line, uint64_t row, uint64_t firs
 }
 
 static void verify(cls_job *job) {
-  uint64_t window = cls_param(job, "window"), across = job->size[1] / window;
+  uint64_t window = window_of(job), across = job->size[1] / window;
   double *line = cls_allocate(job, cls_min(across, CLS_BLOCK) * window, sizeof *line);
   for (uint64_t row = 0; row < job->size[0] / window; row++)
     for (uint64_t first = 0; first < across; first += CLS_BLOCK)
