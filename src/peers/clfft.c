@@ -3,6 +3,9 @@
 
 #include <clFFT.h>
 
+/* The header defines it inline only, which leaves a build without optimisation no definition. */
+extern clfftStatus clfftInitSetupData(clfftSetupData *setupData); /* NOLINT(*-redundant-*) */
+
 typedef struct {
   bool is_set_up, has_plan;
   clfftPlanHandle plan;
