@@ -17,9 +17,22 @@ defaults:
   max_time: 80ms
 
 benchmarks:
+  # Memory, in both common precisions.
   - {benchmark: vecmul, sizes: 4M, precision: [fp32, fp16]}
   - {benchmark: dot, sizes: 4M}
-  - {benchmark: relu, sizes: 2048}
+  - {benchmark: buffer-copy, sizes: 32MiB, variant: [naive, tuned]}
+
+  # The compiler: plain kernels, register blocks, local memory, and the mathematical functions.
   - {benchmark: conv2d, sizes: 1080x1920, params: {k: [3, 7]}}
-  - {benchmark: gemm, sizes: [512, 1000x300x77]}
   - {benchmark: gemm, sizes: 256, variant: naive}
+  - {benchmark: gemm, sizes: [512, 1000x300x77]}
+  - {benchmark: fir, sizes: 1M}
+  - {benchmark: fft, sizes: 1024, params: {batch: 512}}
+  - {benchmark: fft2d, sizes: 512}
+  - {benchmark: relu, sizes: 2048}
+  - {benchmark: maxpool, sizes: 2048}
+  - {benchmark: lrn, sizes: 1080x1920}
+  - {benchmark: softmax, sizes: 1080x1920}
+  - {benchmark: correlation2d, sizes: 1080x1920}
+  - {benchmark: wavelet, sizes: 2M}
+  - {benchmark: cifar10, sizes: 256}

@@ -1,0 +1,44 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+#
+# Every application in every precision, naive and tuned, at a small, an odd and a large size. It shows
+# where a device, or a kernel, falls short. Expect ten minutes on a CPU.
+#
+#   runner suites/survey.yaml -o survey.csv && runner diff survey.csv --by variant
+suite: survey
+description: Every application, precision and variant at sizes that nobody tuned for
+
+x-with-int32: &with_int32 {precision: [fp16, fp32, fp64, int32]}
+x-vectors: &vectors [5003, 700001, 23000009]
+x-images: &images [61x97, 613x1021, 3907x5903]
+
+defaults:
+  scope: kernel
+  precision: [fp16, fp32, fp64]
+  variant: [naive, tuned]
+  noise: 2%
+  max_time: 60ms
+
+benchmarks:
+  - {benchmark: vecmul, sizes: *vectors, <<: *with_int32}
+  - {benchmark: dot, sizes: *vectors, <<: *with_int32}
+  - {benchmark: wavelet, sizes: [5002, 700002, 23000010], <<: *with_int32}
+  - {benchmark: buffer-copy, sizes: [20011, 2800003, 92000039]}
+  - {benchmark: relu, sizes: *images, <<: *with_int32}
+  - {benchmark: maxpool, sizes: *images, params: {window: [2, 3]}, <<: *with_int32}
+  - {benchmark: lrn, sizes: *images, params: {span: [1, 5]}}
+  - {benchmark: softmax, sizes: *images, params: {axis: [all, row]}}
+  - {benchmark: correlation2d, sizes: *images}
+  - {benchmark: conv2d, sizes: *images, params: {k: 5}}
+  - {benchmark: fir, sizes: [5003, 700001, 7000003], params: {taps: 37}}
+  - {benchmark: cifar10, sizes: [3, 101, 3001]}
+  - {benchmark: fft, sizes: [32, 2048, 256K], params: {batch: 23}}
+  - {benchmark: fft2d, sizes: [32x64, 256x1024, 4096x1024]}
+  - {benchmark: fft-window, sizes: [1009, 50021, 1000003], params: {window: 128, hop: 24}}
+  - benchmark: gemm
+    sizes: [61x97x43, 613x401x307, 1901x2203x1511]
+    <<: *with_int32
+    exclude: [{variant: naive, size: 1901x2203x1511}] # minutes on a CPU
+  - benchmark: gemm
+    sizes: [61x97x43, 613x401x307, 1901x2203x1511]
+    precision: [fp16, fp64]
+    variant: tensor
