@@ -1,10 +1,11 @@
 /* Fuzzes suites. A line of %% splits the input into a suite, the file other.yaml that it may
-   include, a --set and a --filter. */
+   include or take for a kernel's source, a --set and a --filter. */
 #include "suite/suite.h"
 
 #include "base/files.h"
 #include "base/keys.h"
 #include "benchmarks/list.h"
+#include "suite/arrays.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -20,6 +21,22 @@ bool file_read(const char *path, size_t limit, text *contents) {
   if (part < 0 || parts[part].length > limit)
     return false;
   text_add_bytes(contents, parts[part].bytes, parts[part].length);
+  return true;
+}
+
+/* For the same reason, every entry that asks for arrays gets one that needs no file. */
+bool arrays_read(const reader *input, const layer *top, entry_key key, supplied_arrays *result) {
+  static const array_file file = {
+      "x.npy", {CLS_FP32, .rank = 2, .shape = {4, 8}, .count = 32}, {0}};
+  supplied_array *item = arena_allocate(&input->trees->pool, 1, sizeof *item);
+  *item = (supplied_array){key == KEY_INPUTS ? "x" : "y", file.path, "here", .file = &file};
+  *result = (supplied_arrays){item, layer_find(top, key, NULL) != NULL, NULL};
+  return true;
+}
+
+bool arrays_keep_used(const reader *input, supplied_arrays *arrays, const char *what,
+                      const char *const *valid_names) {
+  (void)input, (void)arrays, (void)what, (void)valid_names;
   return true;
 }
 
