@@ -1,4 +1,6 @@
 """Users' own kernels on the device: what they get, and how they fail."""
+import os
+
 import numpy as np
 import pytest
 import yaml
@@ -49,7 +51,9 @@ def test_each_mistake_fails_its_own_case(runner):
         ({"reference": "careless"}, "error", "in the reference: a kernel wrote past the end of y"),
         ({"source": "broken.cl"}, "error", "part.cl:3:"),
         ({"global": "1M", "local": "1M"}, "skipped", "past the device's limit")]
-    rows = runner.rows(*({**SCALE, **change} for change, _, _ in mistakes), SCALE, expect=1)
+    plain_crash = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":handle_segv=0"}
+    rows = runner.rows(*({**SCALE, **change} for change, _, _ in mistakes), SCALE, env=plain_crash,
+                       expect=1)
     for row, (_, status, reason) in zip(rows, mistakes):
         assert row["status"] == status and reason in row["reason"] and not row["value"], row
     assert_ok(rows[-1:])
