@@ -67,7 +67,8 @@ static void pool_small(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
   uint64_t across = columns / window, group = cls_group_size(job, cpu ? 1 : 256);
   tile_shape tile =
       cpu ? (tile_shape){1, register_width(job), 4096} : small_gpu_tile(job, columns, window);
-  tile.group = cls_min(group, cls_max(tile.group, group / power_above(rows / window)));
+  uint64_t down = cls_max(1, cls_min(group / tile.group, power_above(rows / window)));
+  tile.group = group / down;
   tile.width = cls_knob(job, "width", tile.width);
   tile.unroll = cls_knob(job, "unroll", tile.unroll);
   bool is_aligned = columns % tile.width == 0 && across % tile.width == 0;
@@ -80,7 +81,7 @@ static void pool_small(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
     define_bypass(job, rows * columns * cls_type_bytes(job->precision));
   cls_launch(job, "maxpool",
              cls_range_2d(cls_divide_up(across, tile.width * tile.unroll), rows / window,
-                          tile.group, group / tile.group),
+                          tile.group, down),
              cls_arg_buffer("x"), cls_arg_buffer("y"), cls_arg_index(rows), cls_arg_index(columns));
 }
 
