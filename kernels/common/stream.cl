@@ -45,6 +45,25 @@
       STREAM_LAST_TILE(start, n, STEP);                                                            \
   } while (0)
 
+/* The same for a kernel that only reads. A CPU keeps more lines on their way by following several
+   places of a long tile at once; stores that bypass the cache get slower that way. */
+#if UNROLL >= 1024
+#define READ_TILE(start, n, STEP)                                                                  \
+  do {                                                                                             \
+    const size_t first = (start) + get_local_id(0) * WIDTH;                                        \
+    if ((start) + TILE > (n))                                                                      \
+      STREAM_LAST_TILE(start, n, STEP);                                                            \
+    else                                                                                           \
+      for (size_t at = first; at < first + TILE / 4; at += GROUP * WIDTH) {                        \
+        UNROLLED for (uint place = 0; place < TILE; place += TILE / 4) {                           \
+          STEP(WIDTH, at + place);                                                                 \
+        }                                                                                          \
+      }                                                                                            \
+  } while (0)
+#else
+#define READ_TILE STREAM_TILE
+#endif
+
 /* The whole array, with a group for each tile. */
 #define STREAM(n, STEP) STREAM_TILE((index_t)get_group_id(0) * TILE, n, STEP)
 

@@ -29,7 +29,7 @@ real coefficient(REAL(4) moments, real products, real n) {
 
 #define ACCUMULATE(n, i)                                                                           \
   do {                                                                                             \
-    const REAL(n) u = LOAD_INPUT(n, a, i) - centre_a, v = LOAD_INPUT(n, b, i) - centre_b;          \
+    const REAL(n) u = LOAD_ALIGNED(n, a, i) - centre_a, v = LOAD_ALIGNED(n, b, i) - centre_b;          \
     BY_WIDTH(n, rest, lanes)[0] += u;                                                              \
     BY_WIDTH(n, rest, lanes)[1] += v;                                                              \
     BY_WIDTH(n, rest, lanes)[2] += u * u;                                                          \
@@ -46,7 +46,7 @@ kernel FIXED_GROUP(GROUP, 1) void correlate_partitions(global const storage *res
   real rest[5] = {0};
   const index_t count = get_num_groups(0), partition = get_group_id(0);
   for (index_t start = partition * TILE; start < n; start += count * TILE)
-    STREAM_TILE(start, n, ACCUMULATE);
+    READ_TILE(start, n, ACCUMULATE);
   UNROLLED for (int at = 0; at < 5; at++) {
     rest[at] += FOLD(WIDTH, ADD, lanes[at]);
   }

@@ -15,7 +15,7 @@ kernel FIXED_GROUP(GROUP, 1) void dot_partitions(global const storage *restrict 
   real rest = 0;
   const index_t stride = (index_t)get_num_groups(0) * TILE;
   for (index_t start = (index_t)get_group_id(0) * TILE; start < n; start += stride)
-    STREAM_TILE(start, n, ACCUMULATE);
+    READ_TILE(start, n, ACCUMULATE);
   const real sum = group_sum(FOLD(WIDTH, ADD, lanes) + rest, shared);
   if (get_local_id(0) == 0) {
     if (get_num_groups(0) == 1)

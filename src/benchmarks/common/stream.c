@@ -64,10 +64,10 @@ static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
   return cls_range_1d(cls_divide_up(count, tile.width * tile.unroll), tile.group);
 }
 
-/* A CPU takes runs of 32 KiB, or of 128 KiB where that leaves plenty for each core. */
+/* A CPU takes runs of 32 KiB, or of 256 KiB where that leaves plenty for each core. */
 static tile_shape tuned_tile(cls_job *job, uint64_t count, uint64_t gpu_unroll) {
   bool cpu = cls_takes_cpu_path(job);
-  uint64_t run = count < (1 << 22) ? 512 : 2048;
+  uint64_t run = count < (1 << 22) ? 512 : 4096;
   return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
                       cls_knob(job, "unroll", cpu ? run : gpu_unroll)};
 }
