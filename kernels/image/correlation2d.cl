@@ -29,7 +29,7 @@ real coefficient(REAL(4) moments, real products, real n) {
 
 #define ACCUMULATE(n, i)                                                                           \
   do {                                                                                             \
-    const REAL(n) u = LOAD_ALIGNED(n, a, i) - centre_a, v = LOAD_ALIGNED(n, b, i) - centre_b;          \
+    const REAL(n) u = LOAD_ALIGNED(n, a, i) - centre_a, v = LOAD_ALIGNED(n, b, i) - centre_b;      \
     BY_WIDTH(n, rest, lanes)[0] += u;                                                              \
     BY_WIDTH(n, rest, lanes)[1] += v;                                                              \
     BY_WIDTH(n, rest, lanes)[2] += u * u;                                                          \
