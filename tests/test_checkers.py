@@ -84,6 +84,12 @@ def test_a_driver_that_stops_after_the_first_run_is_caught(runner, scope):
                                 env=faults(launch="skip", after=2)))
 
 
+@pytest.mark.parametrize("read", [3, 7])
+def test_one_wrong_output_between_the_checked_runs_is_caught(runner, read):
+    assert_mismatch(runner.rows(VECMUL, warmup=2, iterations=8, expect=1,
+                                env=faults(output="wrong", only_read=read)))
+
+
 def test_stale_inputs_do_not_hide_a_lost_upload(runner):
     assert_mismatch(runner.rows(VECMUL, env=faults(lose_writes=4 * VECMUL["sizes"]), expect=1))
 

@@ -23,6 +23,8 @@ typedef struct {
 typedef struct {
   execution *run;
   const case_settings *settings;
+  validation *check;
+  double checking_seconds;
   execution evictor; /* used when the cache is to be cold */
   bool by_events;
   unsigned repeats;
@@ -37,6 +39,18 @@ static bool is_cold(const sampler *self) {
 static bool run_once(sampler *self, timing *times) {
   return (!is_cold(self) || evict_cache(&self->evictor, self->run)) &&
          iterate(self->run, self->repeats, times);
+}
+
+/* The host's clock, stopped while outputs are verified. */
+static double own_clock(const sampler *self) {
+  return clock_seconds() - self->checking_seconds;
+}
+
+static bool recheck(sampler *self, const timing *times) {
+  double start = clock_seconds();
+  bool fine = validate_if_changed(self->check, times);
+  self->checking_seconds += clock_seconds() - start;
+  return fine;
 }
 
 /* Repeats would find a warm cache or changed inputs, or hide the very latency being measured. */
@@ -63,13 +77,13 @@ static bool lengthen_batch(sampler *self, const timing *times) {
 static bool warm_up(sampler *self) {
   int wanted = self->settings->warmup;
   bool is_settled = !can_batch(self), is_warm = wanted == 0;
-  double deadline = clock_seconds() + self->settings->max_time / 5, previous = INFINITY;
+  double deadline = own_clock(self) + self->settings->max_time / 5, previous = INFINITY;
   for (int done = 1; !is_settled || !is_warm; done++) {
     timing times;
-    if (!run_once(self, &times))
+    if (!run_once(self, &times) || !recheck(self, &times))
       return false;
     is_settled = is_settled || !lengthen_batch(self, &times);
-    is_warm = wanted == COUNT_AUTO ? times.total > 0.97 * previous || clock_seconds() > deadline
+    is_warm = wanted == COUNT_AUTO ? times.total > 0.97 * previous || own_clock(self) > deadline
                                    : done >= wanted;
     previous = times.total;
   }
@@ -159,10 +173,10 @@ static bool publish(sampler *self, outcome *result) {
 }
 
 static bool collect(sampler *self, sensors *meters, outcome *result) {
-  double start = clock_seconds();
+  double start = own_clock(self);
   sensors_begin(meters);
-  while (!has_enough(self, clock_seconds() - start)) {
-    if (!record(self))
+  while (!has_enough(self, own_clock(self) - start)) {
+    if (!record(self) || !recheck(self, &self->readings[self->count - 1].times))
       return false;
     sensors_poll(meters, (double)self->count * self->repeats);
   }
@@ -173,7 +187,7 @@ static bool collect(sampler *self, sensors *meters, outcome *result) {
 
 bool take_samples(validation *check, bool by_events, sensors *meters, outcome *result) {
   execution *run = check->run;
-  sampler self = {run, &run->item->settings, .by_events = by_events, .repeats = 1,
+  sampler self = {run, &run->item->settings, check, .by_events = by_events, .repeats = 1,
                   .next_look = FEWEST};
   bool done = (!is_cold(&self) || evictor_prepare(&self.evictor, run)) && warm_up(&self) &&
               collect(&self, meters, result) &&

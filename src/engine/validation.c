@@ -47,6 +47,7 @@ static void judge_outputs(validation *check, const timing *times) {
   if (is_new)
     job_verify(plan);
   check->accepted_hash = hash;
+  check->accepted_checksum = sum;
   if (sum != times->checksum)
     fail(&plan->checked.mismatch, "the output changed after the iteration handed it to the host");
   /* The dump shows the last ordinary run, or the run that failed. */
@@ -62,6 +63,13 @@ bool validate_last(validation *check, const timing *times) {
   }
   close_outputs(run);
   return !run->job->stop.failed && !run->job->checked.mismatch.failed;
+}
+
+bool validate_if_changed(validation *check, const timing *times) {
+  if (check->outputs_vary || times->checksum == check->accepted_checksum)
+    return true;
+  check->outputs_vary = true;
+  return validate_last(check, times);
 }
 
 static bool validate_run(validation *check, bool exact) {

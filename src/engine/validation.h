@@ -10,6 +10,8 @@ typedef struct {
   const char *dump_folder; /* or NULL */
   failure dump_error;
   uint64_t accepted_hash; /* of outputs that were verified */
+  uint64_t accepted_checksum;
+  bool outputs_vary; /* they have differed from one iteration to another, and were right */
 } validation;
 
 /* Both return false on an error or a mismatch, which the job holds. */
@@ -19,5 +21,9 @@ bool validate_first(validation *check);
 
 /* Verifies the iteration just made, which followed buffers_poison. */
 bool validate_last(validation *check, const timing *times);
+
+/* Verifies the iteration just made if the host read other outputs than those verified. Only the
+   first such is, since a kernel that sums in any order would need it every time. */
+bool validate_if_changed(validation *check, const timing *times);
 
 #endif

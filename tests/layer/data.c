@@ -1,7 +1,7 @@
 /* Faults of the data that read and write commands carry, and a trace of how memory is used.
 
    output=zeros|nan|wrong: spoils each output as it is read; `place` (0 to 1) picks the element,
-     and `type` is fp16, fp32 or byte
+     `type` is fp16, fp32 or byte, and `only_read` counts to the one read that is spoilt
    overrun: the bytes behind each buffer's data read as zeros
    lose_writes=BYTES: write commands of that length do nothing */
 #include "layer.h"
@@ -41,7 +41,9 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
   trace("read offset=%zu misalignment=%zu blocks=%u", offset, (size_t)host % 4096, blocks);
   cl_int status = next.clEnqueueReadBuffer(queue, buffer, blocks || setting("output"), offset,
                                            bytes, host, waits, wait_list, event);
-  if (offset == 0 && setting("output"))
+  static double reads;
+  reads += offset == 0;
+  if (offset == 0 && setting("output") && reads == setting_number("only_read", reads))
     spoil(host, bytes);
   if (offset > 0 && setting("overrun"))
     memset(host, 0, 1);
