@@ -181,3 +181,12 @@ def test_half_as_a_storage_format(runner):
                                  {"type": "real", "value": 1.5}], "precision": "fp16",
                         "inputs": {"x": "x.npy"}, "expected": {"y": "y.npy"}})
     assert (row["status"], row["size"], row["error"]) == ("ok", "3x4", "0")
+
+
+def test_a_tolerance_of_zero_tells_all_64_bit_integers_apart(runner):
+    runner.write("wide.cl", "kernel void even(global ulong *y) { *y = 1UL << 60; }\n"
+                            "kernel void odd(global ulong *y) { *y = (1UL << 60) + 1; }\n")
+    wide = {"benchmark": "kernel", "source": "wide.cl", "entry": "odd", "reference": "even",
+            "args": [{"name": "y", "role": "output", "type": "ulong", "count": 1}], "global": 1}
+    rows = runner.rows(wide, {**wide, "tolerance": 0}, expect=1)
+    assert column(rows, "status") == ["mismatch"] * 2

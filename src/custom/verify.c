@@ -32,7 +32,9 @@ static void compare(job *self, const planned_buffer *buffer, const void *expecte
     cls_expect(&self->public, buffer->spec.name, first, count, values, scales, roundings);
   }
   /* Doubles cannot tell all 64-bit integers apart. */
-  if ((type == CLS_INT64 || type == CLS_UINT64) && !self->checked.user.given)
+  const tolerance *own = &self->checked.user;
+  bool allows_error = own->given && (own->relative > 0 || own->absolute > 0);
+  if ((type == CLS_INT64 || type == CLS_UINT64) && !allows_error)
     cls_expect_bytes(&self->public, buffer->spec.name, expected);
 }
 
