@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import RELU, RUNNER, VECMUL, column, environment, faults, read_rows
+from harness import DOT, RELU, RUNNER, VECMUL, column, environment, faults, read_rows
 
 ENTRIES = [{**VECMUL, "sizes": [1, 2]}, RELU, {**VECMUL, "sizes": 3}]
 
@@ -132,3 +132,19 @@ def test_resume_leaves_a_foreign_file_alone(runner, contents):
         path = runner.write("notes.csv", contents)
         runner(runner.suite(VECMUL), option, path, *others, "--resume", expect=2)
         assert path.read_text() == contents
+
+
+@pytest.mark.parametrize("option, name", [("--dump", "dump"), ("--samples", "samples.csv")])
+def test_resuming_nothing_leaves_another_runs_files_alone(runner, option, name):
+    runner(runner.suite(VECMUL), "-o", "first.csv", option, name)
+    kept = runner.folder / ("dump/1/a.npy" if option == "--dump" else name)
+    before = kept.read_bytes()
+    done = runner(runner.suite(DOT), "-o", "second.csv", "--resume", option, name, expect=2)
+    assert "exists" in done.stderr and kept.read_bytes() == before
+
+
+def test_a_closed_stream_never_becomes_the_results_file(runner):
+    runner(runner.suite(VECMUL), "-o", "out.csv", prefix=["sh", "-c", '"$0" "$@" 2>&-'])
+    assert column(saved(runner), "status") == ["ok"]
+    runner("suite.yaml", "-o", "-", "--samples", "samples.csv", expect=4,
+           prefix=["sh", "-c", '"$0" "$@" >&-'])

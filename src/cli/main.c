@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -78,7 +79,18 @@ static void suggest_command(const char *word, text *message) {
   }
 }
 
+/* A closed stream's number would go to the next file opened, and with it all that is printed.
+   These are read-only, so that writing still fails. */
+static void occupy_closed_streams(void) {
+  int descriptor = 0;
+  while ((descriptor = open("/dev/null", O_RDONLY)) >= 0 && descriptor <= STDERR_FILENO) {
+  }
+  if (descriptor >= 0)
+    close(descriptor);
+}
+
 int main(int count, char **arguments) {
+  occupy_closed_streams();
   if (count < 2) {
     print_help(stderr, &run_command);
     return EXIT_BAD_INPUT;

@@ -143,8 +143,14 @@ exit_code outputs_open(outputs *files, const invocation *call, schedule *work, f
   text_add(&files->csv_path, path ? path : "");
   journal_state state =
       path ? journal_open(&files->csv, path, may_exist, error) : open_new_file(files, work, error);
+  /* With no results to continue, any samples or dump are another run's. */
+  may_exist &= !(resumes && files->csv.was_created);
   if (state == JOURNAL_OPENED && samples)
     state = journal_open(&files->samples, samples, may_exist, error);
+  if (state == JOURNAL_EXISTS && resumes) {
+    *error = (failure){0};
+    fail(error, "%s exists, but %s does not; remove it, or start again with --force", samples, path);
+  }
   if (state != JOURNAL_OPENED)
     return state == JOURNAL_FAILED ? EXIT_NOT_WRITTEN : EXIT_BAD_INPUT;
   if (resumes && !(read_earlier(files, work, error) && continue_samples(&files->samples, error)))
