@@ -98,6 +98,12 @@ def test_a_dead_device_ends_the_run_early(runner, fault):
     assert "keeps failing" in done.stderr
 
 
+def test_a_device_that_dies_before_the_last_round_leaves_its_cause(runner):
+    done = runner(runner.suite({**VECMUL, "sizes": [1, 2, 3, 4]}, rounds=2), "-o", "-",
+                  env=faults(launch="watchdog", kernel=""), expect=1)
+    assert "keeps failing" in done.stderr and "CL_OUT_OF_RESOURCES" in done.stderr
+
+
 def test_a_slow_case_that_progresses_is_no_timeout(runner):
     runner.rows(VECMUL)
     assert_ok(runner.rows(VECMUL, iterations=12, timeout="3s", env=faults(delay=0.3)))

@@ -1,6 +1,7 @@
 /* Takes each device through its passes. */
 #include "cli/tasks.h"
 
+#include "base/arena_format.h"
 #include "engine/summary.h"
 
 #include <stdlib.h>
@@ -46,6 +47,18 @@ static bool finish_case(const device_run *run, size_t index, const bench_case *i
   return goes_on;
 }
 
+/* Before the last round there is no row yet to give the cause. */
+static bool abandon(const device_run *run, size_t index) {
+  arena pool = {0};
+  const char *note = arena_format(&pool,
+                                  "the device keeps failing (%s), so the rest of its cases are not "
+                                  "run. Once it works again, --resume continues.",
+                                  run->boss.last_trouble.message);
+  bool goes_on = tell(run, (run_event){EVENT_ABANDONED, index, .note = note});
+  arena_free(&pool);
+  return goes_on;
+}
+
 static bool run_round(device_run *run, size_t index, const bench_case *item, case_history *history,
                       bool is_last) {
   if (!tell(run, (run_event){EVENT_ROUND_BEGUN, .task = index}) ||
@@ -53,10 +66,7 @@ static bool run_round(device_run *run, size_t index, const bench_case *item, cas
       !tell(run, (run_event){EVENT_ROUND_ENDED, .task = index}) ||
       (is_last && !finish_case(run, index, item, history)))
     return false;
-  return !supervisor_has_given_up(&run->boss) ||
-         tell(run, (run_event){EVENT_ABANDONED, index,
-                               .note = "the device keeps failing, so the rest of its cases are not "
-                                       "run. Once it works again, --resume continues."});
+  return !supervisor_has_given_up(&run->boss) || abandon(run, index);
 }
 
 /* False if the whole run must end. */

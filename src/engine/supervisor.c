@@ -100,8 +100,11 @@ bool supervisor_run(supervisor *self, const bench_case *item, size_t dump_row, o
   self->failed_starts = result->found.device_failed ? self->failed_starts + 1 : 0;
   self->timeouts = status == STATUS_TIMEOUT ? self->timeouts + 1 : 0;
   /* After a watchdog or a stray write, nothing in the old process can be trusted. */
-  if (status != STATUS_OK && status != STATUS_SKIPPED)
+  if (status != STATUS_OK && status != STATUS_SKIPPED) {
     supervisor_rest(self);
+    self->last_trouble.failed = false;
+    fail(&self->last_trouble, "%s", result->found.reason);
+  }
   return true;
 }
 
