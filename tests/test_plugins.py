@@ -50,6 +50,35 @@ def test_a_plugins_verify_catches_its_kernel(installed, build):
     assert row["status"] == "mismatch" and "y[999]" in row["reason"]
 
 
+def test_a_plugin_that_counts_no_work_gets_no_figure(installed, build):
+    uncounted = PLUGIN.replace("CLS_UNIT_BYTES", "CLS_UNIT_IMAGES")
+    uncounted = uncounted.replace(".operations = (double)n", ".operations = 0")
+    row, = installed.rows({"benchmark": "differences", "sizes": 1000}, options=build(uncounted),
+                          expect=1)
+    assert row["status"] == "error" and "count of work" in row["reason"]
+
+
+def test_a_knobs_unknown_word_fails_its_case_only(installed, build):
+    mistake = """char *word = cls_allocate(job, 64 << 20, 1);
+                 word[0] = 'x';
+                 cls_knob_word(job, "path", word);
+                 cls_program_text("""
+    row, = installed.rows({"benchmark": "relu", "sizes": "13x17", "variant": "mine"}, expect=1,
+                          options=build(VARIANT.replace("cls_program_text(", mistake)))
+    assert row["status"] == "error" and "unknown path 'x'" in row["reason"]
+
+
+@pytest.mark.parametrize("limit, status, reason, code", [
+    ("n", "skipped", "verifying needs 1 PiB", 3), ("n - 1", "mismatch", "y[999]", 1)])
+def test_a_check_that_outgrows_the_memory_skips_but_hides_no_mismatch(installed, build, limit,
+                                                                      status, reason, code):
+    greedy = re.sub(r"(void verify.*?)\n}", r"\1 cls_allocate(job, 1 << 30, 1 << 20); }", PLUGIN,
+                    count=1, flags=re.S)
+    row, = installed.rows({"benchmark": "differences", "sizes": 1000}, expect=code,
+                          options=build(greedy.replace("if (i < n)", f"if (i < {limit})")))
+    assert row["status"] == status and reason in row["reason"] and not row["value"]
+
+
 def test_a_variant_from_the_plugin_folder(installed, build):
     entry = {"benchmark": "relu", "sizes": "13x17", "variant": "mine"}
     twice = build(VARIANT)

@@ -149,7 +149,8 @@ exit_code outputs_open(outputs *files, const invocation *call, schedule *work, f
     state = journal_open(&files->samples, samples, may_exist, error);
   if (state == JOURNAL_EXISTS && resumes) {
     *error = (failure){0};
-    fail(error, "%s exists, but %s does not; remove it, or start again with --force", samples, path);
+    fail(error, "%s exists, but %s does not; remove it, or start again with --force", samples,
+         path);
   }
   if (state != JOURNAL_OPENED)
     return state == JOURNAL_FAILED ? EXIT_NOT_WRITTEN : EXIT_BAD_INPUT;

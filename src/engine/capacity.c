@@ -16,20 +16,6 @@ const char *case_unsupported(const bench_case *item, const device *target) {
   return lack ? lack : device_lacks_type(facts, item->precision);
 }
 
-static bool within(job *plan, const char *what, uint64_t needed, uint64_t limit,
-                   const char *limit_name) {
-  if (needed <= limit)
-    return true;
-  text message = {0};
-  text_format(&message, "%s needs ", what);
-  text_add_byte_count(&message, needed);
-  text_format(&message, "; %s ", limit_name);
-  text_add_byte_count(&message, limit);
-  job_skip(plan, "%s", text_string(&message));
-  text_free(&message);
-  return false;
-}
-
 static bool launch_fits(job *plan, const cls_kernel_call *call, const device *target) {
   uint64_t items = 1, local_bytes = 0;
   for (size_t axis = 0; axis < 3; axis++) {
@@ -45,7 +31,8 @@ static bool launch_fits(job *plan, const cls_kernel_call *call, const device *ta
   for (size_t at = 0; at < call->argument_count; at++)
     if (call->arguments[at].kind == CLS_ARGUMENT_LOCAL)
       local_bytes += (uint64_t)call->arguments[at].value;
-  return within(plan, call->entry, local_bytes, target->facts.local_bytes, "local memory holds");
+  return job_within(plan, call->entry, local_bytes, target->facts.local_bytes,
+                    "local memory holds");
 }
 
 static bool image_fits(job *plan, const cls_buffer *image, const cls_device *facts) {
@@ -69,8 +56,8 @@ bool plan_fits(job *plan, const device *target) {
       return job_skip(plan, "%s", lack);
     if (buffer->spec.is_image && !image_fits(plan, &buffer->spec, facts))
       return false;
-    if (!within(plan, buffer->spec.name, buffer->bytes,
-                cls_min(facts->max_buffer_bytes, SIZE_MAX / 2), "the largest buffer here is"))
+    if (!job_within(plan, buffer->spec.name, buffer->bytes,
+                    cls_min(facts->max_buffer_bytes, SIZE_MAX / 2), "the largest buffer here is"))
       return false;
     total += buffer->bytes;
   }
@@ -81,7 +68,7 @@ bool plan_fits(job *plan, const device *target) {
   for (size_t at = 0; at < plan->launch_count; at++)
     if (plan->launches[at].call.entry && !launch_fits(plan, &plan->launches[at].call, target))
       return false;
-  return within(plan, "the case", total, facts->global_bytes, "the device's memory is");
+  return job_within(plan, "the case", total, facts->global_bytes, "the device's memory is");
 }
 
 bool memory_suffices(execution *run) {
@@ -105,8 +92,8 @@ bool memory_suffices(execution *run) {
   text_add(&what, " on the host and ");
   text_add_byte_count(&what, on_device);
   text_add(&what, " on the device,");
-  bool suffices = within(plan, text_string(&what), needed, cls_min(system_free_memory(), SIZE_MAX),
-                         "the host's free memory is");
+  bool suffices = job_within(plan, text_string(&what), needed, system_free_memory(),
+                             "the host's free memory is");
   text_free(&what);
   return suffices;
 }

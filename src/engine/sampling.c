@@ -159,8 +159,9 @@ static bool publish(sampler *self, outcome *result) {
   for (size_t at = 0; at < self->count; at++) {
     const timing *times = &self->readings[at].times;
     double value = headline_value(plan, headline_seconds(self->run, times, self->by_events));
-    if (!isfinite(value) || value < 0)
-      return fail(&plan->stop, "the time or the count of work gives no finite figure");
+    bool may_be_zero = plan->work.time == CLS_TIME_DISPATCH; /* within one tick of the timer */
+    if (!isfinite(value) || value < 0 || (value == 0 && !may_be_zero))
+      return fail(&plan->stop, "the time or the count of work gives no figure");
     double kernel = self->by_events ? times->kernel_by_events : times->kernel_by_host;
     result->samples[at] = (sample){
         self->readings[at].ended_at,
@@ -187,8 +188,8 @@ static bool collect(sampler *self, sensors *meters, outcome *result) {
 
 bool take_samples(validation *check, bool by_events, sensors *meters, outcome *result) {
   execution *run = check->run;
-  sampler self = {run, &run->item->settings, check, .by_events = by_events, .repeats = 1,
-                  .next_look = FEWEST};
+  sampler self = {run,          &run->item->settings, check, .by_events = by_events,
+                  .repeats = 1, .next_look = FEWEST};
   bool done = (!is_cold(&self) || evictor_prepare(&self.evictor, run)) && warm_up(&self) &&
               collect(&self, meters, result) &&
               validate_last(check, &self.readings[self.count - 1].times) && publish(&self, result);

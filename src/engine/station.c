@@ -43,7 +43,8 @@ static void conclude(execution *run, outcome *result) {
   const job *plan = run->job;
   findings *found = &result->found;
   note_knobs(plan, result);
-  if (plan->stop.failed) {
+  /* A skip counts as no failure, so it must not hide a mismatch that came before it. */
+  if (plan->stop.failed && !(plan->is_skipped && plan->checked.mismatch.failed)) {
     outcome_stop(result, plan->is_skipped ? STATUS_SKIPPED : STATUS_ERROR, "%s",
                  plan->stop.message);
     text_add(&result->log, text_string(&run->build_log));

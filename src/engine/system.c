@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 
+#include <clsuite.h>
 #include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
@@ -66,5 +67,5 @@ uint64_t system_free_memory(void) {
   double limit = system_number("/sys/fs/cgroup", "memory.max");
   if (!isnan(limit)) /* file pages can be reclaimed, so only anonymous ones count as used */
     available = fmin(available, limit - labelled_number("/sys/fs/cgroup", "memory.stat", "anon "));
-  return available < 0x1p63 ? (uint64_t)fmax(available, 0) : UINT64_MAX;
+  return cls_min(available < 0x1p63 ? (uint64_t)fmax(available, 0) : UINT64_MAX, SIZE_MAX);
 }

@@ -14,7 +14,7 @@ double system_number(const char *folder, const char *name);
 /* The paths of the folder's entries whose names begin with `prefix`, sorted. */
 string_list system_entries(const char *folder, const char *prefix, arena *pool);
 
-/* What can be allocated without swapping or passing the control group's limit; else UINT64_MAX. */
+/* What can be allocated without swapping or passing the control group's limit; else SIZE_MAX. */
 uint64_t system_free_memory(void);
 
 #endif

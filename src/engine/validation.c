@@ -8,6 +8,7 @@
 #include "engine/kernels.h"
 #include "engine/progress.h"
 #include "engine/reference.h"
+#include "engine/system.h"
 
 static bool open_outputs(execution *run) {
   job *plan = run->job;
@@ -45,7 +46,7 @@ static void judge_outputs(validation *check, const timing *times) {
   /* Most kernels repeat bit for bit, and the same bytes need no second reference. */
   bool is_new = !check->accepted_hash || hash != check->accepted_hash;
   if (is_new)
-    job_verify(plan);
+    job_verify(plan, system_free_memory());
   check->accepted_hash = hash;
   check->accepted_checksum = sum;
   if (sum != times->checksum)

@@ -21,10 +21,18 @@ bool job_skip(job *self, const char *format, ...) {
   return false;
 }
 
-static void *allocate(cls_job *public, uint64_t count, size_t size) {
-  job *self = job_of(public);
-  return arena_allocate(self->is_verifying ? &self->verify_pool : &self->pool,
-                        (size_t)cls_min(count, SIZE_MAX), size);
+bool job_within(job *self, const char *what, uint64_t needed, uint64_t limit,
+                const char *limit_name) {
+  if (needed <= limit)
+    return true;
+  text message = {0};
+  text_format(&message, "%s needs ", what);
+  text_add_byte_count(&message, needed);
+  text_format(&message, "; %s ", limit_name);
+  text_add_byte_count(&message, limit);
+  job_skip(self, "%s", text_string(&message));
+  text_free(&message);
+  return false;
 }
 
 static planned_buffer *find_buffer(job *self, const char *name) {
@@ -157,7 +165,7 @@ static struct _cl_mem *memory_object(cls_job *public, const char *name) {
 }
 
 static const cls_api calls = {.stop = stop,
-                              .allocate = allocate,
+                              .allocate = job_allocate,
                               .declare = declare,
                               .count_work = count_work,
                               .exact_run = exact_run,

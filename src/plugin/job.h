@@ -6,6 +6,8 @@
 #include "plugin/case.h"
 #include "verify/compare.h"
 
+#include <setjmp.h>
+
 typedef struct {
   cls_buffer spec;
   uint64_t count, bytes; /* of real numbers; UINT64_MAX where they overflow */
@@ -69,7 +71,10 @@ typedef struct {
   comparison checked;
   const char *method; /* the weakest way in which an output was compared */
   arena pool, verify_pool;
-  bool is_verifying;
+  struct {
+    jmp_buf *way_out; /* NULL outside `verify` */
+    double needed, room;
+  } verifying;
 } job;
 
 static inline job *job_of(cls_job *public) {
@@ -88,6 +93,9 @@ void job_free(job *self);
 /* Returns false, like `fail`. */
 bool job_skip(job *self, const char *format, ...) CLS_PRINTF(2, 3);
 
+/* Unless the bytes are within the limit, skips: "WHAT needs NEEDED; LIMIT_NAME LIMIT". */
+bool job_within(job *self, const char *what, uint64_t needed, uint64_t limit,
+                const char *limit_name);
 /* Fails the job, and returns NULL, if there is no such buffer. */
 planned_buffer *job_buffer(job *self, const char *name);
 
@@ -98,8 +106,9 @@ bool job_has_wide_indices(const job *self);
  */
 void job_generate(job *self, planned_buffer *buffer, void *array);
 
-/* Runs the benchmark's `verify` on the generated data and the views. */
-void job_verify(job *self);
+/* Runs the benchmark's `verify` on the generated data and the views. If it asks for more than
+   `room` bytes, it is cut short and the job is skipped. */
+void job_verify(job *self, uint64_t room);
 
 static inline bool role_is_generated(cls_role role) {
   return role == CLS_INPUT || role == CLS_CONSTANT || role == CLS_IN_OUT || role == CLS_TABLE;

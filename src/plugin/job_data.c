@@ -4,6 +4,8 @@
 #include "plugin/job_calls.h"
 #include "verify/generate.h"
 
+#include <math.h>
+
 void job_generate(job *self, planned_buffer *buffer, void *array) {
   const cls_buffer *spec = &buffer->spec;
   uint64_t stream = hash_string(self->item->settings.seed, spec->name);
@@ -102,14 +104,35 @@ void job_expect_small(cls_job *public, const cls_measured_error *measured) {
       measured->method, measured->position, measured->error, measured->scale, measured->magnitude);
 }
 
-void job_verify(job *self) {
+/* The caller is promised memory, and has nothing to free, so a refusal never returns to it. */
+void *job_allocate(cls_job *public, uint64_t count, size_t size) {
+  job *self = job_of(public);
+  jmp_buf *way_out = self->verifying.way_out;
+  if (way_out && (self->verifying.needed += (double)count * (double)size) > self->verifying.room)
+    longjmp(*way_out, 1);
+  return arena_allocate(way_out ? &self->verify_pool : &self->pool,
+                        (size_t)cls_min(count, SIZE_MAX), size);
+}
+
+static void verify_within(job *self, uint64_t room) {
+  jmp_buf way_out;
+  self->verifying.way_out = &way_out;
+  self->verifying.needed = 0;
+  self->verifying.room = (double)room;
+  if (setjmp(way_out) == 0)
+    self->item->benchmark->verify(&self->public);
+  else
+    job_within(self, "verifying", (uint64_t)fmin(self->verifying.needed, 0x1p63), room,
+               "the host's free memory is");
+  self->verifying.way_out = NULL;
+  arena_free(&self->verify_pool);
+}
+
+void job_verify(job *self, uint64_t room) {
   if (self->is_unchecked)
     return;
   self->checked.exact = self->public.exact;
-  self->is_verifying = true;
-  self->item->benchmark->verify(&self->public);
-  self->is_verifying = false;
-  arena_free(&self->verify_pool);
+  verify_within(self, room);
   size_t outputs = 0;
   for (size_t at = 0; at < self->buffer_count; at++) {
     const planned_buffer *buffer = &self->buffers[at];

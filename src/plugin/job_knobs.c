@@ -23,8 +23,10 @@ cls_value job_knob(cls_job *public, const char *name, cls_value chosen) {
     chosen = self->given.values[at];
   else if (is_set(&self->used, at)) /* one value is recorded, so one value holds */
     chosen = self->used.values[at];
-  else if (chosen.word) /* the key's own string outlives the plan */
-    key_parse(&self->item->benchmark->knobs[at], chosen.word, &chosen, &self->stop);
+  /* Only the key's own string is recorded, as that outlives the plan and the worker. */
+  else if (chosen.word &&
+           !key_parse(&self->item->benchmark->knobs[at], chosen.word, &chosen, &self->stop))
+    return chosen;
   self->used.values[at] = chosen;
   self->used.known |= UINT32_C(1) << at;
   return chosen;
