@@ -11,10 +11,12 @@ kernel void mark(global const uint *x, global uint *marks, uint position) {
 kernel void chase(global const uint *links, global uint *cursor, global uint *trail, uint loads) {
   uint at = *cursor, sum = 0;
   trail[0] = at;
-  for (; loads; loads--) {
-    at = links[at];
-    sum += at + 1;
+  /* llvmpipe leaves any loop after 65,535 turns, so a turn takes many links. */
+  for (; loads >= 32; loads -= 32) {
+    _Pragma("unroll") for (uint link = 0; link < 32; link++) sum += (at = links[at]) + 1;
   }
+  for (; loads; loads--)
+    sum += (at = links[at]) + 1;
   *cursor = trail[1] = at;
   trail[2] = sum;
 }

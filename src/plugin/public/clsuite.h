@@ -346,8 +346,10 @@ static inline uint64_t cls_calibrate(cls_job *job, const char *name, uint64_t st
     .words = CLS_WORDS("cpu", "gpu")                                                               \
   }
 
+/* A CPU driver that offers no vectors, such as llvmpipe, runs work-items in lanes as a GPU does. */
 static inline bool cls_takes_cpu_path(cls_job *job) {
-  return strcmp(cls_knob_word(job, "path", job->device->is_cpu ? "cpu" : "gpu"), "cpu") == 0;
+  bool has_vectors = job->device->is_cpu && job->device->vector_width > 1;
+  return strcmp(cls_knob_word(job, "path", has_vectors ? "cpu" : "gpu"), "cpu") == 0;
 }
 
 #define CLS_GROUP_KNOB                                                                             \
