@@ -33,6 +33,14 @@ def test_the_guide_and_the_description_meet_parser_and_schema(runner):
         assert assert_valid(runner, text).startswith("kernel ")
 
 
+@pytest.mark.parametrize("defaults, entry", [
+    ({"params": {"OWN": 2}}, {**SCALE, "params": {"OWN": 1}}),
+    ({**SCALE, "tuning": {"OWN": 2}}, {"params": {"OTHER": 1}})])
+def test_defaults_may_have_a_kernels_own_names(runner, defaults, entry):
+    suite = runner.suite(entry, **defaults)
+    assert "OWN=" in assert_valid(runner, suite.read_text())
+
+
 @pytest.mark.parametrize("change", [
     {"args": [{**X, "role": "inptu"}]}, {"args": [{**X, "lenght": 1}]}, {"work": {"flop": 1}},
     {"reference": {"entyr": "plain"}}, {"launches": [{"source": "own.cl"}]}, {"plugin": "a.so"},

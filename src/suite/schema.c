@@ -45,21 +45,15 @@ static void add_axis(const part *here, entry_key key) {
   schema_add_list(here->out, here->definition, entry_keys[key].key.name);
 }
 
-/* Defaults may name what any benchmark has, and benchmarks differ in the values that they take. */
-static void add_any_names(const part *here, entry_key key) {
-  const char **names = offered_names(here->known, NULL, key);
-  for (const char **each = names; *each; each++)
-    json_raw(here->out, *each, "{}");
-  free(names);
-}
-
 static void add_named_axes(const part *here, entry_key key) {
+  if (!here->benchmark) {
+    json_raw(here->out, NULL, "{\"type\": \"object\"}");
+    return;
+  }
   schema_begin_closed(here->out, NULL);
-  if (!here->benchmark)
-    add_any_names(here, key);
   text path = {0}, help = {0};
   text_format(&path, "%s/properties/%s/anyOf/1", here->definition, entry_keys[key].key.name);
-  const cls_key *keys = here->benchmark ? named_keys(here->benchmark, key) : NULL;
+  const cls_key *keys = named_keys(here->benchmark, key);
   for (const cls_key *each = keys; each && each->name; each++) {
     text_clear(&help);
     key_add_help(&help, each);
@@ -219,6 +213,32 @@ static void add_requirements(json *out) {
            "{\"if\": {\"minProperties\": 1}, \"then\": {\"required\": [\"benchmark\"]}}}}}");
 }
 
+/* Defaults may name what any benchmark has, or anything where a user's kernel could inherit it. */
+static void add_inherited_names(json *out, const registry *known) {
+  static const char kernel[] = "{\"$ref\": \"#/definitions/entry/else/if\"}";
+  json_array(out, "allOf");
+  json_object(out, NULL);
+  json_format(
+      out, "if",
+      "{\"not\": {\"required\": [\"include\"]}, \"properties\": {\"defaults\": {\"not\": %s}, "
+      "\"benchmarks\": {\"not\": {\"anyOf\": [%s, {\"type\": \"array\", \"contains\": %s}]}}}}",
+      kernel, kernel, kernel);
+  for (const char *const *name = CLS_WORDS("then", "properties", "defaults", "properties"); *name;
+       name++)
+    json_object(out, *name);
+  for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
+    const char **names = offered_names(known, NULL, key);
+    json_object(out, entry_keys[key].key.name);
+    json_raw(out, "additionalProperties", "false");
+    json_object(out, "properties");
+    for (const char **each = names; *each; each++)
+      json_raw(out, *each, "{}");
+    json_end(out, 2);
+    free(names);
+  }
+  json_end(out, 6);
+}
+
 void suite_add_schema(text *target, const registry *known) {
   json out = {.target = target};
   json_begin_schema(&out, "A clsuite benchmark suite");
@@ -230,6 +250,7 @@ void suite_add_schema(text *target, const registry *known) {
   json_raw(&out, "patternProperties", "{\"^[xX]-\": {\"description\": \"Holds anchors\"}}");
   json_raw(&out, "additionalProperties", "false");
   add_requirements(&out);
+  add_inherited_names(&out, known);
   json_object(&out, "definitions");
   json_raw(&out, "text", "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}");
   schema_add_definitions(&out);
