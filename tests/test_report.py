@@ -118,6 +118,12 @@ def test_roofline(runner):
     assert marker(chart, "gemm")["x"] == position(chart, "tick middle", 10, "x")
 
 
+def test_workloads_that_count_no_operations_meet_the_memory_roof(runner):
+    rows = [*probe_rows(), ok(40, benchmark="softmax", size="64x64"),
+            ok(20, benchmark="softmax", size="512x512")]
+    assert "softmax 512x512 40%" in plain(section(report(runner, rows), "roofline"))
+
+
 def test_cache_levels(runner):
     assert ("Level 1 up to 128 KiB 2.00 ns Level 2 up to 32 MiB 9.50 ns Level 3 or memory from "
             "512 MiB 102 ns") in plain(section(report(runner, probe_rows()), "caches"))

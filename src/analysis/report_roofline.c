@@ -69,18 +69,20 @@ static bool place_workload(report *draft, row_list rows, roofs limits, workload 
   return true;
 }
 
-static size_t place_workloads(report *draft, row_list rows, roofs limits, workload *placed) {
+static bool is_workload(const row *record) {
   const char *const *probes =
       CLS_WORDS("compute", "roofline", "global-bandwidth", "local-bandwidth", "image-bandwidth",
                 "transfer", "buffer-copy");
+  return names_find(probes, row_text(record, COLUMN_BENCHMARK)) < 0 && !row_measures_time(record) &&
+         !cell_is(record, COLUMN_UNIT, "images/s");
+}
+
+static size_t place_workloads(report *draft, row_list rows, roofs limits, workload *placed) {
   grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), draft->pool);
   size_t count = 0;
-  for (size_t at = 0; at < benchmarks.count && count < MOST_WORKLOADS; at++) {
-    const row *first = benchmarks.items[at].items[0];
-    if (names_find(probes, row_text(first, COLUMN_BENCHMARK)) < 0 && !row_measures_time(first) &&
-        !cell_is(first, COLUMN_UNIT, "images/s"))
+  for (size_t at = 0; at < benchmarks.count && count < MOST_WORKLOADS; at++)
+    if (is_workload(benchmarks.items[at].items[0]))
       count += place_workload(draft, benchmarks.items[at], limits, &placed[count]);
-  }
   return count;
 }
 
@@ -192,12 +194,43 @@ static void add_roofline(report *draft, row_list rows, double bandwidth) {
   close_figure(draft);
 }
 
+/* Most workloads that are measured in bytes count no operations, and so have no place above. */
+static void add_bandwidth_shares(report *draft, row_list rows, double bandwidth) {
+  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), draft->pool);
+  chart_bar bars[MOST_WORKLOADS];
+  size_t count = 0;
+  for (size_t at = 0; at < benchmarks.count && count < MOST_WORKLOADS; at++) {
+    row_list sizes = rows_by_size(benchmarks.items[at], draft->pool);
+    const row *chosen = sizes.count ? sizes.items[sizes.count - 1] : NULL;
+    if (!chosen || !is_workload(chosen) || !cell_is(chosen, COLUMN_UNIT, "GB/s"))
+      continue;
+    interval value = row_value(chosen);
+    double scale = 100 / bandwidth;
+    bars[count++] = (chart_bar){row_cells(chosen, ONLY(BENCHMARK) | ONLY(SIZE), " ", draft->pool),
+                                arena_format(draft->pool, "%.0f%%", scale * value.middle),
+                                {scale * value.middle, scale * value.low, scale * value.high},
+                                0};
+  }
+  if (!count ||
+      !open_figure(draft, caption(draft, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
+                   arena_format(draft->pool, "Workloads that move bytes, against %s GB/s",
+                                FIGURE(bandwidth))))
+    return;
+  axis share = {.title = "% of the memory's bandwidth"};
+  axis_cover(&share, 100);
+  chart_add_bars(draft->page, share, bars, count);
+  close_figure(draft);
+}
+
 void add_rooflines(report *draft) {
   for (size_t device = 0; device < draft->devices.count; device++) {
     row_list rows = rows_measured(draft->devices.items[device].rows, NULL, draft->pool);
     double bandwidth = memory_bandwidth(rows, draft->pool);
     grouping precisions = group_rows(rows, ONLY(PRECISION), draft->pool);
-    for (size_t at = 0; at < precisions.count; at++)
+    for (size_t at = 0; at < precisions.count; at++) {
       add_roofline(draft, precisions.items[at], bandwidth);
+      if (bandwidth > 0)
+        add_bandwidth_shares(draft, precisions.items[at], bandwidth);
+    }
   }
 }
