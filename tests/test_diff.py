@@ -189,6 +189,14 @@ def test_by_memory_within_each_device(runner):
     assert "only one variant" in runner("diff", "a.csv", "--by=variant", expect=2).stderr
 
 
+def test_long_shared_parameters_are_said_once_and_doubt_is_explained(runner):
+    params = "alpha=1 beta=0 trans_a=0 trans_b=0"
+    rows = [ok(), ok(benchmark="gemm", params=params), ok(benchmark="gemm", params=params, size=2)]
+    shown = diff(runner, rows, [ok(101, noise=0.5), *rows[1:]]).stdout
+    assert shown.count(params) == 1 and "More rounds" in shown
+    assert max(map(len, shown.splitlines())) <= 100
+
+
 def test_by_variant_starts_from_naive(runner):
     rows = within(runner, [ok(300), ok(variant="naive")], "--by", "variant")
     assert picked(rows, "variant", "speedup", "verdict") == [("tuned", "3", "faster")]

@@ -9,6 +9,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { SHORT_PARAMS = 20 };
+
 /* A table in either style. */
 typedef struct {
   diff_style style;
@@ -103,10 +105,10 @@ static void add_speedup(grid *out, interval speedup) {
   add_cell(out, COLOUR_NONE, noise);
 }
 
-static void add_case(grid *out, const pair *match, column_set shown) {
+static void add_case(grid *out, const pair *match, column_set shown, const char *params) {
   for (column each = 0; each < (column)CASE_COLUMNS; each++)
     if (shown & COLUMN_BIT(each))
-      add_cell(out, COLOUR_NONE, row_text(match->shown, each));
+      add_cell(out, COLOUR_NONE, each == COLUMN_PARAMS ? params : row_text(match->shown, each));
   const row *sides[] = {match->base, match->other};
   for (size_t at = 0; at < 2; at++)
     add_cell(out, COLOUR_NONE, sides[at] ? FIGURE(row_number(sides[at], COLUMN_VALUE)) : "");
@@ -116,6 +118,25 @@ static void add_case(grid *out, const pair *match, column_set shown) {
   add_speedup(out, match->total_speedup);
   add_cell(out, verdict_colour(match->outcome), verdict_names[match->outcome]);
   add_cell(out, COLOUR_NONE, match->note);
+}
+
+/* Says the long parameters that all of a benchmark's cases share; returns each row's others. */
+static const char **own_params(row_list rows, diff_style style, arena *pool) {
+  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), pool);
+  bool *is_said = arena_allocate(pool, benchmarks.count, sizeof *is_said);
+  for (size_t at = 0; at < benchmarks.count; at++) {
+    const row *first = benchmarks.items[at].items[0];
+    const char *params = row_text(first, COLUMN_PARAMS);
+    is_said[at] =
+        strlen(params) > SHORT_PARAMS && !varying_columns(benchmarks.items[at], ONLY(PARAMS));
+    if (is_said[at])
+      say(style, COLOUR_NONE,
+          arena_format(pool, "All of %s: %s", row_text(first, COLUMN_BENCHMARK), params));
+  }
+  const char **own = arena_allocate(pool, rows.count, sizeof *own);
+  for (size_t at = 0; at < rows.count; at++)
+    own[at] = is_said[benchmarks.group_of[at]] ? "" : row_text(rows.items[at], COLUMN_PARAMS);
+  return own;
 }
 
 /* What all the cases share is said once, to keep the table narrow. */
@@ -130,6 +151,7 @@ static void print_cases(const comparison *both, diff_style style, arena *pool) {
   const char *shared = row_cells(rows.items[0], CASE_SET & ~shown, ", ", pool);
   if (shared[0])
     say(style, COLOUR_NONE, arena_format(pool, "All cases: %s", shared));
+  const char **params = shown & ONLY(PARAMS) ? own_params(rows, style, pool) : NULL;
   int named = __builtin_popcountll(shown);
   grid out = {style,
               .aligned = {.alignment = arena_format(pool, "%.*srrlrrrrll", named, "lllllllll")}};
@@ -139,7 +161,7 @@ static void print_cases(const comparison *both, diff_style style, arena *pool) {
   add_titles(&out, CLS_WORDS("base", "other", "unit", "speedup", "", "total", "", "verdict",
                              has_notes ? "note" : ""));
   for (size_t at = 0; at < both->count; at++)
-    add_case(&out, &both->pairs[at], shown);
+    add_case(&out, &both->pairs[at], shown, params ? params[at] : "");
   finish(&out);
 }
 
@@ -193,9 +215,14 @@ static void print_counts(const comparison *both, diff_style style, arena *pool) 
   if (both->single_round)
     say(style, COLOUR_YELLOW,
         arena_format(pool,
-                     "%zu of %zu cases were measured in a single round, which understates the "
-                     "noise between runs. Before you gate on them, run with --set rounds=5.",
+                     "%zu of %zu cases ran in a single round, which understates noise. To gate, "
+                     "--set rounds=5.",
                      both->single_round, both->matched));
+  else if (both->verdicts[VERDICT_UNCLEAR])
+    say(style, COLOUR_YELLOW,
+        "An unclear case could hide a change. More rounds, or a quieter machine, would settle it.");
+  if (both->ignored == ONLY(MEMORY) && both->verdicts[VERDICT_SLOWER])
+    say(style, COLOUR_NONE, "Slower kernels alone make a verdict slower. Choose a mode by total.");
 }
 
 void diff_print(const comparison *both, diff_style style) {

@@ -79,6 +79,9 @@ static void note_pair(setting_changes *found, const pair *match, column which, a
   bool is_origin = which >= COLUMN_DEVICE; /* the rest are known only of a case that ran */
   if (!differs(match, which) || !(is_origin || (row_is_ok(match->base) && row_is_ok(match->other))))
     return;
+  /* Versions are long, and say nothing more where the drivers differ. */
+  if (which == COLUMN_DEVICE_VERSION && differs(match, COLUMN_DRIVER))
+    return;
   if (which == COLUMN_GOVERNORS)
     note_governors(found, match, pool);
   else
