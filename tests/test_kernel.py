@@ -162,7 +162,7 @@ def test_tune_picks_among_the_listed_values(runner):
     (runner.folder / "out").mkdir()
     shown = runner("tune", "in/suite.yaml", "-o", "out/tuned.yaml").stderr
     entry, = yaml.safe_load((runner.folder / "out/tuned.yaml").read_text())["benchmarks"]
-    assert entry["tuning"] == {"way": 3} and "2 tried, 1 of them rejected" in shown
+    assert entry["tuning"] == {"way": 3} and "2 more tried, 1 of them rejected" in shown
     assert (entry["source"], entry["inputs"]) == ("../in/slow.cl", {"x": "../in/x.npy"})
     assert_ok(read_rows(runner("out/tuned.yaml", "-o", "-").stdout))
 

@@ -27,7 +27,7 @@ def test_the_faster_candidate_is_pinned(runner):
 def test_the_default_stays_against_a_slow_wrong_or_broken_candidate(runner, fault, rejected):
     (entry,), shown = tune(runner, ENTRY, built_with="BYPASS", **fault)
     assert entry["tuning"] == {**PINNED, "bypass": 0}
-    assert f"nothing beat the default; 1 tried, {rejected} of them rejected" in shown
+    assert f"nothing beat the default; 1 more tried, {rejected} of them rejected" in shown
 
 
 def test_the_tuned_suite_has_the_same_cases_and_settings(runner):

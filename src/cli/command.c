@@ -1,6 +1,8 @@
 /* Reads a command's options and operands. */
 #include "cli/command.h"
 
+#include "suite/vocabulary.h"
+
 #include <getopt.h>
 #include <stdlib.h>
 
@@ -33,6 +35,13 @@ static size_t option_for_code(const command *chosen, int code) {
   return at;
 }
 
+static bool is_entry_key(const char *name) {
+  for (entry_key key = 0; key < KEY_COUNT; key++)
+    if (strcmp(name, entry_keys[key].key.name) == 0)
+      return true;
+  return strcmp(name, key_column_name(KEY_SIZES)) == 0;
+}
+
 static void refuse_option(const command *chosen, const char *typed, arena *pool, failure *error) {
   const option *meant = chosen->options[option_for_code(chosen, optopt)];
   if (meant && meant->value) {
@@ -46,7 +55,11 @@ static void refuse_option(const command *chosen, const char *typed, arena *pool,
     char *name = arena_copy(pool, optopt ? (char[]){(char)optopt, 0} : typed + strspn(typed, "-"));
     name[strcspn(name, "=")] = '\0';
     text message = {0};
-    names_add_unknown(&message, "option", name, names);
+    if (command_takes(chosen, &set_option) && is_entry_key(name))
+      text_format(&message, "%s is a key of suites, not an option; write --set %s=VALUE", name,
+                  name);
+    else
+      names_add_unknown(&message, "option", name, names);
     fail(error, "%s", text_string(&message));
     text_free(&message);
   }

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { WIDEST_COLUMN = 44, FIGURE_WIDTH = 9 };
+enum { WIDEST_COLUMN = 44, FIGURE_WIDTH = 8 };
 
 static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
 
@@ -17,9 +17,14 @@ static column column_at(size_t place) {
   return place < CASE_COLUMNS ? (column)place : COLUMN_TUNING;
 }
 
+static bool has_usual_scope(const row *record) {
+  bool stays_on_device = row_is_probe(record) && !cell_is(record, COLUMN_BENCHMARK, "transfer");
+  return cell_is(record, COLUMN_SCOPE, "kernel") == stays_on_device;
+}
+
 console console_open(const schedule *work) {
   console screen = {.changed_params = changed_params(work->suites)};
-  column_set varying = 0;
+  column_set varying = 0, implied = ONLY(SCOPE);
   row first = {{0}};
   for (size_t at = 0; at < work->count; at++) {
     arena pool = {0};
@@ -27,6 +32,7 @@ console console_open(const schedule *work) {
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
     record = brief_row(screen.changed_params, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
+    implied = has_usual_scope(&record) ? implied : 0;
     if (work->hosts[0] != work->hosts[work->devices.count - 1])
       screen.host_width =
           (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
@@ -41,7 +47,7 @@ console console_open(const schedule *work) {
   screen.sweeps_modes = (varying & ONLY(MEMORY)) || work->count < suites_count(work->suites);
   for (size_t place = 0; place <= CASE_COLUMNS; place++) {
     size_t *width = &screen.widths[place];
-    if (*width && ((varying | always_shown) & COLUMN_BIT(column_at(place))))
+    if (*width && (((varying & ~implied) | always_shown) & COLUMN_BIT(column_at(place))))
       *width =
           (size_t)cls_max(cls_min(*width, WIDEST_COLUMN), strlen(columns[column_at(place)].name));
     else

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <strings.h>
 #include <unistd.h>
 
 #define COMMAND_ADDRESS(name) &name##_command,
@@ -44,6 +45,19 @@ static void print_help(FILE *stream, const command *chosen) {
         stream);
 }
 
+/* Tells where a benchmark's name or a file of results, given in place of a suite, belongs. */
+static void redirect_operand(const invocation *call, failure *error) {
+  const char *word = call->operands.items[0], *ending = strrchr(word, '.');
+  failure better = {0};
+  if (ending && strcasecmp(ending, ".csv") == 0 && strncmp(error->message, word, strlen(word)) == 0)
+    fail(&better, "%.200s is no suite; results go to runner diff or runner report", word);
+  else if (registry_find(call->known, word) && strstr(error->message, "cannot read the suite"))
+    fail(&better, "%s is a benchmark, not a suite; runner describe %s gives an entry for one", word,
+         word);
+  if (better.failed)
+    *error = better;
+}
+
 static exit_code run_chosen(invocation *call, failure *error) {
   const command *chosen = call->chosen;
   if (option_value(call, &help_option)) {
@@ -62,6 +76,8 @@ static exit_code run_chosen(invocation *call, failure *error) {
   exit_code code = EXIT_BAD_INPUT;
   if (load_benchmarks(call, &known, error))
     code = chosen->run(call, error);
+  if (chosen == &run_command && code == EXIT_BAD_INPUT && error->failed)
+    redirect_operand(call, error);
   call->known = NULL;
   registry_free(&known);
   return code;

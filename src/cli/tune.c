@@ -83,7 +83,7 @@ static void decide(tuner *self, bench_case *item, const search_result *found, te
   else
     text_add(remark, found->tried ? "nothing beat the default" : "no knob to search");
   if (found->tried)
-    text_format(remark, "; %zu tried, %zu of them rejected", found->tried, found->rejected);
+    text_format(remark, "; %zu more tried, %zu of them rejected", found->tried, found->rejected);
 }
 
 static void tune_case(tuner *self, bench_case item, bool searches) {
