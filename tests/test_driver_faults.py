@@ -109,6 +109,12 @@ def test_a_slow_case_that_progresses_is_no_timeout(runner):
     assert_ok(runner.rows(VECMUL, iterations=12, timeout="3s", env=faults(delay=0.3)))
 
 
+def test_a_short_timeout_lets_the_device_wake(runner):
+    trace = runner.write("trace", "")
+    row, = runner.rows(VECMUL, timeout="1s", env=faults(waking=2, trace=trace), expect=None)
+    assert "opening" not in row["reason"] and read_trace(trace, "build")
+
+
 def test_a_driver_that_crashes_while_listing_gets_a_message(runner):
     assert "cannot list" in runner("devices", env=faults(listing="crash"), expect=3).stderr
 

@@ -21,6 +21,8 @@
 
 enum { TICK_MS = 100 };
 static const double parting_seconds = 2;
+/* Waking a GPU can take many seconds, however short the cases are. */
+static const double opening_seconds = 60;
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 static volatile sig_atomic_t caught;
 
@@ -174,10 +176,12 @@ child_state child_receive(child *self, void *message, size_t bytes, double timeo
     last = now;
     unsigned before = steps;
     steps = atomic_load(&self->board->steps);
-    if (steps != before || atomic_load(&self->board->stage) == STAGE_HOST)
+    stage activity = (stage)atomic_load(&self->board->stage);
+    double allowed = activity == STAGE_OPENING ? fmax(timeout, opening_seconds) : timeout;
+    if (steps != before || activity == STAGE_HOST)
       quiet = 0;
-    if (quiet >= timeout)
-      return give_up(self, CHILD_STALLED, timeout, error);
+    if (quiet >= allowed)
+      return give_up(self, CHILD_STALLED, allowed, error);
     if (self->on_wait)
       self->on_wait(self->wait_context);
   }

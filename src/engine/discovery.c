@@ -25,7 +25,7 @@ static void list_in_child(int channel, void *context) {
 }
 
 bool devices_discover(const char *library, device_list *found, failure *error) {
-  const double timeout = 60; /* waking a GPU can take many seconds, however short the cases are */
+  const double timeout = 0; /* the child never leaves the opening stage, which has its own */
   child lister = {0};
   listing answer = {0};
   failure cause = {0};

@@ -2,6 +2,7 @@
 
    limits=zero, no_fp64, system_svm, name=TEXT: what the device says of itself
    listing=crash: listing the devices crashes
+   waking=SECONDS: creating a context takes this much longer
    locale=NAME: the driver sets this locale
    compiler=crash|reject: on a target's source
    sources=FOLDER: keeps each source there, behind a line with its options */
@@ -40,6 +41,14 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t size,
   return status;
 }
 
+static cl_context create_context(const cl_context_properties *properties, cl_uint count,
+                                 const cl_device_id *devices,
+                                 void (*notify)(const char *, const void *, size_t, void *),
+                                 void *data, cl_int *status) {
+  sleep((unsigned)setting_number("waking", 0));
+  return next.clCreateContext(properties, count, devices, notify, data, status);
+}
+
 /* Empty for a program made from a binary. The caller frees it. */
 static char *source_of(cl_program program) {
   size_t length = 0;
@@ -76,5 +85,6 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 void install_device_faults(dispatch *table) {
   next = *table;
   table->clGetDeviceInfo = device_info;
+  table->clCreateContext = create_context;
   table->clBuildProgram = build;
 }
