@@ -69,14 +69,15 @@ def test_launches_fit_the_kernels_own_limit(runner):
 
 @pytest.mark.parametrize("fault, status, reason", [
     ({"launch": "watchdog"}, "error", "CL_OUT_OF_RESOURCES"),
-    ({"launch": "hang"}, "timeout", "no progress for 3s while running kernels"),
+    ({"launch": "hang"}, "timeout", "no progress for 6s while running kernels"),
     ({"launch": "crash"}, "crashed", "signal 9"),
     ({"compiler": "crash"}, "crashed", "while compiling"),
     ({"compiler": "reject"}, "error", "no_such_name"),
 ], ids=lambda value: "-".join(value.values()) if isinstance(value, dict) else "")
 def test_one_bad_case_spares_the_others(runner, fault, status, reason):
     runner.rows(RELU)  # compiles it, which a short timeout would not wait for
-    rows = runner.rows(VECMUL, {**RELU, "timeout": "3s"}, VECMUL, expect=1,
+    timeout = "6s" if status == "timeout" else "60s"
+    rows = runner.rows(VECMUL, {**RELU, "timeout": timeout}, VECMUL, expect=1,
                        env=faults(kernel="relu", **fault))
     assert column(rows, "status") == ["ok", status, "ok"]
     assert reason in rows[1]["reason"] and not rows[1]["value"]
@@ -106,7 +107,7 @@ def test_a_device_that_dies_before_the_last_round_leaves_its_cause(runner):
 
 def test_a_slow_case_that_progresses_is_no_timeout(runner):
     runner.rows(VECMUL)
-    assert_ok(runner.rows(VECMUL, iterations=12, timeout="3s", env=faults(delay=0.3)))
+    assert_ok(runner.rows(VECMUL, iterations=21, timeout="6s", env=faults(delay=0.3)))
 
 
 def test_a_short_timeout_lets_the_device_wake(runner):

@@ -48,22 +48,9 @@ def test_readings_reach_the_row(runner, system):
 def test_energy_is_for_one_iteration_across_a_wrap(runner, system):
     env = system({"class/powercap/rapl:0/max_energy_range_uj": 10**7,
                   "class/powercap/rapl:0/energy_uj": 1})
-    trace, stop = runner.write("trace", ""), threading.Event()
-
-    def spend_a_joule_for_each_launch():
-        while not stop.wait(0.005):
-            joules = trace.read_text().count("vecmul") % 10
-            system({"class/powercap/rapl:0/energy_uj": joules * 10**6})
-
-    meter = threading.Thread(target=spend_a_joule_for_each_launch)
-    meter.start()
-    try:
-        long, short = runner.rows({**VECMUL, "iterations": 30}, VECMUL,
-                                  env={**env, **faults(trace=trace, delay=0.06)})
-    finally:
-        stop.set()
-        meter.join()
-    assert float(long["energy_j"]) == pytest.approx(1, 0.2)
+    meter = faults(delay=0.06, meter=runner.folder / "root/sys/class/powercap/rapl:0/energy_uj")
+    long, short = runner.rows({**VECMUL, "iterations": 30}, VECMUL, env={**env, **meter})
+    assert float(long["energy_j"]) == pytest.approx(1)
     assert short["energy_j"] == ""
 
 
@@ -77,8 +64,8 @@ def test_cooldown_waits_for_a_temperature_within_the_timeout(runner, system):
     runner.rows(VECMUL)
     env = system(zone(0, "soc", 70000))
     start = time.monotonic()
-    hot, = runner.rows(VECMUL, cooldown="45C", timeout="3s", env=env)
-    assert "still 70C" in hot["warnings"] and time.monotonic() - start >= 3
+    hot, = runner.rows(VECMUL, cooldown="45C", timeout="6s", env=env)
+    assert "still 70C" in hot["warnings"] and time.monotonic() - start >= 6
     threading.Timer(1, system, [zone(0, "soc", 40000)]).start()
     cooled, = runner.rows(VECMUL, cooldown="45C", env=env)
     assert cooled["warnings"] == "" and cooled["temperature_c"] == "40"

@@ -2,6 +2,7 @@
 
    launch=skip|drop_group|hang|watchdog|crash: on a target kernel, after `after` good launches
    delay=SECONDS: each wait for a target kernel takes this much longer
+   meter=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
    kernel_limit=N: kernels take smaller groups than the device
    stamps=unset|reversed, stamp_scale=FACTOR: event stamps are wrong
    slowdown=FACTOR: kernels take longer, on both clocks */
@@ -39,6 +40,15 @@ static bool is_hit(cl_kernel kernel) {
   return ++launches > setting_number("after", 0);
 }
 
+static void spend_a_joule(void) {
+  static unsigned joules;
+  FILE *meter = setting("meter") ? fopen(setting("meter"), "w") : NULL;
+  if (meter) {
+    fprintf(meter, "%u\n", ++joules % 10 * 1000000);
+    fclose(meter);
+  }
+}
+
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
                      const size_t *global, const size_t *group, cl_uint waits,
                      const cl_event *wait_list, cl_event *event) {
@@ -55,6 +65,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
     is_hung = setting_is("launch", "hang");
     is_lost = is_lost || setting_is("launch", "watchdog");
     is_delayed = true;
+    spend_a_joule();
     if (setting_is("launch", "crash"))
       raise(SIGKILL);
     if (setting_is("launch", "drop_group"))
