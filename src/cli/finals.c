@@ -3,6 +3,7 @@
 #include "cli/finals.h"
 
 #include "analysis/judge.h"
+#include "engine/interruption.h"
 
 #include <math.h>
 

@@ -6,6 +6,7 @@
 #include "cli/console.h"
 #include "cli/relay.h"
 #include "cli/suite_files.h"
+#include "engine/interruption.h"
 #include "remote/parcel.h"
 
 #include <stdlib.h>

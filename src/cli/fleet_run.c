@@ -2,6 +2,7 @@
 #include "base/arena_format.h"
 #include "cli/fleet.h"
 #include "cli/relay.h"
+#include "engine/interruption.h"
 
 #include <stdlib.h>
 

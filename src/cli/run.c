@@ -5,6 +5,7 @@
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
 #include "cli/tasks.h"
+#include "engine/interruption.h"
 
 #include <stdio.h>
 

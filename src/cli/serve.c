@@ -6,6 +6,7 @@
 #include "cli/relay.h"
 #include "cli/suite_files.h"
 #include "engine/discovery.h"
+#include "engine/interruption.h"
 #include "remote/parcel.h"
 #include "remote/target.h"
 

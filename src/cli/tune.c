@@ -7,6 +7,7 @@
 #include "cli/result_files.h"
 #include "cli/schedule.h"
 #include "custom/kernel.h"
+#include "engine/interruption.h"
 #include "engine/summary.h"
 #include "suite/write.h"
 
@@ -75,8 +76,7 @@ static void decide(tuner *self, bench_case *item, const search_result *found, te
     return;
   }
   winner best = hold_finals(&self->boss, item, found);
-  memcpy(item->knobs, best.knobs.values, sizeof item->knobs);
-  item->pinned_knobs = best.knobs.known;
+  pin_knobs(item, &best.knobs);
   if (best.beats_default)
     text_format(remark, "%.2fx the default's speed (%.2f to %.2f)", best.speedup.middle,
                 best.speedup.low, best.speedup.high);

@@ -2,6 +2,7 @@
 #include "engine/child.h"
 
 #include "base/clock.h"
+#include "engine/interruption.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -23,34 +24,6 @@ enum { TICK_MS = 100 };
 static const double parting_seconds = 2;
 /* Waking a GPU can take many seconds, however short the cases are. */
 static const double opening_seconds = 60;
-static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
-static volatile sig_atomic_t caught;
-
-static void note_signal(int number) {
-  caught = number;
-}
-
-void interruptions_catch(void) {
-  for (size_t at = 0; at < CLS_LENGTH(stop_signals); at++) {
-    struct sigaction before;
-    sigaction(stop_signals[at], NULL, &before);
-    if (before.sa_handler != SIG_IGN) /* as under nohup */
-      sigaction(stop_signals[at], &(struct sigaction){.sa_handler = note_signal}, NULL);
-  }
-  signal(SIGPIPE, SIG_IGN);
-  signal(SIGXFSZ, SIG_IGN);
-}
-
-int interruption(void) {
-  return caught;
-}
-
-void interruption_pass_on(void) {
-  if (caught) {
-    signal(caught, SIG_DFL);
-    raise(caught);
-  }
-}
 
 static void become_child(pid_t parent, progress_board *board) {
 #ifdef __linux__
@@ -58,9 +31,7 @@ static void become_child(pid_t parent, progress_board *board) {
 #endif
   if (getppid() != parent)
     _exit(1);
-  for (size_t at = 0; at < CLS_LENGTH(stop_signals); at++)
-    if (signal(stop_signals[at], SIG_DFL) == SIG_IGN)
-      signal(stop_signals[at], SIG_IGN);
+  interruptions_release();
   /* Drivers print, and standard output may be the CSV. */
   dup2(STDERR_FILENO, STDOUT_FILENO);
   /* Drivers call setlocale. This thread's own locale overrides that, and keeps decimal points. */
@@ -126,13 +97,13 @@ static int reap(child *self, double patience) {
 
 void child_stop(child *self) {
   if (self->process)
-    reap(self, caught ? 0 : parting_seconds);
+    reap(self, interruption() ? 0 : parting_seconds);
 }
 
 static child_state give_up(child *self, child_state state, double timeout, failure *error) {
   const char *activity = stage_name((stage)atomic_load(&self->board->stage));
   int status = reap(self, state == CHILD_DIED ? parting_seconds : 0);
-  if (caught) /* a terminal sends Ctrl-C to both processes */
+  if (interruption()) /* a terminal sends Ctrl-C to both processes */
     state = CHILD_INTERRUPTED;
   if (state == CHILD_INTERRUPTED)
     fail(error, "interrupted");
@@ -158,7 +129,7 @@ child_state child_receive(child *self, void *message, size_t bytes, double timeo
   unsigned steps = atomic_load(&self->board->steps);
   double quiet = 0, last = clock_seconds();
   for (size_t done = 0; done < bytes;) {
-    if (caught)
+    if (interruption())
       return give_up(self, CHILD_INTERRUPTED, timeout, error);
     bool was_dead = is_dead(self);
     if (poll(&(struct pollfd){self->channel, POLLIN, 0}, 1, TICK_MS) > 0) {

@@ -32,13 +32,4 @@ void child_stop(child *self);
 /* In the child: false at the end of the channel. */
 bool channel_read(int channel, void *message, size_t bytes);
 
-/* From now on SIGINT, SIGTERM and SIGHUP only end the waiting, and write errors are returned. */
-void interruptions_catch(void);
-
-/* The signal that was caught, or 0. */
-int interruption(void);
-
-/* Dies of that signal, if there was one, so that a calling shell or script stops too. */
-void interruption_pass_on(void);
-
 #endif

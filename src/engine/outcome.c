@@ -8,13 +8,11 @@
 #include <stdlib.h>
 
 outcome outcome_new(const bench_case *item) {
-  outcome result = {.found = {.error = NAN,
-                              .tolerance = NAN,
-                              .build_seconds = NAN,
-                              .knobs.known = item->pinned_knobs,
-                              .sensed = {NAN, NAN, NAN, ""}}};
-  memcpy(result.found.knobs.values, item->knobs, sizeof item->knobs);
-  return result;
+  return (outcome){.found = {.error = NAN,
+                             .tolerance = NAN,
+                             .build_seconds = NAN,
+                             .knobs = pins_of(item),
+                             .sensed = {NAN, NAN, NAN, ""}}};
 }
 
 static void append(char *target, size_t capacity, const char *addition) {

@@ -12,9 +12,7 @@ bool history_add_round(case_history *history, supervisor *boss, bench_case item,
     if (history->rounds[history->count - 1].found.status != STATUS_OK)
       return true;
     /* Every round measures what the first one settled on. */
-    const knob_set *settled = &history->rounds->found.knobs;
-    memcpy(item.knobs, settled->values, sizeof item.knobs);
-    item.pinned_knobs = settled->known;
+    pin_knobs(&item, &history->rounds->found.knobs);
   }
   outcome result;
   if (!supervisor_run(boss, &item, dump_row, &result))

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "base/keys.h"
 #include "base/random.h"
+#include "engine/interruption.h"
 #include "engine/summary.h"
 
 #include <math.h>
@@ -25,8 +26,7 @@ typedef struct {
 
 bench_case trial_case(const bench_case *item, const knob_set *knobs) {
   bench_case trial = *item;
-  memcpy(trial.knobs, knobs->values, sizeof trial.knobs);
-  trial.pinned_knobs = knobs->known;
+  pin_knobs(&trial, knobs);
   case_settings *settings = &trial.settings;
   if (item->benchmark->family != CLS_TRANSFER)
     settings->scope = SCOPE_KERNEL;
@@ -211,12 +211,6 @@ static bool begin(searcher *self, const knob_set *pins) {
   }
   outcome_free(&result);
   return is_ok;
-}
-
-knob_set pins_of(const bench_case *item) {
-  knob_set pins = {.known = item->pinned_knobs};
-  memcpy(pins.values, item->knobs, sizeof pins.values);
-  return pins;
 }
 
 bool search_knobs(supervisor *boss, const bench_case *item, double seconds, search_result *found) {

@@ -20,9 +20,6 @@ bool search_knobs(supervisor *boss, const bench_case *item, double seconds, sear
 bool search_listed(supervisor *boss, const bench_case *item, const knob_set *listed, size_t count,
                    double seconds, search_result *found);
 
-/* The knobs that the case pins. */
-knob_set pins_of(const bench_case *item);
-
 /* The case with these knobs, timed briefly and for its kernels alone. */
 bench_case trial_case(const bench_case *item, const knob_set *knobs);
 

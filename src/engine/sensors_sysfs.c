@@ -1,4 +1,5 @@
 /* Sensors under /sys. The files are found once; any of them may be unreadable. */
+#include "base/paths.h"
 #include "engine/sensor_reading.h"
 #include "engine/system.h"
 
@@ -28,10 +29,6 @@ static bool mentions(const char *name, const char *const *words) {
     if (strcasestr(name, *words))
       return true;
   return false;
-}
-
-static const char *base_name(const char *path) {
-  return strrchr(path, '/') + 1;
 }
 
 /* The folders whose `type` mentions one of the words, or with `wanted` false, none of them. */
@@ -64,8 +61,8 @@ static void find_counters(sysfs_sensors *files) {
   for (size_t monitor = 0; monitor < monitors.count; monitor++) {
     string_list inputs = system_entries(monitors.items[monitor], "energy", &files->pool);
     for (size_t at = 0; at < inputs.count; at++)
-      if (strstr(base_name(inputs.items[at]), "_input"))
-        add_counter(files, monitors.items[monitor], base_name(inputs.items[at]), NAN);
+      if (strstr(path_name(inputs.items[at]), "_input"))
+        add_counter(files, monitors.items[monitor], path_name(inputs.items[at]), NAN);
   }
 }
 
@@ -94,7 +91,7 @@ sensor_reading sysfs_read(const sysfs_sensors *files) {
       now.celsius = fmax(now.celsius, celsius);
   }
   for (size_t at = 0; at < files->clocks.count && isnan(now.megahertz); at++) {
-    const char *name = base_name(files->clocks.items[at]);
+    const char *name = path_name(files->clocks.items[at]);
     if (mentions(name, gpu_words) && !mentions(name, CLS_WORDS("bw", "bus")))
       now.megahertz = system_number(files->clocks.items[at], "cur_freq") / 1e6;
   }
@@ -105,7 +102,7 @@ sensor_reading sysfs_read(const sysfs_sensors *files) {
       arena pool = {0};
       const char *type = system_text(files->coolers.items[at], "type", &pool);
       snprintf(now.throttled_by, sizeof now.throttled_by, "%s",
-               type[0] ? type : base_name(files->coolers.items[at]));
+               type[0] ? type : path_name(files->coolers.items[at]));
       arena_free(&pool);
     }
   }
@@ -145,7 +142,7 @@ void sysfs_add_governors(const sysfs_sensors *files, text *pairs) {
       continue;
     previous = is_cpu ? governor : "";
     text_clear(&pair);
-    text_format(&pair, "%s%s=%s", is_cpu ? "cpu-" : "", base_name(folder), governor);
+    text_format(&pair, "%s%s=%s", is_cpu ? "cpu-" : "", path_name(folder), governor);
     found.items[found.count++] = arena_copy(&pool, text_string(&pair));
   }
   qsort(found.items, found.count, sizeof *found.items, compare_strings);

@@ -90,8 +90,7 @@ static size_t open_choice(const job *plan) {
 }
 
 bool prepare_settled(execution *run, bool by_events) {
-  knob_set knobs = {.known = run->item->pinned_knobs};
-  memcpy(knobs.values, run->item->knobs, sizeof knobs.values);
+  knob_set knobs = pins_of(run->item);
   for (;;) {
     bool prepared = execution_prepare(run, &knobs);
     size_t knob = open_choice(run->job);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "custom/kernel.h"
 #include "engine/capacity.h"
+#include "engine/interruption.h"
 #include "engine/station.h"
 
 enum { MOST_FAILED_STARTS = 3, MOST_TIMEOUTS = 10, LONGEST_LOG = 64 << 20 };

@@ -34,6 +34,11 @@ typedef struct {
   uint32_t known;
 } knob_set;
 
+/* The knobs that the case pins. */
+knob_set pins_of(const bench_case *item);
+/* Pins these, and no others. */
+void pin_knobs(bench_case *item, const knob_set *knobs);
+
 /* What only the engine can answer. Without one, nothing builds. */
 typedef struct {
   void *context;
