@@ -109,6 +109,25 @@ bool key_read(const cls_key *key, const char *spelling, cls_value *value) {
   return true;
 }
 
+/* Adds what the key accepts, for help: "odd, 1 to 63", "all or row". */
+static void key_add_range(text *target, const cls_key *key) {
+  static const char *const integers[] = {"a whole number", "an odd number", "a power of two"};
+  if (key->kind == CLS_WORD) {
+    text_add(target, "one of ");
+  } else if (key->kind == CLS_SECONDS) {
+    text_format(target, "a time from %gs to %gs", key->minimum, key->maximum);
+  } else if (key->kind == CLS_FRACTION) {
+    text_format(target, "a share from %g%% to %g%%", 100 * key->minimum, 100 * key->maximum);
+  } else {
+    text_format(target, "%s from %.16g to %.16g",
+                key->kind == CLS_REAL ? "a number" : integers[key->rule], key->minimum,
+                key->maximum);
+  }
+  if (key->kind != CLS_WORD && key->words)
+    text_add(target, ", or ");
+  names_join(target, key->words);
+}
+
 void key_add_refusal(text *target, const cls_key *key, const char *spelling) {
   if (strchr(spelling, ',')) {
     text_format(target, "%s '%.100s' has a comma: write %sseveral values in brackets, as [a, b]",
@@ -148,24 +167,6 @@ void key_add_value(text *target, cls_value value) {
     }
     text_add(target, spelling);
   }
-}
-
-void key_add_range(text *target, const cls_key *key) {
-  static const char *const integers[] = {"a whole number", "an odd number", "a power of two"};
-  if (key->kind == CLS_WORD) {
-    text_add(target, "one of ");
-  } else if (key->kind == CLS_SECONDS) {
-    text_format(target, "a time from %gs to %gs", key->minimum, key->maximum);
-  } else if (key->kind == CLS_FRACTION) {
-    text_format(target, "a share from %g%% to %g%%", 100 * key->minimum, 100 * key->maximum);
-  } else {
-    text_format(target, "%s from %.16g to %.16g",
-                key->kind == CLS_REAL ? "a number" : integers[key->rule], key->minimum,
-                key->maximum);
-  }
-  if (key->kind != CLS_WORD && key->words)
-    text_add(target, ", or ");
-  names_join(target, key->words);
 }
 
 void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint32_t chosen) {

@@ -31,9 +31,6 @@ bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failu
 /* Adds the one spelling that results use for this value. */
 void key_add_value(text *target, cls_value value);
 
-/* Adds what the key accepts, for help: "odd, 1 to 63", "all or row". */
-void key_add_range(text *target, const cls_key *key);
-
 /* Adds the key's meaning, range and default. */
 void key_add_help(text *target, const cls_key *key);
 
