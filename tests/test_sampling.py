@@ -44,7 +44,9 @@ def test_kernel_scope_moves_no_data(runner):
     row, = runner.rows(VECMUL, scope="kernel", iterations=30, env=faults(trace=trace))
     assert not any(row[name] for name in TRANSFERS)
     assert 0 < float(row["kernel_ms"]) <= 1.1 * float(row["total_ms"]) + 0.002
-    assert len(read_trace(trace, "write")) < 10
+    # The clock's check writes a few bytes, as often as the machine's speed makes it try.
+    writes = [each for each in read_trace(trace, "write") if int(each["bytes"]) > 4096]
+    assert len(writes) == 2 + 2  # the inputs, and the output's poison for each checked run
 
 
 def test_warmup_is_untimed_and_counted(runner):

@@ -53,7 +53,8 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
 static cl_int write_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                            size_t bytes, const void *host, cl_uint waits, const cl_event *wait_list,
                            cl_event *event) {
-  trace("write offset=%zu misalignment=%zu blocks=%u", offset, (size_t)host % 4096, blocks);
+  trace("write offset=%zu bytes=%zu misalignment=%zu blocks=%u", offset, bytes, (size_t)host % 4096,
+        blocks);
   if (setting("lose_writes") && (double)bytes == setting_number("lose_writes", 0))
     return CL_SUCCESS;
   return next.clEnqueueWriteBuffer(queue, buffer, blocks, offset, bytes, host, waits, wait_list,
