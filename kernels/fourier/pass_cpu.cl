@@ -66,9 +66,15 @@ FOLDED void scatter_along(local const point *strip, global storage *y, index_t f
   }
 }
 
+/* Each row lies in a page of its own, where the hardware has no history to fetch by. */
+#define ROWS_AHEAD 6
+
 FOLDED void gather_across(local point *strips, global const storage *source) {
   for (uint at = 0; at < LENGTH; at++, source += 2 * STRIDE) {
     local point *start = strips + SLOT(SORTS ? reverse(at, LENGTH_BITS) : at);
+    UNROLLED for (uint each = 0; each < 2 * STRIPS * WIDTH; each += 64 / sizeof(PACKED(1))) {
+      PREFETCH(source + ROWS_AHEAD * 2 * STRIDE + each);
+    }
     UNROLLED for (uint strip = 0; strip < STRIPS; strip++) start[strip * PITCH] =
         trade(make_point(LOAD_LANES(source, 2 * strip * WIDTH),
                          LOAD_LANES(source, (2 * strip + 1) * WIDTH)),
