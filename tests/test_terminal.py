@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from harness import RELU, RUNNER, VECMUL, environment, read_rows
+from result_files import save
 
 
 def on_terminal(runner, **env):
@@ -50,6 +51,15 @@ def summary_of(runner, entries, totals):
         for row, (low, middle, high) in zip(rows, totals):
             writer.writerow({**row, "total_low_ms": low, "total_ms": middle, "total_high_ms": high})
     return runner(suite, "-o", "out.csv", "--resume").stderr
+
+
+def test_a_very_long_run_has_no_closing_tables(runner):
+    first = runner.rows(VECMUL)[0]
+    sizes, modes = range(1, 1002), ["copy", "uma"]
+    save(runner, "out.csv", [{**first, "size": n, "memory": mode} for n in sizes for mode in modes])
+    suite = runner.suite({**VECMUL, "sizes": list(sizes)}, memory=modes)
+    shown = runner(suite, "-o", "out.csv", "--resume").stderr
+    assert "too many rows" in shown and "Fastest" not in shown and "2002 ok" in shown
 
 
 def test_stages_with_different_winners_get_one_for_their_sum(runner):

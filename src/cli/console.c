@@ -11,6 +11,9 @@
 
 enum { WIDEST_COLUMN = 44, FIGURE_WIDTH = 8 };
 
+/* Nobody reads longer closing tables, and their rows would make a long run's memory grow. */
+enum { MOST_SUMMARISED = 2000 };
+
 static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
 
 static column column_at(size_t place) {
@@ -132,6 +135,9 @@ void console_count(console *screen, const row *record) {
   screen->counts[row_status_of(record)]++;
   if (!row_is_probe(record) && !(screen->sweeps_modes && row_is_ok(record)))
     return;
+  screen->has_too_many |= screen->kept.count == MOST_SUMMARISED;
+  if (screen->has_too_many)
+    return;
   row *copy = arena_allocate(&screen->pool, 1, sizeof *copy);
   for (column each = 0; each < COLUMN_COUNT; each++)
     if ((needed & COLUMN_BIT(each)) && row_text(record, each)[0])
@@ -158,7 +164,10 @@ static void print_tables(const console *screen) {
 }
 
 void console_summarise(const console *screen, const char *csv_path) {
-  print_tables(screen);
+  if (screen->has_too_many)
+    fputs("\nThere are too many rows to summarise here; runner report draws them.\n", stderr);
+  else
+    print_tables(screen);
   text line = {0};
   for (row_status status = 0; status < STATUS_COUNT; status++) {
     if (!screen->counts[status])

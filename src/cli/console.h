@@ -10,7 +10,7 @@ typedef struct {
   size_t host_width;               /* 0 unless the rows of several targets mingle */
   size_t counts[STATUS_COUNT];
   string_list changed_params;
-  bool sweeps_modes;
+  bool sweeps_modes, has_too_many;
   row_list kept; /* those that the summary needs */
   arena pool;
 } console;
