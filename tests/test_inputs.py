@@ -71,7 +71,7 @@ def test_every_dump_replays_under_another_seed(runner):
     (PHOTO, {"sizes": "157x131"}, "x.npy has the shape (131, 157), but x has (157, 131)"),
     (np.ones((4, 5, 3)), {}, "give sizes: x.npy is (4, 5, 3)"),
     (PHOTO, {"benchmark": "gemm", "inputs": {"a": "x.npy"}}, "give sizes"),
-    (PHOTO, {"inputs": {"y": "x.npy"}}, "unknown input buffer 'y'; Valid: x"),
+    (PHOTO, {"inputs": {"y": "x.npy"}}, "unknown input buffer 'y'. Valid: x"),
     (PHOTO, {"inputs": {"x": "absent.npy"}}, "absent.npy cannot be read"),
     (PHOTO, {"inputs": {"x": "suite.yaml"}}, "is no .npy file"),
     (PHOTO, {"inputs": "x.npy"}, "write {BUFFER: FILE}"),

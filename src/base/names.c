@@ -63,16 +63,18 @@ void names_add_unknown(text *target, const char *what, const char *name, const c
       nearest = names[at];
     }
   }
-  text_format(target, "unknown %s '%.100s'; ", what, name);
+  text_format(target, "unknown %s '%.100s'", what, name);
   if (!nearest) {
-    text_add(target, "there are none");
+    text_add(target, "; there are none");
     return;
   }
   /* A name that neither holds the typed one nor shares half of its letters would only mislead. */
   size_t typed = strlen(name), offered = strlen(nearest);
   size_t longer = typed > offered ? typed : offered, shorter = smaller(typed, offered);
   if (2 * least <= longer || (shorter && least == longer - shorter))
-    text_format(target, "did you mean '%s'? ", nearest);
-  text_add(target, "Valid: ");
+    text_format(target, "; did you mean '%s'?", nearest);
+  else
+    text_add(target, ".");
+  text_add(target, " Valid: ");
   names_join(target, names);
 }
