@@ -40,8 +40,8 @@ def anchors(page):
 def test_relative_links_resolve(page):
     for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
         target = page.parent / path if path else page
-        assert target.exists() or target.stem in ("benchmarks", "performance"), path
-        assert not anchor or not target.exists() or anchor in anchors(target), f"{path}#{anchor}"
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
