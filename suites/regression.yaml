@@ -16,23 +16,26 @@ defaults:
   noise: 1%
   max_time: 80ms
 
+# Each launch lasts well beyond a fast GPU's cost of launching, which varies from run to run.
 benchmarks:
   # Memory, in both common precisions.
-  - {benchmark: vecmul, sizes: 4M, precision: [fp32, fp16]}
-  - {benchmark: dot, sizes: 4M}
-  - {benchmark: buffer-copy, sizes: 32MiB, variant: [naive, tuned]}
+  - {benchmark: vecmul, sizes: 8M}
+  - {benchmark: vecmul, sizes: 12M, precision: fp16}
+  - {benchmark: dot, sizes: 12M}
+  - {benchmark: buffer-copy, sizes: 48MiB, variant: [naive, tuned]}
 
   # The compiler: plain kernels, register blocks, local memory, and the mathematical functions.
-  - {benchmark: conv2d, sizes: 1080x1920, params: {k: [3, 7]}}
-  - {benchmark: gemm, sizes: 256, variant: naive}
-  - {benchmark: gemm, sizes: [512, 1000x300x77]}
-  - {benchmark: fir, sizes: 1M}
-  - {benchmark: fft, sizes: 1024, params: {batch: 512}}
-  - {benchmark: fft2d, sizes: 512}
-  - {benchmark: relu, sizes: 2048}
-  - {benchmark: maxpool, sizes: 2048}
-  - {benchmark: lrn, sizes: 1080x1920}
-  - {benchmark: softmax, sizes: 1080x1920}
-  - {benchmark: correlation2d, sizes: 1080x1920}
-  - {benchmark: wavelet, sizes: 2M}
-  - {benchmark: cifar10, sizes: 256}
+  - {benchmark: conv2d, sizes: 3072}
+  - {benchmark: conv2d, sizes: 1080x1920, params: {k: 5}, variant: naive}
+  - {benchmark: gemm, sizes: 512x512x256, variant: naive}
+  - {benchmark: gemm, sizes: [1024, 1000x900x377]}
+  - {benchmark: fir, sizes: 2M, params: {taps: 128}}
+  - {benchmark: fft, sizes: 1024, params: {batch: 4096}}
+  - {benchmark: fft2d, sizes: 2048}
+  - {benchmark: relu, sizes: 3072}
+  - {benchmark: maxpool, sizes: 4096}
+  - {benchmark: lrn, sizes: 3072}
+  - {benchmark: softmax, sizes: 3072}
+  - {benchmark: correlation2d, sizes: 3072}
+  - {benchmark: wavelet, sizes: 10M}
+  - {benchmark: cifar10, sizes: 2048}

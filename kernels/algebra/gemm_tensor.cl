@@ -128,16 +128,26 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(GEMM_PARAMETERS) {
   PUT_TILE(PUT_BLOCK);
 }
 
-/* Copies rows of `length` elements into rows of `pitch`, half a chunk for each work-item. */
-kernel void gemm_align(global const element_bits *restrict from, global ulong *restrict to,
-                       index_t rows, index_t length, index_t pitch) {
-  const uint count = CHUNK / 2;
-  const index_t at = get_global_id(0), row = at * count / pitch, column = at * count % pitch;
-  if (row >= rows)
-    return;
+#define HALF_CHUNK (CHUNK / 2)
+
+/* Copies half a chunk, from rows of `length` elements into rows of `pitch`. */
+INLINED void align(global const element_bits *from, global ulong *to, index_t at, index_t length,
+                   index_t pitch) {
+  const index_t row = at * HALF_CHUNK / pitch, column = at * HALF_CHUNK % pitch;
   ulong bits = 0;
-  REPEAT (lane, count, 1)
+  REPEAT (lane, HALF_CHUNK, 1)
     if (column + lane < length)
       bits |= (ulong)from[row * length + column + lane] << 16 * lane;
   to[at] = bits;
+}
+
+/* Both operands share a launch, which costs more than a small copy. Counts are of half chunks. */
+kernel void gemm_align(global const element_bits *a, global ulong *new_a, index_t count_a,
+                       index_t length_a, index_t pitch_a, global const element_bits *b,
+                       global ulong *new_b, index_t count_b, index_t length_b, index_t pitch_b) {
+  const index_t at = get_global_id(0);
+  if (at < count_a)
+    align(a, new_a, at, length_a, pitch_a);
+  else if (at - count_a < count_b)
+    align(b, new_b, at - count_a, length_b, pitch_b);
 }

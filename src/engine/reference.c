@@ -95,7 +95,8 @@ static void find_poison(job *plan, planned_buffer *buffer, const void *written) 
       continue;
     fail(&plan->stop,
          "the reference does not set %s[%zu] to one value. An output starts as garbage; for one "
-         "that is added to, or written in part, give role: in-out and fill: 0",
+         "that is added to, or written in part, give role: in-out and fill: 0. If the "
+         "reference covers too little, give it a global of its own",
          buffer->spec.name, at);
     return;
   }

@@ -34,16 +34,27 @@ static uint64_t most_stages(cls_job *job, const char *options, const gemm_tile *
   return wanted;
 }
 
-static void align_rows(cls_job *job, gemm_operand *operand, const char *copy) {
+/* Moves the operand to a copy with padded rows, if it needs one, and returns its half chunks. */
+static uint64_t pad_rows(cls_job *job, gemm_operand *operand, const char *copy) {
   uint64_t chunk = CHUNK_BYTES / cls_type_bytes(job->precision);
   uint64_t pitch = cls_round_up(operand->pitch, chunk);
   if (pitch == operand->pitch)
-    return;
+    return 0;
   cls_declare(job, .name = copy, .role = CLS_SCRATCH, .shape = {operand->rows, pitch});
-  cls_launch(job, "gemm_align", cls_range_1d(operand->rows * pitch / (chunk / 2), 256),
-             cls_arg_buffer(operand->buffer), cls_arg_buffer(copy), cls_arg_index(operand->rows),
-             cls_arg_index(operand->pitch), cls_arg_index(pitch));
   *operand = (gemm_operand){copy, operand->rows, pitch};
+  return operand->rows * pitch / (chunk / 2);
+}
+
+static void align_rows(cls_job *job, gemm_launch *launch) {
+  gemm_operand a = launch->a, b = launch->b;
+  uint64_t count_a = pad_rows(job, &launch->a, "a_aligned");
+  uint64_t count_b = pad_rows(job, &launch->b, "b_aligned");
+  if (count_a + count_b > 0)
+    cls_launch(job, "gemm_align", cls_range_1d(count_a + count_b, 256), cls_arg_buffer(a.buffer),
+               cls_arg_buffer(launch->a.buffer), cls_arg_index(count_a), cls_arg_index(a.pitch),
+               cls_arg_index(launch->a.pitch), cls_arg_buffer(b.buffer),
+               cls_arg_buffer(launch->b.buffer), cls_arg_index(count_b), cls_arg_index(b.pitch),
+               cls_arg_index(launch->b.pitch));
 }
 
 /* A warp's block holds whole fragments, and each work-item copies a chunk of every slice. */
@@ -85,8 +96,7 @@ static void record(cls_job *job, const char *options) {
   cls_define(job, "BLOCK_b", 4 * tile.columns);
   cls_define(job, "STAGES", stages);
   cls_define(job, "WIDTH_c", gemm_aligned_width(p->n, 2));
-  align_rows(job, &launch.a, "a_aligned");
-  align_rows(job, &launch.b, "b_aligned");
+  align_rows(job, &launch);
   gemm_record(job, &launch, "gemm_tensor", gemm_group_of(&tile));
 }
 
