@@ -14,10 +14,6 @@ DEFINE_REDUCTION(group_sum, uint, ADD)
 #define GET(n, p, i) (*(global const WIDE(uint, n) *)((p) + (i)))
 #define PUT(n, words, p, i) STORE_OUTPUT(n, WIDE(as_int, n)(words), p, i)
 
-/* In a long tile, a CPU's prefetcher keeps more lines on their way by following several places at
-   once. Stores that bypass the cache get slower that way. */
-#define STREAMS (UNROLL >= 256 ? 4 : 1)
-
 #define SUM(n, i) BY_WIDTH(n, odd, wide) += GET(n, x, i)
 
 /* The second dimension counts passes, each with sums of its own. */
@@ -25,13 +21,7 @@ kernel void read_words(global const uint *restrict x, global uint *restrict sums
   local uint shared[GROUP];
   WIDE(uint, WIDTH) wide = 0;
   uint odd = 0;
-  const index_t start = (index_t)get_group_id(0) * TILE;
-  if (STREAMS > 1 && start + TILE <= n)
-    for (index_t at = get_local_id(0) * WIDTH; at < TILE / STREAMS; at += GROUP * WIDTH)
-      UNROLLED for (uint stream = 0; stream < STREAMS; stream++)
-          SUM(WIDTH, (size_t)start + at + stream * (TILE / STREAMS));
-  else
-    STREAM(n, SUM);
+  READ_TILE((index_t)get_group_id(0) * TILE, n, SUM);
   const uint total = group_sum(odd + FOLD(WIDTH, ADD, wide), shared);
   if (get_local_id(0) == 0)
     sums[get_group_id(1) * get_num_groups(0) + get_group_id(0)] = total;
