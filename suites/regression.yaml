@@ -12,9 +12,9 @@ defaults:
   scope: kernel
   # Runs differ more than one process's samples do. Many short rounds, each in a fresh process and
   # spread over the whole run, put that difference into the intervals.
-  rounds: 10
+  rounds: 25 # on a quiet machine, 10 are enough
   noise: 1%
-  max_time: 80ms
+  max_time: 50ms
 
 # Each launch lasts well beyond a fast GPU's cost of launching, which varies from run to run.
 benchmarks:

@@ -49,12 +49,40 @@ double student_95(size_t degrees_of_freedom) {
   return 1.95996 + inverse * (2.3723 + inverse * (2.8225 + inverse * 2.5558));
 }
 
-interval mean_interval(const double *values, size_t count) {
-  double mean = 0, squares = 0, n = (double)count;
+static double mean_of(const double *values, size_t count) {
+  double mean = 0;
   for (size_t at = 0; at < count; at++)
-    mean += values[at] / n;
+    mean += values[at] / (double)count;
+  return mean;
+}
+
+static double squares_about_mean(const double *values, size_t count) {
+  double mean = mean_of(values, count), squares = 0;
   for (size_t at = 0; at < count; at++)
     squares += (values[at] - mean) * (values[at] - mean);
-  double reach = count > 1 ? student_95(count - 1) * sqrt(squares / (n - 1) / n) : 0;
+  return squares;
+}
+
+static double reach_of(double squares, size_t count) {
+  double n = (double)count;
+  return count > 1 ? student_95(count - 1) * sqrt(squares / (n - 1) / n) : 0;
+}
+
+interval mean_interval(const double *values, size_t count) {
+  double mean = mean_of(values, count), reach = reach_of(squares_about_mean(values, count), count);
+  return (interval){mean, mean - reach, mean + reach};
+}
+
+/* Yuen's interval: its spread is that of the values with the trimmed ones moved in
+   to the nearest that stays. */
+interval trimmed_mean_interval(double *values, size_t count) {
+  size_t trimmed = count / 5, kept = count - 2 * trimmed;
+  sort_numbers(values, count);
+  for (size_t at = 0; at < trimmed; at++) {
+    values[at] = values[trimmed];
+    values[count - 1 - at] = values[count - 1 - trimmed];
+  }
+  double mean = mean_of(values + trimmed, kept);
+  double reach = reach_of(squares_about_mean(values, count), kept);
   return (interval){mean, mean - reach, mean + reach};
 }

@@ -23,4 +23,8 @@ double student_95(size_t degrees_of_freedom);
 /* The mean, with Student's interval. One value gives no width. */
 interval mean_interval(const double *values, size_t count);
 
+/* The same without the lowest and the highest fifth, so that a few disturbed values cost nothing.
+   Under five values it is the plain mean. The values are reordered and changed. */
+interval trimmed_mean_interval(double *values, size_t count);
+
 #endif

@@ -78,7 +78,7 @@ interval series_estimate(const outcome *rounds, size_t count, series which) {
   double *logarithms = heap_allocate(count, sizeof *logarithms);
   for (size_t round = 0; round < count; round++)
     logarithms[round] = log(median_of_round(&rounds[round], which).middle);
-  interval found = mean_interval(logarithms, count);
+  interval found = trimmed_mean_interval(logarithms, count);
   free(logarithms);
   return (interval){exp(found.middle), exp(found.low), exp(found.high)};
 }

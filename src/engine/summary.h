@@ -14,7 +14,7 @@ void row_add_outcomes(row *record, const bench_case *item, const outcome *rounds
                       arena *pool);
 
 /* One round gives its median and that median's interval. Samples within a process are correlated
-   and understate the noise, so several rounds give the mean of their medians with Student's
+   and understate the noise, so several rounds give the trimmed mean of their medians with its
    interval, both taken in logarithms. */
 interval series_estimate(const outcome *rounds, size_t count, series which);
 

@@ -5,7 +5,7 @@
    meter=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
    kernel_limit=N: kernels take smaller groups than the device
    stamps=unset|reversed, stamp_scale=FACTOR: event stamps are wrong
-   slowdown=FACTOR: kernels take longer, on both clocks */
+   slowdown=FACTOR: kernels and copies take longer, on both clocks */
 #include "layer.h"
 
 #include <signal.h>
@@ -20,6 +20,19 @@ static double now(void) {
   struct timespec time;
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static void become_busy(void) {
+  if (busy_since == 0)
+    busy_since = now();
+}
+
+static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                   size_t to_offset, size_t bytes, cl_uint waits, const cl_event *wait_list,
+                   cl_event *event) {
+  become_busy();
+  return next.clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, waits, wait_list,
+                                  event);
 }
 
 static bool is_hit(cl_kernel kernel) {
@@ -73,8 +86,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
     if (setting_is("launch", "skip") || range[axes - 1] == 0)
       return next.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
   }
-  if (busy_since == 0)
-    busy_since = now();
+  become_busy();
   return next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, range, group, waits, wait_list,
                                      event);
 }
@@ -123,6 +135,7 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
 void install_launch_faults(dispatch *table) {
   next = *table;
   table->clEnqueueNDRangeKernel = launch;
+  table->clEnqueueCopyBuffer = copy;
   table->clFinish = finish;
   table->clGetKernelWorkGroupInfo = group_info;
   table->clGetEventProfilingInfo = profiling_info;

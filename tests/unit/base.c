@@ -89,6 +89,21 @@ UNIT(student_matches_the_tables) {
   assert_true(fabs(mean_interval((const double[]){1, 2, 3}, 3).high - 4.484) < 0.002);
 }
 
+UNIT(trimmed_interval_ignores_outliers_and_keeps_its_promise) {
+  double disturbed[] = {1, 2, 3, 4, 900};
+  interval found = trimmed_mean_interval(disturbed, 5);
+  assert_true(fabs(found.middle - 3) < 1e-12 && fabs(found.high - 6.513) < 0.002);
+  unsigned held = 0;
+  for (uint64_t trial = 0; trial < 2000; trial++) {
+    double values[25];
+    for (size_t at = 0; at < 25; at++) /* the logistic distribution, about 0 */
+      values[at] = log(1 / random_unit(random_bits(7, trial), at) - 1);
+    found = trimmed_mean_interval(values, 25);
+    held += found.low <= 0 && 0 <= found.high;
+  }
+  assert_in_range(held, 1860, 1940);
+}
+
 static double parsed(cls_key_kind kind, const char *spelling) {
   failure error = {0};
   cls_value value = {NAN, NULL};
