@@ -2,7 +2,7 @@
    only says where they are allocated. */
 #include "memory/strategies.h"
 
-static const memory_strategy image_strategy = {0};
+static const memory_strategy image_strategy = {.release = release_lent_array};
 
 static cl_mem create_image(const device_buffer *image, cl_mem_flags flags, failure *error) {
   const session *open = image->session;

@@ -33,5 +33,8 @@ const memory_strategy map_strategy = {
 const memory_strategy uma_strategy = {
     .is_in_place = true, .allocate = allocate_uma, .open = map, .close = unmap};
 
-const memory_strategy hostptr_strategy = {
-    .is_in_place = true, .allocate = allocate_hostptr, .open = map, .close = unmap};
+const memory_strategy hostptr_strategy = {.is_in_place = true,
+                                          .allocate = allocate_hostptr,
+                                          .open = map,
+                                          .close = unmap,
+                                          .release = release_lent_array};

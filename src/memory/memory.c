@@ -38,6 +38,17 @@ bool allocate_plain(device_buffer *buffer, failure *error) {
   return create_object(buffer, 0, NULL, &buffer->object, error);
 }
 
+static void CL_CALLBACK free_array(cl_mem object, void *array) {
+  (void)object;
+  free(array);
+}
+
+void release_lent_array(device_buffer *buffer) {
+  if (buffer->object && buffer->host && cl.SetMemObjectDestructorCallback &&
+      cl.SetMemObjectDestructorCallback(buffer->object, free_array, buffer->host) == CL_SUCCESS)
+    buffer->host = NULL;
+}
+
 cl_map_flags map_flags(const device_buffer *buffer) {
   if (!buffer->opened.writes)
     return CL_MAP_READ;

@@ -11,6 +11,9 @@ bool create_object(const device_buffer *buffer, cl_mem_flags flags, void *host, 
                    failure *error);
 bool allocate_plain(device_buffer *buffer, failure *error);
 
+/* For CL_MEM_USE_HOST_PTR: the driver may use the array until it has deleted the object. */
+void release_lent_array(device_buffer *buffer);
+
 /* For the open region. */
 cl_map_flags map_flags(const device_buffer *buffer);
 

@@ -57,7 +57,8 @@
   X(SVMAlloc, false) \
   X(SVMFree, false) \
   X(SetKernelArg, true) \
-  X(SetKernelArgSVMPointer, false)
+  X(SetKernelArgSVMPointer, false) \
+  X(SetMemObjectDestructorCallback, false)
 /* clang-format on */
 
 #define OPENCL_POINTER(name, required) __typeof__(cl##name) *name;

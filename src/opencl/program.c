@@ -100,6 +100,13 @@ bool program_describes_arguments(const char *options) {
   return strstr(options, "-cl-kernel-arg-info") != NULL;
 }
 
+static bool has_include(const char *source) {
+  for (const char *mark = strchr(source, '#'); mark; mark = strchr(mark + 1, '#'))
+    if (strncmp(mark + 1 + strspn(mark + 1, " \t"), "include", strlen("include")) == 0)
+      return true;
+  return false;
+}
+
 static cl_program obtain(session *open, program_recipe recipe, bool retries, text *log,
                          failure *error) {
   text source = {0};
@@ -110,7 +117,7 @@ static cl_program obtain(session *open, program_recipe recipe, bool retries, tex
     kept_program *slot = slot_for(open, key);
     if (!slot->program && (retries || slot->key != key)) {
       /* Files that the compiler reads by itself are not in the key, and may have changed. */
-      bool on_disk = binary_cache_is_on() && !strstr(recipe.source, "#include") &&
+      bool on_disk = binary_cache_is_on() && !has_include(recipe.source) &&
                      !strstr(recipe.options, "-include") &&
                      !program_describes_arguments(recipe.options);
       slot->key = key;
