@@ -1,0 +1,16 @@
+"""Suites and results that were stored with a release open whole in every later one."""
+from harness import SOURCE, column, read_rows
+
+STORED = SOURCE / "tests/data/format-1"
+
+
+def test_results_of_format_1_open_whole(runner):
+    stored = read_rows((STORED / "results.csv").read_text())
+    merged = read_rows(runner("merge", STORED / "results.csv", "-o", "-").stdout)
+    for name in stored[0].keys() - {"format"}:
+        assert sorted(column(merged, name)) == sorted(column(stored, name))
+
+
+def test_a_suite_of_the_first_release_expands_as_it_did(runner):
+    cases = runner("check", STORED / "suite.yaml").stdout.splitlines()
+    assert len(cases) == 108 and not any("skipped" in case for case in cases)
