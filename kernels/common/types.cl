@@ -6,6 +6,8 @@
 #ifndef TYPES_CL
 #define TYPES_CL
 
+#include "common/prefetch.cl"
+
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
 
@@ -100,14 +102,6 @@ DEFINE_PACKING(16, uint8)
 
 #define LOAD_ALIGNED(n, p, i) UNPACK(n, *(global const PACKED(n) *)((p) + (i)))
 #define STORE_ALIGNED(n, value, p, i) (*(global PACKED(n) *)((p) + (i)) = PACK(n, value))
-
-/* A CPU's own prefetcher stops at each page, and falls behind a loop with much arithmetic. OpenCL's
-   prefetch does nothing on PoCL. The address may lie outside the buffer. */
-#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__arm__))
-#define READ_AHEAD(pointer) __builtin_prefetch((const void *)((size_t)(pointer) + 3072))
-#else
-#define READ_AHEAD(pointer) (void)0
-#endif
 
 /* An aligned load of input that is read from start to end, by a loop with much arithmetic. */
 #define LOAD_INPUT(n, p, i) (READ_AHEAD((p) + (i)), LOAD_ALIGNED(n, p, i))
