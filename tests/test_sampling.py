@@ -1,4 +1,5 @@
 """Phases, scopes, clocks, stopping rules and rounds. No test depends on the machine's speed."""
+import itertools
 import statistics
 
 import numpy as np
@@ -57,6 +58,22 @@ def test_warmup_is_untimed_and_counted(runner):
 def test_a_cold_cache_is_evicted_before_each_sample(runner):
     names = launches(runner, iterations=3, cache="cold", scope="kernel")
     assert names[-6:] == ["evict", "vecmul"] * 3
+
+
+@pytest.mark.parametrize("entry, device, has_lead_in", [
+    (VECMUL, {"gpu": 1}, True),
+    (VECMUL, {}, False),
+    ({**VECMUL, "scope": "end-to-end"}, {"gpu": 1}, False),
+    ({"benchmark": "launch-latency", "params": {"kind": "back-to-back"}}, {"gpu": 1}, False)])
+def test_a_gpu_is_kept_busy_while_a_slow_host_queues_a_batch(runner, entry, device, has_lead_in):
+    trace = runner.folder / "trace"
+    row, = runner.rows(entry, scope="kernel", clock="event",
+                       env=faults(trace=trace, queueing=0.002, **device))
+    names = column(read_trace(trace, "launch"), "name")
+    turns = [name for name, _ in itertools.groupby(names)]
+    assert row["status"] == "ok" and row["clock"] == "event"
+    assert turns[-4:] == ["spin", names[-1]] * (2 if has_lead_in else 1)
+    assert float(row["total_ms"]) >= 2  # the host's cost stays in the total
 
 
 def test_automatic_iterations_stop_on_noise_or_time(runner):

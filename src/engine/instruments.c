@@ -3,6 +3,9 @@
 
 #include "engine/buffers.h"
 #include "engine/iteration.h"
+#include "engine/kernels.h"
+
+#include <math.h>
 
 static void no_problem(cls_job *public) {
   cls_program(public, "engine/instruments.cl");
@@ -41,22 +44,27 @@ static const cls_benchmark instruments = {
   }
 static const bench_case spin_case = INSTRUMENT("spin"), evict_case = INSTRUMENT("evict");
 
+enum { FEWEST_LOOPS = 64, MOST_LOOPS = 1 << 28 };
+
+static bool time_spin(execution *run, double loops, timing *times) {
+  return execution_prepare(run, &(knob_set){{{loops, NULL}}, 1}) && execution_load(run, false) &&
+         iterate(run, 1, times);
+}
+
 /* A busy host inflates its own readings, so one agreement is enough, and a disagreement counts only
    for a launch so long that no delay explains it. */
 device_checkup check_device(session *open) {
   execution run = {.session = open, .item = &spin_case};
-  knob_set knobs = {{{64, NULL}}, 1};
-  double *loops = &knobs.values[0].number;
+  double loops = FEWEST_LOOPS;
   device_checkup verdict = EVENTS_WRONG;
   for (int disagreements = 0; verdict == EVENTS_WRONG && disagreements < 6;) {
     timing times;
-    if (!execution_prepare(&run, &knobs) || !execution_load(&run, false) ||
-        !iterate(&run, 1, &times))
+    if (!time_spin(&run, loops, &times))
       verdict = DEVICE_UNWELL;
     else if (times.kernel_by_events > 1e-3 && times.kernel_by_events > 0.6 * times.kernel_by_host)
       verdict = EVENTS_TRUSTED;
-    else if (times.kernel_by_host < 0.025 && *loops < 0x1p28)
-      *loops *= times.kernel_by_host < 1e-3 ? 4 : 2;
+    else if (times.kernel_by_host < 0.025 && loops < MOST_LOOPS)
+      loops *= times.kernel_by_host < 1e-3 ? 4 : 2;
     else
       disagreements++;
   }
@@ -64,9 +72,11 @@ device_checkup check_device(session *open) {
   return verdict;
 }
 
-static bool pass_on_failure(const execution *evictor, execution *measured) {
-  measured->job->is_skipped = evictor->job->is_skipped;
-  return fail(&measured->job->stop, "evicting the cache: %s", evictor->job->stop.message);
+static bool pass_on_failure(const execution *instrument, execution *measured) {
+  measured->job->is_skipped = instrument->job->is_skipped;
+  return fail(&measured->job->stop, "%s: %s",
+              instrument->item == &evict_case ? "evicting the cache" : "keeping the device busy",
+              instrument->job->stop.message);
 }
 
 bool evictor_prepare(execution *evictor, execution *measured) {
@@ -79,4 +89,20 @@ bool evictor_prepare(execution *evictor, execution *measured) {
 bool evict_cache(execution *evictor, execution *measured) {
   timing ignored;
   return iterate(evictor, 1, &ignored) || pass_on_failure(evictor, measured);
+}
+
+bool lead_in_prepare(execution *lead_in, execution *measured, double seconds) {
+  *lead_in = (execution){.session = measured->session, .item = &spin_case};
+  timing times;
+  for (double loops = FEWEST_LOOPS; time_spin(lead_in, loops, &times);) {
+    double share = times.kernel_by_events / seconds;
+    if (!(share < 1) || loops >= MOST_LOOPS)
+      return true;
+    loops = fmin(MOST_LOOPS, ceil(loops * fmin(16, 1.2 / share)));
+  }
+  return pass_on_failure(lead_in, measured);
+}
+
+bool lead_in_enqueue(execution *lead_in, execution *measured) {
+  return kernels_enqueue(lead_in, 1, NULL, NULL) || pass_on_failure(lead_in, measured);
 }

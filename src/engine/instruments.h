@@ -13,4 +13,9 @@ device_checkup check_device(session *open);
 bool evictor_prepare(execution *evictor, execution *measured);
 bool evict_cache(execution *evictor, execution *measured);
 
+/* A lead-in keeps the device busy for `seconds`, while the host queues what is to follow it. The
+   caller releases it. Failures go to `measured`. */
+bool lead_in_prepare(execution *lead_in, execution *measured, double seconds);
+bool lead_in_enqueue(execution *lead_in, execution *measured);
+
 #endif

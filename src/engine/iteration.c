@@ -93,7 +93,9 @@ bool iterate(execution *run, unsigned repeats, timing *times) {
   }
   cl_event events[2] = {NULL, NULL};
   progress(STAGE_RUNNING);
-  if (kernels_enqueue(run, repeats, &events[0], &events[1]))
+  bool is_queued = kernels_enqueue(run, repeats, &events[0], &events[1]);
+  times->queueing = (clock_seconds() - last) / repeats;
+  if (is_queued)
     OPENCL(&plan->stop, Finish, run->session->queue);
   lap(&last, &times->kernel_by_host);
   for (size_t at = 0; is_whole && at < plan->buffer_count && !plan->stop.failed; at++)

@@ -8,6 +8,7 @@
 typedef struct {
   double fill, upload, download, read, total;
   double kernel_by_host, kernel_by_events, dispatch;
+  double queueing;   /* the part of kernel_by_host that the host spent in queueing */
   uint64_t checksum; /* of the outputs, as the host read them */
 } timing;
 

@@ -15,6 +15,9 @@ enum { FEWEST_SLOW = 3, FEWEST = 10, MOST_AUTOMATIC = 200000, MOST_REPEATS = 102
 /* Far above any timer's tick, and the cost of waiting for the queue. */
 static const double shortest_batch = 0.5e-3;
 
+/* Far below any watchdog's patience. */
+static const double longest_lead_in = 50e-3;
+
 typedef struct {
   timing times;
   double ended_at;
@@ -26,6 +29,7 @@ typedef struct {
   validation *check;
   double checking_seconds;
   execution evictor; /* used when the cache is to be cold */
+  execution lead_in; /* used when the host cannot queue launches as fast as they run */
   bool by_events;
   unsigned repeats;
   reading *readings;
@@ -60,7 +64,7 @@ static bool can_batch(const sampler *self) {
     if (plan->buffers[at].spec.role == CLS_IN_OUT)
       return false;
   return self->settings->scope == SCOPE_KERNEL && !is_cold(self) &&
-         plan->work.time == CLS_TIME_KERNELS;
+         (plan->work.time == CLS_TIME_KERNELS || plan->work.time == CLS_TIME_QUEUEING);
 }
 
 /* Lengthens a batch that was too short, and tells whether it did. */
@@ -73,13 +77,20 @@ static bool lengthen_batch(sampler *self, const timing *times) {
   return true;
 }
 
+/* A device that waits for each launch shows the host's pace, which varies twofold from moment to
+   moment. A CPU is left out: its lead-in would take a core from the host that is queueing. */
+static bool needs_lead_in(const sampler *self, const timing *times) {
+  return can_batch(self) && self->run->job->work.time == CLS_TIME_KERNELS && self->by_events &&
+         !self->run->session->device->facts.is_cpu && 2 * times->queueing > times->kernel_by_events;
+}
+
 /* Automatic warm-up lasts while iterations still get faster, within a fifth of the time allowed. */
 static bool warm_up(sampler *self) {
   int wanted = self->settings->warmup;
   bool is_settled = !can_batch(self), is_warm = wanted == 0;
   double deadline = own_clock(self) + self->settings->max_time / 5, previous = INFINITY;
+  timing times = {0};
   for (int done = 1; !is_settled || !is_warm; done++) {
-    timing times;
     if (!run_once(self, &times) || !recheck(self, &times))
       return false;
     is_settled = is_settled || !lengthen_batch(self, &times);
@@ -87,12 +98,24 @@ static bool warm_up(sampler *self) {
                                    : done >= wanted;
     previous = times.total;
   }
+  return !needs_lead_in(self, &times) ||
+         lead_in_prepare(&self->lead_in, self->run,
+                         fmin(longest_lead_in, 2 * times.queueing * self->repeats));
+}
+
+/* Runs the batch again, all queued before it starts. The host's times stay those of the first. */
+static bool retime_kernels(sampler *self, timing *times) {
+  timing held;
+  if (!lead_in_enqueue(&self->lead_in, self->run) || !iterate(self->run, self->repeats, &held))
+    return false;
+  times->kernel_by_events = held.kernel_by_events;
   return true;
 }
 
 static bool record(sampler *self) {
   reading *added = APPEND(self->readings, self->count);
-  bool ran = run_once(self, &added->times);
+  bool ran =
+      run_once(self, &added->times) && (!self->lead_in.job || retime_kernels(self, &added->times));
   added->ended_at = clock_seconds();
   return ran;
 }
@@ -181,8 +204,10 @@ static bool collect(sampler *self, sensors *meters, outcome *result) {
       return false;
     sensors_poll(meters, (double)self->count * self->repeats);
   }
-  /* Evictions would be charged to the kernel. */
-  sensors_end(meters, is_cold(self) ? NAN : (double)self->count * self->repeats, result);
+  /* Evictions and lead-ins would be charged to the kernel. */
+  sensors_end(meters,
+              is_cold(self) || self->lead_in.job ? NAN : (double)self->count * self->repeats,
+              result);
   return buffers_poison(self->run) && record(self);
 }
 
@@ -194,6 +219,7 @@ bool take_samples(validation *check, bool by_events, sensors *meters, outcome *r
               collect(&self, meters, result) &&
               validate_last(check, &self.readings[self.count - 1].times) && publish(&self, result);
   execution_release(&self.evictor);
+  execution_release(&self.lead_in);
   free(self.readings);
   return done;
 }

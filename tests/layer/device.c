@@ -1,6 +1,6 @@
 /* Faults of the device's description and of its compiler.
 
-   limits=zero, no_fp64, system_svm, name=TEXT: what the device says of itself
+   limits=zero, no_fp64, system_svm, gpu, name=TEXT: what the device says of itself
    listing=crash: listing the devices crashes
    waking=SECONDS: creating a context takes this much longer
    locale=NAME: the driver sets this locale
@@ -31,6 +31,8 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t size,
     memset(value, 0, size);
   if (setting("system_svm") && name == CL_DEVICE_SVM_CAPABILITIES)
     *(cl_bitfield *)value |= CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
+  if (setting("gpu") && name == CL_DEVICE_TYPE)
+    *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
   if (setting("name") && name == CL_DEVICE_NAME)
     snprintf(value, size, "%s", setting("name"));
   char *fp64 = name == CL_DEVICE_EXTENSIONS ? strstr(value, "cl_khr_fp64") : NULL;

@@ -2,6 +2,7 @@
 
    launch=skip|drop_group|hang|watchdog|crash: on a target kernel, after `after` good launches
    delay=SECONDS: each wait for a target kernel takes this much longer
+   queueing=SECONDS: each launch of a target kernel takes this long to queue
    meter=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
    kernel_limit=N: kernels take smaller groups than the device
    stamps=unset|reversed, stamp_scale=FACTOR: event stamps are wrong
@@ -38,7 +39,7 @@ static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_o
 static bool is_hit(cl_kernel kernel) {
   static double launches;
   char name[256] = "", options[4096] = "";
-  if (!setting("launch") && !setting("delay") && !setting("trace"))
+  if (!setting("launch") && !setting("delay") && !setting("queueing") && !setting("trace"))
     return false;
   next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
   trace("launch name=%s", name);
@@ -79,6 +80,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
     is_lost = is_lost || setting_is("launch", "watchdog");
     is_delayed = true;
     spend_a_joule();
+    if (setting("queueing"))
+      usleep((useconds_t)(1e6 * setting_number("queueing", 0)));
     if (setting_is("launch", "crash"))
       raise(SIGKILL);
     if (setting_is("launch", "drop_group"))

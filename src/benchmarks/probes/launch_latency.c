@@ -12,7 +12,7 @@ static void plan(cls_job *job) {
   cls_count_work(job, .operations = (double)launches,
                  .time = cls_param_is(job, "kind", "dispatch")    ? CLS_TIME_DISPATCH
                          : cls_param_is(job, "kind", "roundtrip") ? CLS_TIME_ROUND_TRIP
-                                                                  : CLS_TIME_KERNELS);
+                                                                  : CLS_TIME_QUEUEING);
 }
 
 static void record(cls_job *job) {

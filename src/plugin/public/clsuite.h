@@ -146,11 +146,12 @@ typedef struct {
 
 /* Which time the headline figure comes from. */
 typedef enum {
-  CLS_TIME_KERNELS,   /* first kernel's start to last kernel's end */
-  CLS_TIME_UPLOAD,    /* until the device holds the inputs */
-  CLS_TIME_DOWNLOAD,  /* until the host holds the outputs */
-  CLS_TIME_DISPATCH,  /* from queueing one launch to its start */
-  CLS_TIME_ROUND_TRIP /* from queueing one launch until the host knows that it ended */
+  CLS_TIME_KERNELS,    /* first kernel's start to last kernel's end */
+  CLS_TIME_UPLOAD,     /* until the device holds the inputs */
+  CLS_TIME_DOWNLOAD,   /* until the host holds the outputs */
+  CLS_TIME_DISPATCH,   /* from queueing one launch to its start */
+  CLS_TIME_ROUND_TRIP, /* from queueing one launch until the host knows that it ended */
+  CLS_TIME_QUEUEING    /* as CLS_TIME_KERNELS, even where the device has to wait for the host */
 } cls_time;
 
 typedef struct {
