@@ -126,6 +126,24 @@ def test_dump_counts_rows_and_follows_the_seed(runner):
     assert "--force" in runner(runner.suite(*entries), "--dump", "dump", "-o", "-", expect=2).stderr
 
 
+def test_a_forced_dump_leaves_no_array_of_the_earlier_run(runner):
+    dump = runner.folder / "dump"
+    runner.rows(VECMUL, VECMUL, options=["--dump", "dump"])
+    runner.write("dump/1/notes.txt", "kept")
+    runner.rows(RELU, {**VECMUL, "sizes": "4096G"}, options=["--dump", "dump", "--force"])
+    assert sorted(str(path.relative_to(dump)) for path in dump.glob("*/*")) == [
+        "1/notes.txt", "1/x.npy", "1/y.npy"]
+
+
+def test_a_dump_never_replaces_the_suites_own_inputs(runner):
+    runner.rows(RELU, options=["--dump", "dump"])
+    before = (runner.folder / "dump/1/x.npy").read_bytes()
+    suite = runner.suite({**RELU, "seed": 7}, {**RELU, "inputs": "dump/1"})
+    done = runner(suite, "--dump", "./dump/", "--force", "-o", "-", expect=2)
+    assert "x.npy, which the suite reads" in done.stderr
+    assert (runner.folder / "dump/1/x.npy").read_bytes() == before
+
+
 def test_shards_merge_into_the_whole(runner):
     suite = runner.suite({**VECMUL, "sizes": [1, 2, 3, 4, 5]})
     for share in (1, 2):

@@ -18,7 +18,7 @@ bool row_is_probe(const row *record) {
                     row_text(record, COLUMN_BENCHMARK)) >= 0;
 }
 
-static bool is_transfer(const row *record) {
+bool row_is_transfer(const row *record) {
   return cell_is(record, COLUMN_BENCHMARK, "transfer");
 }
 
@@ -30,7 +30,7 @@ static void add_param(text *name, const row *record, const char *param) {
 
 static const char *line_name(const row *record, arena *pool) {
   text name = {0};
-  if (is_transfer(record)) {
+  if (row_is_transfer(record)) {
     text_format(&name, "%s%s", row_text(record, COLUMN_MEMORY),
                 param_is(record, "blocking", "0") ? ", non-blocking" : "");
   } else {
@@ -49,7 +49,7 @@ static const char *line_name(const row *record, arena *pool) {
 static grouping lines_of(row_list rows, bool of_transfers, arena *pool) {
   row_list named = {arena_allocate(pool, rows.count, sizeof *named.items), 0};
   for (size_t at = 0; at < rows.count; at++) {
-    if (!row_is_probe(rows.items[at]) || is_transfer(rows.items[at]) != of_transfers)
+    if (!row_is_probe(rows.items[at]) || row_is_transfer(rows.items[at]) != of_transfers)
       continue;
     row *copy = arena_allocate(pool, 1, sizeof *copy);
     *copy = *rows.items[at];
@@ -162,7 +162,7 @@ static void add_missing(text *names, grouping lines) {
     if (peak_of(lines.items[at], NULL, NULL))
       continue;
     text_separate(names, "; ");
-    text_format(names, "%s%s", is_transfer(first) ? "transfer " : "",
+    text_format(names, "%s%s", row_is_transfer(first) ? "transfer " : "",
                 row_text(first, COLUMN_LABEL));
   }
 }

@@ -109,6 +109,13 @@ bool key_read(const cls_key *key, const char *spelling, cls_value *value) {
   return true;
 }
 
+bool key_is_default(const cls_key *key, cls_value value) {
+  cls_value usual;
+  if (!key->fallback || !key_read(key, key->fallback, &usual) || !usual.word != !value.word)
+    return false;
+  return usual.word ? strcmp(usual.word, value.word) == 0 : usual.number == value.number;
+}
+
 /* Adds what the key accepts, for help: "odd, 1 to 63", "all or row". */
 static void key_add_range(text *target, const cls_key *key) {
   static const char *const integers[] = {"a whole number", "an odd number", "a power of two"};

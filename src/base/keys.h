@@ -22,6 +22,8 @@ bool key_is_switch(const cls_key *key);
 /* Reads a word or a number with its unit, and checks it against the key's range and rule. */
 bool key_read(const cls_key *key, const char *spelling, cls_value *value);
 
+bool key_is_default(const cls_key *key, cls_value value);
+
 /* Adds why key_read refuses the spelling. */
 void key_add_refusal(text *target, const cls_key *key, const char *spelling);
 

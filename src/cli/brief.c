@@ -18,11 +18,7 @@ string_list changed_params(const suite_set *suites) {
     suites_case(suites, at, &item);
     const cls_key *keys = item.benchmark->params;
     for (size_t key = 0; key < keys_count(keys); key++) {
-      cls_value usual = {0, NULL}, given = item.params[key];
-      bool is_usual = keys[key].fallback &&
-                      key_parse(&keys[key], keys[key].fallback, &usual, &(failure){0}) &&
-                      usual.number == given.number && !usual.word == !given.word;
-      if (!is_usual &&
+      if (!key_is_default(&keys[key], item.params[key]) &&
           !has(changed, item.benchmark->name, keys[key].name, strlen(keys[key].name))) {
         *APPEND(changed.items, changed.count) = item.benchmark->name;
         *APPEND(changed.items, changed.count) = keys[key].name;

@@ -2,8 +2,6 @@
 #include "cli/console.h"
 
 #include "analysis/figures.h"
-#include "analysis/peaks.h"
-#include "analysis/winners.h"
 #include "base/table.h"
 #include "cli/brief.h"
 
@@ -11,18 +9,10 @@
 
 enum { WIDEST_COLUMN = 44, FIGURE_WIDTH = 8 };
 
-/* Nobody reads longer closing tables, and their rows would make a long run's memory grow. */
-enum { MOST_SUMMARISED = 2000 };
-
 static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
 
 static column column_at(size_t place) {
   return place < CASE_COLUMNS ? (column)place : COLUMN_TUNING;
-}
-
-static bool has_usual_scope(const row *record) {
-  bool stays_on_device = row_is_probe(record) && !cell_is(record, COLUMN_BENCHMARK, "transfer");
-  return cell_is(record, COLUMN_SCOPE, "kernel") == stays_on_device;
 }
 
 console console_open(const schedule *work) {
@@ -35,7 +25,9 @@ console console_open(const schedule *work) {
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
     record = brief_row(screen.changed_params, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
-    implied = has_usual_scope(&record) ? implied : 0;
+    bench_case item;
+    suites_case(work->suites, work->tasks[at].item, &item);
+    implied = item.settings.scope == usual_scope(item.benchmark) ? implied : 0;
     if (work->hosts[0] != work->hosts[work->devices.count - 1])
       screen.host_width =
           (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
@@ -100,8 +92,11 @@ void console_note(const char *note) {
   print_line(&line, COLOUR_NONE);
 }
 
-static colour status_colour(row_status status) {
-  return status == STATUS_OK ? COLOUR_GREEN : status == STATUS_SKIPPED ? COLOUR_YELLOW : COLOUR_RED;
+void console_add_status(text *line, row_status status) {
+  colour shade = status == STATUS_OK        ? COLOUR_GREEN
+                 : status == STATUS_SKIPPED ? COLOUR_YELLOW
+                                            : COLOUR_RED;
+  text_add_coloured(line, stderr, shade, status_names[status]);
 }
 
 void console_show_row(const console *screen, const row *record, const char *pinned) {
@@ -115,7 +110,7 @@ void console_show_row(const console *screen, const row *record, const char *pinn
       add_cell(&line, place < CASE_COLUMNS ? row_text(&brief, (column)place) : pinned,
                screen->widths[place]);
   row_status status = row_status_of(record);
-  text_add_coloured(&line, stderr, status_colour(status), status_names[status]);
+  console_add_status(&line, status);
   text_format(&line, "%*s", 9 - (int)strlen(status_names[status]), "");
   if (status == STATUS_OK)
     text_format(&line, "%*s %-8s %*s", FIGURE_WIDTH, FIGURE(row_value(record).middle),
@@ -127,63 +122,7 @@ void console_show_row(const console *screen, const row *record, const char *pinn
   arena_free(&pool);
 }
 
-void console_count(console *screen, const row *record) {
-  static const column_set needed =
-      CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(TOTAL_MS) | ONLY(TOTAL_LOW_MS) |
-      ONLY(TOTAL_HIGH_MS) | ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST) |
-      ONLY(FILL_MS) | ONLY(UPLOAD_MS) | ONLY(DOWNLOAD_MS) | ONLY(READ_MS);
-  screen->counts[row_status_of(record)]++;
-  if (!row_is_probe(record) && !(screen->sweeps_modes && row_is_ok(record)))
-    return;
-  screen->has_too_many |= screen->kept.count == MOST_SUMMARISED;
-  if (screen->has_too_many)
-    return;
-  row *copy = arena_allocate(&screen->pool, 1, sizeof *copy);
-  for (column each = 0; each < COLUMN_COUNT; each++)
-    if ((needed & COLUMN_BIT(each)) && row_text(record, each)[0])
-      copy->cells[each] = arena_copy(&screen->pool, record->cells[each]);
-  *APPEND(screen->kept.items, screen->kept.count) = copy;
-}
-
-/* Among applications, transfers are just more cases, and the winners' table has them. */
-static void print_tables(const console *screen) {
-  arena pool = {0};
-  row_list brief = {arena_allocate(&pool, screen->kept.count, sizeof(row *)), screen->kept.count};
-  row *rows = arena_allocate(&pool, brief.count, sizeof *rows);
-  bool has_application = false, has_other_probe = false;
-  for (size_t at = 0; at < brief.count; at++) {
-    rows[at] = brief_row(screen->changed_params, screen->kept.items[at], &pool);
-    brief.items[at] = &rows[at];
-    has_application |= !row_is_probe(&rows[at]);
-    has_other_probe |= row_is_probe(&rows[at]) && !cell_is(&rows[at], COLUMN_BENCHMARK, "transfer");
-  }
-  print_winning_modes(stderr, brief);
-  if (has_other_probe || !has_application)
-    print_peaks(stderr, screen->kept);
-  arena_free(&pool);
-}
-
-void console_summarise(const console *screen, const char *csv_path) {
-  if (screen->has_too_many)
-    fputs("\nThere are too many rows to summarise here; runner report draws them.\n", stderr);
-  else
-    print_tables(screen);
-  text line = {0};
-  for (row_status status = 0; status < STATUS_COUNT; status++) {
-    if (!screen->counts[status])
-      continue;
-    text_separate(&line, ", ");
-    text_format(&line, "%zu ", screen->counts[status]);
-    text_add_coloured(&line, stderr, status_colour(status), status_names[status]);
-  }
-  text_add(&line, line.length ? ". Results: " : "No rows. Results: ");
-  text_add_printable(&line, strcmp(csv_path, "-") == 0 ? "standard output" : csv_path);
-  fputc('\n', stderr);
-  print_line(&line, COLOUR_NONE);
-}
-
 void console_close(console *screen) {
-  free(screen->kept.items);
   free(screen->changed_params.items);
   arena_free(&screen->pool);
 }

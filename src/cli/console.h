@@ -1,4 +1,4 @@
-/* What a run shows on standard error: its rows as they end, and its closing summary. */
+/* What a run shows on standard error as its rows end. */
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
@@ -8,10 +8,8 @@
 typedef struct {
   size_t widths[CASE_COLUMNS + 1]; /* the last is of the pinned knobs; 0 hides a column */
   size_t host_width;               /* 0 unless the rows of several targets mingle */
-  size_t counts[STATUS_COUNT];
   string_list changed_params;
-  bool sweeps_modes, has_too_many;
-  row_list kept; /* those that the summary needs */
+  bool sweeps_modes;
   arena pool;
 } console;
 
@@ -23,13 +21,12 @@ void console_show_device(const console *screen, const row *record);
 
 void console_note(const char *note);
 
+/* Adds the word in its colour. */
+void console_add_status(text *line, row_status status);
+
 /* `pinned` is the row's `tuning` as the suite gave it. */
 void console_show_row(const console *screen, const row *record, const char *pinned);
 
-/* Counts a row for the summary. */
-void console_count(console *screen, const row *record);
-
-void console_summarise(const console *screen, const char *csv_path);
 void console_close(console *screen);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/arena_format.h"
 #include "base/clock.h"
 #include "base/files.h"
+#include "cli/dump_folder.h"
 #include "cli/resume.h"
 #include "engine/sample_csv.h"
 #include "results/csv_write.h"
@@ -12,7 +13,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <time.h>
-#include <unistd.h>
 
 const option output_option = {
     "output", 'o', "FILE",
@@ -93,23 +93,6 @@ static bool read_earlier(outputs *files, schedule *work, failure *error) {
   return schedule_drop_finished(work, &files->earlier, error);
 }
 
-static exit_code prepare_dump(const char *root, size_t rows, bool may_exist, failure *error) {
-  text folder = {0};
-  for (size_t number = 1; !may_exist && !error->failed && number <= rows; number++) {
-    text_clear(&folder);
-    text_format(&folder, "%s/%zu", root, number);
-    if (access(text_string(&folder), F_OK) == 0)
-      fail(error, "%s exists; give --force to replace the dump", text_string(&folder));
-  }
-  text_free(&folder);
-  if (error->failed)
-    return EXIT_BAD_INPUT;
-  if (folder_create(root))
-    return EXIT_FINE;
-  fail(error, "cannot create %s: %s", root, strerror(errno));
-  return EXIT_NOT_WRITTEN;
-}
-
 static bool add_header(journal *file, void (*spell)(text *), failure *error) {
   text header = {0};
   spell(&header);
@@ -156,7 +139,8 @@ exit_code outputs_open(outputs *files, const invocation *call, schedule *work, f
     return state == JOURNAL_FAILED ? EXIT_NOT_WRITTEN : EXIT_BAD_INPUT;
   if (resumes && !(read_earlier(files, work, error) && continue_samples(&files->samples, error)))
     return EXIT_BAD_INPUT;
-  exit_code code = dump ? prepare_dump(dump, work->count, may_exist, error) : EXIT_FINE;
+  exit_code code =
+      dump ? dump_folder_prepare(dump, work, files->rows + 1, may_exist, error) : EXIT_FINE;
   if (code != EXIT_FINE)
     return code;
   return begin_files(files, resumes, error) ? EXIT_FINE : EXIT_NOT_WRITTEN;

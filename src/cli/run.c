@@ -1,6 +1,6 @@
 /* runner SUITE.yaml...: runs suites, and writes one CSV. */
+#include "cli/closing.h"
 #include "cli/commands.h"
-#include "cli/console.h"
 #include "cli/fleet.h"
 #include "cli/outputs.h"
 #include "cli/progress_bar.h"
@@ -15,6 +15,7 @@ typedef struct {
   fleet targets;
   outputs files;
   console screen;
+  closing summary;
   progress_bar bar;
   bool has_abandoned; /* a device that kept failing, or a target that was lost */
   failure *error;
@@ -24,7 +25,7 @@ static bool take_row(run_state *run, const run_event *event, const row *describe
   bool written = outputs_add(&run->files, event->record, event->history->rounds,
                              event->history->count, event->pool, run->error);
   console_show_row(&run->screen, event->record, row_text(described, COLUMN_TUNING));
-  console_count(&run->screen, event->record);
+  closing_add(&run->summary, &run->screen, event->record);
   return written;
 }
 
@@ -54,7 +55,7 @@ static void redraw(void *context) {
 }
 
 static exit_code verdict(const run_state *run) {
-  const size_t *counts = run->screen.counts;
+  const size_t *counts = run->summary.counts;
   if (run->error->failed)
     return EXIT_NOT_WRITTEN;
   if (run->has_abandoned || counts[STATUS_OK] + counts[STATUS_SKIPPED] < run->files.rows)
@@ -70,7 +71,7 @@ static exit_code run_tasks(run_state *run) {
   run->screen = console_open(work);
   run->bar = bar_start(tasks_count_rounds(work));
   for (size_t at = 0; at < run->files.earlier.count; at++)
-    console_count(&run->screen, &run->files.earlier.rows[at]);
+    closing_add(&run->summary, &run->screen, &run->files.earlier.rows[at]);
   if (run->files.earlier.count)
     fprintf(stderr, "Resuming: %zu done, %zu to run.\n", run->files.earlier.count, work->count);
   const char *dump_root = option_value(run->call, &dump_option);
@@ -83,11 +84,12 @@ static exit_code run_tasks(run_state *run) {
               &audience);
   bar_finish(&run->bar);
   if (!run->error->failed)
-    console_summarise(&run->screen, text_string(&run->files.csv_path));
+    closing_print(&run->summary, &run->screen, text_string(&run->files.csv_path));
   if (interruption())
     fprintf(stderr, "Interrupted.%s\n",
             run->files.csv.is_regular ? " To continue, give --resume, and -o with that file." : "");
   exit_code code = interruption() ? EXIT_CASE_FAILED : verdict(run);
+  closing_free(&run->summary);
   console_close(&run->screen);
   return code;
 }

@@ -9,6 +9,10 @@ const char *const scope_names[3] = {"end-to-end", "kernel"};
 const char *const cache_names[3] = {"warm", "cold"};
 const char *const clock_names[4] = {"auto", "event", "host"};
 
+case_scope usual_scope(const cls_benchmark *benchmark) {
+  return benchmark->family == CLS_PROBE ? SCOPE_KERNEL : SCOPE_END_TO_END;
+}
+
 void case_add_size(text *target, const bench_case *item) {
   static const size_t ranks[] = {[CLS_SIZE_COUNT] = 1,
                                  [CLS_SIZE_BYTES] = 1,

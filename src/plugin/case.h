@@ -52,6 +52,9 @@ typedef struct {
   char foreign_size[64];
 } bench_case;
 
+/* The scope of an entry that names none. */
+case_scope usual_scope(const cls_benchmark *benchmark);
+
 /* The canonical spellings, as in the CSV's columns. */
 void case_add_size(text *target, const bench_case *item);
 void case_add_params(text *target, const bench_case *item);

@@ -202,11 +202,10 @@ static double bound_of(const layer *top, tolerance_key part) {
 
 case_settings layer_settings(const layer *top, const cls_benchmark *benchmark) {
   const layer *scope = layer_find(top, KEY_SCOPE, NULL);
-  case_scope usual_scope = benchmark->family == CLS_PROBE ? SCOPE_KERNEL : SCOPE_END_TO_END;
   return (case_settings){
       .label = layer_find(top, KEY_LABEL, NULL)->written[KEY_LABEL]->text,
       .build_options = layer_find(top, KEY_BUILD_OPTIONS, NULL)->written[KEY_BUILD_OPTIONS]->text,
-      .scope = scope ? (case_scope)scope->values[KEY_SCOPE].number : usual_scope,
+      .scope = scope ? (case_scope)scope->values[KEY_SCOPE].number : usual_scope(benchmark),
       .cache = (case_cache)value_of(top, KEY_CACHE).number,
       .clock = (case_clock)value_of(top, KEY_CLOCK).number,
       .iterations = count_of(top, KEY_ITERATIONS),

@@ -25,10 +25,7 @@ static void add_text(text *target, entry_key key, const char *string) {
 }
 
 static void add_setting(text *target, entry_key key, cls_value value, const char *unit) {
-  const cls_key *facts = &entry_keys[key].key;
-  cls_value usual = {0, NULL};
-  if (facts->fallback && key_parse(facts, facts->fallback, &usual, &(failure){0}) &&
-      (value.word ? usual.word == value.word : !usual.word && usual.number == value.number))
+  if (key_is_default(&entry_keys[key].key, value))
     return;
   add_key(target, key);
   key_add_value(target, value);
