@@ -1,4 +1,4 @@
-/* Chains of multiply-adds on registers, with a kernel for each width.
+/* Chains of multiply-adds on registers, in each width.
 
    Each kind of chain defines its `seed` in memory and its VECTOR in registers, its kernel's last
    PARAMETERS, how to START, one STEP, and how the chains become a `total` and then a `result`. */
@@ -76,9 +76,8 @@
 #define FINISH(sum) (sum)
 #endif
 
-#define DEFINE_CHAINS(n)                                                                           \
-  kernel void JOIN(chains_, n)(global const seed *seeds, global result *sums,                      \
-                               uint loops PARAMETERS) {                                            \
+#define RUN_CHAINS(n)                                                                              \
+  {                                                                                                \
     seeds += (uint)get_global_id(0) % PERIOD * ROW;                                                \
     VECTOR(n) x[CHAINS(n)];                                                                        \
     START(n);                                                                                      \
@@ -96,4 +95,19 @@
     sums[get_global_id(0)] = FINISH(sum);                                                          \
   }
 
+#define KERNEL(name)                                                                               \
+  kernel void name(global const seed *seeds, global result *sums, uint width, uint loops PARAMETERS)
+
+/* A CPU's compiler spends long on each kernel. A GPU would give every width the registers of the
+   widest. */
+#ifdef ONE_KERNEL
+#define WIDTH_CASE(n)                                                                              \
+  case n:                                                                                          \
+    RUN_CHAINS(n) break;
+KERNEL(chains) {
+  switch (width) { EACH_WIDTH(WIDTH_CASE) }
+}
+#else
+#define DEFINE_CHAINS(n) KERNEL(JOIN(chains_, n)) RUN_CHAINS(n)
 EACH_WIDTH(DEFINE_CHAINS)
+#endif

@@ -55,7 +55,8 @@ static uint64_t unroll_of(cls_job *job, uint64_t width) {
 /* One program has every width, so that a sweep compiles once. */
 static const char *options_for(cls_job *job, const char *step) {
   char *options = cls_allocate(job, OPTIONS_BYTES, 1);
-  int length = snprintf(options, OPTIONS_BYTES, "%s -DPERIOD=%d -DROW=%d", step, PERIOD, ROW);
+  int length = snprintf(options, OPTIONS_BYTES, "%s%s -DPERIOD=%d -DROW=%d", step,
+                        job->device->is_cpu ? " -DONE_KERNEL" : "", PERIOD, ROW);
   for (unsigned width = 1; width <= 16; width *= 2)
     length += snprintf(options + length, (size_t)(OPTIONS_BYTES - length),
                        " -DCHAINS_%u=%u -DUNROLL_%u=%u", width, (unsigned)chains_of(job, width),
@@ -147,20 +148,21 @@ void record_chains(cls_job *job) {
                                     (double)(chains_of(job, width) * width * steps_of(job)));
   cls_program(job, "probes/compute.cl");
   cls_options(job, "%s", options_for(job, step));
-  const char *entry = probe_entry(job, "chains", width);
+  const char *entry = job->device->is_cpu ? "chains" : probe_entry(job, "chains", width);
+  cls_argument lanes = cls_arg_scalar(CLS_UINT32, (double)width);
   cls_range range = cls_range_1d(items, group);
   cls_argument seeds = cls_arg_buffer("seeds"), sums = cls_arg_buffer("sums");
   cls_argument loops =
       cls_arg_scalar(CLS_UINT32, (double)steps_of(job) / (double)unroll_of(job, width));
   if (recurrence_of(job) == REFLECTION && job->precision == CLS_FP16)
-    cls_launch(job, entry, range, seeds, sums, loops, pair_of_halves(-1), pair_of_halves(MIRROR),
-               pair_of_halves(MIRROR + 1));
+    cls_launch(job, entry, range, seeds, sums, lanes, loops, pair_of_halves(-1),
+               pair_of_halves(MIRROR), pair_of_halves(MIRROR + 1));
   else if (recurrence_of(job) == REFLECTION)
-    cls_launch(job, entry, range, seeds, sums, loops, REFLECTION_ARGUMENTS(real, 1));
+    cls_launch(job, entry, range, seeds, sums, lanes, loops, REFLECTION_ARGUMENTS(real, 1));
   else if (recurrence_of(job) == MIXED)
-    cls_launch(job, entry, range, seeds, sums, loops, cls_arg_buffer("factors"));
+    cls_launch(job, entry, range, seeds, sums, lanes, loops, cls_arg_buffer("factors"));
   else
-    cls_launch(job, entry, range, seeds, sums, loops);
+    cls_launch(job, entry, range, seeds, sums, lanes, loops);
 }
 
 static uint64_t dot4(uint64_t a, uint64_t b) {
