@@ -14,3 +14,8 @@ def test_results_of_format_1_open_whole(runner):
 def test_a_suite_of_the_first_release_expands_as_it_did(runner):
     cases = runner("check", STORED / "suite.yaml").stdout.splitlines()
     assert len(cases) == 108 and not any("skipped" in case for case in cases)
+
+
+def test_knobs_that_the_first_release_pinned_are_still_taken(runner):
+    cases = runner("check", STORED / "pinned.yaml").stdout.splitlines()
+    assert len(cases) == 42 and not any("skipped" in case for case in cases)

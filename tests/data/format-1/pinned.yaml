@@ -1,0 +1,45 @@
+# Every knob pinned as version 0.1.0 chose it, like the output of runner tune.
+defaults: {scope: kernel, iterations: 1, warmup: 0}
+benchmarks:
+  - {benchmark: vecmul, sizes: 5003, tuning: {bypass: 0, group: 1, path: cpu, unroll: 512, width: 16}}
+  - {benchmark: dot, sizes: 50003, tuning: {group: 1, partitions: 7, path: cpu, sub_group: 16, unroll: 512, width: 16}}
+  - {benchmark: wavelet, sizes: 5002, tuning: {bypass: 0, group: 1, path: cpu, unroll: 512, width: 16}}
+  - {benchmark: buffer-copy, sizes: 20011, tuning: {bypass: 0, group: 1, path: cpu, unroll: 512, width: 16}}
+  - {benchmark: relu, sizes: 61x97, tuning: {bypass: 0, group: 1, path: cpu, unroll: 512, width: 16}}
+  - {benchmark: maxpool, sizes: 61x97, params: {window: 2}, tuning: {group: 1, path: cpu, unroll: 4096, width: 8}}
+  - {benchmark: maxpool, sizes: 61x97, params: {window: 7}, tuning: {group: 1, path: cpu, unroll: 4096, width: 8}}
+  - {benchmark: lrn, sizes: 61x97, params: {span: 1}, tuning: {bypass: 0, group: 1, path: cpu, unroll: 512, width: 16}}
+  - {benchmark: lrn, sizes: 61x97, params: {span: 5}, tuning: {across: 1, bypass: 0, group: 1, path: cpu, rows: 1, unroll: 512, width: 16}}
+  - {benchmark: softmax, sizes: 61x970, params: {axis: all}, tuning: {bypass: 0, group: 1, partitions: 1, path: cpu, unroll: 8, width: 16}}
+  - {benchmark: softmax, sizes: 61x970, params: {axis: row}, tuning: {bypass: 0, group: 1, partitions: 1, path: cpu, unroll: 8, width: 16}}
+  - {benchmark: correlation2d, sizes: 61x97, tuning: {group: 1, partitions: 1, path: cpu, sub_group: 16, unroll: 512, width: 16}}
+  - {benchmark: conv2d, sizes: 61x97, params: {k: 5}, tuning: {across: 1, group: 1, path: cpu, rows: 4, unroll: 512, width: 16}}
+  - {benchmark: fir, sizes: 5003, params: {taps: 64}, tuning: {bypass: 0, depth: 8, group: 1, path: cpu, vectors: 8, width: 8}}
+  - {benchmark: cifar10, sizes: 11, tuning: {batch: 8, group: 1, path: cpu}}
+  - {benchmark: fft, sizes: 64, params: {batch: 1}, tuning: {bypass: 0, length: 512, lines: 64, path: cpu, radix: 4, width: 8}}
+  - {benchmark: fft, sizes: 65536, params: {batch: 1}, tuning: {length: 4096, lines: 64, path: cpu, radix: 4, width: 8}}
+  - {benchmark: fft2d, sizes: 32x64, tuning: {length: 4096, lines: 64, path: cpu, radix: 4, width: 8}}
+  - {benchmark: fft-window, sizes: 1009, params: {hop: 1, window: 64}, tuning: {bypass: 0, length: 4096, lines: 64, path: cpu, radix: 4, width: 8}}
+  - {benchmark: gemm, sizes: 61x97x43, params: {alpha: 1, beta: 0, trans_a: 0, trans_b: 0}, tuning: {columns: 2, path: cpu, rows: 6, splits: 1, tile_k: 256, tile_m: 512, tile_n: 256, width: 8}}
+  - {benchmark: gemm, sizes: 300x300x300, params: {alpha: 1, beta: 0, trans_a: 0, trans_b: 0}, tuning: {columns: 2, path: cpu, rows: 6, splits: 1, tile_k: 256, tile_m: 512, tile_n: 256, width: 8}}
+  - {benchmark: vecmul, sizes: 5003, tuning: {bypass: 0, group: 256, path: gpu, unroll: 1, width: 4}}
+  - {benchmark: dot, sizes: 50003, tuning: {group: 256, partitions: 13, path: gpu, sub_group: 16, unroll: 4, width: 4}}
+  - {benchmark: wavelet, sizes: 5002, tuning: {bypass: 0, group: 256, path: gpu, unroll: 1, width: 4}}
+  - {benchmark: buffer-copy, sizes: 20011, tuning: {bypass: 0, group: 256, path: gpu, unroll: 1, width: 4}}
+  - {benchmark: relu, sizes: 61x97, tuning: {bypass: 0, group: 256, path: gpu, unroll: 1, width: 4}}
+  - {benchmark: maxpool, sizes: 61x97, params: {window: 2}, tuning: {bypass: 0, group: 256, path: gpu, unroll: 4, width: 1}}
+  - {benchmark: maxpool, sizes: 61x97, params: {window: 7}, tuning: {bypass: 0, group: 256, path: gpu, unroll: 1, width: 1}}
+  - {benchmark: lrn, sizes: 61x97, params: {span: 1}, tuning: {bypass: 0, group: 256, path: gpu, unroll: 1, width: 4}}
+  - {benchmark: lrn, sizes: 61x97, params: {span: 5}, tuning: {across: 32, group: 128, path: gpu, rows: 4, width: 4}}
+  - {benchmark: softmax, sizes: 61x970, params: {axis: all}, tuning: {bypass: 0, group: 256, partitions: 8, path: gpu, unroll: 4, width: 4}}
+  - {benchmark: softmax, sizes: 61x970, params: {axis: row}, tuning: {bypass: 0, group: 256, partitions: 1, path: gpu, unroll: 4, width: 4}}
+  - {benchmark: correlation2d, sizes: 61x97, tuning: {group: 256, partitions: 1, path: gpu, sub_group: 16, unroll: 4, width: 4}}
+  - {benchmark: conv2d, sizes: 61x97, params: {k: 5}, tuning: {across: 32, group: 128, path: gpu, rows: 8, width: 4}}
+  - {benchmark: fir, sizes: 5003, params: {taps: 64}, tuning: {bypass: 0, depth: 16, group: 32, path: gpu, vectors: 5, width: 4}}
+  - {benchmark: cifar10, sizes: 11, tuning: {batch: 4, group: 128, path: gpu}}
+  - {benchmark: fft, sizes: 64, params: {batch: 1}, tuning: {group: 256, length: 4096, lines: 8, path: gpu, radix: 16}}
+  - {benchmark: fft, sizes: 65536, params: {batch: 1}, tuning: {group: 256, length: 8192, lines: 8, path: gpu, radix: 32}}
+  - {benchmark: fft2d, sizes: 32x64, tuning: {group: 256, length: 4096, lines: 8, path: gpu, radix: 16}}
+  - {benchmark: fft-window, sizes: 1009, params: {hop: 1, window: 64}, tuning: {group: 256, length: 4096, lines: 8, path: gpu, radix: 16}}
+  - {benchmark: gemm, sizes: 61x97x43, params: {alpha: 1, beta: 0, trans_a: 0, trans_b: 0}, tuning: {columns: 4, path: gpu, rows: 4, splits: 1, staged: 0, tile_k: 4, tile_m: 32, tile_n: 64, width: 4}}
+  - {benchmark: gemm, sizes: 300x300x300, params: {alpha: 1, beta: 0, trans_a: 0, trans_b: 0}, tuning: {columns: 4, path: gpu, rows: 4, splits: 1, staged: 0, tile_k: 4, tile_m: 32, tile_n: 64, width: 4}}
