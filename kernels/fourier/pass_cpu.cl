@@ -55,8 +55,9 @@ FOLDED void scatter_along(local const point *strip, global storage *y, index_t f
       line_target(first_line + LINE_IN_LANE(lane));
   for (uint first = 0; first < 2 * LENGTH; first += SQUARES * WIDTH) {
     lanes rows[SQUARES * WIDTH];
+    local const point *start = strip + SLOT(first / 2);
     UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) rows[at] =
-        ((local const lanes *)(strip + SLOT(first / 2)))[at];
+        at % 2 ? start[at / 2].im : start[at / 2].re;
     TRANSPOSE(rows)
     UNROLLED for (uint at = 0; at < SQUARES * WIDTH; at++) {
       const uint lane = at / SQUARES, square = at % SQUARES * WIDTH;
