@@ -105,23 +105,33 @@ FOLDED point root(global const real *restrict roots, uint span, uint k, bool spr
 #define LITERAL(digits) digits##f
 #endif
 
-/* cos(pi sixteenths / 16), from 1 to 7 sixteenths. */
-FOLDED real cosine(uint sixteenths) {
-  return sixteenths == 1   ? LITERAL(0.98078528040323044913)
-         : sixteenths == 2 ? LITERAL(0.92387953251128675613)
-         : sixteenths == 3 ? LITERAL(0.83146961230254523708)
-         : sixteenths == 4 ? LITERAL(0.70710678118654752440)
-         : sixteenths == 5 ? LITERAL(0.55557023301960222474)
-         : sixteenths == 6 ? LITERAL(0.38268343236508977173)
-                           : LITERAL(0.19509032201612826785);
-}
+/* Constant angles are counted in steps, of which half a turn has this many. */
+#define HALF_TURN 32
+#define QUARTER_TURN (HALF_TURN / 2)
 
-/* value x exp(-i pi sixteenths / 16), for less than half a turn. */
-FOLDED point turn(point value, uint sixteenths) {
-  const uint rest = sixteenths % 8;
+constant real cosines[QUARTER_TURN] = {1,
+                                       LITERAL(0.99518472667219688624),
+                                       LITERAL(0.98078528040323044913),
+                                       LITERAL(0.95694033573220886494),
+                                       LITERAL(0.92387953251128675613),
+                                       LITERAL(0.88192126434835502971),
+                                       LITERAL(0.83146961230254523708),
+                                       LITERAL(0.77301045336273696081),
+                                       LITERAL(0.70710678118654752440),
+                                       LITERAL(0.63439328416364549822),
+                                       LITERAL(0.55557023301960222474),
+                                       LITERAL(0.47139673682599764856),
+                                       LITERAL(0.38268343236508977173),
+                                       LITERAL(0.29028467725446236764),
+                                       LITERAL(0.19509032201612826785),
+                                       LITERAL(0.09801714032956060199)};
+
+/* value x exp(-i pi steps / HALF_TURN), for less than half a turn. */
+FOLDED point turn(point value, uint steps) {
+  const uint rest = steps % QUARTER_TURN;
   if (rest)
-    value = multiply(value, make_point(cosine(rest), -cosine(8 - rest)));
-  if (sixteenths < 8)
+    value = multiply(value, make_point(cosines[rest], -cosines[QUARTER_TURN - rest]));
+  if (steps < QUARTER_TURN)
     return value;
   return make_point(value.im, -value.re);
 }

@@ -5,6 +5,10 @@
    bit-reversed order. Each later pass joins LENGTH transforms of DONE points, IN_PLACE on y, so no
    scratch is needed. With ROW_BITS the rows of an image are sorted too, ready for its columns.
 
+   A pass over rows can begin the columns too: its line is then a stack of rows, evenly spread over
+   the image. HEAD_BITS levels along the rows come first, then those across, then the TAIL_BITS that
+   are left, so that neighbours in the line are neighbours in memory both before and after.
+
    Within a line, stages of POINTS points run in registers. Only the last may have fewer levels. */
 #ifndef FOURIER_PASS_CL
 #define FOURIER_PASS_CL
@@ -29,6 +33,24 @@ FOLDED uint frequency(uint stage, uint at) {
          reverse(at / SHARES(stage), LEVELS(stage)) * SPAN(stage);
 }
 
+#define COLUMN_BITS (LENGTH_BITS - STACK_BITS)
+#define HEAD_BITS (STACK_BITS ? COLUMN_BITS / 2 : 0)
+#define TAIL_BITS (STACK_BITS ? COLUMN_BITS - HEAD_BITS : 0)
+
+/* The two parts of a position in a stack, whose row lies above its lowest `bits` bits. */
+FOLDED uint row_part(uint position, uint bits) {
+  return (position >> bits) % (1u << STACK_BITS);
+}
+
+FOLDED uint column_part(uint position, uint bits) {
+  return (position >> STACK_BITS >> bits << bits) + position % (1u << bits);
+}
+
+/* The part of frequency k that lies along the axis of the level that joins `span` points. */
+FOLDED uint on_axis(uint span, uint k) {
+  return row_part(span, HEAD_BITS) ? row_part(k, HEAD_BITS) : column_part(k, HEAD_BITS);
+}
+
 /* Where a line starts, counted in reals. */
 FOLDED index_t line_source(index_t line, index_t hop) {
   return 2 * (line / STRIDE * (SORTS ? hop : STRIDE * LENGTH) + line % STRIDE);
@@ -42,34 +64,48 @@ FOLDED index_t line_target(index_t line) {
   return 2 * ((row * STRIDE + piece * INNER) * LENGTH + line % INNER);
 }
 
+/* Every other pass runs BACKWARD, to begin with the transforms that are still in the cache. */
+FOLDED index_t tile_number(void) {
+  return BACKWARD ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+}
+
 #define SOURCE (IN_PLACE ? y : x)
 #define TARGET_STRIDE (SORTS ? INNER : STRIDE)
 
 #define HAS_ROOTS(stage) ((stage) > 0 || DONE > 1)
 
+FOLDED point level_root(global const real *restrict roots, uint span, index_t line, uint k) {
+  return root(roots, DONE * on_axis(span, span), line / INNER % DONE + DONE * on_axis(span, k),
+              INNER == 1 && DONE > 1);
+}
+
 /* Declares the roots for frequency k of the transforms that a stage joins: one for each level. */
 #define FETCH_ROOTS(stage, line, k)                                                                \
   point level_roots[POINT_BITS + 1];                                                               \
   UNROLLED for (uint level = 0; level < LEVELS(stage); level++) level_roots[level] =               \
-      HAS_ROOTS(stage) ? root(roots, DONE * SPAN(stage) << level,                                  \
-                              (line) / INNER % DONE + DONE * (k), INNER == 1 && DONE > 1)          \
-                       : make_point(1, 0)
+      HAS_ROOTS(stage) ? level_root(roots, SPAN(stage) << level, line, k) : make_point(1, 0)
+
+/* The angle between the factor for register `at` and its level's root. */
+FOLDED uint angle(uint stage, uint level, uint at) {
+  const uint span = SPAN(stage) << level;
+  return on_axis(span, frequency(stage, at) % span) * HALF_TURN / on_axis(span, span);
+}
 
 /* Transforms `held` in place: time in natural order, frequency in bit-reversed order. Each factor
    is the level's root times a constant, so no error builds up in the factors. */
 #define BUTTERFLIES(stage, held)                                                                   \
-  UNROLLED for (uint step = 0; step < LEVELS(stage) * POINTS / 2; step++) {                        \
-    const uint level = 2 * step / POINTS, pair = 2 * step % POINTS / 2;                            \
-    const uint gap = POINTS / 2 >> level, a = pair + pair / gap * gap, b = a + gap;                \
-    const uint sixteenths = (reverse(pair / gap, level) * SHARES(stage) + a % SHARES(stage)) *     \
-                            16 / (SHARES(stage) << level);                                         \
-    if (HAS_ROOTS(stage) || sixteenths % 8) {                                                      \
-      const point factor = turn(level_roots[level], sixteenths);                                   \
-      BUTTERFLY(held[a], held[b], factor);                                                         \
-    } else {                                                                                       \
-      const point turned = turn(held[b], sixteenths);                                              \
-      held[b] = make_point(held[a].re - turned.re, held[a].im - turned.im);                        \
-      held[a] = make_point(held[a].re + turned.re, held[a].im + turned.im);                        \
+  UNROLLED for (uint level = 0; level < LEVELS(stage); level++) {                                  \
+    UNROLLED for (uint pair = 0; pair < POINTS / 2; pair++) {                                      \
+      const uint gap = POINTS / 2 >> level, a = pair + pair / gap * gap, b = a + gap;              \
+      const uint steps = angle(stage, level, a);                                                   \
+      if (HAS_ROOTS(stage) || steps % QUARTER_TURN) {                                              \
+        const point factor = turn(level_roots[level], steps);                                      \
+        BUTTERFLY(held[a], held[b], factor);                                                       \
+      } else {                                                                                     \
+        const point turned = turn(held[b], steps);                                                 \
+        held[b] = make_point(held[a].re - turned.re, held[a].im - turned.im);                      \
+        held[a] = make_point(held[a].re + turned.re, held[a].im + turned.im);                      \
+      }                                                                                            \
     }                                                                                              \
   }
 

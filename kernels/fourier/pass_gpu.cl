@@ -1,10 +1,12 @@
 /* A pass for GPUs. TEAM work-items share a line, and swap points through local memory between
-   Stockham stages: real parts, then imaginary parts, so that twice the points fit. */
+   Stockham stages: real parts, then imaginary parts, so that twice the points fit. With two
+   SLICES, each half of a line passes through by itself, and twice as many fit again. */
 #include "fourier/pass.cl"
 
 #define TEAM_BITS (LENGTH_BITS - POINT_BITS)
 #define TEAM (1u << TEAM_BITS)
 #define LINES (GROUP / TEAM)
+#define SLICE (LENGTH / SLICES)
 #define BANKS (128 / (uint)sizeof(real))
 
 /* Neighbouring work-items must touch neighbouring addresses, so they take as many lines abreast as
@@ -20,8 +22,8 @@ FOLDED uint slot(uint stage, uint line, uint position) {
   const uint abreast = ABREAST(stage), next = ABREAST(stage + 1);
   const uint gap = LINES < BANKS ? BANKS / LINES : 1;
   if (abreast != next)
-    return (line / next * (LENGTH + gap) + position) * next + line % next;
-  const uint flat = (line / abreast * LENGTH + position) * abreast + line % abreast;
+    return (line / next * (SLICE + gap) + position) * next + line % next;
+  const uint flat = (line / abreast * SLICE + position) * abreast + line % abreast;
   const uint run = SPAN(stage) * abreast, period = run * POINTS;
   return run < BANKS ? flat + flat / (period > BANKS ? period : BANKS) * run : flat;
 }
@@ -30,51 +32,70 @@ FOLDED uint slot(uint stage, uint line, uint position) {
   (OWN_RANK(stage) / SPAN(stage) * SPAN(stage) * POINTS + OWN_RANK(stage) % SPAN(stage))
 
 /* The global fence keeps a pass in place from storing what another work-item has yet to load. */
-#define SWAP(stage, part, is_first)                                                                \
+#define SWAP_SLICE(stage, part, slice, is_first)                                                   \
   if (!(is_first))                                                                                 \
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \
-  UNROLLED for (uint at = 0; at < POINTS; at++) given[slot(stage, 0, frequency(stage, at))] =      \
-      held[at].part;                                                                               \
+  if (FIRST_POSITION(stage) / SLICE == slice)                                                      \
+    UNROLLED for (uint at = 0; at < POINTS; at++) given[slot(stage, 0, frequency(stage, at))] =    \
+        held[at].part;                                                                             \
   barrier(CLK_LOCAL_MEM_FENCE | ((is_first) && IN_PLACE ? CLK_GLOBAL_MEM_FENCE : 0));              \
-  UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = taken[slot(stage, 0, at * TEAM)]
+  UNROLLED for (uint at = 0; at < POINTS / SLICES; at++) fetched[slice * POINTS / SLICES + at] =   \
+      taken[slot(stage, 0, at * TEAM)]
+
+#define SWAP(stage, part, is_first)                                                                \
+  SWAP_SLICE(stage, part, 0, is_first);                                                            \
+  if (SLICES > 1) {                                                                                \
+    SWAP_SLICE(stage, part, 1, false);                                                             \
+  }                                                                                                \
+  UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = fetched[at]
 
 #define STAGE(stage)                                                                               \
   {                                                                                                \
     FETCH_ROOTS(stage, first_line + OWN_LINE(stage), OWN_RANK(stage) % SPAN(stage));               \
     if (stage > 0) {                                                                               \
       const uint last = stage > 0 ? stage - 1 : 0;                                                 \
-      local real *given = waiting + slot(last, OWN_LINE(last), FIRST_POSITION(last));              \
+      local real *given = waiting + slot(last, OWN_LINE(last), FIRST_POSITION(last) % SLICE);      \
       local const real *taken = waiting + slot(last, OWN_LINE(stage), OWN_RANK(stage));            \
+      real fetched[POINTS];                                                                        \
       SWAP(last, re, stage == 1);                                                                  \
       SWAP(last, im, false);                                                                       \
     }                                                                                              \
     BUTTERFLIES(stage, held)                                                                       \
   }
 
+/* Where a position of a line lies, counted in reals from the line's start. */
+FOLDED uint source_offset(uint position) {
+  return 2 * (STRIDE * column_part(position, TAIL_BITS) +
+              (row_part(position, TAIL_BITS) << COLUMN_BITS << ROW_BITS));
+}
+
+FOLDED uint target_offset(uint k) {
+  return 2 * (TARGET_STRIDE * column_part(k, HEAD_BITS) + (row_part(k, HEAD_BITS) << COLUMN_BITS));
+}
+
 kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x, global storage *y,
                                                global const real *restrict roots, index_t lines,
                                                index_t hop) {
   local real waiting[SLOTS];
   const uint item = get_local_id(0);
-  const index_t first_line = (index_t)get_group_id(0) * LINES;
+  const index_t first_line = tile_number() * LINES;
   point held[POINTS];
 
   const index_t line_in = first_line + OWN_LINE(0);
   const uint start = SORTS ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS;
-  global const storage *source = SOURCE + (line_source(line_in, hop) + 2 * STRIDE * start);
+  global const storage *source = SOURCE + (line_source(line_in, hop) + source_offset(start));
   UNROLLED for (uint at = 0; at < POINTS; at++) {
     REAL(2) value = 0;
     if (line_in < lines)
-      value = LOAD_ALIGNED(2, source, 2 * STRIDE * (SORTS ? at * TEAM : reverse(at, POINT_BITS)));
+      value = LOAD_ALIGNED(2, source, source_offset(SORTS ? at * TEAM : reverse(at, POINT_BITS)));
     held[at] = make_point(value.x, value.y);
   }
 
   EACH_STAGE(STAGE)
 
   const index_t line_out = first_line + OWN_LINE(STAGES - 1);
-  const uint pitch = 2 * TARGET_STRIDE;
-  global storage *target = y + (line_target(line_out) + pitch * OWN_RANK(STAGES - 1));
+  global storage *target = y + (line_target(line_out) + target_offset(OWN_RANK(STAGES - 1)));
   if (line_out < lines)
     UNROLLED for (uint at = 0; at < POINTS; at++) STORE_ALIGNED(
-        2, ((REAL(2))(held[at].re, held[at].im)), target, pitch * frequency(STAGES - 1, at));
+        2, ((REAL(2))(held[at].re, held[at].im)), target, target_offset(frequency(STAGES - 1, at)));
 }
