@@ -73,6 +73,26 @@ FOLDED uint target_offset(uint k) {
   return 2 * (TARGET_STRIDE * column_part(k, HEAD_BITS) + (row_part(k, HEAD_BITS) << COLUMN_BITS));
 }
 
+/* Work-items with a whole line each would touch scraps of cache lines. A group that REGROUPS moves
+   its lines as one run instead, and deals the points out through local memory. */
+#define RUN_SLOT(place) ((place) + (place) / BANKS)
+#define IN_RUN RUN_SLOT(item) + RUN_SLOT(at *GROUP)
+#define IN_LINE(position) RUN_SLOT(item *LENGTH) + (position)
+#define DEAL(part, from, to)                                                                       \
+  UNROLLED for (uint at = 0; at < POINTS; at++) waiting[from] = held[at].part;                     \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = waiting[to]
+#define REGROUP(from, to)                                                                          \
+  DEAL(re, from, to);                                                                              \
+  barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
+  DEAL(im, from, to)
+
+/* The line and the position that register `at` moves: the work-item's part plus the register's. */
+#define ITEM_LINE(stage) (first_line + (REGROUPS ? item / LENGTH : OWN_LINE(stage)))
+#define ITEM_POSITION(own) (REGROUPS ? item % LENGTH : (own))
+#define REGISTER_LINE (REGROUPS ? at * GROUP / LENGTH : 0)
+#define REGISTER_POSITION(own) (REGROUPS ? at * GROUP % LENGTH : (own))
+
 kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x, global storage *y,
                                                global const real *restrict roots, index_t lines,
                                                index_t hop) {
@@ -81,21 +101,32 @@ kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x,
   const index_t first_line = tile_number() * LINES;
   point held[POINTS];
 
-  const index_t line_in = first_line + OWN_LINE(0);
-  const uint start = SORTS ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS;
-  global const storage *source = SOURCE + (line_source(line_in, hop) + source_offset(start));
+  const uint start = ITEM_POSITION(SORTS ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS);
   UNROLLED for (uint at = 0; at < POINTS; at++) {
+    const index_t line = ITEM_LINE(0) + REGISTER_LINE;
+    const uint position = REGISTER_POSITION(SORTS ? at * TEAM : reverse(at, POINT_BITS));
+    global const storage *source = SOURCE + (line_source(line, hop) + source_offset(start));
     REAL(2) value = 0;
-    if (line_in < lines)
-      value = LOAD_ALIGNED(2, source, source_offset(SORTS ? at * TEAM : reverse(at, POINT_BITS)));
+    if (line < lines)
+      value = LOAD_ALIGNED(2, source, source_offset(position));
     held[at] = make_point(value.x, value.y);
   }
+#if REGROUPS
+  REGROUP(IN_RUN, IN_LINE(at));
+#endif
 
   EACH_STAGE(STAGE)
 
-  const index_t line_out = first_line + OWN_LINE(STAGES - 1);
-  global storage *target = y + (line_target(line_out) + target_offset(OWN_RANK(STAGES - 1)));
-  if (line_out < lines)
-    UNROLLED for (uint at = 0; at < POINTS; at++) STORE_ALIGNED(
-        2, ((REAL(2))(held[at].re, held[at].im)), target, target_offset(frequency(STAGES - 1, at)));
+#if REGROUPS
+  barrier(CLK_LOCAL_MEM_FENCE);
+  REGROUP(IN_LINE(frequency(0, at)), IN_RUN);
+#endif
+  const uint first_k = ITEM_POSITION(OWN_RANK(STAGES - 1));
+  UNROLLED for (uint at = 0; at < POINTS; at++) {
+    const index_t line = ITEM_LINE(STAGES - 1) + REGISTER_LINE;
+    global storage *target = y + (line_target(line) + target_offset(first_k));
+    if (line < lines)
+      STORE_ALIGNED(2, ((REAL(2))(held[at].re, held[at].im)), target,
+                    target_offset(REGISTER_POSITION(frequency(STAGES - 1, at))));
+  }
 }

@@ -5,7 +5,7 @@
 #include "benchmarks/fourier/roots.h"
 
 enum { MOST_STAGES = 6, LONGEST_LINE = 16384 };
-enum { GPU_GROUP = 256, BANKS = 32, CACHE_LINE = 64, SECTOR = 32 };
+enum { GPU_GROUP = 256, BANKS = 32, CACHE_LINE = 64, SECTOR = 32, FAR_STRIDE = 1024 };
 
 /* clang-format off */
 const cls_key fourier_knobs[] = {
@@ -29,9 +29,17 @@ static uint64_t real_bytes(const cls_job *job) {
   return cls_type_bytes(cls_arithmetic_type(job->precision));
 }
 
+static uint64_t point_bytes(const cls_job *job) {
+  return 2 * cls_type_bytes(job->precision);
+}
+
 /* Reals of local memory for this many points, with the gaps that pass_gpu.cl leaves. */
 static uint64_t gpu_slots(uint64_t points, uint64_t radix) {
   return points + points / radix + BANKS;
+}
+
+static bool fits_local(const cls_job *job, uint64_t points, uint64_t radix) {
+  return gpu_slots(points, radix) * real_bytes(job) <= job->device->local_bytes;
 }
 
 /* `length`, or as much of it as the most stages cover. */
@@ -45,41 +53,40 @@ static line_limits gpu_longest(limits most, uint64_t length) {
                        whole};
 }
 
-/* Short runs of memory and sliced lines each slow a pass by up to half, so they must save one. */
-static limits with_fewest_passes(const cls_job *job, limits most) {
-  uint64_t point_bytes = 2 * cls_type_bytes(job->precision);
+/* Runs of one sector slow a pass by a third, so a run is shortened only where that saves a pass. */
+static uint64_t fastest_lines(const cls_job *job, limits most) {
+  uint64_t shortest = SECTOR / point_bytes(job), best = 0;
   size_t fewest = SIZE_MAX;
-  limits trial = most;
-  for (trial.slices = 1; trial.slices <= 2; trial.slices++)
-    for (trial.lines = 4 * SECTOR / point_bytes; trial.lines * point_bytes >= SECTOR;
-         trial.lines /= 2) {
-      size_t count = passes_of(fourier_shape_of(job), gpu_longest(trial, LONGEST_LINE)).count;
-      if (count < fewest) {
-        fewest = count;
-        most = trial;
-      }
+  for (most.lines = 4 * shortest; most.lines >= shortest; most.lines /= 2) {
+    size_t count = passes_of(fourier_shape_of(job), gpu_longest(most, LONGEST_LINE)).count;
+    if (count < fewest) {
+      fewest = count;
+      best = most.lines;
     }
-  return most;
+  }
+  return best;
 }
 
 static limits gpu_limits(cls_job *job) {
-  const cls_device *device = job->device;
-  /* Radix 32 takes 100 registers: for long transforms, where local memory shows a large core. */
-  bool is_wide = fourier_points(fourier_shape_of(job)) > GPU_GROUP * 16 &&
-                 gpu_slots(GPU_GROUP * 32, 32) * real_bytes(job) <= device->local_bytes;
-  limits most = {.group = cls_group_size(job, GPU_GROUP),
-                 .radix = cls_knob(job, "radix", is_wide ? 32 : 16),
-                 .lines = CACHE_LINE / (2 * real_bytes(job)),
-                 .slices = 1};
+  fourier_shape shape = fourier_shape_of(job);
+  uint64_t points = fourier_points(shape);
+  /* Radix 32 takes 100 registers, so local memory must show a large core. Between 64 and 4096
+     points, only halves move fast enough to gain from it. */
+  bool is_half = job->precision == CLS_FP16;
+  bool is_wide =
+      (points <= 32 || points > GPU_GROUP * 16 || is_half) && fits_local(job, GPU_GROUP * 32, 32);
+  limits most = {.group = cls_group_size(job, points > GPU_GROUP * 8 ? GPU_GROUP : GPU_GROUP / 2),
+                 .radix = cls_knob(job, "radix", is_wide ? 32 : 16)};
   most.capacity = most.group * most.radix;
-  while (most.capacity > most.radix &&
-         gpu_slots(most.capacity, most.radix) * real_bytes(job) > device->local_bytes)
+  while (most.capacity > most.radix && !fits_local(job, most.capacity, most.radix))
     most.capacity /= 2;
-  /* Slices take 200 registers, which the GPUs that tell of a warp or a wavefront have. */
-  if (device->sub_group_size >= 32)
-    most = with_fewest_passes(job, most);
-  most.lines = cls_knob(job, "lines", most.lines);
-  most.slices = cls_knob(job, "slices", most.slices);
+  /* The GPUs that tell of a warp or a wavefront fetch by sectors, and have registers for slices.
+     Those leave room for one group at a time, and pay only where they keep a line in one piece. */
+  bool is_large = job->device->sub_group_size >= 32;
+  bool just_misses = points == 2 * most.capacity || shape.columns == 2 * most.capacity;
+  most.slices = cls_knob(job, "slices", is_large && just_misses && !is_half ? 2 : 1);
+  most.lines = cls_knob(job, "lines",
+                        is_large ? fastest_lines(job, most) : CACHE_LINE / (2 * real_bytes(job)));
   uint64_t length = cls_max(4, cls_min(LONGEST_LINE, most.slices * most.capacity));
   most.longest = gpu_longest(most, cls_knob(job, "length", length));
   return most;
@@ -103,9 +110,12 @@ static limits cpu_limits(cls_job *job) {
   return most;
 }
 
+static uint64_t stages_of(pass trip, uint64_t radix) {
+  return trip.length > 1 ? cls_divide_up(bits_of(trip.length), bits_of(radix)) : 1;
+}
+
 static void begin_program(cls_job *job, const char *file, pass trip, uint64_t width,
                           uint64_t radix) {
-  uint64_t stages = trip.length > 1 ? cls_divide_up(bits_of(trip.length), bits_of(radix)) : 1;
   roots_program(job, file, width);
   cls_define(job, "SORTS", trip.sorts);
   cls_define(job, "IN_PLACE", trip.is_in_place);
@@ -115,22 +125,38 @@ static void begin_program(cls_job *job, const char *file, pass trip, uint64_t wi
   cls_define(job, "STACK_BITS", bits_of(trip.stack));
   cls_define(job, "INNER_BITS", bits_of(trip.inner));
   cls_define(job, "POINT_BITS", bits_of(radix));
-  cls_define(job, "STAGES", stages);
+  cls_define(job, "STAGES", stages_of(trip, radix));
+}
+
+/* The lowest radix that takes no more stages, since it leaves room for more groups. Its tile is
+   smaller too, which must not shorten the runs of memory that lie far apart. */
+static uint64_t gpu_radix(const cls_job *job, const limits *most, pass trip, uint64_t highest) {
+  uint64_t radix = cls_min(highest, trip.length);
+  uint64_t least_tile = trip.length * cls_min(cls_min(most->lines, 16), trip.stride);
+  for (uint64_t lower = radix / 2; lower > 1 && trip.stride <= FAR_STRIDE; lower /= 2)
+    if (stages_of(trip, lower) == stages_of(trip, radix) && most->group * lower >= least_tile &&
+        fits_local(job, most->group * lower, lower))
+      radix = lower;
+  return radix;
 }
 
 static cls_range gpu_program(cls_job *job, const limits *most, pass trip) {
   uint64_t slices = cls_divide_up(trip.length, most->capacity);
-  uint64_t radix = cls_min(slices * most->radix, trip.length);
+  uint64_t radix = gpu_radix(job, most, trip, slices * most->radix);
+  bool regroups = trip.sorts && trip.stride == 1 && radix == trip.length && radix > 1 &&
+                  slices == 1 && job->precision != CLS_FP64;
   /* Short lines in one piece are shared all the same, so that neighbours fill a memory sector. */
-  while (trip.sorts && radix > 2 && trip.length / radix < (radix > 4 ? 8 : 4) &&
+  while (!regroups && trip.sorts && radix > 2 && trip.length / radix < (radix > 4 ? 8 : 4) &&
          trip.length / radix < most->group)
     radix /= 2;
   uint64_t team = trip.length / radix;
   uint64_t lines = cls_min(most->group / team, slices * most->capacity / trip.length);
   begin_program(job, "fourier/pass_gpu.cl", trip, 1, radix);
   cls_define(job, "GROUP", lines * team);
-  cls_define(job, "SLOTS", team > 1 ? gpu_slots(lines * trip.length / slices, radix) : 1);
+  cls_define(job, "SLOTS",
+             team > 1 || regroups ? gpu_slots(lines * trip.length / slices, radix) : 1);
   cls_define(job, "SLICES", slices);
+  cls_define(job, "REGROUPS", regroups);
   return cls_range_1d(trip.lines * team, lines * team);
 }
 
@@ -145,7 +171,7 @@ static cls_range cpu_program(cls_job *job, const limits *most, pass trip) {
   begin_program(job, "fourier/pass_cpu.cl", trip, width, cls_min(most->radix, trip.length));
   cls_define(job, "STRIPS", strips);
   /* Going around the cache pays only for short lines, and for stores that fill cache lines. */
-  uint64_t bytes = 2 * cls_type_bytes(job->precision);
+  uint64_t bytes = point_bytes(job);
   bool may_pay = trip.length <= 256 && cls_min(width, trip.length) * bytes >= CACHE_LINE;
   if (trip.length == fourier_points(fourier_shape_of(job)))
     define_bypass(job, may_pay ? 2 * trip.lines * trip.length * bytes : 0);
