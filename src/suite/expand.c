@@ -22,11 +22,11 @@ bool expansion_begin(expansion *work, const suite_request *request) {
       return false;
     work->overrides[at].below = at ? &work->overrides[at - 1] : NULL;
   }
-  work->filter_count = request->filters.count;
-  work->filters = arena_allocate(pool, work->filter_count, sizeof *work->filters);
-  for (size_t at = 0; at < work->filter_count; at++)
-    if (!selection_read_filter(input, request->filters.items[at], &work->filters[at]))
-      return false;
+  reader options = {input->known, input->trees, &work->filter_mistake};
+  work->filters = arena_allocate(pool, request->filters.count, sizeof *work->filters);
+  while (work->filter_count < request->filters.count &&
+         selection_read_filter(&options, request->filters.items[work->filter_count], &work->filters[work->filter_count]))
+    work->filter_count++;
   return true;
 }
 

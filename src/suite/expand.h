@@ -26,6 +26,7 @@ typedef struct {
   size_t override_count;
   selection *filters;
   size_t filter_count;
+  failure filter_mistake; /* told last, as a mistake in the suite may be its cause */
   shared_axes *shared; /* for each benchmark of the registry */
   const definition *last_kernel;
   size_t cases_left, exclude_tests_left;

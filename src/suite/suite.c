@@ -204,6 +204,8 @@ static bool load_all(loader *load, const suite_request *request) {
   for (size_t at = 0; at < work->override_count; at++)
     if (!expansion_check_used(work, &work->overrides[at], 0))
       return false;
+  if (work->filter_mistake.failed)
+    return fail(work->input.error, "%s", work->filter_mistake.message);
   if (work->unfiltered == 0)
     return fail(work->input.error, "no case is left: 'exclude' removes them all");
   return work->set->count > 0 ||
