@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_ok, column
+from harness import DOT, assert_ok, column, faults
 from workloads import all_workloads, first_entry
 
 PHOTO = np.random.default_rng(2).integers(0, 100, (131, 157))
@@ -111,3 +111,29 @@ def test_inherited_inputs_go_to_the_benchmarks_that_have_them(runner):
         "131x157", "8", "1024x1024x1024"]
     assert "no benchmark in the suite has the input buffer 'x'" in runner(
         "check", runner.suite(*others, inputs=RELU["inputs"]), expect=2).stderr
+
+
+def test_sums_of_repeated_values_pass_and_a_wrong_one_still_fails(runner):
+    arrays = {"photo": PHOTO + 100, "box": np.full((15, 15), 1 / 225), "flat": np.full(300007, 0.1),
+              "signal": np.full(3001, 0.3), "taps": np.full(512, 1 / 3000),
+              "grey": np.full((1000, 1000), 0.1), "mask": np.indices((1000, 1000))[0] % 7 < 2}
+    for name, array in arrays.items():
+        save(runner, f"{name}.npy", array)
+    entries = [
+        {"benchmark": "conv2d", "params": {"k": 15}, "inputs": {"x": "photo.npy", "h": "box.npy"}},
+        {"benchmark": "fir", "params": {"taps": 512},
+         "inputs": {"x": "signal.npy", "h": "taps.npy"}},
+        {"benchmark": "dot", "inputs": {"a": "flat.npy", "b": "flat.npy"}},
+        {"benchmark": "softmax", "inputs": {"x": "grey.npy"}},
+        {"benchmark": "correlation2d", "inputs": {"a": "mask.npy", "b": "mask.npy"}}]
+    rows = runner.rows(*entries)
+    assert_ok(rows)
+    assert max(map(float, column(rows, "tolerance"))) < 1e-3
+    rows = runner.rows(*entries, env=faults(output="zeros"), expect=1)
+    assert set(column(rows, "status")) == {"mismatch"}
+
+
+def test_inputs_of_another_benchmark_leave_the_tolerance_alone(runner):
+    save(runner, "x.npy", PHOTO)
+    _, row = runner.rows({"benchmark": "relu"}, DOT, inputs={"x": "x.npy"})
+    assert float(row["tolerance"]) == pytest.approx(16 * 2.0 ** -24, 1e-4)

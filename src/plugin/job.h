@@ -107,6 +107,9 @@ planned_buffer *job_buffer(job *self, const char *name);
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);
 
+/* The suite's file for this buffer, or NULL. */
+supplied_array *supplied_input(const bench_case *item, const cls_buffer *spec);
+
 /* Fills `array`, from the suite's file if there is one, and makes it the buffer's generated data.
  */
 void job_generate(job *self, planned_buffer *buffer, void *array);

@@ -6,14 +6,18 @@
 
 #include <math.h>
 
+supplied_array *supplied_input(const bench_case *item, const cls_buffer *spec) {
+  return role_is_supplied(spec->role) ? supplied_find(&item->settings.inputs, spec->name) : NULL;
+}
+
 void job_generate(job *self, planned_buffer *buffer, void *array) {
   const cls_buffer *spec = &buffer->spec;
   uint64_t stream = hash_string(self->item->settings.seed, spec->name);
   bool as_signs = self->public.exact && spec->role != CLS_TABLE;
   double density = exact_density(self->public.precision, self->exact_terms);
   buffer->generated = array;
-  const supplied_array *given = supplied_find(&self->item->settings.inputs, spec->name);
-  if (given && !as_signs && role_is_supplied(spec->role)) {
+  const supplied_array *given = supplied_input(self->item, spec);
+  if (given && !as_signs) {
     if (supplied_check(given, spec, &self->stop))
       supplied_read(given, spec, array, &self->stop);
     return;

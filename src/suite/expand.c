@@ -25,7 +25,8 @@ bool expansion_begin(expansion *work, const suite_request *request) {
   reader options = {input->known, input->trees, &work->filter_mistake};
   work->filters = arena_allocate(pool, request->filters.count, sizeof *work->filters);
   while (work->filter_count < request->filters.count &&
-         selection_read_filter(&options, request->filters.items[work->filter_count], &work->filters[work->filter_count]))
+         selection_read_filter(&options, request->filters.items[work->filter_count],
+                               &work->filters[work->filter_count]))
     work->filter_count++;
   return true;
 }

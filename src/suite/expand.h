@@ -27,7 +27,7 @@ typedef struct {
   selection *filters;
   size_t filter_count;
   failure filter_mistake; /* told last, as a mistake in the suite may be its cause */
-  shared_axes *shared; /* for each benchmark of the registry */
+  shared_axes *shared;    /* for each benchmark of the registry */
   const definition *last_kernel;
   size_t cases_left, exclude_tests_left;
   size_t unfiltered; /* the cases that `exclude` left */

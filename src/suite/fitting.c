@@ -18,7 +18,7 @@ typedef enum { FIT_EXACTLY, FIT_BY_LENGTH } strictness;
 
 static supplied_array *file_for(const bench_case *item, const cls_buffer *spec, bool is_expected) {
   if (!is_expected)
-    return role_is_supplied(spec->role) ? supplied_find(&item->settings.inputs, spec->name) : NULL;
+    return supplied_input(item, spec);
   return benchmark_is_custom(item->benchmark) && role_is_checked(spec->role)
              ? supplied_find(&custom_of(item->benchmark)->expected, spec->name)
              : NULL;

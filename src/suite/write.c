@@ -159,9 +159,8 @@ static void add_inputs(text *target, const bench_case *item, const char *home) {
   supplied_arrays own = {arena_allocate(&plan->pool, plan->buffer_count, sizeof *own.items), 0,
                          NULL};
   for (size_t at = 0; at < plan->buffer_count; at++) {
-    const cls_buffer *spec = &plan->buffers[at].spec;
-    const supplied_array *given = supplied_find(&item->settings.inputs, spec->name);
-    if (given && role_is_supplied(spec->role))
+    const supplied_array *given = supplied_input(item, &plan->buffers[at].spec);
+    if (given)
       own.items[own.count++] = *given;
   }
   add_arrays(target, KEY_INPUTS, &own, home);

@@ -13,6 +13,19 @@ enum { SUM_ROUNDINGS = 16 };
   "16 unit roundoffs of the scale, the sum of the terms' magnitudes; a run on -1, 0 and 1 must "   \
   "be exact"
 
+/* The bound for these sums, in which up to `chain` terms are added in a row. A user's terms may be
+   of one sign, and may repeat, so that every addition rounds the same way: each then costs a
+   roundoff of the sum. Even where they cancel in the end, the partial sums may be large. */
+static inline double sum_roundings(const cls_job *job, double chain, const double *sums,
+                                   const double *scales, size_t count) {
+  if (!job->has_supplied_inputs)
+    return SUM_ROUNDINGS;
+  double share = 0;
+  for (size_t at = 0; at < count; at++)
+    share = fmax(share, fabs(sums[at]) / scales[at]);
+  return SUM_ROUNDINGS + 2 * sqrt(chain) + chain * share;
+}
+
 /* Adds weight x values to the sums, and the terms' magnitudes to the scales. */
 static inline void add_terms(double *restrict sums, double *restrict scales,
                              const double *restrict values, double weight, size_t count) {

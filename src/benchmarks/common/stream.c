@@ -42,13 +42,23 @@ void require_local(cls_job *job, uint64_t bytes) {
 
 /* A chain of d additions is good for 4 sqrt(d) roundoffs, and a sum in two levels has chains of
    sqrt(count). The rest is for the terms' own errors. */
-double long_sum_roundings(uint64_t count) {
+static double random_roundings(uint64_t count) {
   return 64 + 4 * sqrt(sqrt((double)count));
 }
 
 /* Random roundings leave a third of sqrt(chain), so this keeps the bound at six deviations. */
+double longest_chain(uint64_t count) {
+  return random_roundings(count) * random_roundings(count) / 4;
+}
+
+/* A user's terms may repeat, and then every addition can round the same way. */
+double long_sum_roundings(const cls_job *job, uint64_t count) {
+  return random_roundings(count) +
+         (job->has_supplied_inputs ? fmin((double)count, longest_chain(count)) : 0);
+}
+
 void require_short_chain(cls_job *job, uint64_t chain, uint64_t count) {
-  if (2 * sqrt((double)chain) > long_sum_roundings(count))
+  if ((double)chain > longest_chain(count))
     cls_skip(job, "these knobs make a chain of %" PRIu64 " additions, too long to be accurate",
              chain);
 }

@@ -66,9 +66,12 @@ cls_range reduction_naive(cls_job *job, uint64_t count);
 cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident);
 
 /* The bound of a sum of `count` terms of one sign, in roundoffs of the sum. */
-double long_sum_roundings(uint64_t count);
+double long_sum_roundings(const cls_job *job, uint64_t count);
 
-/* Skips the case if a work-item would add up so many terms in a row that it could miss that. */
+/* The most terms of such a sum that a work-item may add up in a row. */
+double longest_chain(uint64_t count);
+
+/* Skips the case if a work-item would add up more. */
 void require_short_chain(cls_job *job, uint64_t chain, uint64_t count);
 
 /* Reads the `bypass` knob for a kernel that moves this many bytes: see STORE_OUTPUT. */

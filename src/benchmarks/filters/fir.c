@@ -62,7 +62,8 @@ static void verify_block(cls_job *job, const double *reversed, uint64_t first) {
                 line);
     add_filtered(sums, scales, line, reversed + tap, some, count);
   }
-  cls_expect(job, "y", first, count, sums, .scale = scales, .roundings = SUM_ROUNDINGS);
+  cls_expect(job, "y", first, count, sums, .scale = scales,
+             .roundings = sum_roundings(job, (double)cls_min(n, taps), sums, scales, count));
 }
 
 static void verify(cls_job *job) {

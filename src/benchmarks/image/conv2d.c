@@ -47,7 +47,7 @@ static void verify_block(cls_job *job, const double *filter, uint64_t row, uint6
     add_filtered(sums, scales, line, filter + p * k, k, count);
   }
   cls_expect(job, "y", row * columns + first, count, sums, .scale = scales,
-             .roundings = SUM_ROUNDINGS);
+             .roundings = sum_roundings(job, (double)(k * k), sums, scales, count));
 }
 
 static void verify(cls_job *job) {

@@ -97,7 +97,7 @@ static void verify(cls_job *job) {
     cls_fail(job, "%s is constant, so it has no correlation", total_aa == 0 ? "a" : "b");
   double r = (double)total_ab / sqrt((double)total_aa) / sqrt((double)total_bb);
   cls_expect(job, "r", 0, 1, &r, .scale = &(double){1},
-             .roundings = long_sum_roundings(elements(job)));
+             .roundings = long_sum_roundings(job, elements(job)));
 }
 
 const cls_benchmark correlation2d_benchmark = {

@@ -138,7 +138,7 @@ static void verify_row(cls_job *job, uint64_t start, uint64_t length, double rou
 
 static void verify(cls_job *job) {
   layer shape = rows_of(job);
-  double roundings = long_sum_roundings(shape.columns);
+  double roundings = long_sum_roundings(job, shape.columns);
   for (uint64_t row = 0; row < shape.rows; row++)
     verify_row(job, row * shape.columns, shape.columns, roundings);
 }

@@ -47,8 +47,9 @@ static void verify(cls_job *job) {
     }
     total += sum;
   }
-  cls_expect(job, "result", 0, 1, &(double){(double)total}, .scale = &scale,
-             .roundings = SUM_ROUNDINGS);
+  double result = (double)total;
+  cls_expect(job, "result", 0, 1, &result, .scale = &scale,
+             .roundings = sum_roundings(job, longest_chain(job->size[0]), &result, &scale, 1));
 }
 
 const cls_benchmark dot_benchmark = {

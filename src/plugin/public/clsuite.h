@@ -30,7 +30,8 @@ typedef struct {
   cls_type precision;
   const cls_key *param_keys;
   const cls_value *param_values;
-  bool exact; /* true during the exact run: see cls_exact_run */
+  bool exact;               /* true during the exact run: see cls_exact_run */
+  bool has_supplied_inputs; /* in `verify`: the suite gave some buffer data of its own */
 } cls_job;
 
 /* Descriptors */
