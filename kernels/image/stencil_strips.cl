@@ -1,5 +1,5 @@
 /* The stencil for CPUs, whose loads need no alignment, and for large neighbourhoods on GPUs, with
-   a WIDTH of 1. Each work-item walks RUN vectors along its band of rows.
+   a WIDTH of 1. Each work-item walks RUN vectors along its band of rows, VECTORS at a time.
 
    With ALIGNED, a band starts at the vector that holds its first pixel. That aligns its stores if
    it has one row, or if rows are whole vectors. */
@@ -50,25 +50,26 @@ INLINED REAL(WIDTH) load_padded(global const storage *x, index_t row, index_t co
   return lanes >= first && lanes < end ? value : zero;
 }
 
-INLINED void store_whole(REAL(WIDTH) value, global storage *y, index_t at) {
+INLINED void store_whole(REAL(WIDTH) value, global storage *place) {
   if (ALIGNED)
-    STORE_OUTPUT(WIDTH, value, y, at);
+    STORE_OUTPUT(WIDTH, value, place, 0);
   else
-    STORE(WIDTH, value, y, at);
+    STORE(WIDTH, value, place, 0);
 }
 
-/* Declares `results`, for the block at `top` and `column`. */
-#define COMPUTE_BLOCK(EACH_POSITION, FETCH)                                                        \
-  REAL(WIDTH) results[ROWS] = {0};                                                                 \
+/* Declares `results`, for the block of ROWS x `count` vectors at `top` and `column`. */
+#define EACH_SUM(count)                                                                            \
+  UNROLLED for (int t = 0; t < ROWS; t++) UNROLLED for (int v = 0; v < count; v++)
+#define COMPUTE_BLOCK(count, EACH_POSITION, FETCH)                                                 \
+  REAL(WIDTH) results[ROWS][count] = {0};                                                          \
   EACH_POSITION {                                                                                  \
-    const REAL(WIDTH) value = FETCH(u - ABOVE, q - BESIDE);                                        \
-    UNROLLED for (int t = 0; t < ROWS; t++) {                                                      \
-      if (u >= t && u - t < TALL)                                                                  \
-        results[t] += TERM(value, LOAD(1, h, (u - t) * BROAD + q));                                \
+    UNROLLED for (int v = 0; v < count; v++) {                                                     \
+      const REAL(WIDTH) value = FETCH(u - ABOVE, v * WIDTH + q - BESIDE);                          \
+      UNROLLED for (int t = 0; t < ROWS; t++) {                                                    \
+        if (u >= t && u - t < TALL)                                                                \
+          results[t][v] += TERM(value, LOAD(1, h, (u - t) * BROAD + q));                           \
+      }                                                                                            \
     }                                                                                              \
-  }                                                                                                \
-  UNROLLED for (int t = 0; t < ROWS; t++) {                                                        \
-    results[t] = FINISH(WIDTH, results[t], FETCH(t, 0));                                           \
   }
 
 #define FETCH_INNER(down, across) LOAD(WIDTH, x + (top + (down)) * columns + column, across)
@@ -76,42 +77,30 @@ INLINED void store_whole(REAL(WIDTH) value, global storage *y, index_t at) {
 
 INLINED void edge_block(global const storage *x, global const storage *h, global storage *y,
                         index_t top, index_t column, index_t rows, index_t columns) {
-  COMPUTE_BLOCK(EACH_EDGE_POSITION, FETCH_EDGE);
+  COMPUTE_BLOCK(1, EACH_EDGE_POSITION, FETCH_EDGE);
   UNROLLED for (int t = 0; t < ROWS; t++) {
+    results[t][0] = FINISH(WIDTH, results[t][0], FETCH_EDGE(t, 0));
     const index_t at = (top + t) * columns + column;
     if (top + t < rows && column < columns && column + WIDTH <= columns)
-      store_whole(results[t], y, at);
+      store_whole(results[t][0], y + at);
     else if (top + t < rows)
-      store_part(results[t], y, at, column, columns);
+      store_part(results[t][0], y, at, column, columns);
   }
 }
 
-/* Blocks whose neighbourhoods lie inside the image; returns the column after the last.
-
-   A single row is stored a block late. A CPU tells addresses apart by their place in the page at
-   first, so it would make the next block's loads from x wait for this one's store to y. */
-#define LAG (ROWS == 1 ? WIDTH : 0)
-INLINED index_t inner_blocks(global const storage *x, global const storage *h, global storage *y,
-                             index_t top, index_t first, index_t end, index_t columns) {
-  REAL(WIDTH) late[ROWS] = {0};
-  index_t column = first;
-  ROLLED for (; column < end; column += WIDTH) {
-    UNROLLED for (int t = 0; t < ROWS; t++) {
-      READ_AHEAD(x + (top + ABOVE + t) * columns + column);
-    }
-    COMPUTE_BLOCK(EACH_INNER_POSITION, FETCH_INNER);
-    UNROLLED for (int t = 0; t < ROWS; t++) {
-      if (!LAG || column > first)
-        store_whole(LAG ? late[t] : results[t], y, (top + t) * columns + column - LAG);
-      late[t] = results[t];
-    }
+/* Advances `column` over blocks whose neighbourhoods lie inside the image. */
+#define INNER_BLOCKS(count)                                                                        \
+  ROLLED for (; column + (count - 1) * WIDTH < inner_end; column += count * WIDTH) {               \
+    EACH_SUM(count) {                                                                              \
+      if (v * WIDTH * sizeof(storage) % 64 == 0)                                                   \
+        READ_AHEAD(x + (top + ABOVE + t) * columns + column + v * WIDTH);                          \
+    }                                                                                              \
+    COMPUTE_BLOCK(count, EACH_INNER_POSITION, FETCH_INNER);                                        \
+    EACH_SUM(count) {                                                                              \
+      store_whole(FINISH(WIDTH, results[t][v], FETCH_INNER(t, v *WIDTH)),                          \
+                  y + (top + t) * columns + column + v * WIDTH);                                   \
+    }                                                                                              \
   }
-  UNROLLED for (int t = 0; t < ROWS; t++) {
-    if (LAG)
-      store_whole(late[t], y, (top + t) * columns + column - LAG);
-  }
-  return column;
-}
 
 kernel void stencil(global const storage *restrict x, global const storage *restrict h,
                     global storage *restrict y, index_t rows, index_t columns) {
@@ -124,7 +113,9 @@ kernel void stencil(global const storage *restrict x, global const storage *rest
   const offset_t inner_end = is_inner ? min(end, (offset_t)columns - BESIDE - WIDTH + 1) : 0;
   ROLLED while (column < end) {
     if (column >= BESIDE && column < inner_end) {
-      column = inner_blocks(x, h, y, top, column, inner_end, columns);
+      INNER_BLOCKS(VECTORS);
+      if (VECTORS > 1)
+        INNER_BLOCKS(1);
     } else {
       edge_block(x, h, y, top, column, rows, columns);
       column += WIDTH;

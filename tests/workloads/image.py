@@ -29,7 +29,8 @@ def correlation(data, _):
 WORKLOADS = [
     Workload("conv2d",
              [{"sizes": "37x71"}, {"sizes": [1, "18x267"], "params": {"k": 5}},
-              {"sizes": "9x21", "params": {"k": 13}}],
+              {"sizes": "9x21", "params": {"k": 13}},
+              {"sizes": "4x211", "tuning": {"path": "cpu", "rows": 1, "bypass": 1}}],
              lambda data, _: {"y": filtered(data["x"], data["h"])}),
     Workload("correlation2d", [{"sizes": "211x239"}, {"sizes": ["1x2", "257x1"]}], correlation),
     Workload("lrn", [{"sizes": "131x157"}, {"sizes": 1}, {"sizes": "37x72", "params": {"span": 5}}],

@@ -3,6 +3,7 @@
 
 /* A GPU's registers hold the weights of an 11 x 11 filter, at most. */
 enum { MOST_ALIGNED_TERMS = 121, MOST_ALIGNED_ROWS = 31, MOST_SUMS = 64, FEW_TERMS = 9 };
+enum { FEW_ROWS = 7 };
 
 typedef struct {
   uint64_t rows, columns, tall, broad;
@@ -44,30 +45,39 @@ static block aligned_block(cls_job *job, problem p) {
   return (block){rows, width, p.columns % width ? width - 1 : 0};
 }
 
+static uint64_t bytes_moved(const cls_job *job, problem p) {
+  return 2 * p.rows * p.columns * cls_type_bytes(job->precision);
+}
+
 static block strip_block(cls_job *job, problem p, uint64_t width, uint64_t rows, uint64_t run) {
   width = cls_knob(job, "width", width);
   rows = define_rows(job, p, rows);
   run = cls_knob(job, "unroll", run);
   bool is_aligned = rows == 1 || p.columns % width == 0;
   if (rows == 1) /* several streams of such stores can be ten times slower than none */
-    define_bypass(job, 2 * p.rows * p.columns * cls_type_bytes(job->precision));
+    define_bypass(job, bytes_moved(job, p));
   cls_define(job, "WIDTH", width);
   cls_define(job, "RUN", run);
   cls_define(job, "ALIGNED", is_aligned);
   return (block){rows, width * run, is_aligned && p.columns % width ? width - 1 : 0};
 }
 
-/* Eight registers of sums keep two pipes of multiply-adds busy. Where memory is the limit, a single
-   row lets stores bypass the cache; halves gain more from being widened once for two rows. */
+/* Eight registers of sums keep two pipes of multiply-adds busy. Rows share their loads, which pays
+   most in a tall neighbourhood. Where memory is the limit, one row lets stores bypass the cache. */
 static block cpu_block(cls_job *job, problem p) {
-  uint64_t width = cls_min(16, 2 * register_width(job));
-  uint64_t rows = 8 * register_width(job) / width;
-  return strip_block(job, p, width, !is_light(p) ? rows : job->precision == CLS_FP16 ? 2 : 1, 512);
+  uint64_t width = cls_knob(job, "width", cls_min(16, 2 * register_width(job)));
+  bool is_streamed = is_light(p) && bytes_moved(job, p) > job->device->cache_bytes;
+  uint64_t sums = cls_min(MOST_VECTORS, cls_power_below(8 * register_width(job) / width));
+  block each = strip_block(job, p, width, is_streamed ? 1 : p.tall <= FEW_ROWS ? 2 : sums, 512);
+  cls_define(job, "VECTORS", cls_knob(job, "vectors", cls_power_below(sums / each.rows)));
+  return each;
 }
 
 static block gpu_block(cls_job *job, problem p) {
-  bool fits = p.tall * p.broad <= MOST_ALIGNED_TERMS && p.tall <= MOST_ALIGNED_ROWS;
-  return fits ? aligned_block(job, p) : strip_block(job, p, 1, 16, 1);
+  if (p.tall * p.broad <= MOST_ALIGNED_TERMS && p.tall <= MOST_ALIGNED_ROWS)
+    return aligned_block(job, p);
+  cls_define(job, "VECTORS", 1);
+  return strip_block(job, p, 1, 16, 1);
 }
 
 void launch_stencil(cls_job *job, const char *weights, uint64_t tall, uint64_t broad) {

@@ -4,9 +4,12 @@
 
 #include "benchmarks/common/stream.h"
 
+enum { MOST_VECTORS = 8 };
+
 /* clang-format off */
 #define STENCIL_KNOBS STREAM_KNOBS, BYPASS_KNOB, \
   {"rows", "Rows for each work-item", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL}, \
+  {"vectors", "Vectors of a row that a CPU sums at once", CLS_INTEGER, NULL, 1, MOST_VECTORS, CLS_POWER_OF_TWO, NULL}, \
   {"across", "A group's work-items along a row", CLS_INTEGER, NULL, 1, 256, CLS_POWER_OF_TWO, NULL}
 /* clang-format on */
 
