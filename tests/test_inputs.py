@@ -137,3 +137,11 @@ def test_inputs_of_another_benchmark_leave_the_tolerance_alone(runner):
     save(runner, "x.npy", PHOTO)
     _, row = runner.rows({"benchmark": "relu"}, DOT, inputs={"x": "x.npy"})
     assert float(row["tolerance"]) == pytest.approx(16 * 2.0 ** -24, 1e-4)
+
+
+def test_results_past_the_range_of_fp16_are_blamed_on_the_inputs(runner):
+    save(runner, "x.npy", np.full(1024, 300))
+    rows = runner.rows({"benchmark": "vecmul", "inputs": {"a": "x.npy", "b": "x.npy"}},
+                       {"benchmark": "fft", "variant": "naive", "inputs": {"x": "x.npy"}},
+                       precision="fp16", expect=1)
+    assert len(rows) == 2 and all("inputs look too large" in row["reason"] for row in rows)

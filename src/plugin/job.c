@@ -204,6 +204,7 @@ static job *record(const bench_case *item, const cls_device *facts, const knob_s
     variant->plan(&self->public);
   for (size_t at = 0; at < self->buffer_count; at++)
     self->public.has_supplied_inputs |= supplied_input(item, &self->buffers[at].spec) != NULL;
+  self->checked.has_supplied_inputs = self->public.has_supplied_inputs;
   if (self->work.bytes == 0)
     for (size_t at = 0; at < self->buffer_count; at++) {
       cls_role role = self->buffers[at].spec.role;

@@ -53,6 +53,16 @@ static const char *run_name(const comparison *so_far) {
   return so_far->exact ? " in the exact run" : "";
 }
 
+/* Generated inputs keep every result within its type. A user's may not, and then no device is at
+   fault. */
+static const char *range_hint(const comparison *so_far, cls_type type, double error,
+                              double magnitude) {
+  double largest = type == CLS_FP16 ? 65504 : type == CLS_FP32 ? FLT_MAX : DBL_MAX;
+  return so_far->has_supplied_inputs && !isfinite(error) && magnitude > largest
+             ? "; the inputs look too large for this precision"
+             : "";
+}
+
 void compare_values(comparison *so_far, compared_output output, const void *array, size_t first,
                     size_t count, const double *expected, const double *scale) {
   bound limit = bound_for(so_far, output);
@@ -78,8 +88,9 @@ void compare_values(comparison *so_far, compared_output output, const void *arra
       if (error < so_far->worst_share * allowed || actual[at] == wanted[at])
         continue;
       if (!record(so_far, limit, error, allowed))
-        fail(&so_far->mismatch, "%s[%zu] is %.17g%s; expected %.17g, within %.3g", output.name,
-             first + start + at, actual[at], run_name(so_far), wanted[at], allowed);
+        fail(&so_far->mismatch, "%s[%zu] is %.17g%s; expected %.17g, within %.3g%s", output.name,
+             first + start + at, actual[at], run_name(so_far), wanted[at], allowed,
+             range_hint(so_far, output.type, error, magnitude));
     }
   }
 }
@@ -103,6 +114,7 @@ void compare_error(comparison *so_far, compared_output output, const char *metho
   bound limit = bound_for(so_far, output);
   double allowed = allowance(limit, scale, magnitude);
   if (!record(so_far, limit, fabs(error), allowed))
-    fail(&so_far->mismatch, "%s is off by %.3g%s (%s, at %" PRIu64 "); %.3g is allowed",
-         output.name, error, run_name(so_far), method, position, allowed);
+    fail(&so_far->mismatch, "%s is off by %.3g%s (%s, at %" PRIu64 "); %.3g is allowed%s",
+         output.name, error, run_name(so_far), method, position, allowed,
+         range_hint(so_far, output.type, error, magnitude));
 }

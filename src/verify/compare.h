@@ -5,9 +5,10 @@
 #include "base/failure.h"
 #include "verify/tolerance.h"
 
-/* Set `user`, and leave the rest zero. */
+/* Set the first two, and leave the rest zero. */
 typedef struct {
   tolerance user;
+  bool has_supplied_inputs;
   bool exact; /* no error is allowed, whatever the tolerance */
   bool has_compared;
   double worst_share;      /* of its own bound, over all that was compared */
