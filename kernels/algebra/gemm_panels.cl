@@ -109,9 +109,9 @@ void pack_panels(local real *panels, global const storage *b, index_t pitch_b, u
 }
 
 kernel FIXED_GROUP(1, 1) void gemm_panels(GEMM_PARAMETERS) {
-  local vector panels[PANELS][PANEL_LENGTH / WIDTH], strip_vectors[BLOCK_a * STRIP_ROW / WIDTH];
-  local vector edge[BLOCK_a][VECTORS];
-  local real *strip = (local real *)strip_vectors;
+  local vector panels[PANELS][PANEL_LENGTH / WIDTH], edge[BLOCK_a][VECTORS];
+  /* Declared as vectors, the strip would read as zeros on rusticl. */
+  local real strip[BLOCK_a * STRIP_ROW] __attribute__((aligned(128)));
   const index_t across = (n + width - 1) / width, end = SPAN_END;
   const index_t top = get_group_id(0) / across * height, left = get_group_id(0) % across * width;
   const index_t bottom = min(top + height, m), right = min(left + width, n);
