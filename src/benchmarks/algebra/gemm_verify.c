@@ -18,6 +18,7 @@ enum {
 
 typedef struct {
   double sum, scale;
+  double peak; /* the largest partial sum */
 } total;
 
 /* Lines of TILE terms. */
@@ -108,6 +109,7 @@ static void add_products(total *to, const double *row, const double *values, con
   }
   to->sum += (sums[0] + sums[1]) + (sums[2] + sums[3]);
   to->scale += (magnitudes[0] + magnitudes[1]) + (magnitudes[2] + magnitudes[3]);
+  to->peak = fabs(to->sum) > to->peak ? fabs(to->sum) : to->peak;
 }
 
 static void multiply(check *self, range rows, range runs, total *totals) {
@@ -131,16 +133,11 @@ static double wrapped(const check *self, double value) {
   return cls_is_float(self->job->precision) ? value : value - 0x1p32 * rint(value * 0x1p-32);
 }
 
-/* The usual bound is for terms that cancel. Where a user's inputs make them of one sign, the error
-   grows with the root of their number. Signed terms would have to sum to six deviations for this to
-   widen it. */
-static void allow_for_one_sign(check *self, const total *totals, size_t count) {
-  double sums = 0, scales = 0;
-  for (size_t at = 0; at < count; at++) {
-    sums += fabs(totals[at].sum);
-    scales += totals[at].scale;
-  }
-  self->roundings = fmax(self->roundings, 2 * sqrt((double)self->p.k) * sums / scales);
+/* Errors grow with the partial sums, even where those cancel in the end. */
+static void widen_bound(check *self, const total *totals, size_t count) {
+  for (size_t at = 0; self->job->has_supplied_inputs && at < count; at++)
+    self->roundings = fmax(self->roundings, sum_roundings(self->job, (double)self->p.k,
+                                                          &totals[at].peak, &totals[at].scale, 1));
 }
 
 static void compare_elements(check *self, uint64_t start, size_t count, const total *totals) {
@@ -161,8 +158,6 @@ static void compare_elements(check *self, uint64_t start, size_t count, const to
 }
 
 static void compare_rows(check *self, range rows, range columns, const total *totals) {
-  if (!self->job->exact)
-    allow_for_one_sign(self, totals, rows.count * columns.count);
   size_t adjacent = !self->rows && columns.count == self->p.n ? rows.count : 1;
   for (size_t at = 0; at < rows.count; at += adjacent) {
     uint64_t row = self->rows ? self->rows[rows.first + at] : rows.first + at;
@@ -182,7 +177,7 @@ static total project(check *self, const char *name, uint64_t first, const double
     sum += weights[at] * values[at];
     squares += size * size;
   }
-  return (total){sum, sqrt(squares)};
+  return (total){.sum = sum, .scale = sqrt(squares)};
 }
 
 /* Figures are divided by the weights' length, so that they are as large as one element's. Four of
@@ -222,6 +217,7 @@ static void check_rows(check *self, const uint64_t *chosen, uint64_t row_count, 
     for (uint64_t left = 0; left < run_count; left += across) {
       range rows = range_from(top, down, row_count), runs = range_from(left, across, run_count);
       multiply(self, rows, runs, totals);
+      widen_bound(self, totals, rows.count * runs.count);
       (run > 1 ? compare_runs : compare_rows)(self, rows, runs, totals);
     }
   }
