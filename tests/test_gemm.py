@@ -22,14 +22,14 @@ def assert_agrees(runner, *entries, options=()):
         assert np.abs(data["c"] - expected).max() <= allowed * np.abs(expected).max(), row
 
 
-# The sizes of a line share one program, and have whole tiles, ragged ones, and several slices.
+# The sizes of a line have whole tiles, ragged ones, and several slices.
 @pytest.mark.parametrize("tuning, precision, params, sizes", [
     (SMALL_PANELS, "fp16", {"trans_a": 1, "beta": 2}, ["45x70x50", "1x1x17", "64x64x64"]),
     ({**SMALL_PANELS, "splits": 1}, "int32", {"trans_b": 1, "alpha": -3, "beta": 2},
      ["45x70x50", "3x200x5", "200x1x33"]),
     ({**SMALL_PANELS, "splits": 3, "width": 8, "columns": 4}, "fp64", {}, ["45x70x150", "1x2x999"]),
-    ({**STAGED, "splits": 1, "rows": 8, "columns": 8}, "fp32", {"trans_a": 1, "beta": -1},
-     ["68x70x51", "4x2x1", "32x66x8"]),
+    ({**STAGED, "splits": 1, "rows": 6, "columns": 10, "tile_n": 40}, "fp32",
+     {"trans_a": 1, "beta": -1}, ["68x70x51", "24x42x8", "4x2x1", "402x410x409"]),
     ({**STAGED, "splits": 3, "rows": 2, "columns": 2}, "fp16", {"trans_b": 1, "beta": 0.5},
      ["67x72x100", "1x4x20"]),
     ({"path": "gpu", "staged": 0, "splits": 2}, "fp64", {"trans_a": 1}, ["22x30x43"]),
@@ -41,7 +41,7 @@ def test_each_kernel_agrees_with_numpy(runner, tuning, precision, params, sizes)
 
 @pytest.mark.parametrize("tuning, reason", [
     ({"path": "cpu", "rows": 16, "columns": 16}, "at most 32 vectors"),
-    ({"path": "gpu", "rows": 3}, "must divide"),
+    ({"path": "gpu", "tile_m": 8, "rows": 9}, "must not exceed"),
     ({**STAGED, "rows": 16, "columns": 16}, "too large"),
 ])
 def test_knobs_that_do_not_go_together_skip(runner, tuning, reason):
@@ -61,7 +61,8 @@ def test_tensor_agrees_with_numpy(runner):
     found = read_rows(runner(runner.suite(entry), "-o", "-", "--device", "gpu", expect=None).stdout)
     if set(column(found, "status")) <= {"skipped"}:
         pytest.skip("no GPU here has matrix units")
-    assert_agrees(runner, {**entry, "sizes": ["301x203x999", "256x512x192", "40x24x9000"],
+    assert_agrees(runner, {**entry, "sizes": ["301x203x999", "256x512x192", "42x28x9000"],
+                           "tuning": {"padded": [0, 1]},
                            "params": {"trans_a": [0, 1], "trans_b": [0, 1], "beta": 2}},
                   options=["--device", "gpu"])
 
@@ -90,8 +91,22 @@ def test_a_product_too_large_for_fp16_is_refused(runner):
 
 
 def test_inputs_of_one_sign_raise_no_false_alarm(runner):
-    random = np.random.default_rng(1)
-    np.save(runner.folder / "a.npy", random.random((60, 10000), np.float32))
-    np.save(runner.folder / "b.npy", random.random((10000, 70), np.float32))
-    assert_ok(runner.rows({**GEMM, "variant": "naive", "sizes": "60x70x10000",
-                           "inputs": {"a": "a.npy", "b": "b.npy"}}))
+    """With a constant, every addition rounds the same way, so the error grows with K."""
+    np.save(runner.folder / "b.npy", np.full((4096, 100), 0.7))
+    lines = {"constant": np.full((100, 4096), 0.1), "turning": np.full((100, 4096), 0.3),
+             "positive": np.random.default_rng(1).random((100, 4096)),
+             "one-row": np.random.default_rng(1).uniform(-1, 1, (100, 4096))}
+    lines["turning"][:, 1024:] = -0.1
+    lines["one-row"][77] = 0.1
+    for name, values in lines.items():
+        np.save(runner.folder / f"{name}.npy", values)
+    entries = [{**GEMM, "variant": "naive", "sizes": "100x100x4096", "label": name,
+                "inputs": {"a": f"{name}.npy", "b": "b.npy"}} for name in lines]
+    assert_ok(runner.rows(*entries))
+    [row] = runner.rows(entries[0], expect=1, env=faults(output="wrong", place=0.61))
+    assert row["status"] == "mismatch"
+
+
+def test_generated_inputs_keep_the_usual_bound(runner):
+    rows = runner.rows({**GEMM, "variant": "naive", "sizes": ["1x1x4096", "100x100x4096"]})
+    assert [round(float(each) * 2**24, 2) for each in column(rows, "tolerance")] == [16, 16]

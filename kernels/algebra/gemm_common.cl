@@ -6,7 +6,7 @@
 #ifndef GEMM_COMMON_CL
 #define GEMM_COMMON_CL
 
-#include "common/types.cl"
+#include "common/lanes.cl"
 
 #define GEMM_PARAMETERS                                                                            \
   global const storage *restrict a, global const storage *restrict b,                              \
@@ -28,12 +28,6 @@
 
 #define SPAN_START ((index_t)get_group_id(1) * span)
 #define SPAN_END min(SPAN_START + span, k)
-
-#define LANES(n)                                                                                   \
-  union {                                                                                          \
-    REAL(n) all;                                                                                   \
-    real lane[n];                                                                                  \
-  }
 
 #define REPEAT(name, count, step) UNROLLED for (uint name = 0; name < (count); name += (step))
 
@@ -63,24 +57,6 @@ kernel void gemm_finish(global const real *restrict partials, global const stora
 #define result storage
 #define PUT_ALIGNED(width, sums, at) FINISH(_ALIGNED, width, sums, at)
 #endif
-
-/* Stores `count` sums from `first` on, as a run of c's row. WIDTH_c divides n. */
-#define PUT_RUN(sums, first, count, row, column, is_inside)                                        \
-  REPEAT (part, count, WIDTH_c) {                                                                  \
-    LANES(WIDTH_c) run;                                                                            \
-    REPEAT (at, WIDTH_c, 1)                                                                        \
-      run.lane[at] = (sums)[(first) + part + at];                                                  \
-    if ((is_inside) || ((row) < m && (column) + part < n))                                         \
-      PUT_ALIGNED(WIDTH_c, run.all, (row)*n + (column) + part);                                    \
-  }
-
-/* Without a branch for each run, the loads of c0 overlap. */
-#define PUT_TILE(PUT_BLOCK)                                                                        \
-  if (first.a + TILE_a <= m && first.b + TILE_b <= n) {                                            \
-    PUT_BLOCK(true);                                                                               \
-  } else {                                                                                         \
-    PUT_BLOCK(false);                                                                              \
-  }
 
 #ifdef TILE_a
 typedef struct {

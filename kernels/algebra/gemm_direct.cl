@@ -9,11 +9,13 @@
   real x##_values[depth][BLOCK_##x];                                                               \
   REPEAT (line, BLOCK_##x, ALONG_K_##x ? 1 : width)                                                \
     REPEAT (step, depth, ALONG_K_##x ? width : 1) {                                                \
-      LANES(width) run;                                                                            \
-      run.all = LOAD_ALIGNED(width, x, OFFSET(x, CLAMPED(x, first.x + line, width), at + step));   \
+      const REAL(width) run =                                                                      \
+          LOAD_ALIGNED(width, x, OFFSET(x, CLAMPED(x, first.x + line, width), at + step));         \
+      real lanes[width];                                                                           \
+      SPREAD(width, run, lanes, 0);                                                                \
       REPEAT (lane, width, 1)                                                                      \
         x##_values[step + (ALONG_K_##x ? lane : 0)][line + (ALONG_K_##x ? 0 : lane)] =             \
-            run.lane[lane];                                                                        \
+            lanes[lane];                                                                           \
     }
 
 #define MULTIPLY(depth, width_a, width_b)                                                          \
@@ -39,5 +41,9 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_direct(GEMM_PARAMETERS) {
   MULTIPLY(DEPTH, WIDTH_a, WIDTH_b);
   MULTIPLY(1, 1, 1);
   REPEAT (row, BLOCK_a, 1)
-    PUT_RUN(sums[row], 0, BLOCK_b, first.a + row, first.b, false);
+    REPEAT (column, BLOCK_b, PIECE_b) {
+      const REAL(PIECE_b) piece = GATHER(PIECE_b, sums[row], column, 1);
+      if (first.a + row < m && first.b + column < n)
+        PUT_ALIGNED(PIECE_b, piece, (first.a + row) * n + first.b + column);
+    }
 }

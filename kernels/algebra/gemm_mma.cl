@@ -82,11 +82,40 @@ double read_double(uint address) {
 #endif
 #endif
 
-/* Outside the matrix it reads nothing, and writes zeros. */
-void copy_chunk(uint to, global const storage *from, bool is_inside) {
-  __asm__ volatile("{ .reg .pred outside; setp.eq.u32 outside, %2, 0;"
-                   "cp.async.cg.shared.global [%0], [%1], 16, outside; }" ::"r"(to),
-                   "l"(from), "r"((uint)is_inside));
+/* Outside the matrix these read nothing, and give zeros. Only whole chunks may bypass the first
+   cache. */
+#define COPY_BYTES(cache, bytes, to, from, is_inside)                                              \
+  __asm__ volatile("{ .reg .pred outside; setp.eq.u32 outside, %2, 0;"                             \
+                   "cp.async." cache ".shared.global [%0], [%1], " #bytes                          \
+                   ", outside; }" ::"r"(to),                                                       \
+                   "l"(from), "r"((uint)(is_inside)))
+
+INLINED void start_copy(uint bytes, uint to, global const storage *from, bool is_inside) {
+  if (bytes == 16)
+    COPY_BYTES("cg", 16, to, from, is_inside);
+  else if (bytes == 8)
+    COPY_BYTES("ca", 8, to, from, is_inside);
+  else
+    COPY_BYTES("ca", 4, to, from, is_inside);
+}
+
+/* Two bytes have no asynchronous copy, and travel through a register. */
+uint load_short(global const storage *from, bool is_inside) {
+  uint bits = 0;
+  __asm__ volatile(
+      "{ .reg .pred inside; setp.ne.u32 inside, %2, 0; @inside ld.global.u16 %0, [%1]; }"
+      : "+r"(bits)
+      : "l"(from), "r"((uint)is_inside));
+  return bits;
+}
+
+void store_short(uint to, uint bits) {
+  __asm__ volatile("st.shared.u16 [%0], %1;" ::"r"(to), "r"(bits));
+}
+
+/* Keeps the assembler from pairing each load with its store, which leaves few loads in flight. */
+void finish_loading(void) {
+  __asm__ volatile("bar.warp.sync 0xffffffff;");
 }
 
 void commit_copies(void) {

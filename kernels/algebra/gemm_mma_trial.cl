@@ -8,7 +8,7 @@
 kernel void gemm_mma_trial(global const storage *a, global real *c) {
   local fragment held[LOCAL_BYTES / sizeof(fragment)];
   real sums[4] = {0};
-  copy_chunk((uint)(size_t)held, a, true);
+  start_copy(16, (uint)(size_t)held, a, true);
   commit_copies();
   AWAIT_COPIES(0);
   const fragment both = held[get_local_id(0)];

@@ -42,6 +42,13 @@ static void naive(cls_job *job) {
              cls_arg_index(p.k), cls_arg_coefficient(p.alpha), cls_arg_coefficient(p.beta));
 }
 
+static void tuned(cls_job *job) {
+  if (cls_takes_cpu_path(job))
+    gemm_panels(job);
+  else
+    gemm_tiled(job);
+}
+
 static const cls_key params[] = {
     {"alpha", "The factor of the product", CLS_REAL, "1", -1e6, 1e6, CLS_ANY, NULL},
     {"beta", "The factor of c0; with 0 there is no c0", CLS_REAL, "0", -1e6, 1e6, CLS_ANY, NULL},
@@ -53,8 +60,8 @@ static const cls_key knobs[] = {
     CLS_PATH_KNOB,
     {"staged", "1 passes a GPU's operands through local memory", CLS_INTEGER, NULL, 0, 1, CLS_ANY,
      NULL},
-    {"tile_m", "Rows of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_POWER_OF_TWO, NULL},
-    {"tile_n", "Columns of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_POWER_OF_TWO, NULL},
+    {"tile_m", "Most rows of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_ANY, NULL},
+    {"tile_n", "Most columns of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_ANY, NULL},
     {"tile_k", "Terms that are loaded at a time", CLS_INTEGER, NULL, 4, 512, CLS_POWER_OF_TWO,
      NULL},
     {"rows", "Rows of sums in a work-item's registers", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
@@ -62,6 +69,7 @@ static const cls_key knobs[] = {
     WIDTH_KNOB,
     {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, GEMM_MOST_SPLITS, CLS_ANY, NULL},
     {"stages", "Slices in flight, for tensor", CLS_INTEGER, NULL, 2, 6, CLS_ANY, NULL},
+    {"padded", "1 first copies unaligned rows, for tensor", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL},
     {0}};
 
 const cls_benchmark gemm_benchmark = {
@@ -77,7 +85,7 @@ const cls_benchmark gemm_benchmark = {
     .variants =
         (const cls_variant[]){
             {"naive", "One element for each work-item", naive},
-            {"tuned", "Register blocks, fed from packed panels or local memory", gemm_tuned},
+            {"tuned", "Register blocks, fed from packed panels or local memory", tuned},
             {"tensor", "Matrix units, in fp16 and fp64", gemm_tensor},
             {"clblast",
              "CLBlast's plugin is missing: install libclblast-dev, then configure and build again",

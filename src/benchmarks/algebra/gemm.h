@@ -22,7 +22,8 @@ static inline gemm_problem gemm_problem_of(const cls_job *job) {
                         .beta = cls_coefficient(job, cls_param_real(job, "beta"))};
 }
 
-void gemm_tuned(cls_job *job);
+void gemm_panels(cls_job *job);
+void gemm_tiled(cls_job *job);
 void gemm_tensor(cls_job *job);
 void gemm_verify(cls_job *job);
 

@@ -6,26 +6,32 @@
 #include <stdio.h>
 
 /* A warp's lanes form 8 rows of 4, so its block is 8 x rows by 4 x columns. */
-static const gemm_tile half_tiles[] = {{128, 256, 64, 8, 16, 1040},
-                                       {128, 128, 64, 8, 16, 980},
-                                       {64, 128, 64, 8, 8, 800},
-                                       {64, 64, 64, 4, 8, 620}};
-static const gemm_tile double_tiles[] = {{128, 128, 16, 8, 8, 124},
-                                         {128, 64, 16, 4, 8, 116},
-                                         {64, 64, 16, 4, 8, 110},
-                                         {32, 32, 16, 2, 4, 60}};
+static const gemm_tile half_tiles[] = {
+    {128, 256, 64, 8, 16, 1040, 0}, {128, 128, 64, 8, 16, 980, 0}, {128, 192, 64, 8, 12, 990, 0},
+    {192, 192, 64, 12, 12, 930, 0}, {64, 128, 64, 8, 8, 800, 0},   {64, 64, 64, 4, 8, 620, 0},
+    {64, 64, 64, 2, 8, 560, 0}};
+static const gemm_tile double_tiles[] = {{128, 128, 16, 8, 8, 124, 0},
+                                         {128, 64, 16, 4, 8, 116, 0},
+                                         {64, 64, 16, 4, 8, 110, 0},
+                                         {32, 32, 16, 2, 4, 60, 0}};
 
-enum { CHUNK_BYTES = 16, SLICE_ROW_BYTES = 128 };
+enum { CHUNK_BYTES = 16, SECTOR_BYTES = 32, SLICE_ROW_BYTES = 128, MOST_SUMS = 144 };
 
 static bool has_units(cls_job *job, const char *options) {
   return cls_builds(job, "algebra/gemm_mma_trial.cl", options);
+}
+
+/* As in gemm_tensor.cl, where a band of sums later takes the stages' place. */
+static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t stages) {
+  uint64_t band = 2 * tile->m / tile->rows * (tile->n + 8) * gemm_real_bytes(job);
+  return cls_max(band, stages * (tile->m + tile->n) * SLICE_ROW_BYTES);
 }
 
 /* The driver reports less local memory than a kernel can have, and its compiler knows the truth. */
 static uint64_t most_stages(cls_job *job, const char *options, const gemm_tile *tile,
                             uint64_t wanted) {
   for (; wanted >= 2; wanted--) {
-    uint64_t bytes = wanted * (tile->m + tile->n) * SLICE_ROW_BYTES;
+    uint64_t bytes = local_bytes(job, tile, wanted);
     char all[64];
     snprintf(all, sizeof all, "%s -DLOCAL_BYTES=%" PRIu64, options, bytes);
     if (bytes <= job->device->local_bytes || has_units(job, all))
@@ -34,15 +40,47 @@ static uint64_t most_stages(cls_job *job, const char *options, const gemm_tile *
   return wanted;
 }
 
+static uint64_t chunk_of(const cls_job *job) {
+  return CHUNK_BYTES / cls_type_bytes(job->precision);
+}
+
+/* The bytes of the operand, if its rows do not start on whole chunks. */
+static uint64_t unaligned_bytes(const cls_job *job, const gemm_operand *operand) {
+  uint64_t bytes = operand->rows * operand->pitch * cls_type_bytes(job->precision);
+  return operand->pitch % chunk_of(job) ? bytes : 0;
+}
+
+/* The time that narrow copies of the operand add, as a share of that with whole chunks. */
+static double slowdown(const cls_job *job, const gemm_operand *operand) {
+  double width = (double)gemm_aligned_width(operand->pitch, chunk_of(job));
+  return unaligned_bytes(job, operand) ? (job->precision == CLS_FP16 ? 1.1 : 0.07) / width : 0;
+}
+
+/* Each tile competes twice: on padded copies, and on the operands as they are. Narrow copies of
+   halves need registers that the larger blocks do not leave. */
+static gemm_tile choose_tile(cls_job *job, const gemm_launch *launch) {
+  bool is_half = job->precision == CLS_FP16;
+  const gemm_tile *all = is_half ? half_tiles : double_tiles;
+  size_t count = is_half ? CLS_LENGTH(half_tiles) : CLS_LENGTH(double_tiles), kept = 0;
+  gemm_tile *candidates = cls_allocate(job, 2 * count, sizeof *candidates);
+  for (const gemm_tile *each = all; each < all + count; each++) {
+    candidates[kept] = candidates[kept + 1] = *each;
+    candidates[kept++].padded_bytes =
+        unaligned_bytes(job, &launch->a) + unaligned_bytes(job, &launch->b);
+    candidates[kept].rate /= 1 + slowdown(job, &launch->a) + slowdown(job, &launch->b);
+    kept += each->rows * each->columns <= 64;
+  }
+  return gemm_choose_tile(job, &launch->p, candidates, kept);
+}
+
 /* Moves the operand to a copy with padded rows, if it needs one, and returns its half chunks. */
 static uint64_t pad_rows(cls_job *job, gemm_operand *operand, const char *copy) {
-  uint64_t chunk = CHUNK_BYTES / cls_type_bytes(job->precision);
-  uint64_t pitch = cls_round_up(operand->pitch, chunk);
-  if (pitch == operand->pitch)
+  if (!unaligned_bytes(job, operand))
     return 0;
+  uint64_t pitch = cls_round_up(operand->pitch, SECTOR_BYTES / cls_type_bytes(job->precision));
   cls_declare(job, .name = copy, .role = CLS_SCRATCH, .shape = {operand->rows, pitch});
   *operand = (gemm_operand){copy, operand->rows, pitch};
-  return operand->rows * pitch / (chunk / 2);
+  return operand->rows * pitch / (chunk_of(job) / 2);
 }
 
 static void align_rows(cls_job *job, gemm_launch *launch) {
@@ -57,12 +95,12 @@ static void align_rows(cls_job *job, gemm_launch *launch) {
                cls_arg_index(launch->b.pitch));
 }
 
-/* A warp's block holds whole fragments, and each work-item copies a chunk of every slice. */
+/* A warp's block holds whole fragments, and the work-items share a slice's chunks equally. */
 static bool suits_units(const gemm_tile *tile) {
-  return tile->rows >= 2 && tile->columns >= 4 && tile->rows * tile->columns <= 128 &&
-         tile->m >= cls_max(8 * tile->rows, tile->depth) &&
-         tile->n >= cls_max(4 * tile->columns, tile->depth) &&
-         gemm_group_of(tile) <= 8 * cls_min(tile->m, tile->n);
+  uint64_t group = gemm_group_of(tile);
+  return tile->rows % 2 == 0 && tile->columns % 4 == 0 && tile->rows * tile->columns <= MOST_SUMS &&
+         tile->m >= 8 * tile->rows && tile->n >= 4 * tile->columns && tile->m % tile->depth == 0 &&
+         tile->n % tile->depth == 0 && 8 * tile->m % group == 0 && 8 * tile->n % group == 0;
 }
 
 /* In fp16 the units cut their sums short instead of rounding them. Beside the bound, that error
@@ -77,10 +115,7 @@ static void split(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
 
 static void record(cls_job *job, const char *options) {
   gemm_launch launch = gemm_launch_of(job);
-  const gemm_problem *p = &launch.p;
-  gemm_tile tile = job->precision == CLS_FP16
-                       ? gemm_choose_tile(job, p, half_tiles, CLS_LENGTH(half_tiles))
-                       : gemm_choose_tile(job, p, double_tiles, CLS_LENGTH(double_tiles));
+  gemm_tile tile = choose_tile(job, &launch);
   if (!suits_units(&tile)) {
     cls_skip(job, "the tile and the block do not suit the matrix units");
     return;
@@ -95,8 +130,12 @@ static void record(cls_job *job, const char *options) {
   cls_define(job, "BLOCK_a", 8 * tile.rows);
   cls_define(job, "BLOCK_b", 4 * tile.columns);
   cls_define(job, "STAGES", stages);
-  cls_define(job, "WIDTH_c", gemm_aligned_width(p->n, 2));
-  align_rows(job, &launch);
+  cls_define(job, "LOCAL_BYTES", local_bytes(job, &tile, stages));
+  if (cls_knob(job, "padded", tile.padded_bytes > 0))
+    align_rows(job, &launch);
+  cls_define(job, "WIDTH_a", gemm_aligned_width(launch.a.pitch, chunk_of(job)));
+  cls_define(job, "WIDTH_b", gemm_aligned_width(launch.b.pitch, chunk_of(job)));
+  cls_define(job, "WIDTH_c", gemm_aligned_width(launch.p.n, CHUNK_BYTES / gemm_real_bytes(job)));
   gemm_record(job, &launch, "gemm_tensor", gemm_group_of(&tile));
 }
 

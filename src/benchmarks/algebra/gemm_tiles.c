@@ -5,35 +5,69 @@
 #include <math.h>
 
 /* In cycles, fitted on a desktop GPU. Only their ratios to a tile's rate matter. */
-enum { SLICE_LATENCY = 500, KERNEL_LATENCY = 3500, LAUNCH = 11000 };
+enum { SLICE_LATENCY = 500, KERNEL_LATENCY = 3500 };
+
+enum { UNIT_REGISTERS = 65536 };
+
+/* Where a unit holds only two or three groups, they end together, and the first units to come free
+   take as many again. So a last round that is half empty lasts about as long as a full one. */
+static double with_last_round(const gemm_tile *tile, uint64_t groups, double registers) {
+  uint64_t resident = (uint64_t)(UNIT_REGISTERS / registers) / gemm_group_of(tile);
+  if (resident < 2 || resident > 3 || groups <= resident)
+    return (double)groups;
+  return (double)groups + (double)((cls_round_up(groups, resident) - groups) * (4 - resident)) / 2;
+}
+
+/* The groups of the busiest unit, between a frugal compiler and a lavish one. */
+static double groups_in_turn(const cls_job *job, const gemm_tile *tile, uint64_t all) {
+  uint64_t groups = cls_divide_up(all, job->device->compute_units);
+  double words = (double)(tile->rows * tile->columns * gemm_real_bytes(job)) / 4;
+  return (with_last_round(tile, groups, 45 + 1.25 * words) +
+          with_last_round(tile, groups, 45 + 1.5 * words)) /
+         2;
+}
 
 static double cycles(const cls_job *job, const gemm_problem *p, const gemm_tile *tile,
                      uint64_t splits) {
-  uint64_t units = job->device->compute_units;
-  double groups = (double)cls_divide_up(gemm_tile_count(p, tile) * splits, units);
+  double units = job->device->compute_units;
+  double groups = groups_in_turn(job, tile, gemm_tile_count(p, tile) * splits);
   double slices = (double)cls_divide_up(p->k, splits * tile->depth);
   double sums = groups * (double)(tile->m * tile->n), items = groups * (double)gemm_group_of(tile);
   /* A unit needs 128 work-items to use all its lanes, and twice that to hide their waits. */
   double rate = tile->rate * (items < 256 ? 0.8 * fmin(1, items / 128) : 1);
   /* Larger blocks leave fewer groups on a unit, to compute while another stores. */
-  double storing = sqrt((double)(tile->rows * tile->columns)) * (p->beta != 0 ? 0.16 : 0.07);
-  double total = slices * hypot(sums * (double)tile->depth / rate, SLICE_LATENCY) + sums * storing +
-                 KERNEL_LATENCY;
-  if (splits == 1)
-    return total;
-  total += KERNEL_LATENCY + (double)splits * (40 + 0.7 * (double)(p->m * p->n) / (double)units);
-  return fmax(total, 2 * LAUNCH + total / 8); /* the host queues no faster */
+  double storing = sqrt((double)(tile->rows * tile->columns)) * (p->beta != 0 ? 0.045 : 0.028);
+  double total = slices * hypot(sums * (double)tile->depth / rate, SLICE_LATENCY) + sums * storing;
+  if (splits > 1)
+    total += (double)splits * (40 + 0.7 * (double)(p->m * p->n) / units);
+  int launches = 1 + (splits > 1) + (tile->padded_bytes > 0);
+  return total + launches * KERNEL_LATENCY + (double)tile->padded_bytes / 6 / units;
 }
 
 uint64_t gemm_choose_splits(const cls_job *job, const gemm_problem *p, const gemm_tile *tile) {
   uint64_t best = 1, tiles = gemm_tile_count(p, tile);
-  for (uint64_t each = 1; each <= 8; each++) { /* groups on a compute unit */
+  double least = cycles(job, p, tile, best);
+  for (uint64_t each = 1; each <= 12; each++) { /* groups on a compute unit */
     uint64_t splits = cls_min(each * job->device->compute_units / tiles, GEMM_MOST_SPLITS);
-    for (splits = cls_min(splits, p->k / tile->depth); splits > 1; splits /= 2)
-      if (cycles(job, p, tile, splits) < cycles(job, p, tile, best))
-        best = splits;
+    for (splits = cls_min(splits, p->k / tile->depth); splits > 1; splits /= 2) {
+      double needed = cycles(job, p, tile, splits);
+      best = needed < least ? splits : best;
+      least = fmin(least, needed);
+    }
   }
   return best;
+}
+
+/* A side of a tile is that of a block times a power of two. Whichever of them a suite pins, the
+   other shrinks to suit it. */
+static void apply_knobs(cls_job *job, const char *side_knob, uint64_t *side, const char *block_knob,
+                        uint64_t *block) {
+  uint64_t most = cls_knob(job, side_knob, *side);
+  uint64_t items = cls_power_below(2 * cls_divide_up(most, *block) - 1);
+  *block = cls_knob(job, block_knob, cls_max(1, most / items));
+  *side = *block * cls_power_below(most / *block);
+  if (*side > most)
+    cls_skip(job, "%s must not exceed %s", block_knob, side_knob);
 }
 
 gemm_tile gemm_choose_tile(cls_job *job, const gemm_problem *p, const gemm_tile *candidates,
@@ -47,12 +81,8 @@ gemm_tile gemm_choose_tile(cls_job *job, const gemm_problem *p, const gemm_tile 
       best = *each;
     }
   }
-  best.m = cls_knob(job, "tile_m", best.m);
-  best.n = cls_knob(job, "tile_n", best.n);
-  best.rows = cls_knob(job, "rows", best.rows);
-  best.columns = cls_knob(job, "columns", best.columns);
-  if (best.m % best.rows || best.n % best.columns)
-    cls_skip(job, "rows and columns must divide tile_m and tile_n");
+  apply_knobs(job, "tile_m", &best.m, "rows", &best.rows);
+  apply_knobs(job, "tile_n", &best.n, "columns", &best.columns);
   return best;
 }
 

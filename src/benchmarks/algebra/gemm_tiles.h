@@ -8,6 +8,7 @@ typedef struct {
   uint64_t m, n, depth;   /* a group's tile of c, and the terms in a slice */
   uint64_t rows, columns; /* a work-item's sums */
   double rate;            /* multiply-adds a cycle on a busy compute unit */
+  uint64_t padded_bytes;  /* what an earlier launch must copy for this rate */
 } gemm_tile;
 
 static inline uint64_t gemm_group_of(const gemm_tile *tile) {

@@ -1,0 +1,62 @@
+/* gemm's tuned variant on a CPU: register blocks over packed panels. */
+#include "benchmarks/algebra/gemm_tiles.h"
+
+#include <math.h>
+
+enum { STRIP_PADDING = 16 }; /* as in gemm_panels.cl */
+
+static uint64_t panel_bytes(const cls_job *job, const gemm_tile *tile) {
+  uint64_t panels = cls_round_up(tile->n, tile->columns) * (tile->depth + 1);
+  return (panels + tile->rows * (tile->depth + STRIP_PADDING + tile->columns)) *
+         gemm_real_bytes(job);
+}
+
+/* The sums fill three quarters of the registers, of which CPUs with 512 bits have 32. */
+static gemm_tile panel_tile(cls_job *job, uint64_t width) {
+  gemm_tile tile = {.m = 512, .n = 1024 / gemm_real_bytes(job), .depth = 256};
+  tile.rows = cls_knob(job, "rows", 6);
+  tile.columns = cls_knob(job, "columns", job->device->vector_width >= 16 ? 4 : 2) * width;
+  while (panel_bytes(job, &tile) > job->device->local_bytes && tile.depth > 16)
+    *(tile.n > tile.depth ? &tile.n : &tile.depth) /= 2;
+  tile.m = cls_knob(job, "tile_m", tile.m);
+  tile.n = cls_knob(job, "tile_n", tile.n);
+  tile.depth = cls_knob(job, "tile_k", tile.depth);
+  if (tile.rows * tile.columns > 32 * width || tile.depth < width)
+    cls_skip(job, "a CPU takes at most 32 vectors of sums, and a tile_k of at least the width");
+  else if (panel_bytes(job, &tile) > job->device->local_bytes)
+    cls_skip(job, "the panels do not fit in local memory");
+  return tile;
+}
+
+/* Gives the cores equal shares. Each cut of c packs an operand again, so K is cut first. */
+static void share_out(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
+  const gemm_problem *p = &launch->p;
+  double worth_waking = 1 + (double)p->m * (double)p->n * (double)p->k / (1 << 19);
+  uint64_t cores = (uint64_t)fmin(job->device->compute_units, worth_waking);
+  uint64_t down = cls_divide_up(p->m, tile->m), across = cls_divide_up(p->n, tile->n);
+  uint64_t splits = cls_min(cls_divide_up(cores, down * across), p->k / (4 * tile->depth));
+  gemm_split(job, launch, cls_max(1, cls_min(splits, GEMM_MOST_SPLITS)), tile->depth);
+  uint64_t spans = cls_divide_up(p->k, launch->span);
+  while (across * down * spans % cores && across * down * spans < 8 * cores &&
+         cls_max(p->m / down, p->n / across) >= 32)
+    *(p->n / across > p->m / down ? &across : &down) += 1;
+  launch->part_m = cls_round_up(cls_divide_up(p->m, down), tile->rows);
+  launch->part_n = cls_round_up(cls_divide_up(p->n, across), tile->columns);
+}
+
+void gemm_panels(cls_job *job) {
+  gemm_launch launch = gemm_launch_of(job);
+  uint64_t native = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
+  uint64_t width = cls_knob(job, "width", native * sizeof(float) / gemm_real_bytes(job));
+  gemm_tile tile = panel_tile(job, width);
+  share_out(job, &launch, &tile);
+  /* Halves would round the sums between one depth and the next. */
+  launch.has_partials |= job->precision == CLS_FP16 && launch.p.k > tile.depth;
+  cls_program(job, "algebra/gemm_panels.cl");
+  cls_define(job, "WIDTH", width);
+  cls_define(job, "BLOCK_a", tile.rows);
+  cls_define(job, "BLOCK_b", tile.columns);
+  cls_define(job, "DEPTH", tile.depth);
+  cls_define(job, "PANELS", cls_divide_up(tile.n, tile.columns));
+  gemm_record(job, &launch, "gemm_panels", 1);
+}
