@@ -42,7 +42,7 @@
   const int x##_lines = (int)min(LINES_##x - first.x, (index_t)TILE_##x) - (int)LINE_OF(x, item);  \
   const uint x##_written = BYTE_OF(x, LINE_OF(x, item), DEPTH_OF(x, item));                        \
   const uint x##_read = BYTE_OF(x, 16 * warp_##x + LANE_LINE(x), LANE_DEPTH(x));                   \
-  uint x##_held[COPIES(x)];                                                                        \
+  uint x##_held[COPIES(x)] = {0};                                                                  \
   fragment x##_fragments[2][BLOCK_##x / 16]
 
 #define SOURCE(x, from, slot)                                                                      \
@@ -67,14 +67,20 @@
   }
 
 #define RELEASE(x, stage)                                                                          \
-  REPEAT (each, IS_HELD(x) ? COPIES(x) : 0, 1)                                                     \
-  store_short(TARGET(x, stage, each *GROUP), x##_held[each])
+  REPEAT (each, IS_HELD(x) ? COPIES(x) : 0, 1) {                                                   \
+    store_short(TARGET(x, stage, GROUP *each), x##_held[each]);                                    \
+  }
 
-#define COMMIT(stage)                                                                              \
-  if (IS_HELD(a) || IS_HELD(b))                                                                    \
+/* Single halves are held in registers on their way. That is slow enough to be worth a branch once
+   no slice is left. */
+#define HOLDS (IS_HELD(a) || IS_HELD(b))
+#define IS_IDLE (HOLDS && next >= last)
+#define COMMIT(stage, is_idle)                                                                     \
+  if (HOLDS && !(is_idle)) {                                                                       \
     finish_loading();                                                                              \
-  RELEASE(a, stage);                                                                               \
-  RELEASE(b, stage);                                                                               \
+    RELEASE(a, stage);                                                                             \
+    RELEASE(b, stage);                                                                             \
+  }                                                                                                \
   commit_copies()
 
 #define READ(x, step)                                                                              \
@@ -119,12 +125,14 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(GEMM_PARAMETERS) {
   /* The last slice, the only one that can be short, goes first, so that the loop checks no edge. */
   COPY(a, 0, last, 0, 1, depth < end);
   COPY(b, 0, last, 0, 1, depth < end);
-  COMMIT(0);
+  COMMIT(0, false);
   index_t next = start;
   for (uint stage = 1; stage < STAGES - 1; stage++, next += DEPTH) {
-    COPY(a, stage * STAGE_BYTES, next, 0, 1, next < last);
-    COPY(b, stage * STAGE_BYTES, next, 0, 1, next < last);
-    COMMIT(stage * STAGE_BYTES);
+    if (!IS_IDLE) {
+      COPY(a, stage * STAGE_BYTES, next, 0, 1, next < last);
+      COPY(b, stage * STAGE_BYTES, next, 0, 1, next < last);
+    }
+    COMMIT(stage * STAGE_BYTES, IS_IDLE);
   }
   uint reading = 0, writing = (STAGES - 1) * STAGE_BYTES;
   AWAIT_COPIES(STAGES - 2);
@@ -133,14 +141,14 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(GEMM_PARAMETERS) {
   for (index_t done = start; done <= last; done += DEPTH, next += DEPTH) {
     REPEAT (step, STEPS, 1) {
       if (step == STEPS - 1) {
-        COMMIT(writing);
+        COMMIT(writing, IS_IDLE);
         AWAIT_COPIES(STAGES - 2);
         writing = reading;
         reading = reading == (STAGES - 1) * STAGE_BYTES ? 0 : reading + STAGE_BYTES;
       }
       READ(a, (step + 1) % STEPS);
       READ(b, (step + 1) % STEPS);
-      if (step < STEPS - 1) {
+      if (step < STEPS - 1 && !IS_IDLE) {
         COPY(a, writing, next, step, STEPS - 1, next < last);
         COPY(b, writing, next, step, STEPS - 1, next < last);
       }

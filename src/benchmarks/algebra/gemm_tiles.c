@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* In cycles, fitted on a desktop GPU. Only their ratios to a tile's rate matter. */
-enum { SLICE_LATENCY = 500, KERNEL_LATENCY = 3500 };
+enum { SLICE_LATENCY = 500, FURTHER_LAUNCH = 6000 };
 
 enum { UNIT_REGISTERS = 65536 };
 
@@ -39,9 +39,10 @@ static double cycles(const cls_job *job, const gemm_problem *p, const gemm_tile 
   double storing = sqrt((double)(tile->rows * tile->columns)) * (p->beta != 0 ? 0.045 : 0.028);
   double total = slices * hypot(sums * (double)tile->depth / rate, SLICE_LATENCY) + sums * storing;
   if (splits > 1)
-    total += (double)splits * (40 + 0.7 * (double)(p->m * p->n) / units);
-  int launches = 1 + (splits > 1) + (tile->padded_bytes > 0);
-  return total + launches * KERNEL_LATENCY + (double)tile->padded_bytes / 6 / units;
+    total += FURTHER_LAUNCH + (double)splits * (40 + 0.7 * (double)(p->m * p->n) / units);
+  if (tile->padded_bytes > 0)
+    total += FURTHER_LAUNCH + (double)tile->padded_bytes / 6 / units;
+  return total;
 }
 
 uint64_t gemm_choose_splits(const cls_job *job, const gemm_problem *p, const gemm_tile *tile) {
