@@ -68,8 +68,8 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
   all->is_staged = is_staged;
   if (is_staged) {
     offer_large_blocks(all, 16, 16);
-    offer_large_blocks(all, 8, 16);
     offer_large_blocks(all, 16, 8);
+    offer_large_blocks(all, 8, 16);
   }
   for (size_t at = 0; at < (is_staged ? CLS_LENGTH(staged_tiles) : CLS_LENGTH(direct_tiles)); at++)
     offer(all, (is_staged ? staged_tiles : direct_tiles)[at]);
