@@ -1,22 +1,15 @@
 /* Softmax along rows, which reads x twice: for a row's summary, then for y.
 
-   GROUP work-items share a row or a part of one, and a group takes TEAMS rows. A summary is a top,
-   which no element exceeds, and the sum of e^(x - top). Tops are whole numbers, so that a sum is
-   rescaled rarely, and its roundings fade by a factor of e each time. y is of type `real`. */
-#include "common/reduce.cl"
+   A summary is a top, which no element exceeds, and the sum of e^(x - top). Tops are whole numbers,
+   so that a sum is rescaled rarely, and its roundings fade by a factor of e each time. */
 #include "common/stream.cl"
-#include "network/exponential.cl"
+#include "network/softmax_team.cl"
 
 #ifdef PRECISION_FP64
 #define LOWEST -DBL_MAX
 #else
 #define LOWEST -FLT_MAX
 #endif
-
-DEFINE_REDUCTION_FOR_ALL(group_max, real, max)
-DEFINE_REDUCTION_FOR_ALL(group_sum, real, ADD)
-
-#define SHARED (2 * TEAMS * GROUP) /* for the two reductions of a merge */
 
 typedef REAL(2) summary; /* top, sum */
 
@@ -26,29 +19,32 @@ INLINED real sum_under(summary part, real top) {
 
 /* The team's summary, for each of its work-items. */
 INLINED summary merge(summary own, local real *shared) {
-  shared += get_local_id(1) * GROUP;
-  const real top = group_max(own.x, shared);
-  return (summary)(top, group_sum(sum_under(own, top), shared + TEAMS * GROUP));
+  const real top = TEAM_MAX(own.x, shared);
+  return (summary)(top, TEAM_SUM(sum_under(own, top), shared));
 }
 
-/* A team's part of a row: `run` tiles, counted from the row's first aligned vector. The elements
-   before that go to part 0. */
+/* A team's part of a row is `run` tiles. They count from the row's first aligned vector, and the
+   elements before that go with the last, unfinished tile. */
 typedef struct {
-  index_t head, first, end;
+  index_t head, first, end, part, parts, run;
 } portion;
 
-INLINED portion portion_of(index_t row, index_t part, index_t run, index_t rows, index_t columns) {
-  const index_t start = row * columns, head = min(-start % WIDTH, columns);
-  const index_t first = head + part * run * TILE;
-  portion found = {start + (part ? first : 0), start + first,
-                   start + min(first + run * TILE, columns)};
-  if (row >= rows)
-    found.head = found.first = found.end = 0;
-  return found;
+INLINED portion portion_of(index_t row, index_t columns, index_t part, index_t parts, index_t run) {
+  const index_t head = row * columns;
+  return (portion){head, head + min(-head % WIDTH, columns), head + columns, part, parts, run};
 }
 
-#define RAISE(n, i) BY_WIDTH(n, high, highs) = max(BY_WIDTH(n, high, highs), LOAD_INPUT(n, x, i))
-#define ADD_UP(n, i) BY_WIDTH(n, sum, sums) += EXPONENTIAL(n, LOAD_ALIGNED(n, x, i) - top)
+/* A CPU's tiles follow each other. A GPU's teams take turns, and so cross the row together. */
+#ifdef CPU_PATH
+#define NTH_TILE(own, step) (own.part * own.run + (step))
+#else
+#define NTH_TILE(own, step) ((step)*own.parts + own.part)
+#endif
+
+#define RAISE(n, i)                                                                                \
+  BY_WIDTH(n, high, highs) = LARGER(BY_WIDTH(n, high, highs), LOAD_ALIGNED(n, x, i))
+#define ADD_UP(n, i)                                                                               \
+  BY_WIDTH(n, sum, sums) = EXPONENTIAL_MAD(n, LOAD_INPUT(n, x, i) - top, 1, BY_WIDTH(n, sum, sums))
 
 /* Takes in the elements that WALK(STEP) visits. The second walk finds them in registers or in the
    first cache. */
@@ -57,7 +53,7 @@ INLINED portion portion_of(index_t row, index_t part, index_t run, index_t rows,
     real high = top;                                                                               \
     REAL(WIDTH) highs = top;                                                                       \
     WALK(RAISE);                                                                                   \
-    high = max(high, FOLD(WIDTH, max, highs));                                                     \
+    high = LARGER(high, FOLD(WIDTH, LARGER, highs));                                               \
     if (high > top) {                                                                              \
       const real fade = EXPONENTIAL(1, top - ceil(high));                                          \
       sum *= fade;                                                                                 \
@@ -77,34 +73,46 @@ INLINED portion portion_of(index_t row, index_t part, index_t run, index_t rows,
       STREAM_LAST_TILE(start, own.end, STEP);                                                      \
   } while (0)
 
+/* Calls TAKE(walk) for each of the team's tiles, where `tile` is the one for a `step`. */
+#define EACH_TILE(tile, TAKE)                                                                      \
+  ROLLED for (index_t step = 0; step < own.run; step++) {                                          \
+    const index_t start = own.first + (tile)*TILE;                                                 \
+    if (start + TILE <= own.end)                                                                   \
+      TAKE(WALK_WHOLE);                                                                            \
+    else if (start <= own.end)                                                                     \
+      TAKE(WALK_ENDS);                                                                             \
+  }
+
 INLINED summary summarise(global const storage *x, portion own) {
   real top = LOWEST, sum = 0;
   REAL(WIDTH) sums = 0;
-  index_t start = own.first;
-  ROLLED for (; start + TILE <= own.end; start += TILE) {
-    ABSORB(WALK_WHOLE);
-  }
-  ABSORB(WALK_ENDS);
+  EACH_TILE(NTH_TILE(own, step), ABSORB)
   return (summary)(top, sum + FOLD(WIDTH, ADD, sums));
 }
 
 #define SCALE(n, i)                                                                                \
-  WRITE_OUTPUT(EXPONENTIAL(n, LOAD_INPUT(n, x, i) - total.x) * factor, (global REAL(n) *)(y + (i)))
+  WRITE_OUTPUT(EXPONENTIAL_MAD(n, LOAD_INPUT(n, x, i) - total.x, factor, NOTHING),                 \
+               (global REAL(n) *)(y + (i)))
 
+#define SCALE_ALL(WALK) WALK(SCALE)
+
+/* The last tiles go first, since they are the likeliest to be still in the cache. */
 INLINED void normalise(global const storage *x, global real *y, portion own, summary total) {
   const real factor = 1 / total.y;
-  index_t start = own.first;
-  ROLLED for (; start + TILE <= own.end; start += TILE) {
-    WALK_WHOLE(SCALE);
-  }
-  WALK_ENDS(SCALE);
+  own.part = own.parts - 1 - own.part;
+#ifdef CPU_PATH
+  EACH_TILE(NTH_TILE(own, step), SCALE_ALL)
+#else
+  EACH_TILE(NTH_TILE(own, own.run - 1 - step), SCALE_ALL)
+#endif
 }
 
 #ifdef WHOLE_ROWS
 kernel void softmax_rows(global const storage *restrict x, global real *restrict y, index_t rows,
                          index_t columns, index_t run) {
   local real shared[SHARED];
-  const portion own = portion_of(get_global_id(1), 0, run, rows, columns);
+  const index_t row = get_global_id(1);
+  const portion own = portion_of(row, columns, 0, 1, row < rows ? run : 0);
   normalise(x, y, own, merge(summarise(x, own), shared));
 }
 #else
@@ -114,7 +122,8 @@ kernel void softmax_summarise(global const storage *restrict x, global summary *
                               index_t columns, index_t run) {
   local real shared[SHARED];
   const index_t row = get_global_id(1), part = get_group_id(0);
-  const summary found = merge(summarise(x, portion_of(row, part, run, row + 1, columns)), shared);
+  const portion own = portion_of(row, columns, part, get_num_groups(0), run);
+  const summary found = merge(summarise(x, own), shared);
   if (get_local_id(0) == 0)
     parts[row * get_num_groups(0) + part] = found;
 }
@@ -122,10 +131,12 @@ kernel void softmax_summarise(global const storage *restrict x, global summary *
 INLINED summary merge_parts(global const summary *parts, index_t count, local real *shared) {
   parts += get_global_id(1) * count;
   summary own = (summary)(LOWEST, 0);
-  for (index_t at = get_local_id(0); at < count; at += GROUP)
-    own.x = max(own.x, parts[at].x);
-  for (index_t at = get_local_id(0); at < count; at += GROUP)
+  ROLLED for (index_t at = get_local_id(0); at < count; at += GROUP) {
+    own.x = LARGER(own.x, parts[at].x);
+  }
+  ROLLED for (index_t at = get_local_id(0); at < count; at += GROUP) {
     own.y += sum_under(parts[at], own.x);
+  }
   return merge(own, shared);
 }
 
@@ -136,13 +147,12 @@ kernel void softmax_merge(global const summary *parts, global summary *totals, i
     totals[get_global_id(1)] = total;
 }
 
-/* With FEW_PARTS, each group merges them for itself, which is cheaper than a launch. The last part
-   goes first, since it is the likeliest to be still in the cache. */
+/* With FEW_PARTS, each group merges them for itself, which is cheaper than a launch. */
 kernel void softmax_normalise(global const storage *restrict x, global const summary *summaries,
                               global real *restrict y, index_t columns, index_t run) {
   local real shared[SHARED];
   const index_t row = get_global_id(1), count = get_num_groups(0);
   const summary total = FEW_PARTS ? merge_parts(summaries, count, shared) : summaries[row];
-  normalise(x, y, portion_of(row, count - 1 - get_group_id(0), run, row + 1, columns), total);
+  normalise(x, y, portion_of(row, columns, get_group_id(0), count, run), total);
 }
 #endif

@@ -19,7 +19,8 @@ def infer(image, data):
 
 WORKLOADS = [
     Workload("softmax",
-             [{"sizes": "263x271"}, {"sizes": ["37x10", "3x1031"], "params": {"axis": "row"}}],
+             [{"sizes": "263x271"}, {"sizes": ["37x10", "3x1031"], "params": {"axis": "row"}},
+              {"sizes": "2x4099", "params": {"axis": "row"}, "tuning": {"partitions": 2}}],
              softmax),
     Workload("cifar10", [{"sizes": 19}, {"sizes": 1}],
              lambda data, _: {"y": np.array([infer(image, data) for image in data["x"]])}),

@@ -1,17 +1,7 @@
 /* softmax: exp(x - max) over its sum, for the whole image or for each row. */
-#include "benchmarks/common/layers.h"
+#include "benchmarks/network/softmax.h"
+
 #include "benchmarks/common/stream.h"
-
-#include <math.h>
-
-enum { INPUT_RANGE = 16 };
-
-/* Over `all`, the image is one long row. */
-static layer rows_of(const cls_job *job) {
-  layer shape = whole_image(job);
-  return cls_param_is(job, "axis", "row") ? shape
-                                          : (layer){"x", "y", 1, shape.rows * shape.columns};
-}
 
 static void plan(cls_job *job) {
   uint64_t rows = job->size[0], columns = job->size[1];
@@ -24,7 +14,7 @@ static void plan(cls_job *job) {
 static void launch_parts(cls_job *job, layer shape, uint64_t team, uint64_t parts, uint64_t run) {
   cls_type real = cls_arithmetic_type(job->precision);
   cls_range range = cls_range_2d(parts * team, shape.rows, team, 1);
-  bool are_few = parts <= cls_max(64, 2 * team);
+  bool are_few = parts <= cls_max(64, 4 * team);
   cls_define(job, "FEW_PARTS", are_few);
   cls_declare(job, .name = "parts", .role = CLS_SCRATCH, .type = real,
               .shape = {shape.rows, parts, 2});
@@ -65,24 +55,46 @@ static void naive(cls_job *job) {
   softmax_layer(job, rows_of(job));
 }
 
-/* A team keeps a row to itself if that is short, or if there are rows enough to fill the device. */
+/* A row that a team holds: `tile.unroll` vectors for each work-item, or up to that on a CPU. */
+static void launch_held(cls_job *job, layer shape, tile_shape tile, uint64_t group) {
+  if (tile.group == 1)
+    tile.unroll = power_above(tile.unroll); /* so that more sizes share a program */
+  define_tile(job, tile);
+  cls_define(job, "EDGE", cls_divide_up(tile.width, tile.group));
+  uint64_t teams = define_teams(job, tile.group, group);
+  cls_launch(job, "softmax_held", cls_range_2d(tile.group, shape.rows, tile.group, teams),
+             cls_arg_buffer(shape.input), cls_arg_buffer(shape.output), cls_arg_index(shape.rows),
+             cls_arg_index(shape.columns));
+}
+
+/* What a work-item may hold: a share of a CPU's second cache, or of a GPU's registers. */
+static uint64_t holdable_bytes(cls_job *job, uint64_t group) {
+  if (job->device->is_cpu && cls_takes_cpu_path(job))
+    return 131072 / group;
+  return job->device->has_dedicated_local ? 256 : 128;
+}
+
+/* A team keeps a row to itself if that is short, or if there are rows enough to fill the device.
+   A GPU's parts come in whole waves of as many groups as it runs at once. */
 static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
-  bool cpu = cls_takes_cpu_path(job);
-  uint64_t part = cpu ? 32768 : 2 * tile;
-  bool is_full = shape.rows >= 4 * (uint64_t)job->device->compute_units;
-  if (shape.columns <= (is_full ? 16 : 2) * part)
-    return 1;
-  return cls_min(4096, cls_divide_up(shape.columns, part));
+  enum { MOST = 4096, CPU_PART = 32768, LONGEST_RUN = 64 };
+  uint64_t wave = cls_max(1, 4 * job->device->compute_units / shape.rows);
+  if (cls_takes_cpu_path(job)) {
+    uint64_t parts = cls_divide_up(shape.columns, CPU_PART);
+    return parts <= (wave == 1 ? 16 : 2) ? 1 : cls_min(MOST, parts);
+  }
+  uint64_t tiles = cls_divide_up(shape.columns, tile);
+  uint64_t parts = cls_round_up(cls_divide_up(tiles, LONGEST_RUN), wave);
+  return tiles <= 4 ? 1 : cls_min(cls_min(MOST, cls_divide_up(tiles, 2)), parts);
 }
 
 static void tuned(cls_job *job) {
   layer shape = rows_of(job);
-  cls_program(job, "network/softmax.cl");
-  bool cpu = define_path(job);
+  bool cpu = cls_takes_cpu_path(job);
   uint64_t real_bytes = cls_type_bytes(cls_arithmetic_type(job->precision));
   uint64_t width = cls_min((cpu ? 64 : 16) / real_bytes, cls_power_below(shape.columns / 4));
   tile_shape tile = {.width = cls_knob(job, "width", width)};
-  tile.unroll = cls_knob(job, "unroll", cpu ? 8 : 4);
+  tile.unroll = cls_knob(job, "unroll", cpu ? 16 : shape.columns < (1 << 22) ? 4 : 8);
   uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : 256);
   uint64_t items = cls_divide_up(shape.columns, tile.width * tile.unroll);
   tile.group = cpu ? 1 : cls_min(group, power_above(items));
@@ -90,57 +102,18 @@ static void tuned(cls_job *job) {
   uint64_t run = cls_divide_up(cls_divide_up(items, tile.group), parts);
   require_short_chain(job, run * tile.unroll + items / run / tile.group / tile.group,
                       shape.columns);
-  define_bypass(job, shape.rows * shape.columns * (cls_type_bytes(job->precision) + real_bytes));
   require_local(job, 2 * group * real_bytes);
-  launch(job, shape, tile, group, run);
-}
 
-static double highest_of(cls_job *job, uint64_t start, uint64_t length) {
-  double x[CLS_BLOCK], highest = -INFINITY;
-  for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
-    size_t count = cls_block_length(first, length);
-    cls_read(job, "x", start + first, count, x);
-    for (size_t at = 0; at < count; at++)
-      highest = x[at] > highest ? x[at] : highest;
-  }
-  return highest;
-}
-
-static double sum_of_powers(cls_job *job, uint64_t start, uint64_t length, double highest) {
-  double x[CLS_BLOCK];
-  long double total = 0;
-  for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
-    size_t count = cls_block_length(first, length);
-    cls_read(job, "x", start + first, count, x);
-    double sum = 0;
-    for (size_t at = 0; at < count; at++)
-      sum += exp(x[at] - highest);
-    total += sum;
-  }
-  return (double)total;
-}
-
-static void verify_row(cls_job *job, uint64_t start, uint64_t length, double roundings) {
-  double highest = highest_of(job, start, length);
-  double factor = 1 / sum_of_powers(job, start, length, highest), y[CLS_BLOCK], scales[CLS_BLOCK];
-  for (uint64_t first = 0; first < length; first += CLS_BLOCK) {
-    size_t count = cls_block_length(first, length);
-    cls_read(job, "x", start + first, count, y);
-    for (size_t at = 0; at < count; at++) {
-      /* An exponent's rounding grows with it, and becomes the power's relative error. */
-      double below = highest - y[at];
-      y[at] = exp(-below) * factor;
-      scales[at] = below > INPUT_RANGE && y[at] > 0 ? y[at] * below / INPUT_RANGE : y[at];
-    }
-    cls_expect(job, "y", start + first, count, y, .scale = scales, .roundings = roundings);
-  }
-}
-
-static void verify(cls_job *job) {
-  layer shape = rows_of(job);
-  double roundings = long_sum_roundings(job, shape.columns);
-  for (uint64_t row = 0; row < shape.rows; row++)
-    verify_row(job, row * shape.columns, shape.columns, roundings);
+  uint64_t vectors = cls_divide_up(shape.columns / tile.width, tile.group);
+  bool is_held = parts == 1 && shape.columns >= 2 * tile.width - 1 &&
+                 vectors * tile.width * real_bytes <= holdable_bytes(job, group);
+  cls_program(job, is_held ? "network/softmax_held.cl" : "network/softmax.cl");
+  define_path(job);
+  define_bypass(job, shape.rows * shape.columns * (cls_type_bytes(job->precision) + real_bytes));
+  if (is_held)
+    launch_held(job, shape, (tile_shape){tile.group, tile.width, vectors}, group);
+  else
+    launch(job, shape, tile, group, run);
 }
 
 const cls_benchmark softmax_benchmark = {
@@ -170,5 +143,5 @@ const cls_benchmark softmax_benchmark = {
     .tolerance_help = "64 + 4 n^0.25 unit roundoffs, n being the terms in a sum, of the scale: y, "
                       "times (max - x) / 16 where that is more than 1",
     .plan = plan,
-    .verify = verify,
+    .verify = softmax_verify,
 };
