@@ -91,6 +91,24 @@ def test_softmax_takes_huge_rising_and_masked_inputs(runner):
         np.testing.assert_allclose(y, special.softmax(np.float64(x)), rtol=1e-4, atol=1e-37)
 
 
+def test_softmax_keeps_each_row_apart_from_its_neighbours(runner):
+    """Rows share aligned vectors with the next, whose values would swamp theirs."""
+    x = np.random.default_rng(1).uniform(-8, 8, (3, 1031)).astype(np.float32)
+    x[0], x[1, ::7], x[2] = np.finfo(np.float32).min, -3e38, x[2] + 4000
+    run_on(runner, {"benchmark": "softmax", "sizes": "3x1031", "params": {"axis": "row"}}, {"x": x})
+    for y in outputs(runner, "y"):
+        np.testing.assert_allclose(y, special.softmax(np.float64(x), axis=1), rtol=1e-4, atol=1e-37)
+
+
+def test_cifar10_pools_responses_that_fall_as_their_values_rise(runner):
+    """Past the root of 4000, a tile's largest value no longer has its largest lrn."""
+    uniform = np.random.default_rng(1).uniform
+    arrays = {"x": np.float32(uniform(0, 1, (19, 32, 32)) ** 8 * 100),
+              "h2": np.float32([[1, -2, 1], [3, 20, -1], [0, 2, 1]]),
+              "w1": np.float32(uniform(-0.01, 0.01, (384, 64)))}  # or one class would take all
+    assert_ok(run_on(runner, {"benchmark": "cifar10", "sizes": 19}, arrays))
+
+
 def test_correlation_of_bright_flat_images_keeps_its_digits(runner):
     noise = np.random.default_rng(1).normal(size=(2, 211, 239))
     a, b = np.float32(30000 + noise[0]), np.float32(50000 + noise[1] - noise[0])

@@ -63,23 +63,86 @@ static void naive(cls_job *job) {
   softmax_layer(job, (layer){"even", "y", images, CLASSES});
 }
 
-static void tuned(cls_job *job) {
-  enum { LOCAL_ELEMENTS = HIDDEN + 12 * CLASSES }; /* for each image */
-  cls_program(job, "network/cifar10.cl");
-  bool cpu = define_path(job);
-  uint64_t images = job->size[0], group = cls_group_size(job, cpu ? 1 : 128);
-  uint64_t image_bytes = LOCAL_ELEMENTS * cls_type_bytes(cls_arithmetic_type(job->precision));
-  /* Batches share the reading of the weights, once every compute unit has work. */
-  uint64_t wanted = cpu ? cls_min(16, 2 * register_width(job)) : 4;
-  wanted = cls_min(wanted, power_above(cls_divide_up(images, job->device->compute_units)));
-  wanted = cls_min(wanted, cls_power_below(job->device->local_bytes / image_bytes));
-  uint64_t batch = cls_knob(job, "batch", wanted);
-  require_local(job, batch * image_bytes);
+static uint64_t real_bytes(const cls_job *job) {
+  return cls_type_bytes(cls_arithmetic_type(job->precision));
+}
+
+/* The `batch` knob: `wanted`, or as many images as have these `elements` of local memory each. */
+static uint64_t choose_batch(cls_job *job, uint64_t wanted, uint64_t elements) {
+  uint64_t room = job->device->local_bytes / (elements * real_bytes(job));
+  return cls_knob(job, "batch", cls_min(wanted, cls_power_below(room)));
+}
+
+static uint64_t images_for_each_unit(const cls_job *job) {
+  return cls_divide_up(job->size[0], job->device->compute_units);
+}
+
+/* A convolution's tile is `strip` wide, and as tall as leaves one for each work-item. */
+static void define_shape(cls_job *job, uint64_t group, uint64_t batch, uint64_t strip) {
+  uint64_t rows = batch * SIDE * SIDE / strip / group;
   cls_define(job, "GROUP", group);
   cls_define(job, "BATCH", batch);
-  cls_launch(job, "cifar10", cls_range_1d(cls_divide_up(images, batch) * group, group),
-             cls_arg_buffer("x"), cls_arg_buffer("h1"), cls_arg_buffer("h2"), cls_arg_buffer("w1"),
-             cls_arg_buffer("w2"), cls_arg_buffer("y"), cls_arg_index(images));
+  cls_define(job, "STRIP", strip);
+  cls_define(job, "POOLED", strip / 2);
+  cls_define(job, "FIRST_BAND", cls_max(2, cls_min(8, rows)));
+  cls_define(job, "SECOND_BAND", cls_max(2, cls_min(8, rows / 4)));
+}
+
+static cls_range range_of(const cls_job *job, uint64_t group, uint64_t batch) {
+  return cls_range_1d(cls_divide_up(job->size[0], batch) * group, group);
+}
+
+/* A batch fills two registers, once every core has work. */
+static cls_range shape_for_cpu(cls_job *job) {
+  uint64_t width = register_width(job), two = cls_min(16, 2 * width);
+  uint64_t group = cls_group_size(job, 1);
+  uint64_t batch =
+      choose_batch(job, images_for_each_unit(job) > width ? two : width, HIDDEN + FEATURES);
+  require_local(job, batch * (HIDDEN + FEATURES) * real_bytes(job));
+  cls_define(job, "REGISTERS", cls_min(4, cls_divide_up(batch, width)));
+  define_shape(job, group, batch, two);
+  return range_of(job, group, batch);
+}
+
+/* How a GPU's work-items share the dense layers' sums, as far as local memory allows. */
+static void share_sums(cls_job *job, uint64_t group, uint64_t batch, uint64_t width) {
+  uint64_t room = job->device->local_bytes / real_bytes(job) / batch;
+  uint64_t split = cls_min(8, group);
+  uint64_t images = cls_max(cls_min(batch, 2 * width), batch * split / group);
+  uint64_t round = cls_min(128, width * group * images / (batch * split));
+  while (round > width && HIDDEN + split * (round + width) >= room)
+    round /= 2;
+  uint64_t slices = cls_max(8, cls_min(32, group / batch));
+  while (slices > 8 && HIDDEN + CLASSES * slices >= room)
+    slices /= 2;
+  uint64_t parts = cls_max(split * (round + width), CLASSES * slices);
+  require_local(job, batch * (HIDDEN + parts) * real_bytes(job));
+  cls_define(job, "WIDTH", width);
+  cls_define(job, "SPLIT", split);
+  cls_define(job, "IMAGES", images);
+  cls_define(job, "ROUND", round);
+  cls_define(job, "SLICES", slices);
+  cls_define(job, "PARTS", parts);
+}
+
+/* Large batches share the reading of the weights, but take many registers, and leave few
+   work-items to a compute unit that has few images. */
+static cls_range shape_for_gpu(cls_job *job) {
+  uint64_t width = 16 / real_bytes(job), share = images_for_each_unit(job);
+  bool is_large = share > 8 && job->device->has_dedicated_local;
+  uint64_t group = cls_group_size(job, share > 8 ? 128 : 256);
+  uint64_t batch = choose_batch(job, is_large ? 8 : cls_min(4, power_above(share)), 2 * HIDDEN);
+  share_sums(job, group, batch, width);
+  define_shape(job, group, batch, width);
+  return range_of(job, group, batch);
+}
+
+static void tuned(cls_job *job) {
+  cls_program(job, cls_takes_cpu_path(job) ? "network/cifar10_cpu.cl" : "network/cifar10_gpu.cl");
+  cls_range range = define_path(job) ? shape_for_cpu(job) : shape_for_gpu(job);
+  cls_launch(job, "cifar10", range, cls_arg_buffer("x"), cls_arg_buffer("h1"), cls_arg_buffer("h2"),
+             cls_arg_buffer("w1"), cls_arg_buffer("w2"), cls_arg_buffer("y"),
+             cls_arg_index(job->size[0]));
 }
 
 const cls_benchmark cifar10_benchmark = {

@@ -2,43 +2,38 @@
 #include "benchmarks/common/reference.h"
 #include "benchmarks/network/cifar10.h"
 
+/* The dense layers take this many images together, so that each weight is read once for them. */
+enum { BATCH = 32 };
+
 typedef struct {
-  double h1[FILTER * FILTER], h2[FILTER * FILTER];
-  double w1[FEATURES * HIDDEN], w2[HIDDEN * CLASSES]; /* transposed: a row for each input */
+  double h1[FILTER * FILTER], h2[FILTER * FILTER], w1[HIDDEN * FEATURES], w2[CLASSES * HIDDEN];
   double gain; /* the usual size of a score, for features of norm 1 */
 } network;
 
+/* A single sum would wait for each addition. */
 static double norm(const double *values, size_t count) {
-  double squares = 0;
-  for (size_t at = 0; at < count; at++)
-    squares += values[at] * values[at];
-  return sqrt(squares);
-}
-
-static void read_transposed(cls_job *job, const char *name, size_t rows, size_t columns,
-                            double *transposed) {
-  double line[HIDDEN];
-  for (size_t row = 0; row < rows; row++) {
-    cls_read(job, name, row * columns, columns, line);
-    for (size_t column = 0; column < columns; column++)
-      transposed[column * rows + row] = line[column];
-  }
+  double squares[4] = {0};
+  for (size_t at = 0; at < count / 4 * 4; at += 4)
+    for (size_t lane = 0; lane < 4; lane++)
+      squares[lane] += values[at + lane] * values[at + lane];
+  for (size_t lane = 0; lane < count % 4; lane++)
+    squares[lane] += values[count - 1 - lane] * values[count - 1 - lane];
+  return sqrt(squares[0] + squares[1] + squares[2] + squares[3]);
 }
 
 static const network *read_network(cls_job *job) {
   network *net = cls_allocate(job, 1, sizeof *net);
   cls_read(job, "h1", 0, CLS_LENGTH(net->h1), net->h1);
   cls_read(job, "h2", 0, CLS_LENGTH(net->h2), net->h2);
-  read_transposed(job, "w1", HIDDEN, FEATURES, net->w1);
-  read_transposed(job, "w2", CLASSES, HIDDEN, net->w2);
+  cls_read(job, "w1", 0, CLS_LENGTH(net->w1), net->w1);
+  cls_read(job, "w2", 0, CLS_LENGTH(net->w2), net->w2);
   net->gain = norm(net->w1, CLS_LENGTH(net->w1)) * norm(net->w2, CLS_LENGTH(net->w2)) /
               sqrt(FEATURES * HIDDEN * CLASSES);
   return net;
 }
 
-static void rectify(double *values, size_t count) {
-  for (size_t at = 0; at < count; at++)
-    values[at] = values[at] > 0 ? values[at] : 0;
+static double larger(double a, double b) {
+  return a > b ? a : b;
 }
 
 static void normalise(double *values, size_t count) {
@@ -47,43 +42,51 @@ static void normalise(double *values, size_t count) {
 }
 
 /* In place, with its relu. */
-static void convolve(double *image, size_t side, const double *filter) {
-  double padded[SIDE + 2][SIDE + 2] = {{0}};
+static void convolve(double *restrict image, size_t side, const double *restrict filter) {
+  double padded[SIDE + 2][SIDE + 2];
+  memset(padded[0], 0, sizeof *padded);
+  memset(padded[side + 1], 0, sizeof *padded);
+  for (size_t row = 0; row < side; row++) {
+    padded[row + 1][0] = padded[row + 1][side + 1] = 0;
+    for (size_t column = 0; column < side; column++)
+      padded[row + 1][column + 1] = image[row * side + column];
+  }
   for (size_t row = 0; row < side; row++)
-    memcpy(&padded[row + 1][1], image + row * side, side * sizeof *image);
-  memset(image, 0, side * side * sizeof *image);
-  for (size_t row = 0; row < side; row++)
-    for (size_t p = 0; p < FILTER; p++)
-      for (size_t column = 0; column < side; column++) {
-        const double *near = &padded[row + p][column], *weights = filter + p * FILTER;
-        image[row * side + column] +=
-            near[0] * weights[0] + near[1] * weights[1] + near[2] * weights[2];
-      }
-  rectify(image, side * side);
+    for (size_t column = 0; column < side; column++) {
+      double sum = 0;
+#pragma GCC unroll 9
+      for (size_t tap = 0; tap < FILTER * FILTER; tap++)
+        sum += padded[row + tap / FILTER][column + tap % FILTER] * filter[tap];
+      image[row * side + column] = larger(sum, 0);
+    }
 }
 
-static double larger(double a, double b) {
-  return a > b ? a : b;
-}
-
-/* In place: a result never lies past the tile that it comes from. */
-static void pool(double *image, size_t side) {
+static void pool(const double *restrict image, size_t side, double *restrict pooled) {
   for (size_t row = 0; row < side / 2; row++)
     for (size_t column = 0; column < side / 2; column++) {
       const double *tile = image + 2 * (row * side + column);
-      image[row * side / 2 + column] =
+      pooled[row * side / 2 + column] =
           larger(larger(tile[0], tile[1]), larger(tile[side], tile[side + 1]));
     }
 }
 
-/* With its relu. */
-static void apply_dense(const double *restrict inputs, size_t count, const double *restrict weights,
-                        double *restrict outputs, size_t neurons) {
-  memset(outputs, 0, neurons * sizeof *outputs);
-  for (size_t at = 0; at < count; at++, weights += neurons)
-    for (size_t neuron = 0; neuron < neurons; neuron++)
-      outputs[neuron] += inputs[at] * weights[neuron];
-  rectify(outputs, neurons);
+/* With its relu. Eight terms at a time spare seven passes over the sums. */
+static void apply_dense(double (*restrict inputs)[BATCH], size_t count, const double *weights,
+                        double (*restrict outputs)[BATCH], size_t neurons) {
+  for (size_t neuron = 0; neuron < neurons; neuron++, weights += count) {
+    double *sums = outputs[neuron];
+    memset(sums, 0, sizeof *outputs);
+    for (size_t at = 0; at < count; at += 8)
+      for (size_t image = 0; image < BATCH; image++) {
+        double sum = sums[image];
+#pragma GCC unroll 8
+        for (size_t term = 0; term < 8; term++)
+          sum += inputs[at + term][image] * weights[at + term];
+        sums[image] = sum;
+      }
+    for (size_t image = 0; image < BATCH; image++)
+      sums[image] = larger(sums[image], 0);
+  }
 }
 
 static void softmax(double *scores) {
@@ -99,34 +102,66 @@ static void softmax(double *scores) {
 /* Returns the size that the scores would have without cancellation in the second convolution.
    Roundings of either sign add up as the terms do, so the scores' errors are a few roundoffs of
    that; the sum of magnitudes would be hundreds of times more, and pass anything in fp16. */
-static double infer(const network *net, double *image, double *y) {
-  const size_t half = SIDE / 2;
-  double hidden[HIDDEN];
+static double find_features(const network *net, double *image, double *features) {
+  enum { HALF = SIDE / 2, PLANE = HALF * HALF };
+  double plane[PLANE];
   convolve(image, SIDE, net->h1);
-  pool(image, SIDE);
-  normalise(image, half * half);
-  double uncancelled = norm(image, half * half) * norm(net->h2, CLS_LENGTH(net->h2)) / 2;
-  convolve(image, half, net->h2);
-  normalise(image, half * half);
-  pool(image, half);
-  apply_dense(image, FEATURES, net->w1, hidden, HIDDEN);
-  apply_dense(hidden, HIDDEN, net->w2, y, CLASSES);
-  softmax(y);
-  return net->gain * larger(uncancelled, norm(image, FEATURES));
+  pool(image, SIDE, plane);
+  normalise(plane, PLANE);
+  double uncancelled = norm(plane, PLANE) * norm(net->h2, CLS_LENGTH(net->h2)) / 2;
+  convolve(plane, HALF, net->h2);
+  normalise(plane, PLANE);
+  pool(plane, HALF, features);
+  return net->gain * larger(uncancelled, norm(features, FEATURES));
 }
 
-void cifar10_verify(cls_job *job) {
-  const network *net = read_network(job);
+static void verify_batch(cls_job *job, const network *net, uint64_t first, size_t count) {
   /* Either is about seven deviations: of sums over 384 terms, or, in fp16, of storing each layer's
      results as halves. */
   double roundings =
       job->precision == CLS_FP16 ? 8 * cls_roundoff(CLS_FP16) / cls_roundoff(CLS_FP32) : 64;
-  double image[SIDE * SIDE], y[CLASSES], scales[CLASSES];
-  for (uint64_t at = 0; at < job->size[0]; at++) {
-    cls_read(job, "x", at * CLS_LENGTH(image), CLS_LENGTH(image), image);
-    double score_size = infer(net, image, y); /* a score's error is its probability's, relatively */
-    for (size_t label = 0; label < CLASSES; label++)
-      scales[label] = y[label] * (1 + score_size);
-    cls_expect(job, "y", at * CLASSES, CLASSES, y, .scale = scales, .roundings = roundings);
+  _Alignas(32) double features[FEATURES][BATCH] = {{0}}, hidden[HIDDEN][BATCH],
+                      scores[CLASSES][BATCH];
+  double image[SIDE * SIDE], found[FEATURES], score_sizes[BATCH], y[CLASSES], scales[CLASSES];
+  for (size_t at = 0; at < count; at++) {
+    cls_read(job, "x", (first + at) * CLS_LENGTH(image), CLS_LENGTH(image), image);
+    score_sizes[at] = find_features(net, image, found);
+    for (size_t feature = 0; feature < FEATURES; feature++)
+      features[feature][at] = found[feature];
   }
+  apply_dense(features, FEATURES, net->w1, hidden, HIDDEN);
+  apply_dense(hidden, HIDDEN, net->w2, scores, CLASSES);
+  for (size_t at = 0; at < count; at++) {
+    for (size_t label = 0; label < CLASSES; label++)
+      y[label] = scores[label][at];
+    softmax(y);
+    /* A score's error is its probability's, relatively. */
+    for (size_t label = 0; label < CLASSES; label++)
+      scales[label] = y[label] * (1 + score_sizes[at]);
+    cls_expect(job, "y", (first + at) * CLASSES, CLASSES, y, .scale = scales,
+               .roundings = roundings);
+  }
+}
+
+__attribute__((flatten)) static void verify_all(cls_job *job) {
+  const network *net = read_network(job);
+  for (uint64_t first = 0; first < job->size[0]; first += BATCH)
+    verify_batch(job, net, first, (size_t)cls_min(BATCH, job->size[0] - first));
+}
+
+#ifdef __x86_64__
+/* The same operations in the same order, on wider vectors than a portable build may use. */
+__attribute__((flatten, target("avx"))) static void verify_all_with_avx(cls_job *job) {
+  verify_all(job);
+}
+#endif
+
+void cifar10_verify(cls_job *job) {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx")) {
+    verify_all_with_avx(job);
+    return;
+  }
+#endif
+  verify_all(job);
 }
