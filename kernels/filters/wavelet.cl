@@ -1,5 +1,6 @@
-/* The wavelet transform, WIDTH pairs at a time. The details start SKEW elements into a vector of y,
-   so a work-item's details lag its coarse values by as many pairs, and both stores are aligned. */
+/* The wavelet transform in registers, WIDTH pairs at a time. The details start SKEW elements into a
+   vector of y, so a work-item's details lag its coarse values by as many pairs, and both stores are
+   aligned. */
 #include "common/lanes.cl"
 #include "filters/wavelet_formula.cl"
 
@@ -7,32 +8,16 @@
 #define BEFORE ((2 * SKEW + 4 + WIDTH - 1) / WIDTH * WIDTH)
 #define AFTER ((4 + WIDTH - 1) / WIDTH * WIDTH)
 
-/* AVX picks every other float with one instruction, if each eight may come in this order. The
-   filters do not mind, and the same exchange puts their results right. */
-#if defined(__AVX__) && !defined(PRECISION_FP64) && WIDTH == 16
-#define EXCHANGED(v) (v).s0145236789cdabef
-#else
-#define EXCHANGED(v) (v)
-#endif
-
 INLINED void transform_inner(global const storage *x, global storage *y, index_t j, index_t n) {
   x += 2 * j;
-#if defined(CPU_PATH) && WIDTH > 1
-  READ_AHEAD(x);
-  READ_AHEAD(x + WIDTH);
-#define EVERY_OTHER(m, lanes)                                                                      \
-  ((REAL(WIDTH))(LOAD(WIDTH, x, m).lanes, LOAD(WIDTH, x, (m) + WIDTH).lanes))
-#define SAMPLES(m) EXCHANGED((m)&1 ? EVERY_OTHER((m)-1, odd) : EVERY_OTHER(m, even))
-#else
   real line[BEFORE + 2 * WIDTH + AFTER];
   UNROLLED for (int at = -BEFORE; at < 2 * WIDTH + AFTER; at += WIDTH) {
     const REAL(WIDTH) value = LOAD_ALIGNED(WIDTH, x, at);
     SPREAD(WIDTH, value, line, BEFORE + at);
   }
-#define SAMPLES(m) EXCHANGED(GATHER(WIDTH, line, BEFORE + (m), 2))
-#endif
-  const REAL(WIDTH) coarse = EXCHANGED(COARSE(SAMPLES));
-  const REAL(WIDTH) detail = EXCHANGED(DETAIL(SAMPLES, -2 * SKEW));
+#define SAMPLES(m) GATHER(WIDTH, line, BEFORE + (m), 2)
+  const REAL(WIDTH) coarse = COARSE(SAMPLES);
+  const REAL(WIDTH) detail = DETAIL(SAMPLES, -2 * SKEW);
   STORE_OUTPUT(WIDTH, coarse, y, j);
   STORE_OUTPUT(WIDTH, detail, y, n / 2 + j - SKEW);
 }

@@ -5,9 +5,12 @@
 
 #if ALIGNED
 #define GET LOAD_ALIGNED
-#define PUT STORE_OUTPUT
 #else
 #define GET LOAD
+#endif
+#if ALIGNED || defined(BYPASS_CACHE)
+#define PUT STORE_OUTPUT
+#else
 #define PUT STORE
 #endif
 
@@ -38,10 +41,21 @@
 
 kernel void maxpool(global const storage *restrict x, global storage *restrict y, index_t rows,
                     index_t columns) {
-  const index_t row = get_global_id(1), across = columns / WINDOW;
+  const index_t row = get_global_id(1);
+  index_t across = columns / WINDOW;
   if (row >= rows / WINDOW)
     return;
   x += row * WINDOW * columns;
   y += row * across;
+#if !ALIGNED && defined(BYPASS_CACHE)
+  /* Such stores must be aligned, so the stream starts where y is. */
+  const index_t head = min(across, -(row * across) % WIDTH);
+  ROLLED for (index_t at = get_global_id(0); at < head; at += get_global_size(0)) {
+    POOL(1, at);
+  }
+  x += head * WINDOW;
+  y += head;
+  across -= head;
+#endif
   STREAM(across, POOL);
 }

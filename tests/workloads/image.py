@@ -37,6 +37,7 @@ WORKLOADS = [
              lambda data, params: {"y": normalised(data["x"], int(params["span"]))}),
     Workload("maxpool",
              [{"sizes": "67x531"}, {"sizes": "7x96", "params": {"window": 3}},
+              {"sizes": "8x75", "tuning": {"path": "cpu", "bypass": 1}},
               {"sizes": "41x70", "params": {"window": 13}}],
              lambda data, params: {"y": pooled(data["x"], int(params["window"]))}, FLOATS_AND_INT),
 ]

@@ -3,6 +3,7 @@
 #include "benchmarks/common/stream.h"
 
 enum { REACH = 4 }; /* of the longer filter, to each side */
+enum { CACHE_LINE = 64 };
 
 static const char *broken_rule(const cls_job *job) {
   return job->size[0] % 2 || job->size[0] < 6 ? "the size must be even, and 6 or more" : NULL;
@@ -27,12 +28,12 @@ static void naive(cls_job *job) {
 
 static void tuned(cls_job *job) {
   uint64_t pairs = job->size[0] / 2;
-  cls_program(job, "filters/wavelet.cl");
-  bool cpu = define_path(job);
+  bool cpu = cls_takes_cpu_path(job);
+  bool is_staged = cpu && cls_group_size(job, 1) == 1;
+  cls_program(job, is_staged ? "filters/wavelet_staged.cl" : "filters/wavelet.cl");
+  uint64_t width = cls_knob(job, "width", cpu ? stream_width(job) : cls_min(4, stream_width(job)));
   uint64_t skew =
-      pairs % cls_knob(job, "width", cpu ? stream_width(job) : cls_min(4, stream_width(job)));
-  if (job->device->is_cpu && job->precision == CLS_FP16)
-    cls_knob(job, "bypass", 0); /* two streams of half cache lines would not combine */
+      pairs % (is_staged ? cls_max(width, CACHE_LINE / cls_type_bytes(job->precision)) : width);
   cls_define(job, "SKEW", skew);
   launch(job, stream_tuned(job, pairs + skew, 4));
 }

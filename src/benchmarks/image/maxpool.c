@@ -77,8 +77,7 @@ static void pool_small(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
   define_path(job);
   cls_define(job, "WINDOW", window);
   cls_define(job, "ALIGNED", is_aligned);
-  if (is_aligned)
-    define_bypass(job, rows * columns * cls_type_bytes(job->precision));
+  define_bypass(job, rows * columns * cls_type_bytes(job->precision));
   cls_launch(job, "maxpool",
              cls_range_2d(cls_divide_up(across, tile.width * tile.unroll), rows / window,
                           tile.group, down),

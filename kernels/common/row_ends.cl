@@ -1,0 +1,18 @@
+/* Stores a vector of WIDTH that may reach past either end of its row. */
+#ifndef ROW_ENDS_CL
+#define ROW_ENDS_CL
+
+#include "common/lanes.cl"
+
+/* Stores the lanes of a vector that lie in the row; `column` may have wrapped below zero. */
+INLINED void store_part(REAL(WIDTH) value, global storage *y, index_t at, index_t column,
+                        index_t columns) {
+  real lanes[WIDTH];
+  SPREAD(WIDTH, value, lanes, 0);
+  UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
+    if (column + lane < columns)
+      STORE(1, lanes[lane], y, at + lane);
+  }
+}
+
+#endif
