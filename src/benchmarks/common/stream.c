@@ -117,6 +117,21 @@ cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident) {
   return cls_range_1d(cls_min(tiles, cls_knob(job, "partitions", partitions)) * group, group);
 }
 
+static void zeros(cls_job *job, const void *context, uint64_t first, size_t count, double *values) {
+  (void)job, (void)context, (void)first;
+  memset(values, 0, count * sizeof *values);
+}
+
+bool define_one_launch(cls_job *job, cls_range range, bool may_fuse) {
+  cls_declare(job, .name = "arrivals", .role = CLS_TABLE, .type = CLS_UINT32, .generate = zeros);
+  if (groups_of(range) == 1)
+    return true;
+  if (!may_fuse || job->device->is_cpu || !cls_builds(job, "common/last_group_trial.cl", ""))
+    return false;
+  cls_define(job, "ONE_LAUNCH", 1);
+  return true;
+}
+
 cls_range image_range_naive(const cls_job *job, uint64_t rows, uint64_t columns) {
   uint64_t across = cls_min(16, usual_group(job));
   return cls_range_2d(columns, rows, across, usual_group(job) / across);

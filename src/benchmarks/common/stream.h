@@ -11,7 +11,7 @@
 #define STREAM_KNOBS CLS_PATH_KNOB, CLS_GROUP_KNOB, WIDTH_KNOB, UNROLL_KNOB
 #define REDUCTION_KNOBS STREAM_KNOBS, \
   {"sub_group", "Work-items that share a group's sum", CLS_INTEGER, NULL, 1, 128, CLS_POWER_OF_TWO, NULL}, \
-  {"partitions", "Groups that share the array", CLS_INTEGER, NULL, 1, 1 << 20, CLS_ANY, NULL}
+   {"partitions", "Groups that share the array", CLS_INTEGER, NULL, 1, 1 << 20, CLS_ANY, NULL}
 /* clang-format on */
 
 /* The knobs of an element-wise benchmark. */
@@ -64,6 +64,10 @@ cls_range reduction_naive(cls_job *job, uint64_t count);
 
 /* `resident` is how many of the kernel's groups a GPU's compute unit holds at once. */
 cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident);
+
+/* Declares `arrivals`, and returns whether one launch finishes the reduction: it has one group, or
+   may fuse and the device can tell which group ends last, as in kernels/common/last_group.cl. */
+bool define_one_launch(cls_job *job, cls_range range, bool may_fuse);
 
 /* The bound of a sum of `count` terms of one sign, in roundoffs of the sum. */
 double long_sum_roundings(const cls_job *job, uint64_t count);

@@ -32,33 +32,34 @@ static void plan(cls_job *job) {
   cls_declare(job, .name = "r", .role = CLS_OUTPUT, .shape = {1});
 }
 
-static void launch(cls_job *job, cls_range range) {
+static void launch(cls_job *job, cls_range range, bool may_fuse) {
   uint64_t group = range.group[0], partitions = range.global[0] / group, n = elements(job);
   cls_type real = cls_arithmetic_type(job->precision);
   require_local(job, 5 * group * cls_type_bytes(real));
   cls_declare(job, .name = "partials", .role = CLS_SCRATCH, .type = real, .shape = {5, partitions});
+  bool is_finished = define_one_launch(job, range, may_fuse);
   cls_launch(job, "correlate_partitions", range, cls_arg_buffer("a"), cls_arg_buffer("b"),
-             cls_arg_buffer("partials"), cls_arg_buffer("r"), cls_arg_index(n));
-  if (partitions > 1)
+             cls_arg_buffer("partials"), cls_arg_buffer("r"), cls_arg_index(n),
+             cls_arg_buffer("arrivals"));
+  if (!is_finished)
     cls_launch(job, "correlate_finish", cls_range_1d(group, group), cls_arg_buffer("partials"),
                cls_arg_buffer("r"), cls_arg_index(partitions), cls_arg_index(n));
 }
 
 static void naive(cls_job *job) {
   cls_program(job, "image/correlation2d.cl");
-  launch(job, reduction_naive(job, elements(job)));
+  launch(job, reduction_naive(job, elements(job)), false);
 }
 
 static void tuned(cls_job *job) {
   uint64_t n = elements(job);
   cls_program(job, "image/correlation2d.cl");
-  /* Five vectors of sums leave a GPU's registers room for half as many groups as dot has. */
-  if (!cls_takes_cpu_path(job))
-    cls_knob(job, "width", cls_min(4, stream_width(job)));
+  define_path(job);
+  /* Five sums leave a GPU's registers room for fewer groups than dot has. */
   cls_range range = reduction_tuned(job, n, 4);
   uint64_t lanes = range.global[0] * cls_knob(job, "width", 1);
   require_short_chain(job, n / lanes + range.global[0] / range.group[0] / range.group[0], n);
-  launch(job, range);
+  launch(job, range, true);
 }
 
 static double mean_of(cls_job *job, const char *image) {

@@ -12,25 +12,27 @@ static void plan(cls_job *job) {
   cls_exact_run(job, 0);
 }
 
-static void launch(cls_job *job, cls_range range) {
+static void launch(cls_job *job, cls_range range, bool may_fuse) {
   uint64_t group = range.group[0], partitions = range.global[0] / group;
   cls_declare(job, .name = "partials", .role = CLS_SCRATCH, .shape = {partitions},
               .type = cls_arithmetic_type(job->precision));
+  bool is_finished = define_one_launch(job, range, may_fuse);
   cls_launch(job, "dot_partitions", range, cls_arg_buffer("a"), cls_arg_buffer("b"),
-             cls_arg_buffer("partials"), cls_arg_buffer("result"), cls_arg_index(job->size[0]));
-  if (partitions > 1)
+             cls_arg_buffer("partials"), cls_arg_buffer("result"), cls_arg_index(job->size[0]),
+             cls_arg_buffer("arrivals"));
+  if (!is_finished)
     cls_launch(job, "dot_finish", cls_range_1d(group, group), cls_arg_buffer("partials"),
                cls_arg_buffer("result"), cls_arg_index(partitions));
 }
 
 static void naive(cls_job *job) {
   cls_program(job, "stream/dot.cl");
-  launch(job, reduction_naive(job, job->size[0]));
+  launch(job, reduction_naive(job, job->size[0]), false);
 }
 
 static void tuned(cls_job *job) {
   cls_program(job, "stream/dot.cl");
-  launch(job, reduction_tuned(job, job->size[0], 8));
+  launch(job, reduction_tuned(job, job->size[0], 8), true);
 }
 
 static void verify(cls_job *job) {
