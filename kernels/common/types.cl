@@ -70,24 +70,40 @@ typedef int offset_t;
 #define LOAD(n, p, i) LOAD_HALVES(n, (p) + (i))
 #define STORE(n, value, p, i) STORE_HALVES(n, value, (p) + (i))
 
+/* NVIDIA's compiler would shift a word's upper half down, though the hardware can pick either. */
+#ifdef __NV_CL_C_VERSION
+float2 widen_word(uint word) {
+  float low, high;
+  __asm__("{.reg .b16 l, h; mov.b32 {l, h}, %2; cvt.f32.f16 %0, l; cvt.f32.f16 %1, h;}"
+          : "=f"(low), "=f"(high)
+          : "r"(word));
+  return (float2)(low, high);
+}
+#define WIDEN_WORD widen_word
+#define WIDEN(n, part, bits) (REAL(n))(JOIN(unpack, part)((bits).lo), JOIN(unpack, part)((bits).hi))
+#else
+#define WIDEN_WORD(bits) vload_half2(0, (const half *)&(bits))
+#define WIDEN(n, part, bits) JOIN(vload_half, n)(0, (const half *)&(bits))
+#endif
+
 /* NVIDIA's compiler splits vloada_half and vstorea_half into accesses of two bytes, so the bits
    travel as integers, and are converted in registers. */
-#define DEFINE_PACKING(n, bits)                                                                    \
+#define DEFINE_PACKING(n, bits, unpacked)                                                          \
   typedef bits JOIN(packed, n);                                                                    \
   typedef bits JOIN(unaligned, n) __attribute__((aligned(2)));                                     \
   REAL(n) JOIN(unpack, n)(bits halves) {                                                           \
-    return BY_WIDTH(n, LOAD_HALF, JOIN(vload_half, n))(0, (const half *)&halves);                  \
+    return unpacked;                                                                               \
   }                                                                                                \
   bits JOIN(pack, n)(REAL(n) value) {                                                              \
     bits halves;                                                                                   \
     BY_WIDTH(n, STORE_HALF, JOIN(vstore_half, n))(value, 0, (half *)&halves);                      \
     return halves;                                                                                 \
   }
-DEFINE_PACKING(1, ushort)
-DEFINE_PACKING(2, uint)
-DEFINE_PACKING(4, uint2)
-DEFINE_PACKING(8, uint4)
-DEFINE_PACKING(16, uint8)
+DEFINE_PACKING(1, ushort, LOAD_HALF(0, (const half *)&halves))
+DEFINE_PACKING(2, uint, WIDEN_WORD(halves))
+DEFINE_PACKING(4, uint2, WIDEN(4, 2, halves))
+DEFINE_PACKING(8, uint4, WIDEN(8, 4, halves))
+DEFINE_PACKING(16, uint8, WIDEN(16, 8, halves))
 #define PACKED(n) JOIN(packed, n)
 #define PACK(n, value) JOIN(pack, n)(value)
 #define UNPACK(n, bits) JOIN(unpack, n)(bits)

@@ -65,7 +65,8 @@ INLINED void stage(global const storage *source, index_t first, index_t length, 
     }                                                                                              \
   }
 #else
-/* A window of samples slides through registers, one vector for each WIDTH taps. */
+/* A window of samples slides through registers, one vector for each WIDTH taps. Where one chunk
+   holds the filter, its last PADDING taps are zeros. */
 #define ACCUMULATE(sums, samples, weights)                                                         \
   real line[CHUNK + OUTPUTS];                                                                      \
   UNROLLED for (int u = DEPTH + VECTORS - 1; u >= 0; u--) {                                        \
@@ -78,7 +79,8 @@ INLINED void stage(global const storage *source, index_t first, index_t length, 
     SPREAD(WIDTH, some, factors, 0);                                                               \
     UNROLLED for (int lag = 0; lag < WIDTH; lag++) {                                               \
       UNROLLED for (int v = 0; v < VECTORS; v++) {                                                 \
-        sums[v] += GATHER(WIDTH, line, (u + v + 1) * WIDTH - lag, 1) * factors[lag];               \
+        if ((DEPTH - 1 - u) * WIDTH + lag < CHUNK - PADDING)                                       \
+          sums[v] += GATHER(WIDTH, line, (u + v + 1) * WIDTH - lag, 1) * factors[lag];             \
       }                                                                                            \
     }                                                                                              \
   }

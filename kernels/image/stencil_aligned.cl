@@ -35,7 +35,11 @@ INLINED void compute_block(global const storage *x, global const storage *h, glo
                            const bool checks) {
   const PACKED(WIDTH) tail = load_tail(x, rows * columns);
   real weights[TALL * BROAD];
-  UNROLLED for (int at = 0; at < TALL * BROAD; at++) {
+  UNROLLED for (int at = 0; at + 4 <= TALL * BROAD; at += 4) {
+    const REAL(4) some = LOAD_ALIGNED(4, h, at);
+    SPREAD(4, some, weights, at);
+  }
+  UNROLLED for (int at = TALL * BROAD / 4 * 4; at < TALL * BROAD; at++) {
     weights[at] = LOAD(1, h, at);
   }
   REAL(WIDTH) sums[ROWS] = {0}, centres[ROWS];

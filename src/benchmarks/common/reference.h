@@ -36,23 +36,10 @@ static inline void add_terms(double *restrict sums, double *restrict scales,
   }
 }
 
-/* The same for each of `taps` weights, over values that start one further along each time. */
-static inline void add_filtered(double *restrict sums, double *restrict scales,
-                                const double *restrict values, const double *restrict weights,
-                                size_t taps, size_t count) {
-  size_t tap = 0;
-  for (; tap + 3 <= taps; tap += 3) { /* three at a time spare two passes over the sums */
-    for (size_t at = 0; at < count; at++) {
-      const double *near = values + tap + at;
-      double a = weights[tap] * near[0], b = weights[tap + 1] * near[1];
-      double c = weights[tap + 2] * near[2];
-      sums[at] += a + b + c;
-      scales[at] += fabs(a) + fabs(b) + fabs(c);
-    }
-  }
-  for (; tap < taps; tap++)
-    add_terms(sums, scales, values + tap, weights[tap], count);
-}
+/* The same for each of `taps` weights, over values that start one further along each time. The
+   exact run has no use for scales, and leaves them alone. */
+void add_filtered(const cls_job *job, double *sums, double *scales, const double *values,
+                  const double *weights, size_t taps, size_t count);
 
 /* Local response normalisation of x, given the sum of squares around it. */
 static inline double lrn_response(double x, double squares) {

@@ -47,6 +47,8 @@ static void tuned(cls_job *job) {
   cls_define(job, "VECTORS", vectors);
   cls_define(job, "CHUNK", chunk);
   cls_define(job, "RUN", run);
+  if (!cpu)
+    cls_define(job, "PADDING", chunk - cls_min(chunk, cls_param(job, "taps")));
   launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), tile * run) * group, group));
 }
 
@@ -60,7 +62,7 @@ static void verify_block(cls_job *job, const double *reversed, uint64_t first) {
     size_t some = cls_block_length(tap, end);
     read_padded(job, "x", 0, n, (int64_t)(first + tap) - (int64_t)(taps - 1), count + some - 1,
                 line);
-    add_filtered(sums, scales, line, reversed + tap, some, count);
+    add_filtered(job, sums, scales, line, reversed + tap, some, count);
   }
   cls_expect(job, "y", first, count, sums, .scale = scales,
              .roundings = sum_roundings(job, (double)cls_min(n, taps), sums, scales, count));

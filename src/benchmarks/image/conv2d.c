@@ -44,7 +44,7 @@ static void verify_block(cls_job *job, const double *filter, uint64_t row, uint6
       continue;
     read_padded(job, "x", source * columns, columns, (int64_t)first - (int64_t)(k / 2),
                 count + k - 1, line);
-    add_filtered(sums, scales, line, filter + p * k, k, count);
+    add_filtered(job, sums, scales, line, filter + p * k, k, count);
   }
   cls_expect(job, "y", row * columns + first, count, sums, .scale = scales,
              .roundings = sum_roundings(job, (double)(k * k), sums, scales, count));
