@@ -145,3 +145,16 @@ def test_results_past_the_range_of_fp16_are_blamed_on_the_inputs(runner):
                        {"benchmark": "fft", "variant": "naive", "inputs": {"x": "x.npy"}},
                        precision="fp16", expect=1)
     assert len(rows) == 2 and all("inputs look too large" in row["reason"] for row in rows)
+
+
+def test_a_constant_image_has_no_correlation(runner):
+    save(runner, "a.npy", np.full((64, 80), 0.1))
+    rows = runner.rows({"benchmark": "correlation2d", "inputs": {"a": "a.npy"}},
+                       precision=["fp32", "fp64"], expect=None)
+    assert len(rows) == 2 and all("a is constant" in row["reason"] for row in rows)
+
+
+def test_lrn_takes_the_whole_range_of_fp64(runner):
+    save(runner, "x.npy", np.logspace(-3, 150, 131 * 157).reshape(131, 157))
+    assert_ok(runner.rows({"benchmark": "lrn", "inputs": {"x": "x.npy"},
+                           "tuning": {"path": ["cpu", "gpu"]}}, precision="fp64"))

@@ -33,9 +33,9 @@ constant real root_series[] = {0.99999721, 0.24999558, 0.15771414, 0.1187015};
 #elif defined(CPU_PATH) && defined(__clang__) && defined(__AVX__) && !defined(__AVX512F__)
 /* AVX estimates a reciprocal root within 1.5 x 2^-12, so e is within 0.0022. An answer in halves
    can do with the best straight line, which is within 27 roundoffs. */
-#define ESTIMATE_1 rsqrt
-#define ESTIMATE_2 rsqrt
-#define ESTIMATE_4 __builtin_ia32_rsqrtps
+#define ESTIMATE_1(v) ESTIMATE_4((float4)(v)).x
+#define ESTIMATE_2(v) ESTIMATE_4((v).xyxy).lo
+#define ESTIMATE_4(v) as_float4(__builtin_ia32_rsqrtps(v))
 #define ESTIMATE_8 __builtin_ia32_rsqrtps256
 #define ESTIMATE_16(v) ((float16)(ESTIMATE_8((v).lo), ESTIMATE_8((v).hi)))
 #define ROUGH_ROOT(n, t)                                                                           \

@@ -43,8 +43,8 @@ void add_filtered(const cls_job *job, double *sums, double *scales, const double
 
 /* Local response normalisation of x, given the sum of squares around it. */
 static inline double lrn_response(double x, double squares) {
-  double base = 2 + 0.001 * squares;
-  return x / sqrt(base * sqrt(base));
+  double root = sqrt(2 + 0.001 * squares);
+  return x / (root * sqrt(root));
 }
 
 /* Reads `count` values from position `first` of a line that starts at `start` and has `length`

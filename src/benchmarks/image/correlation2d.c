@@ -62,18 +62,20 @@ static void tuned(cls_job *job) {
   launch(job, range, true);
 }
 
+/* Summed about the first value, so that a constant image's mean is exactly that. */
 static double mean_of(cls_job *job, const char *image) {
-  double values[CLS_BLOCK];
+  double values[CLS_BLOCK], origin;
+  cls_read(job, image, 0, 1, &origin);
   long double total = 0;
   for (uint64_t first = 0; first < elements(job); first += CLS_BLOCK) {
     size_t count = cls_block_length(first, elements(job));
     cls_read(job, image, first, count, values);
     double sum = 0;
     for (size_t at = 0; at < count; at++)
-      sum += values[at];
+      sum += values[at] - origin;
     total += sum;
   }
-  return (double)(total / (long double)elements(job));
+  return origin + (double)(total / (long double)elements(job));
 }
 
 static void verify(cls_job *job) {
