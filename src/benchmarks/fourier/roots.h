@@ -16,6 +16,10 @@ typedef struct {
   double re, im;
 } complex_number;
 
+static inline complex_number complex_product(complex_number a, complex_number b) {
+  return (complex_number){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+}
+
 /* Entries in the table for transforms of up to `length` points. */
 uint64_t roots_count(uint64_t length);
 
@@ -27,8 +31,7 @@ static inline complex_number roots_find(const complex_number *table, size_t span
   size_t steps = span / COARSE_SPAN;
   complex_number fine = table[2 * (size_t)DIRECT_SPAN + steps + (k & (steps - 1))];
   complex_number coarse = table[COARSE_SPAN + (k >> __builtin_ctzll(steps))];
-  return (complex_number){fine.re * coarse.re - fine.im * coarse.im,
-                          fine.re * coarse.im + fine.im * coarse.re};
+  return complex_product(fine, coarse);
 }
 
 /* Declares the table as the buffer `roots`. */

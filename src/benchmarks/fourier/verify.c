@@ -45,6 +45,13 @@ static inline void add_value(tally *sums, double actual, double expected, uint64
   }
 }
 
+/* Point `at` of the expected values belongs at `place` in y. */
+static inline void add_point(tally *sums, const double actual[2], const host_images *expected,
+                             size_t at, uint64_t place) {
+  add_value(sums, actual[0], expected->re[at], 2 * place);
+  add_value(sums, actual[1], expected->im[at], 2 * place + 1);
+}
+
 /* One wrong value among N moves the norm by a share of only 1 / sqrt(N), hence the second check.
    Its scale is the largest value, since a pure tone's errors gather in a few values too. */
 static void judge(cls_job *job, tally sums, uint64_t transform, size_t points) {
@@ -64,15 +71,97 @@ static void compare(cls_job *job, const host_images *expected, uint64_t start, s
   double actual[CLS_BLOCK];
   tally sums = {0};
   for (size_t at = 0; at < count; at++) {
-    uint64_t position = 2 * (start + at);
     if (at % BLOCK_POINTS == 0)
-      cls_read(job, "y", position, cls_block_length(2 * at, 2 * count), actual);
-    add_value(&sums, actual[at % BLOCK_POINTS * 2], expected->re[at], position);
-    add_value(&sums, actual[at % BLOCK_POINTS * 2 + 1], expected->im[at], position + 1);
+      cls_read(job, "y", 2 * (start + at), cls_block_length(2 * at, 2 * count), actual);
+    add_point(&sums, actual + at % BLOCK_POINTS * 2, expected, at, start + at);
     if (((at + 1) & (points - 1)) == 0) {
       judge(job, sums, (start + at) >> bits_of(points), points);
       sums = (tally){0};
     }
+  }
+}
+
+static void verify_whole(cls_job *job, fourier_shape shape, const host_images *images) {
+  size_t points = images->rows * images->columns;
+  for (uint64_t first = 0; first < shape.count; first += images->count) {
+    size_t count = (size_t)cls_min(images->count, shape.count - first);
+    size_t in_a_row = shape.hop == points ? count : 1;
+    for (size_t at = 0; at < count; at += in_a_row)
+      load(job, (first + at) * shape.hop, in_a_row * points, images->re + at * points,
+           images->im + at * points);
+    host_fft(images);
+    compare(job, images, first * points, count * points);
+  }
+}
+
+/* Every `parts`th frequency along a transform's outer axis, from frequency `residue`. Neighbours
+   on that axis are `inner` apart. */
+typedef struct {
+  const host_images *images;
+  size_t parts, residue, inner;
+} comb;
+
+/* exp(-2 pi i k / length), for k below length. */
+static inline complex_number whole_turn(const complex_number *roots, size_t length, size_t k) {
+  complex_number root = roots_find(roots, length / 2, k & (length / 2 - 1));
+  return k < length / 2 ? root : (complex_number){-root.re, -root.im};
+}
+
+/* Those frequencies are the transform of a sum of the signal's parts, each turned. */
+static void load_comb(cls_job *job, comb teeth, uint64_t from) {
+  const host_images *images = teeth.images;
+  size_t points = images->rows * images->columns;
+  unsigned shift = bits_of(teeth.inner);
+  for (size_t first = 0; first < points; first += BLOCK_POINTS) {
+    double values[CLS_BLOCK];
+    complex_number sums[BLOCK_POINTS] = {0};
+    for (size_t part = 0; part < teeth.parts; part++) {
+      complex_number root =
+          whole_turn(images->roots, teeth.parts, part * teeth.residue % teeth.parts);
+      cls_read(job, "x", 2 * (from + part * points + first), CLS_BLOCK, values);
+      for (size_t at = 0; at < BLOCK_POINTS; at++) {
+        complex_number term =
+            complex_product((complex_number){values[2 * at], values[2 * at + 1]}, root);
+        sums[at] = (complex_number){sums[at].re + term.re, sums[at].im + term.im};
+      }
+    }
+    for (size_t at = first; at < first + BLOCK_POINTS; at++) {
+      complex_number turned =
+          complex_product(sums[at - first], whole_turn(images->roots, teeth.parts * points >> shift,
+                                                       teeth.residue * (at >> shift)));
+      images->re[at] = turned.re;
+      images->im[at] = turned.im;
+    }
+  }
+}
+
+static tally compare_comb(cls_job *job, comb teeth, uint64_t start, tally sums) {
+  double actual[CLS_BLOCK];
+  size_t block = SIZE_MAX;
+  for (size_t at = 0; at < teeth.images->rows * teeth.images->columns; at++) {
+    size_t within = at & (teeth.inner - 1);
+    size_t place = (at - within) * teeth.parts + teeth.residue * teeth.inner + within;
+    if (place / BLOCK_POINTS != block) {
+      block = place / BLOCK_POINTS;
+      cls_read(job, "y", 2 * (start + block * BLOCK_POINTS), CLS_BLOCK, actual);
+    }
+    add_point(&sums, actual + place % BLOCK_POINTS * 2, teeth.images, at, start + place);
+  }
+  return sums;
+}
+
+static void verify_in_parts(cls_job *job, fourier_shape shape, const host_images *images,
+                            size_t parts) {
+  size_t points = (size_t)fourier_points(shape);
+  comb teeth = {images, parts, .inner = shape.rows > 1 ? images->columns : 1};
+  for (uint64_t transform = 0; transform < shape.count; transform++) {
+    tally sums = {0};
+    for (teeth.residue = 0; teeth.residue < parts; teeth.residue++) {
+      load_comb(job, teeth, transform * shape.hop);
+      host_fft(images);
+      sums = compare_comb(job, teeth, transform * points, sums);
+    }
+    judge(job, sums, transform, points);
   }
 }
 
@@ -83,23 +172,28 @@ static const complex_number *make_roots(cls_job *job, uint64_t length) {
   return roots;
 }
 
+/* A long transform is checked in parts, where its reference in double would be larger than y. */
+static size_t parts_of(const cls_job *job, fourier_shape shape) {
+  uint64_t wanted = sizeof(double) / cls_type_bytes(job->precision) / cls_power_below(shape.count);
+  uint64_t most =
+      cls_min(fourier_points(shape) / CLS_BLOCK, shape.rows > 1 ? shape.rows : shape.columns);
+  return (size_t)cls_max(1, cls_min(wanted, most));
+}
+
 void fourier_verify(cls_job *job) {
   fourier_shape shape = fourier_shape_of(job);
-  size_t points = (size_t)fourier_points(shape), total = (size_t)cls_max(points, CLS_BLOCK);
+  size_t parts = parts_of(job, shape);
+  size_t points = (size_t)fourier_points(shape) / parts, total = (size_t)cls_max(points, CLS_BLOCK);
+  size_t rows = (size_t)cls_divide_up(shape.rows, parts);
   host_images images = {.re = cls_allocate(job, total, sizeof(double)),
                         .im =
                             (double *)cls_allocate(job, total + STAGGER, sizeof(double)) + STAGGER,
                         .roots = make_roots(job, cls_max(shape.rows, shape.columns)),
-                        .rows = (size_t)shape.rows,
-                        .columns = (size_t)shape.columns,
+                        .rows = rows,
+                        .columns = points / rows,
                         .count = total / points};
-  for (uint64_t first = 0; first < shape.count; first += images.count) {
-    size_t count = (size_t)cls_min(images.count, shape.count - first);
-    size_t in_a_row = shape.hop == points ? count : 1;
-    for (size_t at = 0; at < count; at += in_a_row)
-      load(job, (first + at) * shape.hop, in_a_row * points, images.re + at * points,
-           images.im + at * points);
-    host_fft(&images);
-    compare(job, &images, first * points, count * points);
-  }
+  if (parts > 1)
+    verify_in_parts(job, shape, &images, parts);
+  else
+    verify_whole(job, shape, &images);
 }
