@@ -43,48 +43,72 @@ FOLDED uint reverse(uint value, uint bits) {
   return value >> (reversed_bits - bits);
 }
 
-/* Lists PLACE(lane, size, odd) for each lane. */
-#define PLACE(lane, size, odd) ((lane) + ((lane) & (size) ? WIDTH - (size) : 0) + (odd) * (size))
-#define PLACES_2(at, size, odd) PLACE(at, size, odd), PLACE(at + 1, size, odd)
-#define PLACES_4(at, size, odd) PLACES_2(at, size, odd), PLACES_2(at + 2, size, odd)
-#define PLACES_8(at, size, odd) PLACES_4(at, size, odd), PLACES_4(at + 4, size, odd)
-#define PLACES_16(at, size, odd) PLACES_8(at, size, odd), PLACES_8(at + 8, size, odd)
-#define PLACES(size, odd) JOIN(PLACES_, WIDTH)(0, (size) % WIDTH, odd)
+/* Shuffles of a pair of vectors, each one instruction. Most can only pick within 16 bytes: a QUAD.
+ */
+#ifdef PRECISION_FP64
+#define QUAD 2
+#else
+#define QUAD (WIDTH < 4 ? 2 : 4)
+#endif
+#define HALF_QUAD (QUAD / 2)
+
+/* Each tells which lane of the pair goes to a lane of the first or the `second` result. */
+#define IN_QUAD(lane, which, place) ((which)*WIDTH + (lane) / QUAD * QUAD + (place))
+#define UNZIPPED(lane, second)                                                                     \
+  IN_QUAD(lane, (lane) % QUAD / HALF_QUAD, (lane) % HALF_QUAD * 2 + second)
+#define ZIPPED(lane, second) IN_QUAD(lane, (lane) % 2, (lane) % QUAD / 2 + second * HALF_QUAD)
+#define TRADED(lane, size, second)                                                                 \
+  ((lane) + ((lane) & (size) ? WIDTH - (size) : 0) + second * (size))
+#define TRADED_2(lane, second) TRADED(lane, 2 % WIDTH, second)
+#define TRADED_4(lane, second) TRADED(lane, 4 % WIDTH, second)
+#define TRADED_8(lane, second) TRADED(lane, 8 % WIDTH, second)
+
+#define PLACES_2(RULE, at, second) RULE(at, second), RULE(at + 1, second)
+#define PLACES_4(RULE, at, second) PLACES_2(RULE, at, second), PLACES_2(RULE, at + 2, second)
+#define PLACES_8(RULE, at, second) PLACES_4(RULE, at, second), PLACES_4(RULE, at + 4, second)
+#define PLACES_16(RULE, at, second) PLACES_8(RULE, at, second), PLACES_8(RULE, at + 8, second)
+#define PLACES(RULE, second) JOIN(PLACES_, WIDTH)(RULE, 0, second)
 
 /* PoCL's shuffle2 moves one lane at a time, and a chain of those stays so. */
 #if WIDTH == 1
-#define PICK(pair, size, odd) ((odd) ? pair.im : pair.re)
+#define PICK(pair, RULE, second) ((second) ? pair.im : pair.re)
 #elif defined(__clang__)
-#define PICK(pair, size, odd) __builtin_shufflevector(pair.re, pair.im, PLACES(size, odd))
+#define PICK(pair, RULE, second) __builtin_shufflevector(pair.re, pair.im, PLACES(RULE, second))
 #elif defined(PRECISION_FP64)
-#define PICK(pair, size, odd) shuffle2(pair.re, pair.im, (WIDE(ulong, WIDTH))(PLACES(size, odd)))
+#define PICK(pair, RULE, second)                                                                   \
+  shuffle2(pair.re, pair.im, (WIDE(ulong, WIDTH))(PLACES(RULE, second)))
 #else
-#define PICK(pair, size, odd) shuffle2(pair.re, pair.im, (WIDE(uint, WIDTH))(PLACES(size, odd)))
+#define PICK(pair, RULE, second)                                                                   \
+  shuffle2(pair.re, pair.im, (WIDE(uint, WIDTH))(PLACES(RULE, second)))
 #endif
+#define SHUFFLE(pair, RULE) make_point(PICK(pair, RULE, 0), PICK(pair, RULE, 1))
 
-/* Trades the blocks of `size` lanes at odd places in re for those at even places in im. It undoes
-   itself. With size 1 it parts interleaved numbers; over all sizes it transposes a square. */
-FOLDED point trade(point pair, uint size) {
-#define TRADED(size) make_point(PICK(pair, size, 0), PICK(pair, size, 1))
-  switch (size) {
-  case 1:
-    return TRADED(1);
-  case 2:
-    return TRADED(2);
-  case 4:
-    return TRADED(4);
-  default:
-    return TRADED(8);
-  }
+/* Parts WIDTH interleaved numbers, and leaves number LINE_IN_LANE(lane) in each lane. */
+FOLDED point unzip(point pair) {
+  return SHUFFLE(pair, UNZIPPED);
+}
+#define LINE_IN_LANE(lane)                                                                         \
+  ((lane) / QUAD * HALF_QUAD + (lane) % HALF_QUAD + (lane) % QUAD / HALF_QUAD * (WIDTH / 2))
+
+FOLDED point zip(point pair) {
+  return SHUFFLE(pair, ZIPPED);
 }
 
-/* Which of WIDTH neighbouring numbers is in a lane, once they are parted. */
-#define LINE_IN_LANE(lane) ((lane) / 2 + (lane) % 2 * (WIDTH / 2))
+/* A step on two rows that are `size` apart. Those of all sizes, falling, transpose a square. */
+FOLDED point trade(point pair, uint size) {
+  if (size < QUAD)
+    return zip(pair);
+  if (size == 2)
+    return SHUFFLE(pair, TRADED_2);
+  if (size == 4)
+    return SHUFFLE(pair, TRADED_4);
+  return SHUFFLE(pair, TRADED_8);
+}
 
 FOLDED point table_entry(global const real *restrict roots, uint at, bool spreads) {
   global const lanes *run = (global const lanes *)(roots + 2 * at);
   if (spreads && WIDTH > 1)
-    return trade(make_point(run[0], run[1]), 1);
+    return unzip(make_point(run[0], run[1]));
   const REAL(2) entry = ((global const REAL(2) *)roots)[at];
   return make_point(entry.x, entry.y);
 }

@@ -64,11 +64,6 @@ FOLDED index_t line_target(index_t line) {
   return 2 * ((row * STRIDE + piece * INNER) * LENGTH + line % INNER);
 }
 
-/* Every other pass runs BACKWARD, to begin with the transforms that are still in the cache. */
-FOLDED index_t tile_number(void) {
-  return BACKWARD ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
-}
-
 #define SOURCE (IN_PLACE ? y : x)
 #define TARGET_STRIDE (SORTS ? INNER : STRIDE)
 
@@ -76,7 +71,7 @@ FOLDED index_t tile_number(void) {
 
 FOLDED point level_root(global const real *restrict roots, uint span, index_t line, uint k) {
   return root(roots, DONE * on_axis(span, span), line / INNER % DONE + DONE * on_axis(span, k),
-              INNER == 1 && DONE > 1);
+              INNER == 1 ? DONE > 1 : false);
 }
 
 /* Declares the roots for frequency k of the transforms that a stage joins: one for each level. */

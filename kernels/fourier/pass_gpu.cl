@@ -98,7 +98,9 @@ kernel FIXED_GROUP(GROUP, 1) void fourier_pass(global const storage *restrict x,
                                                index_t hop) {
   local real waiting[SLOTS];
   const uint item = get_local_id(0);
-  const index_t first_line = tile_number() * LINES;
+  /* Every other pass runs BACKWARD, to begin with the transforms that are still in the cache. */
+  const index_t tile = BACKWARD ? get_num_groups(0) - 1 - get_group_id(0) : get_group_id(0);
+  const index_t first_line = tile * LINES;
   point held[POINTS];
 
   const uint start = ITEM_POSITION(SORTS ? OWN_RANK(0) : reverse(OWN_RANK(0), TEAM_BITS) * POINTS);
