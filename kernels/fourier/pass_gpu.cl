@@ -74,14 +74,15 @@ FOLDED uint target_offset(uint k) {
 }
 
 /* Work-items with a whole line each would touch scraps of cache lines. A group that REGROUPS moves
-   its lines as one run instead, and deals the points out through local memory. */
+   its lines as one run instead, and deals the points out through local memory. Unless they
+   are volatile, PoCL 7 moves the last reads past a barrier, into the branch that stores them. */
 #define RUN_SLOT(place) ((place) + (place) / BANKS)
-#define IN_RUN RUN_SLOT(item) + RUN_SLOT(at *GROUP)
-#define IN_LINE(position) RUN_SLOT(item *LENGTH) + (position)
+#define IN_RUN RUN_SLOT(item) + RUN_SLOT(GROUP *(at))
+#define IN_LINE(position) RUN_SLOT(LENGTH *(item)) + (position)
 #define DEAL(part, from, to)                                                                       \
   UNROLLED for (uint at = 0; at < POINTS; at++) waiting[from] = held[at].part;                     \
   barrier(CLK_LOCAL_MEM_FENCE);                                                                    \
-  UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = waiting[to]
+  UNROLLED for (uint at = 0; at < POINTS; at++) held[at].part = ((volatile local real *)waiting)[to]
 #define REGROUP(from, to)                                                                          \
   DEAL(re, from, to);                                                                              \
   barrier(CLK_LOCAL_MEM_FENCE);                                                                    \

@@ -85,8 +85,8 @@ static cls_range gpu_program(cls_job *job, const limits *most, pass trip) {
   while (!regroups && trip.sorts && radix > 2 && trip.length / radix < (radix > 4 ? 8 : 4) &&
          trip.length / radix < most->group)
     radix /= 2;
-  uint64_t team = trip.length / radix;
-  uint64_t lines = cls_min(most->group / team, slices * most->capacity / trip.length);
+  uint64_t team = trip.length >> bits_of(radix);
+  uint64_t lines = cls_min(most->group * radix, slices * most->capacity) >> bits_of(trip.length);
   pass_program(job, "fourier/pass_gpu.cl", trip, 1, radix);
   cls_define(job, "GROUP", lines * team);
   cls_define(job, "SLOTS",

@@ -191,7 +191,7 @@ void fourier_verify(cls_job *job) {
                         .roots = make_roots(job, cls_max(shape.rows, shape.columns)),
                         .rows = rows,
                         .columns = points / rows,
-                        .count = total / points};
+                        .count = total >> bits_of(points)};
   if (parts > 1)
     verify_in_parts(job, shape, &images, parts);
   else
