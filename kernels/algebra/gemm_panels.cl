@@ -4,7 +4,6 @@
    cache. Then it packs BLOCK_a rows of a, which stay in the first, and runs them past each panel
    with a block of sums in vector registers. */
 #include "algebra/gemm_common.cl"
-#include "common/prefetch.cl"
 
 #define VECTORS (BLOCK_b / WIDTH)
 #define vector REAL(WIDTH)
@@ -56,11 +55,11 @@ void prefetch_strip(global const storage *a, index_t pitch, uint panel) {
   const uint share = (DEPTH + PANELS - 1) / PANELS;
 #if TRANS_A
   ROLLED for (uint step = panel * share; step < (panel + 1) * share; step++)
-      PREFETCH(a + step * pitch + BLOCK_a - 1);
+      READ_NEXT_TILE(a + step * pitch + BLOCK_a - 1);
 #else
   REPEAT (row, BLOCK_a, 1)
     REPEAT (step, share, 64 / sizeof(storage))
-      PREFETCH(a + row * pitch + panel * share + step);
+      READ_NEXT_TILE(a + row * pitch + panel * share + step);
 #endif
 }
 
@@ -89,7 +88,7 @@ uint2 pack_vectors(local real *panels, global const storage *b, index_t pitch, u
   const uint2 whole = (uint2)(columns / WIDTH * WIDTH, depth);
   for (uint step = 0; step < depth; step++, b += pitch) {
     ROLLED for (uint column = 0; column < whole.x; column += WIDTH) {
-      PREFETCH(b + 4 * pitch + column);
+      READ_NEXT_TILE(b + 4 * pitch + column);
       *(local vector *)PANEL_AT(column, step) = LOAD(WIDTH, b, column);
     }
   }
@@ -130,7 +129,7 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(GEMM_PARAMETERS) {
         REPEAT (row, BLOCK_a, 1)
           REPEAT (part, VECTORS, 1) {
             sums[row][part] = 0;
-            PREFETCH(PARTIAL((y + row) * n + x + (part + 1) * WIDTH - 1));
+            READ_NEXT_TILE(PARTIAL((y + row) * n + x + (part + 1) * WIDTH - 1));
           }
         _Pragma("unroll 4") for (size_t step = 0; step < depth; step++) {
           REPEAT (row, BLOCK_a, 1)

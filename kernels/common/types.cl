@@ -6,8 +6,6 @@
 #ifndef TYPES_CL
 #define TYPES_CL
 
-#include "common/prefetch.cl"
-
 #define JOIN_NOW(a, b) a##b
 #define JOIN(a, b) JOIN_NOW(a, b)
 
@@ -72,18 +70,19 @@ typedef int offset_t;
 
 /* NVIDIA's compiler would shift a word's upper half down, though the hardware can pick either. */
 #ifdef __NV_CL_C_VERSION
-float2 widen_word(uint word) {
+float2 unpack_word(uint word) {
   float low, high;
   __asm__("{.reg .b16 l, h; mov.b32 {l, h}, %2; cvt.f32.f16 %0, l; cvt.f32.f16 %1, h;}"
           : "=f"(low), "=f"(high)
           : "r"(word));
   return (float2)(low, high);
 }
-#define WIDEN_WORD widen_word
-#define WIDEN(n, part, bits) (REAL(n))(JOIN(unpack, part)((bits).lo), JOIN(unpack, part)((bits).hi))
+#define UNPACK_WORD unpack_word
+#define UNPACK_WORDS(n, part, bits)                                                                \
+  (REAL(n))(JOIN(unpack, part)((bits).lo), JOIN(unpack, part)((bits).hi))
 #else
-#define WIDEN_WORD(bits) vload_half2(0, (const half *)&(bits))
-#define WIDEN(n, part, bits) JOIN(vload_half, n)(0, (const half *)&(bits))
+#define UNPACK_WORD(bits) vload_half2(0, (const half *)&(bits))
+#define UNPACK_WORDS(n, part, bits) JOIN(vload_half, n)(0, (const half *)&(bits))
 #endif
 
 /* NVIDIA's compiler splits vloada_half and vstorea_half into accesses of two bytes, so the bits
@@ -100,10 +99,10 @@ float2 widen_word(uint word) {
     return halves;                                                                                 \
   }
 DEFINE_PACKING(1, ushort, LOAD_HALF(0, (const half *)&halves))
-DEFINE_PACKING(2, uint, WIDEN_WORD(halves))
-DEFINE_PACKING(4, uint2, WIDEN(4, 2, halves))
-DEFINE_PACKING(8, uint4, WIDEN(8, 4, halves))
-DEFINE_PACKING(16, uint8, WIDEN(16, 8, halves))
+DEFINE_PACKING(2, uint, UNPACK_WORD(halves))
+DEFINE_PACKING(4, uint2, UNPACK_WORDS(4, 2, halves))
+DEFINE_PACKING(8, uint4, UNPACK_WORDS(8, 4, halves))
+DEFINE_PACKING(16, uint8, UNPACK_WORDS(16, 8, halves))
 #define PACKED(n) JOIN(packed, n)
 #define PACK(n, value) JOIN(pack, n)(value)
 #define UNPACK(n, bits) JOIN(unpack, n)(bits)
@@ -118,6 +117,20 @@ DEFINE_PACKING(16, uint8, WIDEN(16, 8, halves))
 
 #define LOAD_ALIGNED(n, p, i) UNPACK(n, *(global const PACKED(n) *)((p) + (i)))
 #define STORE_ALIGNED(n, value, p, i) (*(global PACKED(n) *)((p) + (i)) = PACK(n, value))
+
+/* Asks a CPU for the line at any address, even one past a buffer's end: into its first cache with a
+   locality of 3, and its second with 2. OpenCL's own prefetch does nothing on PoCL. */
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__arm__))
+#define ASK_FOR_LINE(address, locality) __builtin_prefetch((const void *)(address), 0, locality)
+#else
+#define ASK_FOR_LINE(address, locality) (void)0
+#endif
+
+/* For data that the next tile needs, which should not push this tile's out of the first cache. */
+#define READ_NEXT_TILE(pointer) ASK_FOR_LINE((size_t)(pointer), 2)
+
+/* A CPU's own prefetcher stops at each page, and falls behind a loop with much arithmetic. */
+#define READ_AHEAD(pointer) ASK_FOR_LINE((size_t)(pointer) + 3072, 3)
 
 /* An aligned load of input that is read from start to end, by a loop with much arithmetic. */
 #define LOAD_INPUT(n, p, i) (READ_AHEAD((p) + (i)), LOAD_ALIGNED(n, p, i))

@@ -19,9 +19,9 @@
 #endif
 #define FETCH_AHEAD                                                                                \
   UNROLLED for (uint each = 0; each * ROUNDS * CACHE_LINE < STRIP_REALS; each++) {                 \
-    PREFETCH(next_source + fetched % STRIP_REALS);                                                 \
+    READ_NEXT_TILE(next_source + fetched % STRIP_REALS);                                           \
     if (FETCHES_TARGET)                                                                            \
-      PREFETCH(next_target + fetched % STRIP_REALS);                                               \
+      READ_NEXT_TILE(next_target + fetched % STRIP_REALS);                                         \
     fetched += CACHE_LINE;                                                                         \
   }
 

@@ -16,7 +16,7 @@ FOLDED void gather_along(local point *strip, global const storage *x, index_t fi
       const index_t line = min(first_line + LINE_IN_LANE(lane), lines - 1);
       rows[square + lane] = LOAD_LANES(x + line_source(line, hop), first + square);
       if (square == 0)
-        PREFETCH(x + line_source(first_line + WIDTH, hop) + (first + at) * WIDTH);
+        READ_NEXT_TILE(x + line_source(first_line + WIDTH, hop) + (first + at) * WIDTH);
     }
     TRANSPOSE(rows, SQUARES)
     local point *start = strip + SLOT(reverse(first / 2, LENGTH_BITS));
@@ -66,7 +66,7 @@ FOLDED void gather_across(local point *strips, global const storage *source,
       UNROLLED for (uint at = 0; at < POINTS; at++) {
         global const storage *own =
             run + 2 * STRIDE * (SORTS ? at * LENGTH / POINTS : frequency(0, at));
-        PREFETCH(own + ROWS_AHEAD * 2 * STRIDE);
+        READ_NEXT_TILE(own + ROWS_AHEAD * 2 * STRIDE);
         held[at] = load_run(own);
       }
       BUTTERFLIES(0, held)

@@ -66,7 +66,7 @@ kernel void softmax_held(global const storage *restrict x, global real *restrict
   const real top = TEAM_MAX(FOLD(WIDTH, LARGER, highs), shared);
 
   EACH_HELD {
-    PREFETCH(x + PLACE + columns); /* memory would be idle now */
+    READ_NEXT_TILE(x + PLACE + columns); /* memory would be idle now */
     held[step] = EXPONENTIAL(WIDTH, held[step] - top);
     if (IS_INSIDE)
       sums += held[step];

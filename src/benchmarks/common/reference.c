@@ -31,31 +31,15 @@ INLINED void add_all_taps(double *sums, double *scales, const double *values, co
     add_taps(sums, scales, values + tap, weights + tap, 1, count, has_scales);
 }
 
-INLINED void add_for_run(const cls_job *job, double *sums, double *scales, const double *values,
-                         const double *weights, size_t taps, size_t count) {
+static void add_for_run(const cls_job *job, double *sums, double *scales, const double *values,
+                        const double *weights, size_t taps, size_t count) {
   if (job->exact)
     add_all_taps(sums, scales, values, weights, taps, count, false);
   else
     add_all_taps(sums, scales, values, weights, taps, count, true);
 }
 
-#ifdef __x86_64__
-/* The same operations in the same order, so the answers do not depend on the host. */
-__attribute__((target("avx"))) static void add_with_avx(const cls_job *job, double *sums,
-                                                        double *scales, const double *values,
-                                                        const double *weights, size_t taps,
-                                                        size_t count) {
-  add_for_run(job, sums, scales, values, weights, taps, count);
-}
-#endif
-
-void add_filtered(const cls_job *job, double *sums, double *scales, const double *values,
-                  const double *weights, size_t taps, size_t count) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx")) {
-    add_with_avx(job, sums, scales, values, weights, taps, count);
-    return;
-  }
-#endif
-  add_for_run(job, sums, scales, values, weights, taps, count);
-}
+DEFINE_WITH_WIDE_VECTORS(add_filtered,
+                         (const cls_job *job, double *sums, double *scales, const double *values,
+                          const double *weights, size_t taps, size_t count),
+                         add_for_run, job, sums, scales, values, weights, taps, count)

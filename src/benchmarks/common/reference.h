@@ -5,6 +5,24 @@
 #include <clsuite.h>
 #include <math.h>
 
+/* Defines `void name parameters` as a call of `body` with the arguments that follow. Where the host
+   has AVX, which a portable build may not assume, a copy compiled for it runs instead. That does
+   the same operations in the same order, so the answers do not depend on the host. */
+#ifdef __x86_64__
+#define DEFINE_WITH_WIDE_VECTORS(name, parameters, body, ...)                                      \
+  __attribute__((flatten, target("avx"))) static void name##_with_avx parameters {                 \
+    body(__VA_ARGS__);                                                                             \
+  }                                                                                                \
+  void name parameters {                                                                           \
+    (__builtin_cpu_supports("avx") ? name##_with_avx : body)(__VA_ARGS__);                         \
+  }
+#else
+#define DEFINE_WITH_WIDE_VECTORS(name, parameters, body, ...)                                      \
+  void name parameters {                                                                           \
+    body(__VA_ARGS__);                                                                             \
+  }
+#endif
+
 /* The default bound for sums of signed products, in roundoffs of the terms' total magnitude. Their
    partial sums grow only as the square root of the length, so the bound needs no length. */
 enum { SUM_ROUNDINGS = 16 };

@@ -11,7 +11,7 @@
 #define STREAM_KNOBS CLS_PATH_KNOB, CLS_GROUP_KNOB, WIDTH_KNOB, UNROLL_KNOB
 #define REDUCTION_KNOBS STREAM_KNOBS, \
   {"sub_group", "Work-items that share a group's sum", CLS_INTEGER, NULL, 1, 128, CLS_POWER_OF_TWO, NULL}, \
-   {"partitions", "Groups that share the array", CLS_INTEGER, NULL, 1, 1 << 20, CLS_ANY, NULL}
+  {"partitions", "Groups that share the array", CLS_INTEGER, NULL, 1, 1 << 20, CLS_ANY, NULL}
 /* clang-format on */
 
 /* The knobs of an element-wise benchmark. */

@@ -149,19 +149,4 @@ __attribute__((flatten)) static void verify_all(cls_job *job) {
     verify_batch(job, net, first, (size_t)cls_min(BATCH, job->size[0] - first));
 }
 
-#ifdef __x86_64__
-/* The same operations in the same order, on wider vectors than a portable build may use. */
-__attribute__((flatten, target("avx"))) static void verify_all_with_avx(cls_job *job) {
-  verify_all(job);
-}
-#endif
-
-void cifar10_verify(cls_job *job) {
-#ifdef __x86_64__
-  if (__builtin_cpu_supports("avx")) {
-    verify_all_with_avx(job);
-    return;
-  }
-#endif
-  verify_all(job);
-}
+DEFINE_WITH_WIDE_VECTORS(cifar10_verify, (cls_job * job), verify_all, job)
