@@ -3,6 +3,7 @@
 #define BENCHMARKS_ALGEBRA_GEMM_LAUNCH_H
 
 #include "benchmarks/algebra/gemm.h"
+#include "benchmarks/common/stream.h"
 
 typedef struct {
   const char *buffer;
@@ -22,10 +23,6 @@ gemm_launch gemm_launch_of(const cls_job *job);
 
 /* Cuts K into about as many spans as the `splits` knob says, each a multiple of `depth`. */
 void gemm_split(cls_job *job, gemm_launch *launch, uint64_t splits, uint64_t depth);
-
-static inline uint64_t gemm_real_bytes(const cls_job *job) {
-  return cls_type_bytes(cls_arithmetic_type(job->precision));
-}
 
 /* The widest vector, up to `most`, that keeps every row of this length aligned. */
 static inline uint64_t gemm_aligned_width(uint64_t pitch, uint64_t most) {

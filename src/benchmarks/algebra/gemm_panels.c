@@ -7,13 +7,12 @@ enum { STRIP_PADDING = 16 }; /* as in gemm_panels.cl */
 
 static uint64_t panel_bytes(const cls_job *job, const gemm_tile *tile) {
   uint64_t panels = cls_round_up(tile->n, tile->columns) * (tile->depth + 1);
-  return (panels + tile->rows * (tile->depth + STRIP_PADDING + tile->columns)) *
-         gemm_real_bytes(job);
+  return (panels + tile->rows * (tile->depth + STRIP_PADDING + tile->columns)) * real_bytes(job);
 }
 
 /* The sums fill three quarters of the registers, of which CPUs with 512 bits have 32. */
 static gemm_tile panel_tile(cls_job *job, uint64_t width) {
-  gemm_tile tile = {.m = 512, .n = 1024 / gemm_real_bytes(job), .depth = 256};
+  gemm_tile tile = {.m = 512, .n = 1024 / real_bytes(job), .depth = 256};
   tile.rows = cls_knob(job, "rows", 6);
   tile.columns = cls_knob(job, "columns", job->device->vector_width >= 16 ? 4 : 2) * width;
   while (panel_bytes(job, &tile) > job->device->local_bytes && tile.depth > 16)
@@ -47,7 +46,7 @@ static void share_out(cls_job *job, gemm_launch *launch, const gemm_tile *tile) 
 void gemm_panels(cls_job *job) {
   gemm_launch launch = gemm_launch_of(job);
   uint64_t native = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
-  uint64_t width = cls_knob(job, "width", native * sizeof(float) / gemm_real_bytes(job));
+  uint64_t width = cls_knob(job, "width", native * sizeof(float) / real_bytes(job));
   gemm_tile tile = panel_tile(job, width);
   share_out(job, &launch, &tile);
   /* Halves would round the sums between one depth and the next. */

@@ -23,7 +23,7 @@ static bool has_units(cls_job *job, const char *options) {
 
 /* As in gemm_tensor.cl, where a band of sums later takes the stages' place. */
 static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t stages) {
-  uint64_t band = 2 * tile->m / tile->rows * (tile->n + 8) * gemm_real_bytes(job);
+  uint64_t band = 2 * tile->m / tile->rows * (tile->n + 8) * real_bytes(job);
   return cls_max(band, stages * (tile->m + tile->n) * SLICE_ROW_BYTES);
 }
 
@@ -135,7 +135,7 @@ static void record(cls_job *job, const char *options) {
     align_rows(job, &launch);
   cls_define(job, "WIDTH_a", gemm_aligned_width(launch.a.pitch, chunk_of(job)));
   cls_define(job, "WIDTH_b", gemm_aligned_width(launch.b.pitch, chunk_of(job)));
-  cls_define(job, "WIDTH_c", gemm_aligned_width(launch.p.n, CHUNK_BYTES / gemm_real_bytes(job)));
+  cls_define(job, "WIDTH_c", gemm_aligned_width(launch.p.n, CHUNK_BYTES / real_bytes(job)));
   gemm_record(job, &launch, "gemm_tensor", gemm_group_of(&tile));
 }
 

@@ -28,7 +28,7 @@ static uint64_t places(const gemm_tile *tile, uint64_t run) {
 
 /* Two slices of each operand, with the most padding. */
 static uint64_t slice_bytes(const cls_job *job, const gemm_tile *tile, uint64_t run) {
-  return 2 * tile->depth * (places(tile, run) * gemm_real_bytes(job) + 32);
+  return 2 * tile->depth * (places(tile, run) * real_bytes(job) + 32);
 }
 
 /* Only GPUs that tell their warp's size are known to have registers for more than 16 sums. */
@@ -43,7 +43,7 @@ static void offer(candidates *all, gemm_tile tile) {
   all->count += gemm_group_of(&tile) <= job->device->max_group_size &&
                 tile.rows * tile.columns <= (job->device->sub_group_size >= 32 ? most_sums : 16) &&
                 (!all->is_staged ||
-                 slice_bytes(job, &tile, 16 / gemm_real_bytes(job)) <= job->device->local_bytes);
+                 slice_bytes(job, &tile, 16 / real_bytes(job)) <= job->device->local_bytes);
 }
 
 /* Large blocks are all about as fast, so one of their many shapes fits a product's edges, and fills
@@ -99,7 +99,7 @@ void gemm_tiled(cls_job *job) {
   const gemm_problem *p = &launch.p;
   bool is_staged = cls_knob(job, "staged", job->device->has_dedicated_local);
   gemm_tile tile = choose_tile(job, p, is_staged);
-  uint64_t widest = 16 / gemm_real_bytes(job);
+  uint64_t widest = 16 / real_bytes(job);
   uint64_t width = cls_min(cls_knob(job, "width", widest), widest);
   uint64_t run = cls_min(width, cls_power_below(cls_min(tile.rows, tile.columns)));
   uint64_t piece_a = gemm_aligned_width(tile.rows, run), along_k = is_staged ? width : run;

@@ -21,7 +21,7 @@ static double with_last_round(const gemm_tile *tile, uint64_t groups, double reg
 /* The groups of the busiest unit, between a frugal compiler and a lavish one. */
 static double groups_in_turn(const cls_job *job, const gemm_tile *tile, uint64_t all) {
   uint64_t groups = cls_divide_up(all, job->device->compute_units);
-  double words = (double)(tile->rows * tile->columns * gemm_real_bytes(job)) / 4;
+  double words = (double)(tile->rows * tile->columns * real_bytes(job)) / 4;
   return (with_last_round(tile, groups, 45 + 1.25 * words) +
           with_last_round(tile, groups, 45 + 1.5 * words)) /
          2;

@@ -25,6 +25,11 @@ static inline uint64_t tile_elements(tile_shape tile) {
   return tile.group * tile.width * tile.unroll;
 }
 
+/* Of a kernel's `real`, which for fp16 is a float. */
+static inline uint64_t real_bytes(const cls_job *job) {
+  return cls_type_bytes(cls_arithmetic_type(job->precision));
+}
+
 /* The smallest power of two that is at least `count`. */
 static inline uint64_t power_above(uint64_t count) {
   return cls_power_below(2 * count - 1);

@@ -34,13 +34,12 @@ static uint64_t chunk_of(uint64_t taps, uint64_t width, uint64_t depth) {
 static void tuned(cls_job *job) {
   cls_program(job, "filters/fir.cl");
   bool cpu = define_path(job);
-  uint64_t real_bytes = cls_type_bytes(cls_arithmetic_type(job->precision));
   uint64_t group = cls_group_size(job, cpu ? 1 : cls_max(32, job->device->sub_group_size));
-  uint64_t width = cls_knob(job, "width", cpu ? register_width(job) : 16 / real_bytes);
+  uint64_t width = cls_knob(job, "width", cpu ? register_width(job) : 16 / real_bytes(job));
   uint64_t vectors = cls_knob(job, "vectors", cpu ? 8 : 5);
   uint64_t chunk = chunk_of(cls_param(job, "taps"), width, cls_knob(job, "depth", cpu ? 8 : 16));
   uint64_t tile = group * vectors * width, run = cpu ? 64 : 1;
-  require_local(job, (tile + 2 * chunk) * real_bytes);
+  require_local(job, (tile + 2 * chunk) * real_bytes(job));
   define_bypass(job, 2 * outputs(job) * cls_type_bytes(job->precision));
   cls_define(job, "GROUP", group);
   cls_define(job, "WIDTH", width);

@@ -2,13 +2,10 @@
 #ifndef BENCHMARKS_FOURIER_TUNED_H
 #define BENCHMARKS_FOURIER_TUNED_H
 
+#include "benchmarks/common/stream.h"
 #include "benchmarks/fourier/passes.h"
 
 enum { MOST_STAGES = 6, LONGEST_LINE = 32768, CACHE_LINE = 64 };
-
-static inline uint64_t real_bytes(const cls_job *job) {
-  return cls_type_bytes(cls_arithmetic_type(job->precision));
-}
 
 static inline uint64_t point_bytes(const cls_job *job) {
   return 2 * cls_type_bytes(job->precision);

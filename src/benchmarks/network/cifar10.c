@@ -63,10 +63,6 @@ static void naive(cls_job *job) {
   softmax_layer(job, (layer){"even", "y", images, CLASSES});
 }
 
-static uint64_t real_bytes(const cls_job *job) {
-  return cls_type_bytes(cls_arithmetic_type(job->precision));
-}
-
 /* The `batch` knob: `wanted`, or as many images as have these `elements` of local memory each. */
 static uint64_t choose_batch(cls_job *job, uint64_t wanted, uint64_t elements) {
   uint64_t room = job->device->local_bytes / (elements * real_bytes(job));

@@ -91,8 +91,7 @@ static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
 static void tuned(cls_job *job) {
   layer shape = rows_of(job);
   bool cpu = cls_takes_cpu_path(job);
-  uint64_t real_bytes = cls_type_bytes(cls_arithmetic_type(job->precision));
-  uint64_t width = cls_min((cpu ? 64 : 16) / real_bytes, cls_power_below(shape.columns / 4));
+  uint64_t width = cls_min((cpu ? 64 : 16) / real_bytes(job), cls_power_below(shape.columns / 4));
   tile_shape tile = {.width = cls_knob(job, "width", width)};
   tile.unroll = cls_knob(job, "unroll", cpu ? 16 : shape.columns < (1 << 22) ? 4 : 8);
   uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : 256);
@@ -102,14 +101,15 @@ static void tuned(cls_job *job) {
   uint64_t run = cls_divide_up(cls_divide_up(items, tile.group), parts);
   require_short_chain(job, run * tile.unroll + items / run / tile.group / tile.group,
                       shape.columns);
-  require_local(job, 2 * group * real_bytes);
+  require_local(job, 2 * group * real_bytes(job));
 
   uint64_t vectors = cls_divide_up(shape.columns / tile.width, tile.group);
   bool is_held = parts == 1 && shape.columns >= 2 * tile.width - 1 &&
-                 vectors * tile.width * real_bytes <= holdable_bytes(job, group);
+                 vectors * tile.width * real_bytes(job) <= holdable_bytes(job, group);
   cls_program(job, is_held ? "network/softmax_held.cl" : "network/softmax.cl");
   define_path(job);
-  define_bypass(job, shape.rows * shape.columns * (cls_type_bytes(job->precision) + real_bytes));
+  define_bypass(job,
+                shape.rows * shape.columns * (cls_type_bytes(job->precision) + real_bytes(job)));
   if (is_held)
     launch_held(job, shape, (tile_shape){tile.group, tile.width, vectors}, group);
   else
