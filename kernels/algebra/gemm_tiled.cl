@@ -101,13 +101,22 @@
     SPREAD(RUN, run, x##_values[(step) % 2], each *RUN);                                           \
   }
 
+/* Two groups must not store to one place, even the same sum. */
+#define IS_OWN(x, line) (IS_SHORT_##x ? (line) < LINES_##x : IS_EVEN(x) || (line) >= own.x)
+#ifdef FIXED_M
+#define IS_EVEN(x) (LINES_##x % TILE_##x == 0)
+#else
+#define IS_EVEN(x) false
+#endif
+
 kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
 #ifdef FIXED_M
   m = FIXED_M;
   n = FIXED_N;
   k = FIXED_K;
 #endif
-  corner first = tile_corner(m, n);
+  const corner own = tile_corner(m, n);
+  corner first = own;
   DECLARE(a);
   DECLARE(b);
   /* Local memory serves a pair of neighbours at once when they read the same vector. */
@@ -143,7 +152,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
     const index_t row = first.a + LINE(a, owner_a, nth);
     REPEAT (column, BLOCK_b, PIECE_b) {
       const REAL(PIECE_b) piece = GATHER(PIECE_b, sums[nth], column, 1);
-      if ((!IS_SHORT_a || row < m) && (!IS_SHORT_b || left + LINE(b, 0, column) < n))
+      if (IS_OWN(a, row) && IS_OWN(b, left + LINE(b, 0, column)))
         PUT_ALIGNED(PIECE_b, piece, row * n + left + LINE(b, 0, column));
     }
   }
