@@ -101,13 +101,21 @@
     SPREAD(RUN, run, x##_values[(step) % 2], each *RUN);                                           \
   }
 
-/* Two groups must not store to one place, even the same sum. */
-#define IS_OWN(x, line) (IS_SHORT_##x ? (line) < LINES_##x : IS_EVEN(x) || (line) >= own.x)
-#ifdef FIXED_M
-#define IS_EVEN(x) (LINES_##x % TILE_##x == 0)
-#else
-#define IS_EVEN(x) false
-#endif
+/* A tile that moved back leaves its neighbour's sums alone: two groups that store to one place
+   race, even with equal values. */
+#define IS_WHOLE(x) (!IS_SHORT_##x && first.x % TILE_##x == 0)
+#define IS_OWN(x, line)                                                                            \
+  (IS_SHORT_##x ? (line) < LINES_##x : (line) >= (first.x + TILE_##x - 1) / TILE_##x * TILE_##x)
+
+#define PUT_BLOCK(is_whole)                                                                        \
+  REPEAT (nth, BLOCK_a, 1) {                                                                       \
+    const index_t row = first.a + LINE(a, owner_a, nth);                                           \
+    REPEAT (column, BLOCK_b, PIECE_b) {                                                            \
+      const REAL(PIECE_b) piece = GATHER(PIECE_b, sums[nth], column, 1);                           \
+      if ((is_whole) || (IS_OWN(a, row) && IS_OWN(b, left + LINE(b, 0, column))))                  \
+        PUT_ALIGNED(PIECE_b, piece, row *n + left + LINE(b, 0, column));                           \
+    }                                                                                              \
+  }
 
 kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
 #ifdef FIXED_M
@@ -115,8 +123,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
   n = FIXED_N;
   k = FIXED_K;
 #endif
-  const corner own = tile_corner(m, n);
-  corner first = own;
+  corner first = tile_corner(m, n);
   DECLARE(a);
   DECLARE(b);
   /* Local memory serves a pair of neighbours at once when they read the same vector. */
@@ -148,12 +155,10 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
     }
   }
   const size_t left = first.b + LINE(b, owner_b, 0);
-  REPEAT (nth, BLOCK_a, 1) {
-    const index_t row = first.a + LINE(a, owner_a, nth);
-    REPEAT (column, BLOCK_b, PIECE_b) {
-      const REAL(PIECE_b) piece = GATHER(PIECE_b, sums[nth], column, 1);
-      if (IS_OWN(a, row) && IS_OWN(b, left + LINE(b, 0, column)))
-        PUT_ALIGNED(PIECE_b, piece, row * n + left + LINE(b, 0, column));
-    }
+  /* Without a branch for each store, the loads of c0 overlap. */
+  if (IS_WHOLE(a) && IS_WHOLE(b)) {
+    PUT_BLOCK(true)
+  } else {
+    PUT_BLOCK(false)
   }
 }
