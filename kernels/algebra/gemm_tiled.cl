@@ -5,6 +5,7 @@
    the next is on its way from local memory. The loop checks no edge: the last slice, the only one
    that can be short, goes first, and a tile that would stick out of c moves back inside, where it
    repeats some of its neighbour's sums. */
+#define PLAIN_HALVES
 #include "algebra/gemm_common.cl"
 
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -101,9 +102,14 @@
     SPREAD(RUN, run, x##_values[(step) % 2], each *RUN);                                           \
   }
 
-/* A tile that moved back leaves its neighbour's sums alone: two groups that store to one place
-   race, even with equal values. */
+/* A tile that moved back leaves its neighbour's sums alone, since in OpenCL two groups that store
+   to one place race, even with equal values. In PTX one of the stores lands, which is up to 10%
+   faster. */
+#ifdef __NV_CL_C_VERSION
+#define IS_WHOLE(x) (!IS_SHORT_##x)
+#else
 #define IS_WHOLE(x) (!IS_SHORT_##x && first.x % TILE_##x == 0)
+#endif
 #define IS_OWN(x, line)                                                                            \
   (IS_SHORT_##x ? (line) < LINES_##x : (line) >= (first.x + TILE_##x - 1) / TILE_##x * TILE_##x)
 

@@ -68,8 +68,9 @@ typedef int offset_t;
 #define LOAD(n, p, i) LOAD_HALVES(n, (p) + (i))
 #define STORE(n, value, p, i) STORE_HALVES(n, value, (p) + (i))
 
-/* NVIDIA's compiler would shift a word's upper half down, though the hardware can pick either. */
-#ifdef __NV_CL_C_VERSION
+/* NVIDIA's compiler would shift a word's upper half down, though the hardware can pick either. A
+ * kernel that is faster without this defines PLAIN_HALVES. */
+#if defined(__NV_CL_C_VERSION) && !defined(PLAIN_HALVES)
 float2 unpack_word(uint word) {
   float low, high;
   __asm__("{.reg .b16 l, h; mov.b32 {l, h}, %2; cvt.f32.f16 %0, l; cvt.f32.f16 %1, h;}"

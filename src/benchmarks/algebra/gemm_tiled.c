@@ -47,7 +47,8 @@ static void offer(candidates *all, gemm_tile tile) {
 }
 
 /* Large blocks are all about as fast, so one of their many shapes fits a product's edges, and fills
-   the compute units. The rate counts reads of local memory, and fetches, for each multiply-add. */
+   the compute units. The rate counts reads of local memory, and fetches, for each multiply-add. A
+   tie goes to the wider block, and then to the wider tile, which store in longer runs. */
 static void offer_large_blocks(candidates *all, uint64_t down, uint64_t across) {
   for (uint64_t rows = 4; rows <= 16; rows += 2) {
     for (uint64_t columns = 4; columns <= 16; columns += 2) {
@@ -55,7 +56,7 @@ static void offer_large_blocks(candidates *all, uint64_t down, uint64_t across) 
       gemm_tile tile = {down * rows, across * columns, sums < 48 ? 16 : 8, rows, columns, 0, 0};
       double fetches = (double)places(&tile, 4) / (double)(tile.m * tile.n);
       tile.rate = 128 / (1.03 + 2.5 * (double)reads / (double)sums + 9.7 * fetches +
-                         (down * across > 128 ? 0.07 : 0));
+                         (down * across > 128 ? 0.07 : 0) + (rows > columns ? 1e-6 : 0));
       if (sums >= 24)
         offer(all, tile);
     }
@@ -68,8 +69,8 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
   all->is_staged = is_staged;
   if (is_staged) {
     offer_large_blocks(all, 16, 16);
-    offer_large_blocks(all, 16, 8);
     offer_large_blocks(all, 8, 16);
+    offer_large_blocks(all, 16, 8);
   }
   for (size_t at = 0; at < (is_staged ? CLS_LENGTH(staged_tiles) : CLS_LENGTH(direct_tiles)); at++)
     offer(all, (is_staged ? staged_tiles : direct_tiles)[at]);

@@ -31,7 +31,11 @@ static void tuned(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   bool is_staged = cpu && cls_group_size(job, 1) == 1;
   cls_program(job, is_staged ? "filters/wavelet_staged.cl" : "filters/wavelet.cl");
-  uint64_t width = cls_knob(job, "width", cpu ? stream_width(job) : cls_min(4, stream_width(job)));
+  /* The ends take a vector's pairs one after another, which a GPU with idle units would wait for.
+   */
+  bool fills_gpu = pairs > job->device->compute_units * usual_group(job);
+  uint64_t width = cls_knob(
+      job, "width", cpu ? stream_width(job) : cls_min(fills_gpu ? 4 : 1, stream_width(job)));
   uint64_t skew =
       pairs % (is_staged ? cls_max(width, CACHE_LINE / cls_type_bytes(job->precision)) : width);
   cls_define(job, "SKEW", skew);

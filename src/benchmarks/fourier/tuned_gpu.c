@@ -42,12 +42,15 @@ static uint64_t fastest_lines(const cls_job *job, limits most) {
 static limits gpu_limits(cls_job *job) {
   fourier_shape shape = fourier_shape_of(job);
   uint64_t points = fourier_points(shape);
+  /* Large tiles would leave most units idle, and then a further pass costs less than they do. */
+  bool is_scant = shape.count * points <= (uint64_t)job->device->compute_units * GPU_GROUP * 16;
+  bool has_large_group = points > GPU_GROUP * 8 && (!is_scant || points <= GPU_GROUP * 16);
   /* Radix 32 takes 100 registers, so local memory must show a large core. Between 64 and 4096
      points, only halves move fast enough to gain from it. */
   bool is_half = job->precision == CLS_FP16;
-  bool is_wide =
-      (points <= 32 || points > GPU_GROUP * 16 || is_half) && fits_local(job, GPU_GROUP * 32, 32);
-  limits most = {.group = cls_group_size(job, points > GPU_GROUP * 8 ? GPU_GROUP : GPU_GROUP / 2),
+  bool is_wide = !is_scant && (points <= 32 || points > GPU_GROUP * 16 || is_half) &&
+                 fits_local(job, GPU_GROUP * 32, 32);
+  limits most = {.group = cls_group_size(job, has_large_group ? GPU_GROUP : GPU_GROUP / 2),
                  .radix = cls_knob(job, "radix", is_wide ? 32 : 16)};
   most.capacity = most.group * most.radix;
   while (most.capacity > most.radix && !fits_local(job, most.capacity, most.radix))
@@ -56,7 +59,7 @@ static limits gpu_limits(cls_job *job) {
      Those leave room for one group at a time, and pay only where they keep a line in one piece. */
   bool is_large = job->device->sub_group_size >= 32;
   bool just_misses = points == 2 * most.capacity || shape.columns == 2 * most.capacity;
-  most.slices = cls_knob(job, "slices", is_large && just_misses && !is_half ? 2 : 1);
+  most.slices = cls_knob(job, "slices", is_large && just_misses && !is_scant && !is_half ? 2 : 1);
   most.lines = cls_knob(job, "lines",
                         is_large ? fastest_lines(job, most) : CACHE_LINE / (2 * real_bytes(job)));
   uint64_t length = cls_max(4, cls_min(LONGEST_LINE, most.slices * most.capacity));
