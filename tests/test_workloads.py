@@ -50,7 +50,8 @@ def test_is_clean_on_oclgrind(runner, workload):
     """A small device too: groups of 32, 16 KiB of local memory, and OpenCL 1.2."""
     log = runner.folder / "oclgrind.log"
     simulator = {"OCL_ICD_VENDORS": "/usr/lib/oclgrind/liboclgrind-rt-icd.so",
-                 "OCLGRIND_DATA_RACES": 1, "OCLGRIND_UNIFORM_WRITES": 1, "OCLGRIND_CHECK_API": 1, "OCLGRIND_LOG": log,
+                 "OCLGRIND_DATA_RACES": 1, "OCLGRIND_UNIFORM_WRITES": 1,
+                 "OCLGRIND_CHECK_API": 1, "OCLGRIND_LOG": log,
                  "OCLGRIND_MAX_WGSIZE": 32, "OCLGRIND_LOCAL_MEM_SIZE": 16384,
                  "OCLGRIND_NUM_THREADS": 1, "CLSUITE_NO_GUARDS": 1}
     if not os.path.exists(simulator["OCL_ICD_VENDORS"]):

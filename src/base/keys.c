@@ -111,9 +111,11 @@ bool key_read(const cls_key *key, const char *spelling, cls_value *value) {
 
 bool key_is_default(const cls_key *key, cls_value value) {
   cls_value usual;
-  if (!key->fallback || !key_read(key, key->fallback, &usual) || !usual.word != !value.word)
+  if (!key->fallback || !key_read(key, key->fallback, &usual))
     return false;
-  return usual.word ? strcmp(usual.word, value.word) == 0 : usual.number == value.number;
+  if (usual.word || value.word)
+    return usual.word && value.word && strcmp(usual.word, value.word) == 0;
+  return usual.number == value.number;
 }
 
 /* Adds what the key accepts, for help: "odd, 1 to 63", "all or row". */
