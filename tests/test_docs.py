@@ -80,12 +80,13 @@ def test_the_commands_in_the_readmes_table(runner):
     table = "\n".join(line for line in prose(README).splitlines() if line.startswith("|"))
     quoted = [each.split() for each in re.findall(r"`runner ([^`]+)`", table)]
     assert len(quoted) > 8
+    suites = {"CLSUITE_SUITES": SOURCE / "suites"}
     for first, *rest in quoted:
         if first in ("devices", "list", "describe", "diff", "report"):
-            assert runner(first, *rest).stdout or (runner.folder / rest[-1]).stat().st_size
+            done = runner(first, *rest, env=suites)
+            assert done.stdout or (runner.folder / rest[-1]).stat().st_size
         else:
-            assert runner("check", rest[0] if first == "tune" else first,
-                          env={"CLSUITE_SUITES": SOURCE / "suites"}).stdout
+            assert runner("check", rest[0] if first == "tune" else first, env=suites).stdout
 
 
 def test_the_commands_on_results(runner):
