@@ -31,8 +31,6 @@
   } while (0)
 #endif
 
-#define ROLLED _Pragma("nounroll")
-
 void pack_strip(local real *strip, global const storage *a, index_t pitch, uint rows, uint depth) {
 #if TRANS_A
   ROLLED for (uint step = 0; step < depth; step++, a += pitch) {

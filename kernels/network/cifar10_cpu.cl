@@ -53,12 +53,7 @@ INLINED void respond(local batch *values, uint count) {
     }                                                                                              \
   }
 
-kernel FIXED_GROUP(GROUP, 1) void cifar10(global const storage *restrict x,
-                                          global const storage *restrict h1,
-                                          global const storage *restrict h2,
-                                          global const storage *restrict w1,
-                                          global const storage *restrict w2,
-                                          global real *restrict y, index_t images) {
+kernel FIXED_GROUP(GROUP, 1) void cifar10(NETWORK_PARAMETERS) {
   /* The layers take turns with these. */
   local batch large[HIDDEN] __attribute__((aligned(128))), small[FEATURES];
   const index_t first = get_group_id(0) * BATCH;

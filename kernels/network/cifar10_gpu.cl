@@ -112,12 +112,7 @@ INLINED void gather_scores(local const chunk *slices, local real *scores) {
   }
 }
 
-kernel FIXED_GROUP(GROUP, 1) void cifar10(global const storage *restrict x,
-                                          global const storage *restrict h1,
-                                          global const storage *restrict h2,
-                                          global const storage *restrict w1,
-                                          global const storage *restrict w2,
-                                          global real *restrict y, index_t images) {
+kernel FIXED_GROUP(GROUP, 1) void cifar10(NETWORK_PARAMETERS) {
   local chunk results[BATCH * HIDDEN / WIDTH],
       parts[BATCH * PARTS / WIDTH]; /* of layer after layer */
   const index_t first = get_group_id(0) * BATCH;

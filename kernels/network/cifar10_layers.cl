@@ -15,6 +15,11 @@
 #define CLASSES 10
 #define RISES_UNTIL 63 /* the response falls beyond the root of 4000 */
 
+#define NETWORK_PARAMETERS                                                                         \
+  global const storage *restrict x, global const storage *restrict h1,                             \
+      global const storage *restrict h2, global const storage *restrict w1,                        \
+      global const storage *restrict w2, global real *restrict y, index_t images
+
 #define RESPOND(n, x) RESPONSE(n, x, (x) * (x))
 #define RELU(n, x) LARGER(x, (REAL(n))0)
 #define EACH(item, count) ROLLED for (uint item = get_local_id(0); item < (count); item += GROUP)

@@ -5,7 +5,6 @@
 #include "common/types.cl"
 
 #define EACH_WIDTH(DEFINE) DEFINE(1) DEFINE(2) DEFINE(4) DEFINE(8) DEFINE(16)
-#define ROLLED _Pragma("unroll 1")
 
 /* Takes each of the chains x to a x + b.
 

@@ -8,7 +8,7 @@ const cls_key elementwise_knobs[] = {STREAM_KNOBS, BYPASS_KNOB, {0}};
 
 /* A CPU streams whole cache lines; a GPU's widest access is 16 bytes. */
 uint64_t stream_width(cls_job *job) {
-  return cls_min(16, (cls_takes_cpu_path(job) ? 64 : 16) / cls_type_bytes(job->precision));
+  return cls_min(16, (cls_takes_cpu_path(job) ? CACHE_LINE : 16) / cls_type_bytes(job->precision));
 }
 
 uint64_t register_width(const cls_job *job) {

@@ -14,6 +14,8 @@
   {"partitions", "Groups that share the array", CLS_INTEGER, NULL, 1, 1 << 20, CLS_ANY, NULL}
 /* clang-format on */
 
+enum { CACHE_LINE = 64 }; /* in bytes */
+
 /* The knobs of an element-wise benchmark. */
 extern const cls_key elementwise_knobs[];
 

@@ -3,7 +3,6 @@
 #include "benchmarks/common/stream.h"
 
 enum { REACH = 4 }; /* of the longer filter, to each side */
-enum { CACHE_LINE = 64 };
 
 static const char *broken_rule(const cls_job *job) {
   return job->size[0] % 2 || job->size[0] < 6 ? "the size must be even, and 6 or more" : NULL;

@@ -5,7 +5,7 @@
 #include "benchmarks/common/stream.h"
 #include "benchmarks/fourier/passes.h"
 
-enum { MOST_STAGES = 6, LONGEST_LINE = 32768, CACHE_LINE = 64 };
+enum { MOST_STAGES = 6, LONGEST_LINE = 32768 };
 
 static inline uint64_t point_bytes(const cls_job *job) {
   return 2 * cls_type_bytes(job->precision);

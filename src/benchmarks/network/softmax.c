@@ -91,7 +91,8 @@ static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
 static void tuned(cls_job *job) {
   layer shape = rows_of(job);
   bool cpu = cls_takes_cpu_path(job);
-  uint64_t width = cls_min((cpu ? 64 : 16) / real_bytes(job), cls_power_below(shape.columns / 4));
+  uint64_t width =
+      cls_min((cpu ? CACHE_LINE : 16) / real_bytes(job), cls_power_below(shape.columns / 4));
   tile_shape tile = {.width = cls_knob(job, "width", width)};
   tile.unroll = cls_knob(job, "unroll", cpu ? 16 : shape.columns < (1 << 22) ? 4 : 8);
   uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : 256);
