@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DEVICES_H
 #define ANALYSIS_DEVICES_H
 
-#include "analysis/groups.h"
+#include "results/row_list.h"
 
 /* What tells two devices of one name apart. */
 #define PLACE_SET (ONLY(PLATFORM) | ONLY(DRIVER) | ONLY(HOST))

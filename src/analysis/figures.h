@@ -2,8 +2,8 @@
 #ifndef ANALYSIS_FIGURES_H
 #define ANALYSIS_FIGURES_H
 
-#include "analysis/groups.h"
 #include "base/statistics.h"
+#include "results/row_list.h"
 
 /* The middle is NaN unless the row has a positive figure. An absent end is the middle. */
 interval row_value(const row *record);

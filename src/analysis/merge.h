@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_MERGE_H
 #define ANALYSIS_MERGE_H
 
-#include "analysis/groups.h"
+#include "results/row_list.h"
 
 /* Shards are interleaved, which gives the suite's order back; all else keeps the files' order. A
    row that an earlier file has too is left out, and one that it contradicts is an error. */

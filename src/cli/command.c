@@ -1,7 +1,7 @@
 /* Reads a command's options and operands. */
 #include "cli/command.h"
 
-#include "suite/vocabulary.h"
+#include "suite/keys.h"
 
 #include <getopt.h>
 #include <stdlib.h>

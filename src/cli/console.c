@@ -3,7 +3,7 @@
 
 #include "analysis/figures.h"
 #include "base/table.h"
-#include "cli/brief.h"
+#include "cli/changed_params.h"
 
 #include <stdlib.h>
 

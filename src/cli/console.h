@@ -2,8 +2,8 @@
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
-#include "analysis/groups.h"
-#include "cli/schedule.h"
+#include "results/row_list.h"
+#include "run/schedule.h"
 
 typedef struct {
   size_t widths[CASE_COLUMNS + 1]; /* the last is of the pinned knobs; 0 hides a column */

@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "cli/commands.h"
 #include "custom/kernel.h"
-#include "suite/value.h"
+#include "suite/expand/value.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #include "base/elements.h"
 #include "base/table.h"
 #include "cli/commands.h"
-#include "engine/discovery.h"
 #include "memory/memory.h"
+#include "process/discovery.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* runner diff: compares results, and can fail on a regression. */
-#include "analysis/diff_print.h"
+#include "analysis/diff/print.h"
 #include "base/keys.h"
 #include "base/table.h"
 #include "cli/commands.h"

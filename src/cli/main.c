@@ -1,7 +1,7 @@
 /* Picks the command, and prints help and errors. */
 #include "base/table.h"
 #include "cli/commands.h"
-#include "cli/plugins.h"
+#include "cli/plugin_folder.h"
 #include "config.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* runner report: draws results as one HTML page. */
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "cli/commands.h"
 #include "cli/result_files.h"
-#include "cli/work.h"
-#include "results/sheet.h"
+#include "results/csv_table.h"
+#include "run/row_work.h"
 
 static const option output_option = {"output", 'o', "FILE",
                                      "The page; - is standard output (default: report.html)"};

@@ -1,11 +1,11 @@
 /* runner SUITE.yaml...: runs suites, and writes one CSV. */
-#include "cli/closing.h"
+#include "base/interruption.h"
 #include "cli/commands.h"
-#include "cli/fleet.h"
-#include "cli/outputs.h"
 #include "cli/progress_bar.h"
-#include "cli/tasks.h"
-#include "engine/interruption.h"
+#include "cli/run_summary.h"
+#include "remote/fleet.h"
+#include "run/outputs.h"
+#include "run/tasks.h"
 
 #include <stdio.h>
 

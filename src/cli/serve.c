@@ -1,13 +1,13 @@
 /* runner serve: the target's half of --on. It talks on standard input and output, and keeps its
    files in the current folder, which the shell that started it removes. */
 #include "base/arena_format.h"
+#include "base/interruption.h"
 #include "cli/commands.h"
-#include "cli/plugins.h"
-#include "cli/relay.h"
+#include "cli/plugin_folder.h"
 #include "cli/suite_files.h"
-#include "engine/discovery.h"
-#include "engine/interruption.h"
-#include "remote/parcel.h"
+#include "process/discovery.h"
+#include "process/protocol.h"
+#include "remote/bundle.h"
 #include "remote/target.h"
 
 #include <signal.h>

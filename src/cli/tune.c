@@ -1,15 +1,15 @@
 /* runner tune SUITE.yaml -o TUNED.yaml: searches the knobs, and writes a suite that pins them. */
-#include "analysis/groups.h"
+#include "base/interruption.h"
 #include "base/keys.h"
 #include "cli/commands.h"
-#include "cli/finals.h"
 #include "cli/progress_bar.h"
 #include "cli/result_files.h"
-#include "cli/schedule.h"
 #include "custom/kernel.h"
-#include "engine/interruption.h"
-#include "engine/summary.h"
+#include "results/row_list.h"
+#include "run/result_row.h"
+#include "run/schedule.h"
 #include "suite/write.h"
+#include "tune/confirmation.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Reads `adb devices`, whose lines are a serial, a tab and a state. */
 #include "remote/phones.h"
 
-#include "remote/tool.h"
+#include "process/subprocess.h"
 
 #include <string.h>
 

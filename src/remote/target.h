@@ -2,8 +2,8 @@
 #ifndef REMOTE_TARGET_H
 #define REMOTE_TARGET_H
 
+#include "process/subprocess.h"
 #include "remote/binary.h"
-#include "remote/tool.h"
 
 /* The started runner's first line. Raise the number whenever a message changes. */
 #define REMOTE_GREETING "clsuite serves, protocol 1"

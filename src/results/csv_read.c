@@ -4,8 +4,8 @@
 #include "base/names.h"
 #include "base/utf8.h"
 #include "results/csv_split.h"
+#include "results/csv_table.h"
 #include "results/csv_write.h"
-#include "results/sheet.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Reads samples, and sorts them into traces. */
 #include "results/samples_read.h"
 
-#include "results/sheet.h"
+#include "results/csv_table.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #include "suite/size.h"
 
 #include "base/keys.h"
-#include "suite/vocabulary.h"
+#include "suite/keys.h"
 
 static const struct {
   size_t rank;

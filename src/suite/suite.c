@@ -4,10 +4,10 @@
 #include "base/files.h"
 #include "base/keys.h"
 #include "base/paths.h"
-#include "suite/bounds.h"
-#include "suite/combination.h"
-#include "suite/declared.h"
-#include "suite/expand.h"
+#include "suite/expand/combination.h"
+#include "suite/expand/expand.h"
+#include "suite/kernel/all_names.h"
+#include "suite/limits.h"
 
 #include <errno.h>
 #include <stdlib.h>

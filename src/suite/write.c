@@ -4,7 +4,7 @@
 #include "base/elements.h"
 #include "base/keys.h"
 #include "base/paths.h"
-#include "suite/definition.h"
+#include "suite/kernel/spec.h"
 
 #include <strings.h>
 

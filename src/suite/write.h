@@ -3,7 +3,7 @@
 #define SUITE_WRITE_H
 
 #include "plugin/case.h"
-#include "suite/tree.h"
+#include "suite/yaml/tree.h"
 
 /* Adds an item for the `benchmarks` list that expands to this one case. Settings that have their
    defaults are left out. Paths lead from the file `home`, or with NULL are absolute. */

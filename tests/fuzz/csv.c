@@ -1,7 +1,7 @@
 /* Fuzzes the readers of results and samples, and what diff, merge and report do with their rows. */
-#include "analysis/diff_print.h"
+#include "analysis/diff/print.h"
 #include "analysis/merge.h"
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "results/csv_write.h"
 
 #include <stdlib.h>

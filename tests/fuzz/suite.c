@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/keys.h"
 #include "benchmarks/list.h"
-#include "suite/arrays.h"
+#include "suite/expand/arrays.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -38,7 +38,7 @@ bool is_target(const char *text) {
   const char *wanted = setting("kernel");
   if (wanted)
     return strstr(text, wanted);
-  return strcmp(text, "spin") != 0 && strcmp(text, "evict") != 0 && !strstr(text, "instruments.cl");
+  return strcmp(text, "spin") != 0 && strcmp(text, "evict") != 0 && !strstr(text, "helpers.cl");
 }
 
 bool has_target_options(const char *options) {

@@ -1,5 +1,5 @@
 /* Messages between runners. */
-#include "remote/message.h"
+#include "process/message.h"
 #include "unit.h"
 
 #include <math.h>

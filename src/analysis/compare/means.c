@@ -1,0 +1,54 @@
+/* Geometric means of speed-ups, which show a small change that every case shares. */
+#include "analysis/compare/pairs.h"
+
+#include <math.h>
+
+typedef struct {
+  double count, mean, scatter, noise; /* of logarithms; the last two are sums of squares */
+} tally;
+
+static void add_speedup(tally *sums, interval speedup) {
+  if (isnan(speedup.middle))
+    return;
+  double change = log(speedup.middle), step = change - sums->mean;
+  double reach = log(speedup.high / speedup.low) / 2;
+  sums->mean += step / ++sums->count;
+  sums->scatter += step * (change - sums->mean);
+  sums->noise += reach * reach;
+}
+
+/* The rows' own intervals miss whatever varies between runs, and the scatter of the cases shows it,
+   so the wider of the two stands. Two cases are too few to have a scatter. */
+static interval mean_of(const tally *sums) {
+  if (sums->count == 0)
+    return (interval){NAN, NAN, NAN};
+  double reach = sqrt(sums->noise) / sums->count, freedom = sums->count - 1;
+  if (sums->count > 2)
+    reach = fmax(reach, student_95((size_t)freedom) * sqrt(sums->scatter / freedom / sums->count));
+  return (interval){exp(sums->mean), exp(sums->mean - reach), exp(sums->mean + reach)};
+}
+
+mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool) {
+  row_list rows = {arena_allocate(pool, both->count, sizeof *rows.items), both->count};
+  for (size_t at = 0; at < both->count; at++)
+    rows.items[at] = both->pairs[at].shown;
+  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), pool);
+  size_t all = benchmarks.count;
+  tally *values = arena_allocate(pool, all + 1, sizeof *values);
+  tally *totals = arena_allocate(pool, all + 1, sizeof *totals);
+  for (size_t at = 0; at < both->count; at++) {
+    add_speedup(&values[benchmarks.group_of[at]], both->pairs[at].speedup);
+    add_speedup(&totals[benchmarks.group_of[at]], both->pairs[at].total_speedup);
+    add_speedup(&values[all], both->pairs[at].speedup);
+    add_speedup(&totals[all], both->pairs[at].total_speedup);
+  }
+  mean_speedup *means = arena_allocate(pool, all + 1, sizeof *means);
+  *count = 0;
+  for (size_t at = 0; at <= all; at++) {
+    const char *name = at < all ? row_text(benchmarks.items[at].items[0], COLUMN_BENCHMARK) : NULL;
+    size_t cases = (size_t)fmax(values[at].count, totals[at].count);
+    if (cases)
+      means[(*count)++] = (mean_speedup){name, cases, mean_of(&values[at]), mean_of(&totals[at])};
+  }
+  return means;
+}

@@ -1,0 +1,198 @@
+/* Splits files into sides, by device or by a column, and pairs the sides. */
+#include "analysis/compare/sides.h"
+
+#include "analysis/devices.h"
+#include "base/names.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool within_limit(size_t count, failure *error) {
+  return count <= MOST_COMPARISONS ||
+         fail(error, "that would take more than %d comparisons, which is the limit",
+              MOST_COMPARISONS);
+}
+
+static bool add_comparison(comparison_list *list, side base, side other, column_set ignored,
+                           failure *error) {
+  if (!within_limit(list->count + 1, error))
+    return false;
+  list->items[list->count++] = (comparison){base, other, .ignored = ignored};
+  return true;
+}
+
+typedef struct {
+  const results *file;
+  device_list devices;
+} file_devices;
+
+static file_devices devices_of(const results *file, arena *pool) {
+  return (file_devices){file, split_devices(rows_of_files(file, 1, pool), pool)};
+}
+
+/* A position past the devices gives a side with no rows. */
+static side side_of(const file_devices *source, size_t at, arena *pool) {
+  side chosen = {source->file->path, .file = source->file};
+  if (at < source->devices.count) {
+    chosen.rows = source->devices.items[at].rows;
+    if (source->devices.count > 1)
+      chosen.name = arena_format(pool, "%s: %s", chosen.name, source->devices.items[at].name);
+  }
+  return chosen;
+}
+
+#define UNPAIRED SIZE_MAX
+
+/* Pairs those that agree in the most first. Returns how many have a namesake. */
+static size_t pair_devices(device_list base, device_list other, size_t *partner, bool *is_taken) {
+  static const column_set keys[] = {ONLY(DEVICE) | PLACE_SET, ONLY(DEVICE) | ONLY(HOST),
+                                    ONLY(DEVICE) | ONLY(PLATFORM), ONLY(DEVICE), 0};
+  size_t namesakes = 0;
+  for (size_t left = 0; left < base.count; left++)
+    partner[left] = UNPAIRED;
+  for (size_t key = 0; key < CLS_LENGTH(keys); key++) {
+    for (size_t left = 0; left < base.count; left++) {
+      for (size_t right = 0; partner[left] == UNPAIRED && right < other.count; right++) {
+        if (!is_taken[right] && rows_agree(base.items[left].rows.items[0],
+                                           other.items[right].rows.items[0], keys[key])) {
+          partner[left] = right;
+          is_taken[right] = true;
+          namesakes += keys[key] != 0;
+        }
+      }
+    }
+  }
+  return namesakes;
+}
+
+static bool add_file(comparison_list *list, const file_devices *base, const file_devices *other,
+                     arena *pool, failure *error) {
+  size_t bases = base->devices.count, others = other->devices.count, partner[MOST_COMPARISONS];
+  bool is_taken[MOST_COMPARISONS] = {false};
+  if (!within_limit(bases, error) || !within_limit(others, error))
+    return false;
+  bool one_for_all = !pair_devices(base->devices, other->devices, partner, is_taken) && others == 1;
+  for (size_t at = 0; at < bases || (at == 0 && others == 0); at++)
+    add_comparison(list, side_of(base, at, pool),
+                   side_of(other, one_for_all || !others ? 0 : partner[at], pool), 0, error);
+  for (size_t at = 0; at < others; at++)
+    if (!is_taken[at])
+      add_comparison(list, side_of(base, bases == 1 ? 0 : UNPAIRED, pool), side_of(other, at, pool),
+                     0, error);
+  return !error->failed;
+}
+
+bool sides_of_files(comparison_list *list, const results *files, size_t count, arena *pool,
+                    failure *error) {
+  file_devices base = devices_of(&files[0], pool);
+  for (size_t at = 1; at < count; at++) {
+    file_devices other = devices_of(&files[at], pool);
+    if (!add_file(list, &base, &other, pool, error))
+      return false;
+  }
+  return true;
+}
+
+/* The rows for each value of the column, under that value as a name. */
+static device_list split_values(row_list rows, column by, arena *pool) {
+  return by == COLUMN_DEVICE ? split_devices(rows, pool) : name_groups(rows, COLUMN_BIT(by), pool);
+}
+
+/* The value spelled so, else in another letter case; values.count if there is none. */
+static size_t find_value(device_list values, const char *name) {
+  size_t found = values.count;
+  for (size_t at = values.count; at-- > 0;) {
+    if (strcmp(values.items[at].name, name) == 0)
+      return at;
+    found = strcasecmp(values.items[at].name, name) == 0 ? at : found;
+  }
+  return found;
+}
+
+/* The one device whose name holds `part`; values.count if there are none or several. */
+static size_t find_part(device_list values, const char *part) {
+  size_t found = 0, matches = 0;
+  for (size_t at = 0; at < values.count; at++) {
+    if (strcasestr(values.items[at].name, part)) {
+      found = at;
+      matches++;
+    }
+  }
+  return matches == 1 ? found : values.count;
+}
+
+/* NULL on failure. */
+static const char *choose_baseline(device_list values, column by, const char *asked, arena *pool,
+                                   failure *error) {
+  const char *usual = by == COLUMN_MEMORY ? "copy" : by == COLUMN_VARIANT ? "naive" : NULL;
+  size_t found = asked || usual ? find_value(values, asked ? asked : usual) : 0;
+  if (found == values.count && asked && by == COLUMN_DEVICE)
+    found = find_part(values, asked);
+  if (found < values.count || !asked)
+    return values.items[found < values.count ? found : 0].name;
+  const char **names = arena_allocate(pool, values.count + 1, sizeof *names);
+  for (size_t at = 0; at < values.count; at++)
+    names[at] = values.items[at].name;
+  text message = {0};
+  names_add_unknown(&message, columns[by].name, asked, names);
+  fail(error, "--baseline: %s", text_string(&message));
+  text_free(&message);
+  return NULL;
+}
+
+static side side_of_value(const results *file, const char *device, column by, device_rows value,
+                          arena *pool) {
+  const char *name =
+      arena_format(pool, "%s%s%s=%s", device, device[0] ? ": " : "", columns[by].name, value.name);
+  return (side){by == COLUMN_DEVICE ? value.name : name, value.rows, .file = file};
+}
+
+/* The parts that are each compared within themselves: devices, less what the column tells apart. */
+static device_list split_around(row_list rows, column by, arena *pool) {
+  if (!(COLUMN_BIT(by) & (ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET)))
+    return split_devices(rows, pool);
+  bool keeps_models = by == COLUMN_DRIVER || by == COLUMN_DEVICE_VERSION;
+  return name_groups(rows, keeps_models ? ONLY(DEVICE) : 0, pool);
+}
+
+bool sides_by_column(comparison_list *list, const results *file, column by, const char *baseline,
+                     arena *pool, failure *error) {
+  row_list rows = rows_of_files(file, 1, pool);
+  device_list values = split_values(rows, by, pool);
+  if (!values.count)
+    return fail(error, "%s has no rows", file->path);
+  if (values.count < 2)
+    return fail(error, "%s has only one %s, so there is nothing to compare%s", file->path,
+                columns[by].name, by == COLUMN_DEVICE ? "; give another file, or --by COLUMN" : "");
+  if (!within_limit(values.count - 1, error) ||
+      !(baseline = choose_baseline(values, by, baseline, pool, error)))
+    return false;
+  device_list devices = split_around(rows, by, pool);
+  for (size_t device = 0; device < devices.count && !error->failed; device++) {
+    const char *name = devices.count > 1 ? devices.items[device].name : "";
+    values = split_values(devices.items[device].rows, by, pool);
+    size_t found = find_value(values, baseline);
+    device_rows base = found < values.count ? values.items[found] : (device_rows){.name = baseline};
+    for (size_t at = 0; at < values.count; at++)
+      if (at != found)
+        add_comparison(list, side_of_value(file, name, by, base, pool),
+                       side_of_value(file, name, by, values.items[at], pool), COLUMN_BIT(by),
+                       error);
+  }
+  return !error->failed;
+}
+
+bool any_matched(const comparison_list *list) {
+  for (size_t at = 0; at < list->count; at++)
+    if (list->items[at].matched)
+      return true;
+  return false;
+}
+
+bool any_regressed(const comparison_list *list) {
+  for (size_t at = 0; at < list->count; at++)
+    for (verdict each = 0; each < VERDICT_COUNT; each++)
+      if (list->items[at].verdicts[each] && verdict_is_regression(each))
+        return true;
+  return false;
+}

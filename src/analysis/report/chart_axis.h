@@ -1,0 +1,40 @@
+/* The scale and the ticks of a chart's axis. */
+#ifndef ANALYSIS_REPORT_CHART_AXIS_H
+#define ANALYSIS_REPORT_CHART_AXIS_H
+
+#include "analysis/figures.h"
+
+enum { MOST_TICKS = 12 };
+
+typedef struct {
+  double value;
+  figure label;
+} tick;
+
+/* Set the title and is_log, cover the data, and then settle the axis. */
+typedef struct {
+  const char *title;
+  bool is_log, has_data;
+  double least, most;
+  tick ticks[MOST_TICKS];
+  size_t tick_count;
+} axis;
+
+/* Passes over NaN. */
+void axis_cover(axis *scale, double value);
+void axis_cover_interval(axis *scale, interval values);
+
+/* Widens the range to round numbers, and puts ticks on them. A linear axis starts at 0. */
+void axis_settle(axis *scale);
+
+/* Makes a logarithmic axis of the rows' sizes, which are in rising order, with ticks on as many as
+   have room. */
+axis axis_of_sizes(row_list rows, const char *title);
+
+/* From 0 at the axis's start to 1 at its end; values beyond are held there. */
+double axis_position(const axis *scale, double value);
+
+/* A size for a narrow place: 16Mi, 1024², 640×480. */
+figure short_size(const row *record);
+
+#endif

@@ -1,0 +1,61 @@
+/* Cards, captions and lists of rows for the report's sections. */
+#include "analysis/report/parts.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool open_figure(report *draft, const char *title, const char *subtitle) {
+  if (++draft->figures > MOST_FIGURES)
+    return false;
+  markup_format(draft->page,
+                "<figure class=\"card\"><figcaption><h3>%s</h3><p>%s</p></figcaption>\n", title,
+                subtitle);
+  return true;
+}
+
+void close_figure(report *draft) {
+  text_add(draft->page, "</figure>\n");
+}
+
+const char *caption(const report *draft, const row *record, column_set which,
+                    column_set contrasted) {
+  column_set implied = draft->devices.count == 1 ? ONLY(DEVICE) : 0;
+  implied |= cell_is(record, COLUMN_SCOPE, "end-to-end") ? ONLY(SCOPE) : 0;
+  implied |= cell_is(record, COLUMN_CACHE, "warm") ? ONLY(CACHE) : 0;
+  row worded = *record;
+  figure size = short_size(record);
+  worded.cells[COLUMN_SIZE] = size.spelling;
+  if (cell_is(record, COLUMN_SCOPE, "kernel"))
+    worded.cells[COLUMN_SCOPE] = "kernel only";
+  if (cell_is(record, COLUMN_CACHE, "cold"))
+    worded.cells[COLUMN_CACHE] = "cold cache";
+  return row_cells(&worded, which & ~(implied & ~contrasted), " · ", draft->pool);
+}
+
+static int compare_sizes(const void *left, const void *right) {
+  const row *a = *(const row *const *)left, *b = *(const row *const *)right;
+  double first = row_elements(a), second = row_elements(b);
+  return first != second ? (first < second ? -1 : 1)
+                         : strcmp(row_text(a, COLUMN_SIZE), row_text(b, COLUMN_SIZE));
+}
+
+row_list rows_by_size(row_list rows, arena *pool) {
+  grouping sizes = group_rows(rows, ONLY(SIZE), pool);
+  row_list sorted = {arena_allocate(pool, sizes.count, sizeof *sorted.items), 0};
+  for (size_t at = 0; at < sizes.count; at++)
+    if (!isnan(row_elements(sizes.items[at].items[0])))
+      sorted.items[sorted.count++] = fastest_row(sizes.items[at]);
+  qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_sizes);
+  return sorted;
+}
+
+chart_point point_of_row(const row *record, double x, const char *name, arena *pool) {
+  interval value = row_value(record);
+  return (chart_point){x, value,
+                       arena_format(pool, "%s%s%s: %s %s (%s to %s)", name, name[0] ? " " : "",
+                                    row_text(record, COLUMN_SIZE), FIGURE(value.middle),
+                                    row_text(record, COLUMN_UNIT), FIGURE(value.low),
+                                    FIGURE(value.high))};
+}

@@ -1,0 +1,53 @@
+/* What the sections of a report share. */
+#ifndef ANALYSIS_REPORT_PARTS_H
+#define ANALYSIS_REPORT_PARTS_H
+
+#include "analysis/devices.h"
+#include "analysis/markup.h"
+#include "analysis/report/chart.h"
+#include "analysis/report/report.h"
+
+typedef struct {
+  const report_input *input;
+  /* Copies of the input's rows, whose device cell holds the name that the report uses. */
+  row_list rows;
+  device_list devices;
+  arena *pool;
+  text *page;     /* the body of the section being written */
+  size_t figures; /* asked for in this section */
+} report;
+
+/* A section that adds nothing to the page is left out. */
+void add_device_summaries(report *draft);
+void add_problems(report *draft);
+void add_memory_modes(report *draft);
+void add_throughput(report *draft);
+void add_device_speedups(report *draft);
+void add_rooflines(report *draft);
+void add_cache_levels(report *draft);
+void add_traces(report *draft);
+void add_results_table(report *draft);
+
+/* Nobody reads more in one section, and a browser would crawl. */
+enum { MOST_FIGURES = 96 };
+
+/* Opens a card, unless the section is full. */
+bool open_figure(report *draft, const char *title, const char *subtitle);
+void close_figure(report *draft);
+
+/* The cells that name a case, joined for a caption. Leaves out the device if there is only one, and
+   a scope or cache that is the default unless it is in `contrasted`. */
+const char *caption(const report *draft, const row *record, column_set which,
+                    column_set contrasted);
+
+/* The fastest row of each size that is a number, from the smallest size up. */
+row_list rows_by_size(row_list rows, arena *pool);
+
+/* A row's value against `x`, with a tip that starts with `name`. */
+chart_point point_of_row(const row *record, double x, const char *name, arena *pool);
+
+static inline bool probes_op(const row *record, const char *name) {
+  return param_is(record, "op", name);
+}
+
+#endif

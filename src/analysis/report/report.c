@@ -1,0 +1,157 @@
+/* Lays out the report's page, and names its devices. */
+#include "analysis/report/parts.h"
+
+#include "base/embedded.h"
+
+#include <string.h>
+
+const char report_opening[] =
+    "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+    "<meta name=\"generator\" content=\"clsuite\">\n";
+
+static const struct {
+  const char *anchor, *title, *introduction;
+  void (*add)(report *draft);
+} sections[] = {
+    {"devices", "Devices", "The best verified figures of each device.", add_device_summaries},
+    {"memory", "Memory modes",
+     "Where an iteration's time goes. A mode pays (✓) where it beats copy by more than 5% and the "
+     "noise.",
+     add_memory_modes},
+    {"throughput", "Throughput",
+     "From kernel time, or for transfer from the transfer. Bands and whiskers are 95% intervals.",
+     add_throughput},
+    {"speedups", "Speed-ups",
+     "Geometric means over the cases that both devices ran, with 95% intervals. Above 1 is faster.",
+     add_device_speedups},
+    {"roofline", "Roofline",
+     "Each workload at its largest size, under the limits that the probes measured. Data that "
+     "fits a cache can beat the sloping roof.",
+     add_rooflines},
+    {"caches", "Cache levels", "Each plateau in the latency of dependent loads is a level.",
+     add_cache_levels},
+    {"time", "Over time", "The median of neighbouring samples, in a band that holds 90% of them.",
+     add_traces},
+    {"problems", "Failures and skips", "Cases without a figure, and figures with a warning.",
+     add_problems},
+    {"results", "All results", "Choose a heading to sort by it.", add_results_table},
+};
+
+/* Tells the file of each row in a list that is in the files' order. */
+static size_t *files_of_rows(const report_input *input, row_list rows, arena *pool) {
+  size_t *files = arena_allocate(pool, rows.count, sizeof *files);
+  for (size_t at = 0, file = 0; at < rows.count; at++) {
+    while ((uintptr_t)rows.items[at] - (uintptr_t)input->files[file].rows >=
+           input->files[file].count * sizeof(row))
+      file++;
+    files[at] = file;
+  }
+  return files;
+}
+
+/* Files that mostly repeat each other's cases are runs to compare, and not parts of one. */
+static bool are_reruns(row_list rows, const size_t *files, arena *pool) {
+  grouping cases = group_rows(rows, CASE_SET, pool);
+  size_t *first_file = arena_allocate(pool, cases.count, sizeof *first_file), repeats = 0;
+  for (size_t at = rows.count; at-- > 0;)
+    first_file[cases.group_of[at]] = files[at];
+  for (size_t at = 0; at < rows.count; at++)
+    repeats += files[at] != first_file[cases.group_of[at]];
+  return 2 * repeats > cases.count;
+}
+
+static void copy_device(report *draft, device_rows device) {
+  const size_t *files = files_of_rows(draft->input, device.rows, draft->pool);
+  bool by_file = are_reruns(device.rows, files, draft->pool);
+  row *copies = arena_allocate(draft->pool, device.rows.count, sizeof *copies);
+  const char *name = device.name;
+  for (size_t at = 0; at < device.rows.count; at++) {
+    if (by_file && (at == 0 || files[at] != files[at - 1]))
+      name = arena_format(draft->pool, "%s (%s)", device.name, draft->input->files[files[at]].path);
+    copies[at] = *device.rows.items[at];
+    copies[at].cells[COLUMN_DEVICE] = name;
+    draft->rows.items[draft->rows.count++] = &copies[at];
+  }
+}
+
+static void name_devices(report *draft) {
+  row_list all = rows_of_files(draft->input->files, draft->input->file_count, draft->pool);
+  device_list devices = split_devices(all, draft->pool);
+  draft->rows.items = arena_allocate(draft->pool, all.count, sizeof *draft->rows.items);
+  for (size_t at = 0; at < devices.count; at++)
+    copy_device(draft, devices.items[at]);
+  draft->devices = name_groups(draft->rows, ONLY(DEVICE), draft->pool);
+}
+
+static void add_embedded(text *page, const char *tag, const char *name) {
+  for (const embedded_file *each = embedded_files; each->name; each++)
+    if (strcmp(each->name, name) == 0)
+      text_format(page, "<%s>\n%s</%s>\n", tag, each->contents, tag);
+}
+
+static void add_heading(text *page, const report *draft) {
+  grouping suites = group_rows(draft->rows, ONLY(SUITE), draft->pool);
+  const char *suite = suites.count == 1 ? row_text(draft->rows.items[0], COLUMN_SUITE) : "";
+  const char *title = suite[0] ? suite : "OpenCL benchmarks", *latest = "";
+  size_t verified = 0, failed = 0;
+  for (size_t at = 0; at < draft->rows.count; at++) {
+    const char *time = row_text(draft->rows.items[at], COLUMN_TIMESTAMP);
+    latest = strcmp(time, latest) > 0 ? time : latest;
+    row_status status = row_status_of(draft->rows.items[at]);
+    verified += status == STATUS_OK;
+    failed += status != STATUS_OK && status != STATUS_SKIPPED;
+  }
+  text_add(page, report_opening);
+  text_add(page, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                 "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; "
+                 "style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n");
+  markup_format(page, "<title>%s · clsuite</title>\n", title);
+  add_embedded(page, "style", "src/analysis/report/report.css");
+  markup_format(page, "</head>\n<body>\n<header><h1>%s</h1><p>clsuite report", title);
+  if (draft->rows.count || !draft->input->traces->count)
+    markup_format(page, " · %zu of %zu cases verified", verified, draft->rows.count);
+  if (failed)
+    markup_format(page, " · <a href=\"#problems\">%zu failed</a>", failed);
+  markup_format(page, "%s%s</p></header>\n", latest[0] ? " · " : "", latest);
+}
+
+static void add_section(report *draft, size_t which, text *links, text *body) {
+  text contents = {0};
+  arena pool = {0};
+  report part = *draft;
+  part.page = &contents;
+  part.pool = &pool;
+  sections[which].add(&part);
+  if (contents.length) {
+    markup_format(links, "<a href=\"#%s\">%s</a>", sections[which].anchor, sections[which].title);
+    markup_format(body, "<section id=\"%s\"><h2>%s</h2><p>%s</p>\n<div class=\"cards\">\n",
+                  sections[which].anchor, sections[which].title, sections[which].introduction);
+    text_add(body, contents.bytes);
+    text_add(body, "</div>");
+    if (part.figures > MOST_FIGURES)
+      markup_format(body,
+                    "<p class=\"more\">%zu more are not drawn. To see them, report fewer rows.</p>",
+                    part.figures - MOST_FIGURES);
+    text_add(body, "</section>\n");
+  }
+  arena_free(&pool);
+  text_free(&contents);
+}
+
+void report_add_page(text *page, const report_input *input) {
+  arena pool = {0};
+  report draft = {input, .pool = &pool};
+  text links = {0}, body = {0};
+  name_devices(&draft);
+  add_heading(page, &draft);
+  for (size_t at = 0; at < CLS_LENGTH(sections); at++)
+    add_section(&draft, at, &links, &body);
+  text_format(page, "<nav>%s</nav>\n<main>\n", text_string(&links));
+  text_add(page, text_string(&body));
+  text_add(page, "</main>\n");
+  add_embedded(page, "script", "src/analysis/report/report.js");
+  text_add(page, "</body>\n</html>\n");
+  text_free(&links);
+  text_free(&body);
+  arena_free(&pool);
+}

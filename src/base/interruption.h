@@ -1,0 +1,17 @@
+/* Signals that ask a run to stop. */
+#ifndef BASE_INTERRUPTION_H
+#define BASE_INTERRUPTION_H
+
+/* From now on SIGINT, SIGTERM and SIGHUP only end the waiting, and write errors are returned. */
+void interruptions_catch(void);
+
+/* The signal that was caught, or 0. */
+int interruption(void);
+
+/* Dies of that signal, if there was one, so that a calling shell or script stops too. */
+void interruption_pass_on(void);
+
+/* In a child: those signals end the process again, unless they were being ignored. */
+void interruptions_release(void);
+
+#endif

@@ -1,0 +1,153 @@
+/* Allocates, loads, poisons and guards buffers, as their roles say. */
+#include "execute/buffers.h"
+
+#include "base/progress.h"
+#include "verify/generate.h"
+
+#include <stdlib.h>
+
+/* Totals are multiples of 64 bytes, which Intel's drivers need for zero-copy. */
+enum { GUARD_BYTES = 256, GRANULE = 64 };
+
+/* The host never sees scratch, so a real program would keep it in a plain buffer too. */
+memory_mode buffer_mode(const execution *run, const planned_buffer *buffer) {
+  return buffer->spec.role == CLS_SCRATCH ? MODE_MAP : run->item->memory;
+}
+
+static bool are_alike(const planned_buffer *a, const planned_buffer *b) {
+  const cls_buffer *x = &a->spec, *y = &b->spec;
+  return strcmp(x->name, y->name) == 0 && x->role == y->role && x->type == y->type &&
+         a->bytes == b->bytes && x->low == y->low && x->high == y->high;
+}
+
+void buffers_take_over(execution *run, execution *former) {
+  job *plan = run->job;
+  run->buffers = heap_allocate(plan->buffer_count, sizeof *run->buffers);
+  for (size_t at = 0; former->buffers && at < plan->buffer_count; at++) {
+    if (at >= former->job->buffer_count || former->job->stop.failed ||
+        !are_alike(&plan->buffers[at], &former->job->buffers[at]))
+      continue;
+    run->buffers[at] = former->buffers[at];
+    former->buffers[at] = (live_buffer){0};
+    /* A variant's tables may follow the knobs, which the problem's own data cannot. */
+    run->buffers[at].is_loaded &=
+        plan->buffers[at].spec.role != CLS_TABLE && !former->job->public.exact;
+    plan->buffers[at].generated = run->buffers[at].master;
+  }
+}
+
+/* A tool such as Oclgrind finds even stray reads, but only past the true end of a buffer. */
+bool guards_are_on(void) {
+  const char *refusal = getenv("CLSUITE_NO_GUARDS");
+  return !refusal || !refusal[0];
+}
+
+static size_t guarded_length(const execution *run, uint64_t bytes) {
+  if (!guards_are_on())
+    return (size_t)bytes;
+  return (size_t)cls_min(cls_round_up(bytes + GUARD_BYTES, GRANULE),
+                         run->session->device->facts.max_buffer_bytes);
+}
+
+static bool allocate(execution *run, const planned_buffer *wanted, device_buffer *memory) {
+  memory_mode mode = buffer_mode(run, wanted);
+  if (wanted->spec.is_image)
+    return image_allocate(memory, mode, run->session, (size_t)wanted->spec.shape[1],
+                          (size_t)wanted->spec.shape[0], &run->job->stop);
+  return buffer_allocate(memory, mode, run->session, guarded_length(run, wanted->bytes),
+                         &run->job->stop);
+}
+
+bool buffers_allocate(execution *run) {
+  job *plan = run->job;
+  for (size_t at = 0; at < plan->buffer_count && !plan->stop.failed; at++) {
+    const planned_buffer *wanted = &plan->buffers[at];
+    live_buffer *live = &run->buffers[at];
+    progress(STAGE_TRANSFERRING);
+    if (!live->memory.strategy && allocate(run, wanted, &live->memory) &&
+        role_is_generated(wanted->spec.role))
+      live->master = host_allocate((size_t)wanted->bytes, &plan->stop);
+  }
+  return !plan->stop.failed;
+}
+
+/* Writes the data, or with NULL poison, and then the guard bytes. */
+static bool overwrite(execution *run, size_t index, const void *data) {
+  device_buffer *memory = &run->buffers[index].memory;
+  size_t bytes = (size_t)run->job->buffers[index].bytes;
+  progress(STAGE_TRANSFERRING);
+  if (run->job->buffers[index].spec.is_image)
+    return image_write(memory, data, &run->job->stop);
+  char *view =
+      buffer_open(memory, (region){.writes = true, .bytes = memory->bytes}, &run->job->stop);
+  if (!view)
+    return false;
+  if (data)
+    memcpy(view, data, bytes);
+  else
+    poison(view, bytes, run->poisonings + (unsigned)index + 1);
+  poison(view + bytes, memory->bytes - bytes, (unsigned)index);
+  return buffer_close(memory, &run->job->stop);
+}
+
+bool buffers_load(execution *run) {
+  job *plan = run->job;
+  for (size_t at = 0; at < plan->buffer_count && !plan->stop.failed; at++) {
+    live_buffer *live = &run->buffers[at];
+    if (live->is_loaded || !live->master)
+      continue;
+    progress(STAGE_HOST);
+    job_generate(plan, &plan->buffers[at], live->master);
+    live->is_loaded = !plan->stop.failed && overwrite(run, at, live->master);
+  }
+  return !plan->stop.failed;
+}
+
+bool buffers_poison(execution *run) {
+  const job *plan = run->job;
+  /* Where every iteration uploads the inputs, stale ones must not stand in for a lost upload. */
+  bool uploads = run->item->settings.scope == SCOPE_END_TO_END;
+  run->poisonings++;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    cls_role role = plan->buffers[at].spec.role;
+    if ((!role_is_generated(role) || (uploads && role_is_uploaded(role))) &&
+        !overwrite(run, at, NULL))
+      return false;
+  }
+  return true;
+}
+
+bool buffers_check_guards(execution *run) {
+  job *plan = run->job;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    device_buffer *memory = &run->buffers[at].memory;
+    size_t bytes = (size_t)plan->buffers[at].bytes;
+    region guard = {.offset = bytes, .bytes = memory->bytes - bytes};
+    if (guard.bytes == 0)
+      continue;
+    progress(STAGE_TRANSFERRING);
+    const void *view = buffer_open(memory, guard, &plan->stop);
+    if (!view)
+      return false;
+    char intact[GUARD_BYTES + GRANULE];
+    poison(intact, guard.bytes, (unsigned)at);
+    if (memcmp(view, intact, guard.bytes) != 0)
+      fail(&plan->checked.mismatch, "a kernel wrote past the end of %s",
+           plan->buffers[at].spec.name);
+    if (!buffer_close(memory, &plan->stop))
+      return false;
+  }
+  return true;
+}
+
+void buffers_release(execution *run) {
+  for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++) {
+    progress(STAGE_RELEASING);
+    buffer_release(&run->buffers[at].memory);
+    if (run->buffers[at].with_margins)
+      cl.ReleaseMemObject(run->buffers[at].with_margins);
+    free(run->buffers[at].master);
+  }
+  free(run->buffers);
+  run->buffers = NULL;
+}

@@ -1,0 +1,27 @@
+/* An execution's buffers, outside the timed iterations. */
+#ifndef EXECUTE_BUFFERS_H
+#define EXECUTE_BUFFERS_H
+
+#include "execute/execution.h"
+
+memory_mode buffer_mode(const execution *run, const planned_buffer *buffer);
+
+bool guards_are_on(void);
+
+/* Starts the list of live buffers, moving over those that the former plan declared alike. */
+void buffers_take_over(execution *run, execution *former);
+
+bool buffers_allocate(execution *run);
+
+/* Generates and writes those that are not loaded, with their guard bytes. */
+bool buffers_load(execution *run);
+
+/* Overwrites all that the next iteration must write by itself. */
+bool buffers_poison(execution *run);
+
+/* Records a mismatch if any guard bytes changed. */
+bool buffers_check_guards(execution *run);
+
+void buffers_release(execution *run);
+
+#endif

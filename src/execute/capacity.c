@@ -1,0 +1,99 @@
+/* Adds up what a case needs before any of it is allocated: a phone kills a process that overdraws.
+ */
+#include "execute/capacity.h"
+
+#include "base/system_files.h"
+#include "execute/buffers.h"
+
+#include <inttypes.h>
+
+const char *case_unsupported(const bench_case *item, const device *target) {
+  const cls_device *facts = &target->facts;
+  if (!facts->compute_units || !facts->max_group_size || !facts->max_buffer_bytes ||
+      !facts->global_bytes)
+    return "the driver reports a limit of zero for compute units, group size or memory";
+  const char *lack = memory_mode_missing(item->memory, target);
+  return lack ? lack : device_lacks_type(facts, item->precision);
+}
+
+static bool launch_fits(job *plan, const cls_kernel_call *call, const device *target) {
+  uint64_t items = 1, local_bytes = 0;
+  for (size_t axis = 0; axis < 3; axis++) {
+    uint64_t extent = cls_max(1, call->range.group[axis]);
+    items *= extent;
+    if (extent > target->max_group_extents[axis] || items > target->facts.max_group_size)
+      return job_skip(
+          plan, "the groups of %s are past the device's limit of %" PRIu64 " work-items",
+          call->entry, cls_min(target->facts.max_group_size, target->max_group_extents[axis]));
+    if (call->range.global[axis] > SIZE_MAX - extent)
+      return job_skip(plan, "%s has more work-items than this host can count", call->entry);
+  }
+  for (size_t at = 0; at < call->argument_count; at++)
+    if (call->arguments[at].kind == CLS_ARGUMENT_LOCAL)
+      local_bytes += (uint64_t)call->arguments[at].value;
+  return job_within(plan, call->entry, local_bytes, target->facts.local_bytes,
+                    "local memory holds");
+}
+
+static bool image_fits(job *plan, const cls_buffer *image, const cls_device *facts) {
+  if (!facts->has_images)
+    return job_skip(plan, "the device has no images");
+  if (memory_strategy_of(plan->item->memory)->svm_needed)
+    return job_skip(plan, "an image cannot be in shared virtual memory");
+  return (image->shape[0] <= facts->max_image_height &&
+          image->shape[1] <= facts->max_image_width) ||
+         job_skip(plan, "the largest image here is %" PRIu64 "x%" PRIu64, facts->max_image_height,
+                  facts->max_image_width);
+}
+
+bool plan_fits(job *plan, const device *target) {
+  const cls_device *facts = &target->facts;
+  uint64_t total = 0;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    const planned_buffer *buffer = &plan->buffers[at];
+    const char *lack = device_lacks_type(facts, buffer->spec.type);
+    if (lack)
+      return job_skip(plan, "%s", lack);
+    if (buffer->spec.is_image && !image_fits(plan, &buffer->spec, facts))
+      return false;
+    if (!job_within(plan, buffer->spec.name, buffer->bytes,
+                    cls_min(facts->max_buffer_bytes, SIZE_MAX / 2), "the largest buffer here is"))
+      return false;
+    total += buffer->bytes;
+  }
+  if (job_has_wide_indices(plan) && !facts->has_int64)
+    return job_skip(plan, "the size needs 64-bit indices, which the device lacks");
+  if (plan->step.enqueue && memory_strategy_of(plan->item->memory)->svm_needed)
+    return job_skip(plan, "the library takes buffer objects, not SVM pointers");
+  for (size_t at = 0; at < plan->launch_count; at++)
+    if (plan->launches[at].call.entry && !launch_fits(plan, &plan->launches[at].call, target))
+      return false;
+  return job_within(plan, "the case", total, facts->global_bytes, "the device's memory is");
+}
+
+bool memory_suffices(execution *run) {
+  job *plan = run->job;
+  bool is_shared = run->session->device->shares_host_memory;
+  uint64_t host = 0, on_device = 0;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    const planned_buffer *buffer = &plan->buffers[at];
+    if (run->buffers[at].memory.strategy)
+      continue;
+    /* Where the device has memory of its own, a mapping is a copy on the host too. */
+    bool is_in_place = memory_strategy_of(buffer_mode(run, buffer))->is_in_place;
+    host += role_is_generated(buffer->spec.role) ? buffer->bytes : 0;
+    host += is_in_place && is_shared ? 0 : buffer->bytes;
+    on_device += buffer->bytes;
+  }
+  uint64_t needed = host + (is_shared ? on_device : 0);
+  text what = {0};
+  text_add(&what, "the case, with ");
+  text_add_byte_count(&what, host);
+  text_add(&what, " on the host and ");
+  text_add_byte_count(&what, on_device);
+  text_add(&what, " on the device,");
+  bool suffices = job_within(plan, text_string(&what), needed, system_free_memory(),
+                             "the host's free memory is");
+  text_free(&what);
+  return suffices;
+}

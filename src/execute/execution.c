@@ -1,0 +1,90 @@
+/* Takes a case from its plan to the point where it can run. */
+#include "execute/execution.h"
+
+#include "base/progress.h"
+#include "execute/buffers.h"
+#include "execute/capacity.h"
+#include "execute/kernels.h"
+
+static struct _cl_mem *memory_object(void *context, size_t buffer) {
+  const execution *run = context;
+  return run->buffers ? run->buffers[buffer].memory.object : NULL;
+}
+
+cls_opencl execution_handles(const execution *run) {
+  const session *open = run->session;
+  return (cls_opencl){open->device->platform_id, open->device->id, open->context, open->queue};
+}
+
+/* Leaves the buffers alone. */
+static void release_commands(execution *run) {
+  if (run->kernels) { /* after an error, commands may still be queued */
+    progress(STAGE_RELEASING);
+    cl.Finish(run->session->queue);
+  }
+  if (run->has_prepared_step && run->job->step.release)
+    run->job->step.release(run->job->step.state);
+  run->has_prepared_step = false;
+  kernels_release(run);
+}
+
+/* A kernel's limit on its group size shows only once it is built. If the plan is past that limit,
+   it is made again for a device with that limit. */
+static bool plan_and_build(execution *run, const knob_set *knobs) {
+  cls_device facts = run->session->device->facts;
+  job_services services = {run, kernels_try_build, memory_object};
+  for (;;) {
+    progress(STAGE_HOST);
+    run->job = job_plan(run->item, &facts, knobs, services);
+    uint64_t limit = UINT64_MAX;
+    if (run->job->stop.failed || !plan_fits(run->job, run->session->device) ||
+        !kernels_create(run, &limit))
+      return false;
+    if (limit == UINT64_MAX)
+      return true;
+    if (limit == 0 || limit >= facts.max_group_size)
+      return job_skip(run->job, "a kernel takes groups of at most %llu work-items here",
+                      (unsigned long long)limit);
+    facts.max_group_size = limit;
+    kernels_release(run);
+    job_free(run->job);
+  }
+}
+
+bool execution_prepare(execution *run, const knob_set *knobs) {
+  release_commands(run);
+  execution former = *run;
+  run->job = NULL;
+  run->buffers = NULL;
+  bool planned = plan_and_build(run, knobs);
+  if (planned)
+    buffers_take_over(run, &former);
+  buffers_release(&former);
+  job_free(former.job);
+  return planned && memory_suffices(run) && buffers_allocate(run);
+}
+
+bool execution_load(execution *run, bool exact) {
+  job *plan = run->job;
+  if (plan->public.exact != exact)
+    for (size_t at = 0; at < plan->buffer_count; at++)
+      run->buffers[at].is_loaded &= plan->buffers[at].spec.role == CLS_TABLE;
+  plan->public.exact = exact;
+  if (!buffers_load(run) || !kernels_bind(run))
+    return false;
+  if (plan->step.prepare && !run->has_prepared_step) {
+    progress(STAGE_COMPILING);
+    run->has_prepared_step = true;
+    cls_opencl handles = execution_handles(run);
+    plan->step.prepare(&plan->public, &handles, plan->step.state);
+  }
+  return !plan->stop.failed;
+}
+
+void execution_release(execution *run) {
+  release_commands(run);
+  buffers_release(run);
+  job_free(run->job);
+  text_free(&run->build_log);
+  *run = (execution){.session = run->session, .item = run->item};
+}

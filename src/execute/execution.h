@@ -1,0 +1,40 @@
+/* A plan made real on a device: its kernels and its buffers. */
+#ifndef EXECUTE_EXECUTION_H
+#define EXECUTE_EXECUTION_H
+
+#include "memory/memory.h"
+#include "plugin/job.h"
+
+typedef struct {
+  device_buffer memory; /* the data, then guard bytes */
+  void *master;         /* what was generated, kept apart from anything that a kernel can reach */
+  cl_mem with_margins;  /* or NULL: the buffer of which `memory` is the middle */
+  bool is_loaded;
+} live_buffer;
+
+/* Set `session` and `item`, and leave the rest zero. */
+typedef struct {
+  session *session;
+  const bench_case *item;
+  job *job;             /* holds the first error, in `stop` */
+  live_buffer *buffers; /* for each of the job's buffers, or NULL */
+  cl_kernel *kernels;   /* for each of the job's launches, or NULL */
+  bool has_prepared_step;
+  unsigned poisonings;
+  double build_seconds;
+  text build_log;
+} execution;
+
+/* Plans with these knobs, compiles and allocates. When called again, it keeps the buffers that the
+   new plan shares with the old one. */
+bool execution_prepare(execution *run, const knob_set *knobs);
+
+/* Generates the data, for the exact run or the ordinary one, and puts it on the device. */
+bool execution_load(execution *run, bool exact);
+
+void execution_release(execution *run);
+
+/* The handles that a step sees. */
+cls_opencl execution_handles(const execution *run);
+
+#endif

@@ -1,0 +1,21 @@
+/* Work that the engine puts on the device for its own purposes. */
+#ifndef EXECUTE_HELPER_KERNELS_H
+#define EXECUTE_HELPER_KERNELS_H
+
+#include "execute/execution.h"
+
+typedef enum { EVENTS_TRUSTED, EVENTS_WRONG, DEVICE_UNWELL } device_checkup;
+
+/* Runs a small kernel, and holds its event stamps against the host's clock. */
+device_checkup check_device(session *open);
+
+/* Readies `evictor`, which the caller releases. Failures go to `measured`. */
+bool evictor_prepare(execution *evictor, execution *measured);
+bool evict_cache(execution *evictor, execution *measured);
+
+/* A lead-in keeps the device busy for `seconds`, while the host queues what is to follow it. The
+   caller releases it. Failures go to `measured`. */
+bool lead_in_prepare(execution *lead_in, execution *measured, double seconds);
+bool lead_in_enqueue(execution *lead_in, execution *measured);
+
+#endif

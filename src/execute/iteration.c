@@ -1,0 +1,149 @@
+/* Does the same useful work in every memory mode: fill, upload, launch, download, read. */
+#include "execute/iteration.h"
+
+#include "base/clock.h"
+#include "base/progress.h"
+#include "execute/kernels.h"
+
+#include <math.h>
+
+/* Adds the time since the last lap to a phase, so that the phases leave no gaps. */
+static void lap(double *last, double *phase) {
+  double now = clock_seconds();
+  *phase += now - *last;
+  *last = now;
+}
+
+uint64_t checksum(const void *array, size_t bytes) {
+  uint64_t sums[8] = {0}, words[8];
+  size_t whole = bytes - bytes % sizeof words;
+  for (size_t at = 0; at < whole; at += sizeof words) {
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < 8; lane++) {
+      memcpy(words + lane, (const char *)array + at + lane * sizeof *words, sizeof *words);
+      sums[lane] += words[lane];
+    }
+  }
+  uint64_t total = 0, rest[8] = {0};
+  memcpy(rest, (const char *)array + whole, bytes - whole);
+  for (size_t lane = 0; lane < 8; lane++)
+    total += sums[lane] + rest[lane];
+  return total;
+}
+
+/* Moves one buffer's data in or out, charging the host's pass and the hand-over apart. */
+static bool hand_over(execution *run, size_t index, bool writes, timing *times, double *last) {
+  job *plan = run->job;
+  live_buffer *live = &run->buffers[index];
+  region whole = {writes, 0, (size_t)plan->buffers[index].bytes, plan->work.non_blocking};
+  double *moving = writes ? &times->upload : &times->download;
+  progress(STAGE_TRANSFERRING);
+  void *view = buffer_open(&live->memory, whole, &plan->stop);
+  if (!view)
+    return false;
+  lap(last, moving);
+  if (writes)
+    memcpy(view, live->master, whole.bytes);
+  else
+    times->checksum += checksum(view, whole.bytes);
+  lap(last, writes ? &times->fill : &times->read);
+  bool closed = buffer_close(&live->memory, &plan->stop);
+  lap(last, moving);
+  return closed;
+}
+
+static cl_ulong stamp(cl_event event, cl_profiling_info which) {
+  cl_ulong nanoseconds = 0;
+  return cl.GetEventProfilingInfo(event, which, sizeof nanoseconds, &nanoseconds, NULL)
+             ? 0
+             : nanoseconds;
+}
+
+/* The device cannot have taken longer than the host waited, give or take its timer's tick. */
+static double plausible_seconds(cl_ulong from, cl_ulong to, double waited) {
+  double seconds = (double)(to - from) * 1e-9;
+  return from > 0 && to >= from && seconds <= 1.1 * waited + 2e-6 ? seconds : NAN;
+}
+
+static void read_events(execution *run, cl_event first, cl_event last, timing *times) {
+  cl_int status = CL_COMPLETE;
+  if (OPENCL(&run->job->stop, GetEventInfo, last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
+             &status, NULL) &&
+      status < 0)
+    opencl_ok(status, "a kernel", &run->job->stop);
+  bool is_marker = run->job->step.enqueue;
+  cl_ulong start = stamp(first, is_marker ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START);
+  times->kernel_by_events =
+      plausible_seconds(start, stamp(last, CL_PROFILING_COMMAND_END), times->kernel_by_host);
+  if (run->job->work.time == CLS_TIME_DISPATCH)
+    times->dispatch =
+        plausible_seconds(stamp(first, CL_PROFILING_COMMAND_QUEUED), start, times->kernel_by_host);
+}
+
+bool iterate(execution *run, unsigned repeats, timing *times) {
+  job *plan = run->job;
+  bool is_whole = run->item->settings.scope == SCOPE_END_TO_END;
+  *times = (timing){.kernel_by_events = NAN, .dispatch = NAN};
+  double last = clock_seconds();
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    cls_role role = plan->buffers[at].spec.role;
+    if ((is_whole ? role_is_uploaded(role) : role == CLS_IN_OUT) &&
+        !hand_over(run, at, true, times, &last))
+      return false;
+  }
+  cl_event events[2] = {NULL, NULL};
+  progress(STAGE_RUNNING);
+  bool is_queued = kernels_enqueue(run, repeats, &events[0], &events[1]);
+  times->queueing = (clock_seconds() - last) / repeats;
+  if (is_queued)
+    OPENCL(&plan->stop, Finish, run->session->queue);
+  lap(&last, &times->kernel_by_host);
+  for (size_t at = 0; is_whole && at < plan->buffer_count && !plan->stop.failed; at++)
+    if (role_is_downloaded(plan->buffers[at].spec.role))
+      hand_over(run, at, false, times, &last);
+
+  if (events[0] && !plan->stop.failed)
+    read_events(run, events[0], events[1] ? events[1] : events[0], times);
+  for (size_t at = 0; at < 2; at++)
+    if (events[at])
+      cl.ReleaseEvent(events[at]);
+  times->kernel_by_events /= repeats;
+  times->total = times->kernel_by_host /= repeats;
+  if (is_whole)
+    times->total += times->fill + times->upload + times->download + times->read;
+  else
+    times->fill = times->upload = times->download = times->read = NAN;
+  return !plan->stop.failed;
+}
+
+double headline_seconds(const execution *run, const timing *times, bool by_events) {
+  /* A map moves nothing by itself: the bytes cross as the host or the first kernel touches them. */
+  bool is_in_place = memory_strategy_of(run->item->memory)->is_in_place;
+  switch (run->job->work.time) {
+  case CLS_TIME_UPLOAD:
+    return times->upload + (is_in_place ? times->fill + times->kernel_by_host : 0);
+  case CLS_TIME_DOWNLOAD:
+    return times->download + (is_in_place ? times->read : 0);
+  case CLS_TIME_DISPATCH:
+    return by_events ? times->dispatch : NAN;
+  case CLS_TIME_ROUND_TRIP:
+    return times->kernel_by_host;
+  default:
+    return by_events ? times->kernel_by_events : times->kernel_by_host;
+  }
+}
+
+double headline_value(const job *plan, double seconds) {
+  switch (plan->item->benchmark->unit) {
+  case CLS_UNIT_BYTES:
+    return plan->work.bytes / seconds * 1e-9;
+  case CLS_UNIT_OPERATIONS:
+    return plan->work.operations / seconds * 1e-9;
+  case CLS_UNIT_IMAGES:
+    return plan->work.operations / seconds;
+  case CLS_UNIT_MICROSECONDS:
+    return seconds / plan->work.operations * 1e6;
+  default:
+    return seconds / plan->work.operations * 1e9;
+  }
+}

@@ -1,0 +1,27 @@
+/* One iteration, timed phase by phase. */
+#ifndef EXECUTE_ITERATION_H
+#define EXECUTE_ITERATION_H
+
+#include "execute/execution.h"
+
+/* In seconds, for one repeat. NaN is a phase that the scope lacks, or stamps that make no sense. */
+typedef struct {
+  double fill, upload, download, read, total;
+  double kernel_by_host, kernel_by_events, dispatch;
+  double queueing;   /* the part of kernel_by_host that the host spent in queueing */
+  uint64_t checksum; /* of the outputs, as the host read them */
+} timing;
+
+/* `repeats` is above 1 only in the kernel scope. */
+bool iterate(execution *run, unsigned repeats, timing *times);
+
+/* The sum of an array's words: how the host reads each byte once. */
+uint64_t checksum(const void *array, size_t bytes);
+
+/* The time behind the headline figure. */
+double headline_seconds(const execution *run, const timing *times, bool by_events);
+
+/* The headline figure, in the benchmark's unit. */
+double headline_value(const job *plan, double seconds);
+
+#endif

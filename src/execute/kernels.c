@@ -1,0 +1,186 @@
+/* Turns recorded launches into OpenCL calls. Each launch has a kernel object of its own, so that no
+   argument is set while the clock runs. */
+#include "execute/kernels.h"
+
+#include "base/clock.h"
+#include "base/elements.h"
+#include "base/progress.h"
+#include "execute/signature.h"
+#include "opencl/program.h"
+
+#include <stdlib.h>
+
+bool kernels_try_build(void *context, const char *file, const char *options) {
+  const execution *run = context;
+  progress(STAGE_COMPILING);
+  bool builds = program_builds(run->session, (program_recipe){file, NULL, options});
+  progress(STAGE_HOST);
+  return builds;
+}
+
+static cl_program build(execution *run, const planned_program *wanted) {
+  text options = {0};
+  text_add(&options, text_string(&wanted->options));
+  if (job_has_wide_indices(run->job))
+    text_add(&options, " -DWIDE_INDEX");
+  if (run->item->settings.build_options[0])
+    text_format(&options, " %s", run->item->settings.build_options);
+  progress(STAGE_COMPILING);
+  double start = clock_seconds();
+  text_clear(&run->build_log);
+  cl_program program = program_build(
+      run->session, (program_recipe){wanted->name, wanted->source, text_string(&options)},
+      &run->build_log, &run->job->stop);
+  run->build_seconds += clock_seconds() - start;
+  text_free(&options);
+  return program;
+}
+
+static bool refuse_name(cl_program program, const char *entry, failure *error) {
+  char names[1024] = "";
+  cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
+  for (char *separator = names; (separator = strchr(separator, ';')) != NULL;)
+    *separator = ' ';
+  return fail(error, "there is no kernel called %s%s%s", entry, names[0] ? "; the source has " : "",
+              names);
+}
+
+static bool create(execution *run, cl_program program, size_t launch, uint64_t *group_limit) {
+  const cls_kernel_call *call = &run->job->launches[launch].call;
+  failure *error = &run->job->stop;
+  cl_int status = CL_SUCCESS;
+  cl_kernel kernel = run->kernels[launch] = cl.CreateKernel(program, call->entry, &status);
+  if (status == CL_INVALID_KERNEL_NAME)
+    return refuse_name(program, call->entry, error);
+  size_t limit = 0;
+  const char *options =
+      text_string(&run->job->programs[run->job->launches[launch].program].options);
+  if (!opencl_ok(status, "clCreateKernel", error) ||
+      !signature_check(run->job, kernel, call, program_describes_arguments(options)) ||
+      !OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
+              CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
+    return false;
+  const uint64_t *group = call->range.group;
+  if (cls_max(1, group[0]) * cls_max(1, group[1]) * cls_max(1, group[2]) > limit)
+    *group_limit = cls_min(*group_limit, limit);
+  return true;
+}
+
+bool kernels_create(execution *run, uint64_t *group_limit) {
+  const job *plan = run->job;
+  run->kernels = heap_allocate(plan->launch_count, sizeof(cl_kernel));
+  cl_program program = NULL;
+  size_t built = SIZE_MAX;
+  for (size_t at = 0; at < plan->launch_count; at++) {
+    const planned_launch *launch = &plan->launches[at];
+    if (!launch->call.entry)
+      continue;
+    if (built != launch->program)
+      program = build(run, &plan->programs[built = launch->program]);
+    if (!program || !create(run, program, at, group_limit))
+      return false;
+  }
+  return true;
+}
+
+static bool bind_argument(execution *run, cl_kernel kernel, cl_uint position, cls_argument given) {
+  job *plan = run->job;
+  if (given.kind == CLS_ARGUMENT_BUFFER)
+    return buffer_bind(&run->buffers[job_buffer(plan, given.buffer) - plan->buffers].memory, kernel,
+                       position, &plan->stop);
+  if (given.kind == CLS_ARGUMENT_LOCAL)
+    return OPENCL(&plan->stop, SetKernelArg, kernel, position, (size_t)given.value, NULL);
+  if (given.kind == CLS_ARGUMENT_INDEX)
+    given.type = job_has_wide_indices(plan) ? CLS_UINT64 : CLS_UINT32;
+  if (given.kind == CLS_ARGUMENT_COEFFICIENT)
+    given = cls_arg_scalar(cls_arithmetic_type(plan->public.precision),
+                           cls_coefficient(&plan->public, given.value));
+  uint64_t bytes = 0;
+  elements_store(given.type, &bytes, 0, 1, &given.value);
+  return OPENCL(&plan->stop, SetKernelArg, kernel, position, cls_type_bytes(given.type), &bytes);
+}
+
+static bool blame_argument(failure *error, const cls_kernel_call *call, cl_uint position) {
+  failure cause = *error;
+  error->failed = false;
+  return fail(error, "argument %u of kernel %s: %s", position + 1, call->entry, cause.message);
+}
+
+bool kernels_bind(execution *run) {
+  progress(STAGE_RUNNING);
+  for (size_t launch = 0; launch < run->job->launch_count; launch++) {
+    const cls_kernel_call *call = &run->job->launches[launch].call;
+    for (cl_uint at = 0; at < call->argument_count; at++)
+      if (!bind_argument(run, run->kernels[launch], at, call->arguments[at]))
+        return blame_argument(&run->job->stop, call, at);
+  }
+  return true;
+}
+
+static bool enqueue(execution *run, size_t index, cl_event *event) {
+  job *plan = run->job;
+  const planned_launch *launch = &plan->launches[index];
+  if (!launch->call.entry)
+    return buffer_copy(&run->buffers[launch->from].memory, &run->buffers[launch->to].memory,
+                       (size_t)plan->buffers[launch->from].bytes, event, &plan->stop);
+  const cls_range *range = &launch->call.range;
+  size_t global[3], group[3];
+  for (size_t axis = 0; axis < 3; axis++) {
+    group[axis] = (size_t)cls_max(1, range->group[axis]);
+    global[axis] = (size_t)cls_round_up(cls_max(1, range->global[axis]), group[axis]);
+  }
+  cl_uint axes = range->global[2] ? 3 : range->global[1] ? 2 : 1;
+  return OPENCL(&plan->stop, EnqueueNDRangeKernel, run->session->queue, run->kernels[index], axes,
+                NULL, global, range->group[0] ? group : NULL, 0, NULL, event);
+}
+
+/* A library's own event covers one of its kernels at most, so markers bracket the calls. */
+static bool mark(execution *run, cl_event *event) {
+  return run->session->device->facts.version < 120 || !cl.EnqueueMarkerWithWaitList ||
+         OPENCL(&run->job->stop, EnqueueMarkerWithWaitList, run->session->queue, 0, NULL, event);
+}
+
+static bool enqueue_steps(execution *run, unsigned repeats, cl_event *first, cl_event *last) {
+  job *plan = run->job;
+  cls_opencl handles = execution_handles(run);
+  mark(run, first);
+  for (unsigned repeat = 0; repeat < repeats && !plan->stop.failed; repeat++)
+    plan->step.enqueue(&plan->public, &handles, plan->step.state);
+  return !plan->stop.failed && mark(run, last);
+}
+
+bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event *last) {
+  const job *plan = run->job;
+  if (plan->step.enqueue)
+    return enqueue_steps(run, repeats, first, last);
+  size_t total = 0, done = 0;
+  for (size_t at = 0; at < plan->launch_count; at++)
+    total += plan->launches[at].call.is_proof ? 0 : repeats;
+  for (unsigned repeat = 0; repeat < repeats; repeat++) {
+    for (size_t at = 0; at < plan->launch_count; at++) {
+      if (plan->launches[at].call.is_proof)
+        continue;
+      done++;
+      if (!enqueue(run, at, done == 1 ? first : done == total ? last : NULL))
+        return false;
+    }
+  }
+  return true;
+}
+
+bool kernels_enqueue_proofs(execution *run) {
+  progress(STAGE_RUNNING);
+  for (size_t at = 0; at < run->job->launch_count; at++)
+    if (run->job->launches[at].call.is_proof &&
+        !(enqueue(run, at, NULL) && OPENCL(&run->job->stop, Finish, run->session->queue)))
+      return false;
+  return true;
+}
+
+void kernels_release(execution *run) {
+  for (size_t at = 0; run->kernels && at < run->job->launch_count; at++)
+    if (run->kernels[at])
+      cl.ReleaseKernel(run->kernels[at]);
+  free(run->kernels);
+  run->kernels = NULL;
+}

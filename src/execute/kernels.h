@@ -1,0 +1,23 @@
+/* An execution's kernels: building them, binding their arguments, and enqueueing them. */
+#ifndef EXECUTE_KERNELS_H
+#define EXECUTE_KERNELS_H
+
+#include "execute/execution.h"
+
+/* Lowers `group_limit` to that of any kernel whose launch is past it. */
+bool kernels_create(execution *run, uint64_t *group_limit);
+
+bool kernels_bind(execution *run);
+
+/* Enqueues the timed launches `repeats` times over. The caller releases the events of the first and
+   last commands; where there is one command only, `last` stays NULL. */
+bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event *last);
+
+bool kernels_enqueue_proofs(execution *run);
+
+void kernels_release(execution *run);
+
+/* The `builds` service; `context` is the execution. */
+bool kernels_try_build(void *context, const char *file, const char *options);
+
+#endif

@@ -1,0 +1,14 @@
+/* Wide guards on both sides of each buffer, for runs that are not timed. */
+#ifndef EXECUTE_RED_ZONES_H
+#define EXECUTE_RED_ZONES_H
+
+#include "execute/execution.h"
+
+/* For plain buffers that are allocated but not yet loaded. One for which the driver has no room, or
+   no sub-buffer, stays as it is. */
+bool margins_add(execution *run);
+
+/* Records a mismatch if any margin changed. */
+bool margins_check(execution *run);
+
+#endif

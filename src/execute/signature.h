@@ -1,0 +1,10 @@
+/* Holds a launch's arguments against those that its kernel declares. */
+#ifndef EXECUTE_SIGNATURE_H
+#define EXECUTE_SIGNATURE_H
+
+#include "execute/execution.h"
+
+/* Checks their number and, if `by_kind` and the driver tells, their kinds and types. */
+bool signature_check(job *plan, cl_kernel kernel, const cls_kernel_call *call, bool by_kind);
+
+#endif

@@ -1,0 +1,103 @@
+/* A number is a little-endian double. Bytes come after their count, and before a zero byte. */
+#include "process/message.h"
+
+#include "base/files.h"
+
+#include <string.h>
+
+static void spell_number(char *target, double number) {
+  uint64_t bits = 0;
+  memcpy(&bits, &number, sizeof bits);
+  for (size_t at = 0; at < NUMBER_BYTES; at++)
+    target[at] = (char)(bits >> 8 * at);
+}
+
+void put_number(text *body, double number) {
+  char spelling[NUMBER_BYTES];
+  spell_number(spelling, number);
+  text_add_bytes(body, spelling, sizeof spelling);
+}
+
+void put_count(text *body, size_t count) {
+  put_number(body, (double)count);
+}
+
+void put_bytes(text *body, const void *bytes, size_t length) {
+  put_count(body, length);
+  text_add_bytes(body, bytes, length);
+  text_add_bytes(body, "", 1);
+}
+
+void put_string(text *body, const char *string) {
+  put_bytes(body, string, strlen(string));
+}
+
+void put_strings(text *body, string_list strings) {
+  put_count(body, strings.count);
+  for (size_t at = 0; at < strings.count; at++)
+    put_string(body, strings.items[at]);
+}
+
+bool put_file(text *body, const char *path) {
+  const size_t most = LONGEST_MESSAGE - (16 << 20); /* leaves room for what follows the files */
+  size_t start = body->length;
+  put_count(body, 0);
+  if (!file_read(path, start < most ? most - start : 0, body)) {
+    body->length = start;
+    return false;
+  }
+  spell_number(body->bytes + start, (double)(body->length - start - NUMBER_BYTES));
+  text_add_bytes(body, "", 1);
+  return true;
+}
+
+static const char *advance(message *source, size_t length) {
+  source->is_damaged |= length > source->left;
+  if (source->is_damaged)
+    return NULL;
+  source->next += length;
+  source->left -= length;
+  return source->next - length;
+}
+
+double take_number(message *source) {
+  const char *spelling = advance(source, NUMBER_BYTES);
+  uint64_t bits = 0;
+  for (size_t at = 0; spelling && at < NUMBER_BYTES; at++)
+    bits |= (uint64_t)(unsigned char)spelling[at] << 8 * at;
+  double number = 0;
+  memcpy(&number, &bits, sizeof number);
+  return number;
+}
+
+size_t take_index(message *source, size_t limit) {
+  double number = take_number(source);
+  source->is_damaged |= !(number >= 0 && number < (double)limit);
+  return source->is_damaged ? 0 : (size_t)number;
+}
+
+size_t take_count(message *source) {
+  return take_index(source, source->left / NUMBER_BYTES);
+}
+
+const char *take_bytes(message *source, size_t *length) {
+  *length = take_index(source, source->left);
+  const char *bytes = advance(source, *length + 1);
+  if (bytes && !bytes[*length])
+    return bytes;
+  source->is_damaged = true;
+  *length = 0;
+  return "";
+}
+
+const char *take_string(message *source) {
+  return take_bytes(source, &(size_t){0});
+}
+
+string_list take_strings(message *source, arena *pool) {
+  size_t count = take_count(source);
+  const char **items = arena_allocate(pool, count, sizeof *items);
+  for (size_t at = 0; at < count; at++)
+    items[at] = arena_copy(pool, take_string(source));
+  return (string_list){items, count};
+}

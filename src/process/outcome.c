@@ -1,0 +1,55 @@
+/* Fills in outcomes. */
+#include "process/outcome.h"
+
+#include "base/utf8.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+outcome outcome_new(const bench_case *item) {
+  return (outcome){.found = {.error = NAN,
+                             .tolerance = NAN,
+                             .build_seconds = NAN,
+                             .knobs = pins_of(item),
+                             .sensed = {NAN, NAN, NAN, ""}}};
+}
+
+static void append(char *target, size_t capacity, const char *addition) {
+  size_t used = strlen(target);
+  snprintf(target + used, capacity - used, "%s", addition);
+  utf8_repair(target + used);
+}
+
+void outcome_stop(outcome *result, row_status status, const char *format, ...) {
+  text reason = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_format_list(&reason, format, arguments);
+  va_end(arguments);
+  result->found.status = status;
+  result->found.sample_count = 0;
+  result->found.reason[0] = '\0';
+  append(result->found.reason, sizeof result->found.reason, text_string(&reason));
+  text_free(&reason);
+}
+
+void outcome_warn(outcome *result, const char *format, ...) {
+  text warning = {0};
+  va_list arguments;
+  va_start(arguments, format);
+  text_format_list(&warning, format, arguments);
+  va_end(arguments);
+  char *all = result->found.warnings;
+  if (!strstr(all, text_string(&warning))) {
+    append(all, sizeof result->found.warnings, all[0] ? "; " : "");
+    append(all, sizeof result->found.warnings, text_string(&warning));
+  }
+  text_free(&warning);
+}
+
+void outcome_free(outcome *result) {
+  free(result->samples);
+  text_free(&result->log);
+  result->samples = NULL;
+}

@@ -1,0 +1,160 @@
+/* Reads numbers in whichever locale a spreadsheet wrote them.
+
+   1,234 is two different numbers, so a cell alone cannot settle it. The file's other cells do: 0,5
+   can only have a decimal comma, and 1,234.5 only a decimal point. */
+#include "results/csv_split.h"
+#include "results/csv_table.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  size_t line; /* 0 if there is no such cell */
+  const char *name, *cell;
+} witness;
+
+typedef struct {
+  witness point, comma, open_point, open_comma; /* an open cell is a number either way */
+  size_t *unusual, unusual_count; /* the positions of the cells that may need rewriting */
+} evidence;
+
+static size_t digits(const char *at) {
+  size_t count = 0;
+  while (at[count] >= '0' && at[count] <= '9')
+    count++;
+  return count;
+}
+
+/* The length of a separator of thousands at `at`, or 0. */
+static size_t grouping_length(const char *at, char mark) {
+  static const char *const others[] = {" ", "'", "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x99"};
+  if (!*at || *at == '.' || *at == ',')
+    return *at && *at != mark;
+  for (size_t each = 0; each < CLS_LENGTH(others); each++)
+    if (strncmp(at, others[each], strlen(others[each])) == 0)
+      return strlen(others[each]);
+  return 0;
+}
+
+/* Whether the cell is a decimal number, given its decimal mark. */
+static bool is_number(const char *at, char mark) {
+  at += *at == '-' || *at == '+';
+  size_t count = digits(at);
+  bool may_group = count >= 1 && count <= 3 && *at != '0';
+  at += count;
+  bool is_grouped = false;
+  for (size_t gap = 0; may_group && (gap = grouping_length(at, mark)) && digits(at + gap) == 3;) {
+    at += gap + 3;
+    is_grouped = true;
+  }
+  if (*at == mark) {
+    size_t fraction = digits(++at);
+    count += fraction;
+    at += fraction;
+  }
+  if (count && !is_grouped && (*at == 'e' || *at == 'E')) {
+    at += at[1] == '-' || at[1] == '+' ? 2 : 1;
+    count = digits(at);
+    at += count;
+  }
+  return count && !*at;
+}
+
+/* Nearly every cell is as the runner wrote it, and says nothing new once the point is known. */
+static bool is_plain(const evidence *found, const char *cell) {
+  size_t whole = digits(cell);
+  const char *end = cell + whole;
+  if (*end == '.' && found->point.line) {
+    end += 1 + digits(end + 1);
+    if (end[-1] == '0' || end[-1] == '.')
+      return false;
+  }
+  return whole > 0 && whole < 100 && !*end;
+}
+
+/* A number with an exponent has no thousands, so its one mark is decimal whatever the others are:
+   a spreadsheet that takes it for text leaves its point alone. */
+static char own_mark(const char *cell, char mark) {
+  return !strpbrk(cell, "eE") ? mark : strchr(cell, ',') ? ',' : '.';
+}
+
+static bool weigh(evidence *found, witness cell) {
+  bool as_point = is_number(cell.cell, '.'), as_comma = is_number(cell.cell, ',');
+  witness *kind = as_point ? &found->point : &found->comma;
+  if (as_point && as_comma)
+    kind = strchr(cell.cell, '.') ? &found->open_point : &found->open_comma;
+  if (!kind->line && strpbrk(cell.cell, ".,") && !own_mark(cell.cell, 0))
+    *kind = cell;
+  return as_point || as_comma;
+}
+
+static bool choose_mark(const sheet *table, const evidence *found, char *mark, failure *error) {
+  const witness *point = &found->point, *comma = &found->comma;
+  *mark = comma->line ? ',' : '.';
+  if (point->line && comma->line)
+    return sheet_fail(table, comma->line, error,
+                      "%s '%.40s' has a decimal comma, but %s '%.40s' on line %zu has a decimal "
+                      "point; use one of them throughout",
+                      comma->name, comma->cell, point->name, point->cell, point->line);
+  /* Between commas, a point is what the runner itself writes. */
+  const witness *open =
+      found->open_comma.line || table->delimiter == ',' ? &found->open_comma : &found->open_point;
+  if (point->line || comma->line || !open->line)
+    return true;
+  return sheet_fail(table, open->line, error,
+                    "%s '%.40s' is ambiguous: its mark could set off decimals or thousands. Save "
+                    "the file with commas between cells and decimal points",
+                    open->name, open->cell);
+}
+
+/* Spells the number as the runner does, with no zeros at the end of a fraction. */
+static void rewrite(char *cell, char mark) {
+  char *to = cell;
+  for (const char *from = cell; *from; from++)
+    if (*from == mark || strchr("0123456789eE+-", *from))
+      *to++ = *from == mark ? '.' : *from == 'E' ? 'e' : *from;
+  *to = '\0';
+  char *point = strchr(cell, '.');
+  if (!point || strchr(cell, 'e'))
+    return;
+  while (to > point + 1 && to[-1] == '0')
+    to--;
+  if (to > point + 1 || (point > cell && digits(point - 1)))
+    *(to == point + 1 ? point : to) = '\0';
+}
+
+static bool gather(sheet *table, evidence *found, failure *error) {
+  for (size_t at = 0; at < table->count; at++) {
+    for (size_t which = 0; which < table->width; which++) {
+      char **cell = &table->cells[at * table->width + which];
+      if (table->wanted[which].kind == CELL_TEXT || !*cell || is_plain(found, *cell))
+        continue;
+      *cell = csv_trim(*cell);
+      witness each = {table->lines[at], table->wanted[which].name, *cell};
+      if (!**cell)
+        *cell = NULL;
+      else if (weigh(found, each))
+        *APPEND(found->unusual, found->unusual_count) = at * table->width + which;
+      else
+        return sheet_fail(table, each.line, error, "%s '%.40s' is not a number", each.name, *cell);
+    }
+  }
+  return true;
+}
+
+bool sheet_settle_numbers(sheet *table, failure *error) {
+  evidence found = {0};
+  char mark = '.';
+  bool is_good = gather(table, &found, error) && choose_mark(table, &found, &mark, error);
+  for (size_t at = 0; is_good && at < found.unusual_count; at++) {
+    size_t place = found.unusual[at];
+    char *cell = table->cells[place];
+    rewrite(cell, own_mark(cell, mark));
+    is_good = isfinite(cell_number(cell)) ||
+              sheet_fail(table, table->lines[place / table->width], error,
+                         "%s '%.40s' is too large", table->wanted[place % table->width].name, cell);
+  }
+  free(found.unusual);
+  return is_good;
+}

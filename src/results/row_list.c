@@ -1,0 +1,143 @@
+/* Groups rows through a hash table. */
+#include "results/row_list.h"
+
+#include "base/random.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+_Static_assert(COLUMN_COUNT < 64, "a set of columns is one word");
+
+static const column_set name_columns =
+    ONLY(BENCHMARK) | ONLY(VARIANT) | ONLY(PARAMS) | ONLY(TUNING);
+
+static column first_column(column_set set) {
+  return (column)__builtin_ctzll(set);
+}
+
+row_list rows_of_files(const results *files, size_t count, arena *pool) {
+  size_t total = 0;
+  for (size_t file = 0; file < count; file++)
+    total += files[file].count;
+  row_list all = {arena_allocate(pool, total, sizeof *all.items), 0};
+  for (size_t file = 0; file < count; file++)
+    for (size_t at = 0; at < files[file].count; at++)
+      all.items[all.count++] = &files[file].rows[at];
+  return all;
+}
+
+row_list rows_joined(row_list first, row_list second, arena *pool) {
+  row_list all = {arena_allocate(pool, first.count + second.count, sizeof *all.items), 0};
+  for (size_t at = 0; at < first.count; at++)
+    all.items[all.count++] = first.items[at];
+  for (size_t at = 0; at < second.count; at++)
+    all.items[all.count++] = second.items[at];
+  return all;
+}
+
+bool cell_is(const row *record, column which, const char *name) {
+  return strcasecmp(row_text(record, which), name) == 0;
+}
+
+bool row_is_ok(const row *record) {
+  return cell_is(record, COLUMN_STATUS, status_names[STATUS_OK]);
+}
+
+row_list rows_measured(row_list rows, const char *benchmark, arena *pool) {
+  row_list kept = {arena_allocate(pool, rows.count, sizeof *kept.items), 0};
+  for (size_t at = 0; at < rows.count; at++) {
+    const row *each = rows.items[at];
+    if ((!benchmark || cell_is(each, COLUMN_BENCHMARK, benchmark)) && row_is_ok(each) &&
+        row_number(each, COLUMN_VALUE) > 0)
+      kept.items[kept.count++] = each;
+  }
+  return kept;
+}
+
+bool rows_agree(const row *left, const row *right, column_set key) {
+  for (; key; key &= key - 1) {
+    column which = first_column(key);
+    const char *a = row_text(left, which), *b = row_text(right, which);
+    if (strcmp(a, b) != 0 && !((name_columns & COLUMN_BIT(which)) && strcasecmp(a, b) == 0))
+      return false;
+  }
+  return true;
+}
+
+/* FNV-1a, blind to the case of names. */
+static size_t hash_row(const row *record, column_set key) {
+  uint64_t hash = 0;
+  for (; key; key &= key - 1) {
+    column which = first_column(key);
+    unsigned fold = name_columns & COLUMN_BIT(which) ? 0x20 : 0;
+    for (const char *at = row_text(record, which); *at; at++)
+      hash = (hash ^ ((unsigned char)*at | fold)) * 0x100000001b3U;
+    hash = (hash + 1) * 0x100000001b3U;
+  }
+  return (size_t)random_bits(hash, 0);
+}
+
+static void number_groups(row_list rows, column_set key, grouping *groups) {
+  size_t size = 4;
+  while (size < 2 * rows.count)
+    size *= 2;
+  struct {
+    size_t hash, after_first; /* the position of the group's first row, plus one */
+  } *slots = heap_allocate(size, sizeof *slots);
+  for (size_t at = 0; at < rows.count; at++) {
+    size_t hash = hash_row(rows.items[at], key), slot = hash & (size - 1), after = 0;
+    while ((after = slots[slot].after_first) &&
+           !(slots[slot].hash == hash && rows_agree(rows.items[after - 1], rows.items[at], key)))
+      slot = (slot + 1) & (size - 1);
+    groups->group_of[at] = after ? groups->group_of[after - 1] : groups->count++;
+    slots[slot].hash = hash;
+    slots[slot].after_first = after ? after : at + 1;
+  }
+  free(slots);
+}
+
+grouping group_rows(row_list rows, column_set key, arena *pool) {
+  grouping groups = {.group_of = arena_allocate(pool, rows.count, sizeof *groups.group_of)};
+  number_groups(rows, key, &groups);
+  groups.items = arena_allocate(pool, groups.count, sizeof *groups.items);
+  for (size_t at = 0; at < rows.count; at++)
+    groups.items[groups.group_of[at]].count++;
+  const row **room = arena_allocate(pool, rows.count, sizeof *room);
+  for (size_t at = 0; at < groups.count; at++) {
+    size_t count = groups.items[at].count;
+    groups.items[at] = (row_list){room, 0};
+    room += count;
+  }
+  for (size_t at = 0; at < rows.count; at++) {
+    row_list *group = &groups.items[groups.group_of[at]];
+    group->items[group->count++] = rows.items[at];
+  }
+  return groups;
+}
+
+column_set varying_columns(row_list rows, column_set among) {
+  column_set varying = 0;
+  for (size_t at = 1; at < rows.count; at++)
+    for (column_set left = among & ~varying; left; left &= left - 1)
+      if (!rows_agree(rows.items[0], rows.items[at], COLUMN_BIT(first_column(left))))
+        varying |= COLUMN_BIT(first_column(left));
+  return varying;
+}
+
+void row_add_cells(text *target, const row *record, column_set which, const char *separator) {
+  for (size_t start = target->length; which; which &= which - 1) {
+    const char *cell = row_text(record, first_column(which));
+    if (cell[0] && target->length > start)
+      text_add(target, separator);
+    text_add(target, cell);
+  }
+}
+
+const char *row_cells(const row *record, column_set which, const char *separator, arena *pool) {
+  text joined = {0};
+  row_add_cells(&joined, record, which, separator);
+  const char *copy = arena_copy(pool, text_string(&joined));
+  text_free(&joined);
+  return copy;
+}

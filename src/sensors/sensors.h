@@ -1,0 +1,22 @@
+/* Temperature, clocks, governors and energy, where the system shows them. Nothing is written. */
+#ifndef SENSORS_SENSORS_H
+#define SENSORS_SENSORS_H
+
+#include "opencl/device.h"
+#include "process/outcome.h"
+
+typedef struct sensors sensors;
+
+sensors *sensors_open(const device *target);
+void sensors_close(sensors *meters);
+
+/* Waits as the case's `cooldown` says. A wait for a temperature ends at the case's `timeout`. */
+void sensors_cool_down(sensors *meters, const case_settings *settings, outcome *result);
+
+/* These bracket the timed iterations. Polling between them is free unless a reading is due.
+   `iterations` counts those made so far; NaN leaves the energy unknown. */
+void sensors_begin(sensors *meters);
+void sensors_poll(sensors *meters, double iterations);
+void sensors_end(sensors *meters, double iterations, outcome *result);
+
+#endif

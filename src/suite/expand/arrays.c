@@ -1,0 +1,138 @@
+/* Finds the files of arrays, and learns their shapes and values before anything runs. */
+#include "suite/expand/arrays.h"
+
+#include "base/arena_format.h"
+#include "suite/limits.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+typedef struct known_array {
+  const struct known_array *earlier;
+  size_t number;
+  array_file file;
+} known_array;
+
+typedef struct {
+  const reader *input;
+  supplied_array items[MAX_ARRAYS_OF_ENTRY];
+  supplied_arrays found;
+} gathering;
+
+static bool survey(array_file *file, failure *cause) {
+  struct stat status;
+  if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))
+    return fail(cause, "is no regular file");
+  FILE *stream = fopen(file->path, "rbe");
+  if (!stream)
+    return fail(cause, "cannot be read: %s", strerror(errno));
+  bool fine = npy_read_header(stream, &file->header, cause) &&
+              npy_survey_data(stream, &file->header, &file->survey, cause);
+  fclose(stream);
+  return fine;
+}
+
+static const array_file *open_array(const reader *input, const node *where, const char *name) {
+  forest *trees = input->trees;
+  const char *path = forest_file(trees, node_file(where), name);
+  for (const known_array *each = trees->arrays; each; each = each->earlier)
+    if (strcmp(each->file.path, path) == 0)
+      return &each->file;
+  known_array *added = arena_allocate(&trees->pool, 1, sizeof *added);
+  *added =
+      (known_array){trees->arrays, trees->arrays ? trees->arrays->number + 1 : 1, {.path = path}};
+  trees->arrays = added;
+  failure cause = {0};
+  if (added->number > MAX_ARRAYS)
+    node_fail(where, input->error, "past the limit of %d .npy files", MAX_ARRAYS);
+  else if (!survey(&added->file, &cause))
+    node_fail(where, input->error, "%.700s %s", path, cause.message);
+  return input->error->failed ? NULL : &added->file;
+}
+
+/* The first to name a buffer wins. */
+static bool add(gathering *self, const node *where, supplied_array given) {
+  const reader *input = self->input;
+  for (size_t at = 0; at < self->found.count; at++)
+    if (strcmp(self->items[at].buffer, given.buffer) == 0)
+      return true;
+  if (self->found.count == MAX_ARRAYS_OF_ENTRY)
+    return node_fail(where, input->error, "past the limit of %d files for one entry",
+                     MAX_ARRAYS_OF_ENTRY);
+  given.place = node_place(&input->trees->pool, where);
+  given.file = open_array(input, where, given.written);
+  self->items[self->found.count++] = given;
+  return given.file && forest_count(input->trees, 1, where, input->error);
+}
+
+static bool add_map(gathering *self, const node *map, bool is_own) {
+  for (size_t pair = 0; pair < map->count; pair++) {
+    const node *name = map_key(map, pair), *path = map_value(map, pair);
+    if (path->kind != NODE_EMPTY &&
+        !(node_expect(path, NODE_SCALAR, name->text, self->input->error) &&
+          add(self, path, (supplied_array){name->text, path->text, .is_own = is_own})))
+      return false;
+  }
+  return true;
+}
+
+/* In a dump, what an in-out buffer became is NAME.out.npy, beside its NAME.npy. */
+static bool add_folder(gathering *self, const node *named, const char *ending) {
+  const reader *input = self->input;
+  arena *pool = &input->trees->pool;
+  const char *folder = forest_path(input->trees, node_file(named), named->text);
+  struct dirent **entries = NULL;
+  int count = scandir(folder, &entries, NULL, alphasort);
+  if (count < 0)
+    return node_fail(named, input->error, "cannot read the folder %.700s: %s%s", folder,
+                     strerror(errno),
+                     errno == ENOTDIR ? "; for one file, write {BUFFER: FILE}" : "");
+  self->found.folder = named->text;
+  for (int at = 0; at < count; at++) {
+    const char *name = entries[at]->d_name, *dot = strchr(name, '.');
+    if (!input->error->failed && dot && dot != name && strcmp(dot, ending) == 0)
+      add(self, named,
+          (supplied_array){arena_format(pool, "%.*s", (int)(dot - name), name),
+                           .written = arena_format(pool, "%s/%s", named->text, name)});
+    free(entries[at]);
+  }
+  free(entries);
+  return !input->error->failed;
+}
+
+bool arrays_read(const reader *input, const layer *top, entry_key key, supplied_arrays *result) {
+  gathering self;
+  self.input = input;
+  self.found = (supplied_arrays){0};
+  for (const layer *source = layer_find(top, key, NULL); source && !self.found.folder;
+       source = layer_find(source->below, key, NULL)) {
+    const node *written = source->written[key];
+    if (written->kind == NODE_MAP
+            ? !add_map(&self, written, source->kind == LAYER_ENTRY)
+            : (key == KEY_EXPECTED && !add_folder(&self, written, ".out.npy")) ||
+                  !add_folder(&self, written, ".npy"))
+      return false;
+  }
+  *result = self.found;
+  if (result->count)
+    result->items = memcpy(arena_allocate(&input->trees->pool, result->count, sizeof *self.items),
+                           self.items, result->count * sizeof *self.items);
+  return true;
+}
+
+bool arrays_keep_used(const reader *input, supplied_arrays *arrays, const char *what,
+                      const char *const *valid_names) {
+  size_t kept = 0;
+  for (size_t at = 0; at < arrays->count; at++) {
+    const supplied_array *given = &arrays->items[at];
+    if (given->is_used)
+      arrays->items[kept++] = *given;
+    else if (given->is_own)
+      return node_fail_unknown(&(node){.source = given->place}, what, given->buffer, valid_names,
+                               input->error);
+  }
+  arrays->count = kept;
+  return true;
+}

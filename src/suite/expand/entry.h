@@ -1,0 +1,41 @@
+/* An entry with everything inherited filled in: its settings, and the axes whose product it is. */
+#ifndef SUITE_EXPAND_ENTRY_H
+#define SUITE_EXPAND_ENTRY_H
+
+#include "suite/expand/key_source.h"
+
+enum { MAX_AXES = 4 + 2 * CLS_MAX_KEYS };
+
+#define SCOPE_REFUSAL "%s does not offer scope kernel, only end-to-end"
+
+typedef struct {
+  field target;
+  size_t slot; /* the position of a parameter or knob in the benchmark's table */
+  const node *written;
+  size_t written_count;
+  value_list values;
+} axis;
+
+typedef struct {
+  const cls_benchmark *benchmark;
+  const node *where;
+  case_settings settings;
+  const string_list *devices;
+  size_t combinations;
+  size_t axis_count;
+  const axis *axes[]; /* the last varies fastest */
+} entry;
+
+/* What the entries of one benchmark share, so that each inherited axis is read and stored once. */
+typedef struct {
+  axis *usual[MAX_AXES], *inherited[MAX_AXES];
+} shared_axes;
+
+/* Refuses an entry whose product, with repeats, is more than *cases_left, and else subtracts it. */
+entry *entry_read(const reader *input, const node *where, const layer *top,
+                  const cls_benchmark *benchmark, shared_axes *shared, size_t *cases_left);
+
+/* The benchmark's default for a size, precision or parameter of an entry that has been read. */
+const axis_value *axis_usual_value(const shared_axes *shared, const axis *line);
+
+#endif

@@ -1,0 +1,50 @@
+/* Turns entries into the numbered cases of a set, under the run's overrides and filters. */
+#ifndef SUITE_EXPAND_EXPAND_H
+#define SUITE_EXPAND_EXPAND_H
+
+#include "suite/expand/entry.h"
+#include "suite/kernel/spec.h"
+#include "suite/suite.h"
+
+typedef struct {
+  uint32_t entry, combination;
+} case_number;
+
+struct suite_set {
+  forest trees;
+  const char *name, *description;
+  const entry **entries;
+  size_t entry_count;
+  case_number *cases;
+  size_t count;
+};
+
+typedef struct {
+  reader input;
+  suite_set *set;
+  layer *overrides; /* each lies over the one before */
+  size_t override_count;
+  selection *filters;
+  size_t filter_count;
+  failure filter_mistake; /* told last, as a mistake in the suite may be its cause */
+  shared_axes *shared;    /* for each benchmark of the registry */
+  const definition *last_kernel;
+  size_t cases_left, exclude_tests_left;
+  size_t unfiltered; /* the cases that `exclude` left */
+} expansion;
+
+/* What entries get from the suite that holds them. */
+typedef struct {
+  const char *name;
+  const layer *defaults;
+  const string_list *devices;
+} heritage;
+
+bool expansion_begin(expansion *work, const suite_request *request);
+bool expansion_add_entry(expansion *work, const node *written, const heritage *from);
+
+/* Refuses a name under the layer's params, tuning or inputs that no entry from number `first` on
+ * has. */
+bool expansion_check_used(const expansion *work, const layer *inherited, size_t first);
+
+#endif

@@ -1,0 +1,13 @@
+/* Holds an entry's cases against the files that it supplies, and against a user's formulas. */
+#ifndef SUITE_EXPAND_SHAPE_CHECKS_H
+#define SUITE_EXPAND_SHAPE_CHECKS_H
+
+#include "suite/expand/entry.h"
+
+/* Sets *size to the one that the files' shapes settle, or to NULL where the default will do. */
+bool fitting_find_size(const reader *input, const entry *source, const node **size);
+
+/* Checks each kept case, and leaves the entry only the inputs that some case has. */
+bool fitting_check(const reader *input, entry *source, const bool *kept);
+
+#endif

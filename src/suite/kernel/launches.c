@@ -1,0 +1,117 @@
+/* Reads what a user's kernel launches, and what its reference does. */
+#include "suite/kernel/spec_reader.h"
+
+#include "base/paths.h"
+#include "suite/kernel/sources.h"
+
+#include <strings.h>
+
+/* The keys of launch_keys at one level; a launch inherits from the levels around it. */
+typedef struct {
+  const node *where, *parts[LAUNCH_KEY_COUNT];
+} level;
+
+static bool read_launch_arguments(draft *self, const node *list, bool is_reference,
+                                  custom_launch *result) {
+  size_t count = node_length(list ? list : self->written[KEY_ARGS]);
+  if (count > MAX_ARGUMENTS)
+    return node_fail(list, self->error, "past the limit of %d arguments", MAX_ARGUMENTS);
+  if (!forest_count(self->input->trees, count, self->written[KEY_BENCHMARK], self->error))
+    return false;
+  result->arguments = arena_allocate(self->pool, count, sizeof(const custom_argument *));
+  for (size_t at = 0; at < count; at++) {
+    const node *item = list ? node_item(list, at) : NULL;
+    const custom_argument *argument = !item                       ? self->kernel->arguments[at]
+                                      : item->kind == NODE_SCALAR ? draft_find_argument(self, item)
+                                                                  : draft_argument(self, item);
+    if (!argument)
+      return false;
+    /* A plain kernel has no use for the workspace of the one that it checks. */
+    if (item || !is_reference || argument->role != CLS_SCRATCH)
+      result->arguments[result->argument_count++] = argument;
+  }
+  return true;
+}
+
+static bool read_launch(draft *self, const level *given, bool is_reference, custom_launch *result) {
+  const node *const *parts = given->parts;
+  if (!parts[LAUNCH_ENTRY])
+    return node_fail(given->where, self->error, "this needs 'entry: NAME', the kernel's function");
+  if (!parts[LAUNCH_GLOBAL])
+    return node_fail(given->where, self->error, "this needs 'global', the number of work-items");
+  if (!node_expect_identifier(parts[LAUNCH_ENTRY], "entry", self->error) ||
+      !draft_formulas(self, parts[LAUNCH_GLOBAL], "global", &result->global) ||
+      !draft_formulas(self, parts[LAUNCH_LOCAL], "local", &result->local))
+    return false;
+  if (parts[LAUNCH_LOCAL] && result->local.count != result->global.count)
+    return node_fail(parts[LAUNCH_LOCAL], self->error,
+                     "local has %zu dimensions, but global has %zu", result->local.count,
+                     result->global.count);
+  result->entry = parts[LAUNCH_ENTRY]->text;
+  return read_launch_arguments(self, parts[LAUNCH_ARGS], is_reference, result);
+}
+
+/* Groups fit one range only, so `local` is inherited only along with `global`. */
+static bool read_level(const draft *self, const node *written, const cls_key *keys,
+                       const level *outer, level *result) {
+  *result = (level){written, {0}};
+  if (written->kind == NODE_SCALAR)
+    result->parts[LAUNCH_ENTRY] = written;
+  else if (written->kind == NODE_LIST && keys == reference_keys)
+    result->parts[LAUNCH_LAUNCHES] = written;
+  else if (!node_expect(written, NODE_MAP, "a launch", self->error) ||
+           !map_bind_keys(written, keys == reference_keys ? "reference key" : "launch key", keys,
+                          result->parts, self->error))
+    return false;
+  bool has_own_range = result->parts[LAUNCH_GLOBAL] != NULL;
+  for (launch_key key = 0; key < LAUNCH_LAUNCHES; key++)
+    if (!result->parts[key] && !(key == LAUNCH_LOCAL && has_own_range))
+      result->parts[key] = outer->parts[key];
+  return true;
+}
+
+static bool read_program(draft *self, const level *given, bool is_reference,
+                         custom_program *result) {
+  const node *list = given->parts[LAUNCH_LAUNCHES], *source = given->parts[LAUNCH_SOURCE];
+  if (!source)
+    return node_fail(given->where, self->error, "a kernel needs 'source: FILE.cl'");
+  result->launch_count = list ? node_length(list) : 1;
+  if (list && (result->launch_count == 0 || result->launch_count > MAX_LAUNCHES))
+    return node_fail(list, self->error, "launches takes a list of 1 to %d", MAX_LAUNCHES);
+  result->launches = arena_allocate(self->pool, result->launch_count, sizeof *result->launches);
+  for (size_t at = 0; at < result->launch_count; at++) {
+    level own = *given;
+    if ((list && !read_level(self, node_item(list, at), launch_keys, given, &own)) ||
+        !read_launch(self, &own, is_reference, &result->launches[at]))
+      return false;
+  }
+  bool has_search_path = strstr(self->written[KEY_BUILD_OPTIONS]->text, "-I") != NULL;
+  result->source = is_reference && source == self->written[KEY_SOURCE]
+                       ? self->kernel->timed.source
+                       : source_read(self->input, source, has_search_path);
+  if (!result->source)
+    return false;
+  result->name = path_name(source->text);
+  result->has_built_in_types = strstr(result->source, "#include \"common/types.cl\"") != NULL;
+  return true;
+}
+
+bool draft_programs(draft *self, const node *where) {
+  const node *const *written = self->written, *reference = written[KEY_REFERENCE];
+  level timed = {where,
+                 {[LAUNCH_ENTRY] = written[KEY_ENTRY],
+                  [LAUNCH_GLOBAL] = written[KEY_GLOBAL],
+                  [LAUNCH_LOCAL] = written[KEY_LOCAL],
+                  [LAUNCH_SOURCE] = written[KEY_SOURCE],
+                  [LAUNCH_LAUNCHES] = written[KEY_LAUNCHES]}};
+  if (!read_program(self, &timed, false, &self->kernel->timed))
+    return false;
+  if (!reference || (reference->kind == NODE_SCALAR && strcasecmp(reference->text, "none") == 0))
+    return true;
+  /* A kernel that is its own reference would pass whatever it did. */
+  if (reference->kind != NODE_MAP || !map_find(reference, "source"))
+    timed.parts[LAUNCH_ENTRY] = NULL;
+  level plain;
+  return read_level(self, reference, reference_keys, &timed, &plain) &&
+         read_program(self, &plain, true, &self->kernel->reference);
+}

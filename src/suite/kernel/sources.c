@@ -1,0 +1,171 @@
+/* Expands #include as far as can be done without a preprocessor: every branch is followed, and a
+   file that is missing in a conditional one is left for the compiler to miss. */
+#include "suite/kernel/sources.h"
+
+#include "base/arena_format.h"
+#include "base/embedded.h"
+#include "base/files.h"
+#include "base/paths.h"
+#include "base/random.h"
+#include "suite/limits.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+typedef struct source_file {
+  const struct source_file *includer;
+  const char *path, *name;
+  uint64_t identity;
+  size_t depth, line, open_conditions;
+  bool in_comment, is_read_once;
+} source_file;
+
+typedef struct {
+  const reader *input;
+  bool has_search_path;
+  text whole;
+} expander;
+
+static bool add_file(expander *self, source_file *file, const node *where);
+
+static void add_position(text *target, const source_file *file, size_t line) {
+  text_format(target, "#line %zu ", line);
+  text_add_json(target, file->name);
+  text_add(target, "\n");
+}
+
+/* Whether a block comment is open at the line's end. */
+static bool ends_in_comment(const char *line, bool in_comment) {
+  char quote = 0;
+  for (const char *at = line; *at && *at != '\n'; at++) {
+    if (quote) {
+      quote = *at == quote ? 0 : quote;
+      at += at[0] == '\\' && at[1] && at[1] != '\n';
+    } else if (strncmp(at, in_comment ? "*/" : "/*", 2) == 0) {
+      in_comment = !in_comment;
+      at++;
+    } else if (!in_comment && strncmp(at, "//", 2) == 0) {
+      break;
+    } else if (!in_comment && (*at == '"' || *at == '\'')) {
+      quote = *at;
+    }
+  }
+  return in_comment;
+}
+
+/* What follows the word, if the text starts with it; else NULL. */
+static const char *after(const char *rest, const char *word) {
+  rest = rest ? rest + strspn(rest, " \t") : "";
+  return strncmp(rest, word, strlen(word)) == 0 ? rest + strlen(word) : NULL;
+}
+
+static bool is_built_in(const char *name) {
+  const embedded_file *file = embedded_files;
+  while (file->name && strcmp(file->name, name) != 0)
+    file++;
+  return file->name != NULL;
+}
+
+/* Beside the including file, or else beside one that led to it. */
+static const char *find_include(forest *trees, const source_file *file, const char *name) {
+  for (struct stat status; file; file = file->includer)
+    if (stat(forest_path(trees, file->path, name), &status) == 0)
+      return forest_file(trees, file->path, name);
+  return NULL;
+}
+
+/* Returns whether it took the line's place. */
+static bool include(expander *self, const source_file *file, const char *rest) {
+  forest *trees = self->input->trees;
+  const char *quoted = after(rest, "\""), *start = quoted ? quoted : after(rest, "<");
+  if (!start)
+    return false;
+  const char *name = arena_format(&trees->pool, "%.*s", (int)strcspn(start, "\">\n"), start);
+  node where = {file->path, .line = (uint32_t)file->line, .column = 1};
+  source_file inner = {file, find_include(trees, file, name), name, .depth = file->depth + 1};
+  if (!forest_count(trees, INCLUDE_COST, &where, self->input->error))
+    return false;
+  if (inner.path)
+    return add_file(self, &inner, &where);
+  if (quoted && !is_built_in(name) && !file->open_conditions && !self->has_search_path)
+    node_fail(&where, self->input->error, "cannot find the included file %.700s", name);
+  return false;
+}
+
+static void add_line(expander *self, source_file *file, const char *line, size_t length) {
+  text *whole = &self->whole;
+  const char *directive = file->in_comment ? NULL : after(line, "#");
+  const char *included = after(directive, "include");
+  bool ends_branch = after(directive, "el") || after(directive, "endif");
+  file->in_comment = ends_in_comment(line, file->in_comment);
+  file->open_conditions += after(directive, "if") != NULL;
+  file->open_conditions -= after(directive, "endif") && file->open_conditions;
+  if (!file->is_read_once && after(after(directive, "pragma"), "once")) {
+    file->is_read_once = ends_branch = true;
+    text_format(whole, "#ifndef ONCE_%" PRIx64 "\n#define ONCE_%" PRIx64, file->identity,
+                file->identity);
+  } else if (included && include(self, file, included)) {
+    add_position(whole, file, file->line);
+    text_add(whole, file->in_comment ? "/*" : "");
+  } else {
+    text_add_bytes(whole, line, length);
+  }
+  text_add(whole, "\n");
+  /* A position inside a branch that is not taken is lost, while its lines still count. */
+  if ((included || ends_branch) && !file->in_comment && !memchr(line, '\\', length))
+    add_position(whole, file, file->line + 1);
+}
+
+static bool read_file(const expander *self, const source_file *file, const node *where,
+                      text *contents) {
+  forest *trees = self->input->trees;
+  failure *error = self->input->error;
+  if (file->depth > MAX_INCLUDE_DEPTH)
+    return node_fail(where, error, "includes nest past the limit of %d levels", MAX_INCLUDE_DEPTH);
+  if (!file_read(file->path, MAX_SOURCE_BYTES - trees->source_bytes, contents))
+    return errno == EFBIG
+               ? node_fail(where, error, "the kernels' sources are past the limit of %d MiB",
+                           MAX_SOURCE_BYTES >> 20)
+               : node_fail(where, error, "cannot read %.700s: %s", file->path, strerror(errno));
+  trees->source_bytes += contents->length;
+  return strlen(text_string(contents)) == contents->length ||
+         node_fail(where, error, "%.700s is no plain text; save it as UTF-8", file->path);
+}
+
+static bool add_file(expander *self, source_file *file, const node *where) {
+  text contents = {0};
+  bool fine = read_file(self, file, where, &contents);
+  const char *rest = text_string(&contents);
+  file->identity = hash_string(0, rest);
+  /* A file that comes round again relies on its guard, which would leave nothing of it. */
+  for (const source_file *outer = file->includer; outer; outer = outer->includer)
+    rest = outer->identity == file->identity ? "" : rest;
+  rest += strncmp(rest, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
+  add_position(&self->whole, file, 1);
+  for (file->line = 1; fine && *rest; file->line++) {
+    size_t length = strcspn(rest, "\n");
+    add_line(self, file, rest, length);
+    rest += length + (rest[length] != '\0');
+    fine = !self->input->error->failed;
+  }
+  text_add(&self->whole, file->is_read_once ? "\n#endif\n" : "\n");
+  text_free(&contents);
+  return fine;
+}
+
+const char *source_read(const reader *input, const node *named, bool has_search_path) {
+  if (!node_expect(named, NODE_SCALAR, "source", input->error))
+    return NULL;
+  expander self = {input, has_search_path, {0}};
+  source_file file = {.path = forest_file(input->trees, node_file(named), named->text),
+                      .name = path_name(named->text)};
+  const char *whole = add_file(&self, &file, named)
+                          ? arena_copy(&input->trees->pool, text_string(&self.whole))
+                          : NULL;
+  text_free(&self.whole);
+  return whole;
+}

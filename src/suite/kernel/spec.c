@@ -1,0 +1,170 @@
+/* Puts a user's kernel together, and gives it the name that results know it by. */
+#include "suite/kernel/spec_reader.h"
+
+#include "base/arena_format.h"
+#include "base/random.h"
+#include "suite/expand/arrays.h"
+#include "suite/limits.h"
+#include "suite/write.h"
+
+static bool read_arguments(draft *self) {
+  const node *list = self->written[KEY_ARGS];
+  /* Launches may add arguments of their own, but the first ones are the default for each. */
+  self->kernel->arguments =
+      arena_allocate(self->pool, MAX_ARGUMENTS, sizeof(const custom_argument *));
+  for (size_t at = 0; at < node_length(list); at++)
+    if (!draft_argument(self, node_item(list, at)))
+      return false;
+  return true;
+}
+
+static bool read_work(draft *self) {
+  const node *written = self->written[KEY_WORK], *parts[WORK_COUNT] = {0};
+  if (written && !(node_expect(written, NODE_MAP, "work", self->error) &&
+                   map_bind_keys(written, "work key", work_keys, parts, self->error)))
+    return false;
+  if (parts[WORK_FLOPS] && parts[WORK_OPS])
+    return node_fail(parts[WORK_OPS], self->error, "flops and ops are one key");
+  const node *operations = parts[WORK_FLOPS] ? parts[WORK_FLOPS] : parts[WORK_OPS];
+  self->kernel->benchmark.unit = operations ? CLS_UNIT_OPERATIONS : CLS_UNIT_BYTES;
+  return draft_formula(self, operations, &self->kernel->operations) &&
+         draft_formula(self, parts[WORK_BYTES], &self->kernel->bytes);
+}
+
+static bool is_checked(const custom_argument *argument) {
+  return argument->kind == CLS_ARGUMENT_BUFFER && role_is_checked(argument->role);
+}
+
+static bool read_expected(draft *self) {
+  custom_kernel *kernel = self->kernel;
+  if (!arrays_read(self->input, self->top, KEY_EXPECTED, &kernel->expected))
+    return false;
+  /* Of those that were inherited, or that a folder holds, only this kernel's outputs count. */
+  const char *outputs[MAX_ARGUMENTS + 1] = {0};
+  for (size_t at = 0, count = 0; at < kernel->argument_count; at++)
+    if (is_checked(kernel->arguments[at]))
+      supplied_mark(&kernel->expected, outputs[count++] = kernel->arguments[at]->name);
+  return arrays_keep_used(self->input, &kernel->expected, "output", outputs);
+}
+
+/* No figure is reported unverified, unless the entry says so in as many words. */
+static bool check_coverage(const draft *self, const node *where) {
+  const custom_kernel *kernel = self->kernel;
+  bool is_waived = self->written[KEY_REFERENCE] && !kernel->reference.launch_count;
+  if (is_waived && !kernel->expected.count)
+    return true;
+  if (!kernel->reference.launch_count && !kernel->expected.count)
+    return node_fail(where, self->error,
+                     "this kernel has no reference to check it against: give reference: {entry: "
+                     "NAME}, or expected: {BUFFER: FILE.npy}, or else say reference: none");
+  size_t outputs = 0;
+  for (size_t at = 0; at < kernel->argument_count; at++) {
+    const custom_argument *argument = kernel->arguments[at];
+    outputs += is_checked(argument);
+    if (is_checked(argument) && !kernel->reference.launch_count &&
+        !supplied_find(&kernel->expected, argument->name))
+      return node_fail(self->written[KEY_EXPECTED], self->error,
+                       "expected has no file for the output %s", argument->name);
+  }
+  return outputs > 0 || node_fail(where, self->error,
+                                  "there is nothing to check: no argument is an output or in-out");
+}
+
+/* Without `real`, the one precision is that of the first buffer of floats, or else of integers. */
+static void set_precisions(custom_kernel *kernel) {
+  cls_type found = 0;
+  for (size_t at = 0; at < kernel->argument_count; at++) {
+    const custom_argument *argument = kernel->arguments[at];
+    kernel->uses_real |= !argument->type;
+    if (argument->kind == CLS_ARGUMENT_BUFFER &&
+        (!found || (cls_is_float(argument->type) && !cls_is_float(found))))
+      found = argument->type;
+  }
+  if (found >= CLS_UINT8)
+    found = (cls_type)(found - (CLS_UINT8 - CLS_INT8));
+  if (!kernel->uses_real)
+    kernel->benchmark.precisions = CLS_BIT(found ? found : CLS_FP32);
+}
+
+/* "saxpy" for that entry of saxpy.cl, "blur:tiled", or "blur:rows+columns" for two launches. */
+static const char *usual_name(arena *pool, const custom_program *program) {
+  text entries = {0};
+  for (size_t at = 0; at < program->launch_count; at++) {
+    const char *entry = program->launches[at].entry;
+    if (at == 0 || strcmp(entry, program->launches[at - 1].entry) != 0)
+      text_format(&entries, "%s%s", at ? "+" : "", entry);
+  }
+  const char *dot = strrchr(program->name, '.');
+  const char *name =
+      arena_format(pool, "%.*s", dot ? (int)(dot - program->name) : 200, program->name);
+  if (strcmp(name, text_string(&entries)) != 0)
+    name = arena_format(pool, "%s:%s", name, text_string(&entries));
+  text_free(&entries);
+  return name;
+}
+
+static uint64_t digest_of(const definition *result) {
+  static const entry_key keys[] = {KEY_ENTRY, KEY_ARGS,     KEY_GLOBAL,
+                                   KEY_LOCAL, KEY_LAUNCHES, KEY_WORK};
+  text spelling = {0};
+  for (size_t at = 0; at < CLS_LENGTH(keys); at++) {
+    if (result->written[keys[at]])
+      suite_add_node(&spelling, result->written[keys[at]]);
+    text_add(&spelling, "\n");
+  }
+  uint64_t digest =
+      hash_string(hash_string(0, result->kernel.timed.source), text_string(&spelling));
+  text_free(&spelling);
+  return digest;
+}
+
+/* The name leaves the source's text out, so that diff compares a kernel before and after an edit.
+   Different kernels of one run that share a name and a label are numbered. */
+static bool set_name(const draft *self, definition *result, const node *where) {
+  const node *own = layer_own(self->top)->written[KEY_VARIANT];
+  if (own &&
+      !node_expect(own, NODE_SCALAR, "the variant of a kernel is its name, and", self->error))
+    return false;
+  const char *name =
+      own && own->text[0] ? own->text : usual_name(self->pool, &result->kernel.timed);
+  result->name_hash = hash_string(hash_string(0, name), self->written[KEY_LABEL]->text);
+  result->digest = digest_of(result);
+  unsigned highest = 0, count = 0;
+  for (const definition *other = result->earlier; other; other = other->earlier, count++) {
+    if (other->name_hash != result->name_hash)
+      continue;
+    highest = other->number > highest ? other->number : highest;
+    result->number = other->digest == result->digest ? other->number : result->number;
+  }
+  result->number = result->number ? result->number : highest + 1;
+  result->kernel.variants[0].name =
+      result->number > 1 ? arena_format(self->pool, "%s#%u", name, result->number) : name;
+  return count < MAX_KERNELS ||
+         node_fail(where, self->error, "past the limit of %d kernel entries", MAX_KERNELS);
+}
+
+const definition *definition_read(const reader *input, const node *where, const layer *top,
+                                  const definition *earlier) {
+  arena *pool = &input->trees->pool;
+  definition *result = arena_allocate(pool, 1, sizeof *result);
+  custom_kernel *kernel = &result->kernel;
+  result->earlier = earlier;
+  for (entry_key key = 0; key < KEY_COUNT; key++) {
+    const layer *source = layer_find(top, key, NULL);
+    result->written[key] = source ? source->written[key] : NULL;
+  }
+  kernel->benchmark = kernel_benchmark;
+  kernel->benchmark.params = kernel->params;
+  kernel->benchmark.knobs = kernel->knobs;
+  kernel->benchmark.variants = kernel->variants;
+  kernel->variants[0] = kernel_benchmark.variants[0];
+  draft self = {input, pool, input->error, top, result->written, .kernel = kernel};
+  if (!draft_declare_names(&self) || !read_arguments(&self) || !draft_programs(&self, where) ||
+      !read_work(&self) || !draft_size_kind(&self) || !read_expected(&self) ||
+      !check_coverage(&self, where) || !set_name(&self, result, where))
+    return NULL;
+  set_precisions(kernel);
+  for (size_t name = NAME_N; name <= NAME_K; name++)
+    result->needs_size |= self.uses[name] != NULL;
+  return result;
+}

@@ -1,0 +1,26 @@
+/* Entries with `benchmark: kernel`, each of which defines a benchmark of its own. */
+#ifndef SUITE_KERNEL_SPEC_H
+#define SUITE_KERNEL_SPEC_H
+
+#include "custom/kernel.h"
+#include "suite/expand/key_source.h"
+
+typedef struct definition {
+  custom_kernel kernel; /* first, so that a case leads to the rest */
+  const node *written[KEY_COUNT];
+  bool needs_size; /* some formula names it */
+  /* What tells kernels apart that would otherwise fill the same Case columns. */
+  const struct definition *earlier;
+  uint64_t name_hash, digest;
+  unsigned number;
+} definition;
+
+static inline const definition *definition_of(const cls_benchmark *benchmark) {
+  return (const definition *)benchmark;
+}
+
+/* `earlier` is the last one that was read, or NULL. Returns NULL on failure. */
+const definition *definition_read(const reader *input, const node *where, const layer *top,
+                                  const definition *earlier);
+
+#endif

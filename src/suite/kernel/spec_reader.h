@@ -1,0 +1,46 @@
+/* The definition of a user's kernel while it is being read, and the steps that fill it in. */
+#ifndef SUITE_KERNEL_SPEC_READER_H
+#define SUITE_KERNEL_SPEC_READER_H
+
+#include "suite/kernel/spec.h"
+
+typedef struct {
+  const reader *input;
+  arena *pool;
+  failure *error;
+  const layer *top;
+  const node *const *written; /* for each entry key, from whichever layer sets it */
+  custom_kernel *kernel;
+  size_t written_rank;          /* of the first size; 0 with none */
+  const node *uses[NAME_COUNT]; /* a formula that names each value, or NULL */
+  const node *formula_being_read;
+  bool knows_index;
+} draft;
+
+/* draft_names.c */
+
+/* Declares the parameters and knobs that the entry lists. */
+bool draft_declare_names(draft *self);
+
+/* An inherited name is declared once a formula uses it. With NULL, the result stays empty. */
+bool draft_formula(draft *self, const node *written, formula *result);
+bool draft_formulas(draft *self, const node *written, const char *what, formula_list *result);
+
+/* Once all formulas are read: whether the size is n, HxW, MxNxK or absent. */
+bool draft_size_kind(draft *self);
+
+bool node_expect_identifier(const node *written, const char *what, failure *error);
+
+/* draft_arguments.c */
+
+/* Adds an argument to the kernel's; NULL on failure. */
+const custom_argument *draft_argument(draft *self, const node *written);
+
+const custom_argument *draft_find_argument(const draft *self, const node *name);
+
+/* draft_launches.c */
+
+/* Reads the timed launches and the reference's, with their sources. */
+bool draft_programs(draft *self, const node *where);
+
+#endif

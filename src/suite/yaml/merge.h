@@ -1,0 +1,11 @@
+/* Turns the pairs of a YAML map, as written, into those that count. */
+#ifndef SUITE_YAML_MERGE_H
+#define SUITE_YAML_MERGE_H
+
+#include "suite/yaml/tree.h"
+
+/* Gives `map` the written pairs, then those that << brings in and no earlier key hides. Refuses a
+   repeated key. `written` holds map->count keys and values, by turns. */
+bool map_settle(forest *trees, node *map, const node *written, failure *error);
+
+#endif

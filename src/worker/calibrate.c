@@ -1,0 +1,101 @@
+/* Times candidates briefly. Nothing here is reported: the winner is then verified and measured. */
+#include "worker/calibrate.h"
+
+#include "base/keys.h"
+#include "execute/iteration.h"
+
+#include <math.h>
+
+enum { TRIAL_RUNS = 4 };
+
+static void give(knob_set *knobs, size_t position, cls_value value) {
+  knobs->values[position] = value;
+  knobs->known |= UINT32_C(1) << position;
+}
+
+/* The shortest of a few runs; NaN on failure. */
+static double time_prepared(execution *run, bool by_events, unsigned runs) {
+  double shortest = NAN;
+  if (!execution_load(run, false))
+    return NAN;
+  for (unsigned at = 0; at < runs; at++) {
+    timing times;
+    if (!iterate(run, 1, &times))
+      return NAN;
+    shortest = fmin(shortest, by_events && times.kernel_by_events > 0 ? times.kernel_by_events
+                                                                      : times.kernel_by_host);
+  }
+  return shortest;
+}
+
+/* Raises the count from a short launch, so that none comes near a display's watchdog. */
+static bool calibrate(execution *run, knob_set *knobs, bool by_events) {
+  size_t knob = run->job->calibration.knob;
+  double start = run->job->calibration.start, wanted = run->job->calibration.seconds;
+  double most = floor(run->item->benchmark->knobs[knob].maximum / start);
+  for (double multiple = 1;;) {
+    give(knobs, knob, (cls_value){start * multiple, NULL});
+    double seconds = time_prepared(run, by_events, 2);
+    if (isnan(seconds))
+      return false;
+    if (seconds >= wanted / 2 || multiple >= most)
+      return true;
+    multiple = fmin(most, ceil(multiple * fmin(32, wanted / seconds)));
+    give(knobs, knob, (cls_value){start * multiple, NULL});
+    if (!execution_prepare(run, knobs))
+      return false;
+  }
+}
+
+static bool prepare_calibrated(execution *run, knob_set *knobs, bool by_events) {
+  return execution_prepare(run, knobs) &&
+         (!run->job->calibration.is_wanted || calibrate(run, knobs, by_events));
+}
+
+/* Work in a second; 0 for a candidate that fails. */
+static double rate_of(execution *run, knob_set knobs, bool by_events) {
+  if (!prepare_calibrated(run, &knobs, by_events))
+    return 0;
+  double seconds = time_prepared(run, by_events, TRIAL_RUNS);
+  const cls_work *work = &run->job->work;
+  double amount = run->item->benchmark->unit == CLS_UNIT_BYTES ? work->bytes : work->operations;
+  return seconds > 0 ? amount / seconds : 0;
+}
+
+/* The candidates belong to the current plan, which the first trial replaces. */
+static void choose(execution *run, knob_set *knobs, size_t knob, bool by_events) {
+  const char *const *spellings = run->job->candidates[knob];
+  cls_value values[64];
+  size_t count = 0;
+  for (failure ignored = {0}; *spellings && count < CLS_LENGTH(values); spellings++)
+    count += key_parse(&run->item->benchmark->knobs[knob], *spellings, &values[count], &ignored);
+  cls_value best = run->job->used.values[knob];
+  double best_rate = 0;
+  for (size_t at = 0; at < count; at++) {
+    give(knobs, knob, values[at]);
+    double rate = rate_of(run, *knobs, by_events);
+    if (rate > best_rate) {
+      best_rate = rate;
+      best = values[at];
+    }
+  }
+  give(knobs, knob, best);
+}
+
+static size_t open_choice(const job *plan) {
+  size_t knob = 0;
+  while (knob < CLS_MAX_KEYS && !plan->candidates[knob])
+    knob++;
+  return knob;
+}
+
+bool prepare_settled(execution *run, bool by_events) {
+  knob_set knobs = pins_of(run->item);
+  for (;;) {
+    bool prepared = execution_prepare(run, &knobs);
+    size_t knob = open_choice(run->job);
+    if (knob == CLS_MAX_KEYS)
+      return prepared && (!run->job->calibration.is_wanted || calibrate(run, &knobs, by_events));
+    choose(run, &knobs, knob, by_events);
+  }
+}

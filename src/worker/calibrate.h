@@ -1,0 +1,10 @@
+/* Settles the knobs that a plan leaves to measurement: cls_best_of and cls_calibrate. */
+#ifndef WORKER_CALIBRATE_H
+#define WORKER_CALIBRATE_H
+
+#include "execute/execution.h"
+
+/* Leaves the execution prepared with the case's own knobs and the settled ones. */
+bool prepare_settled(execution *run, bool by_events);
+
+#endif

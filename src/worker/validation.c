@@ -1,0 +1,91 @@
+/* Shows a benchmark's `verify` the outputs, through the case's own memory mode. */
+#include "worker/validation.h"
+
+#include "base/progress.h"
+#include "base/random.h"
+#include "base/system_files.h"
+#include "custom/kernel.h"
+#include "execute/buffers.h"
+#include "execute/kernels.h"
+#include "worker/dump.h"
+#include "worker/reference.h"
+
+static bool open_outputs(execution *run) {
+  job *plan = run->job;
+  for (size_t at = 0; at < plan->buffer_count && !plan->stop.failed; at++) {
+    planned_buffer *buffer = &plan->buffers[at];
+    progress(STAGE_TRANSFERRING);
+    if (role_is_checked(buffer->spec.role))
+      buffer->produced = buffer_open(&run->buffers[at].memory,
+                                     (region){.bytes = (size_t)buffer->bytes}, &plan->stop);
+  }
+  return !plan->stop.failed;
+}
+
+static void close_outputs(execution *run) {
+  job *plan = run->job;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    progress(STAGE_TRANSFERRING);
+    if (plan->buffers[at].produced)
+      buffer_close(&run->buffers[at].memory, &plan->stop);
+    plan->buffers[at].produced = NULL;
+  }
+}
+
+static void judge_outputs(validation *check, const timing *times) {
+  job *plan = check->run->job;
+  bool was_read = plan->item->settings.scope == SCOPE_END_TO_END;
+  uint64_t hash = plan->public.exact, sum = 0;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    const planned_buffer *buffer = &plan->buffers[at];
+    if (buffer->produced)
+      hash = hash_bytes(hash, buffer->produced, (size_t)buffer->bytes);
+    if (was_read && role_is_downloaded(buffer->spec.role))
+      sum += checksum(buffer->produced, (size_t)buffer->bytes);
+  }
+  /* Most kernels repeat bit for bit, and the same bytes need no second reference. */
+  bool is_new = !check->accepted_hash || hash != check->accepted_hash;
+  if (is_new)
+    job_verify(plan, system_free_memory());
+  check->accepted_hash = hash;
+  check->accepted_checksum = sum;
+  if (sum != times->checksum)
+    fail(&plan->checked.mismatch, "the output changed after the iteration handed it to the host");
+  /* The dump shows the last ordinary run, or the run that failed. */
+  if (check->dump_folder && is_new && (!plan->public.exact || plan->checked.mismatch.failed))
+    dump_buffers(plan, check->dump_folder, &check->dump_error);
+}
+
+bool validate_last(validation *check, const timing *times) {
+  execution *run = check->run;
+  if (kernels_enqueue_proofs(run) && buffers_check_guards(run) && open_outputs(run)) {
+    progress(STAGE_HOST);
+    judge_outputs(check, times);
+  }
+  close_outputs(run);
+  return !run->job->stop.failed && !run->job->checked.mismatch.failed;
+}
+
+bool validate_if_changed(validation *check, const timing *times) {
+  if (check->outputs_vary || times->checksum == check->accepted_checksum)
+    return true;
+  check->outputs_vary = true;
+  return validate_last(check, times);
+}
+
+static bool validate_run(validation *check, bool exact) {
+  timing times;
+  return execution_load(check->run, exact) && buffers_poison(check->run) &&
+         iterate(check->run, 1, &times) && validate_last(check, &times);
+}
+
+bool validate_first(validation *check) {
+  const job *plan = check->run->job;
+  if (benchmark_is_custom(plan->item->benchmark) && !rehearse(check->run))
+    return false;
+  bool fine = (!plan->needs_reference || reference_run(check->run)) &&
+              (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);
+  if (!fine && plan->needs_reference && !plan->stop.failed)
+    reference_explain(check->run);
+  return fine;
+}
