@@ -9,23 +9,23 @@ static bool holds_several(row_list rows, arena *pool) {
   return false;
 }
 
-static device_rows name_device(row_list rows, column_set telling, arena *pool) {
+static named_rows name_device(row_list rows, column_set telling, arena *pool) {
   const char *device = row_text(rows.items[0], COLUMN_DEVICE);
   const char *place = row_cells(rows.items[0], telling, ", ", pool);
-  return (device_rows){arena_format(pool, place[0] ? "%s (%s)" : "%s%s",
-                                    device[0] ? device : "unnamed device", place),
-                       rows};
+  return (named_rows){arena_format(pool, place[0] ? "%s (%s)" : "%s%s",
+                                   device[0] ? device : "unnamed device", place),
+                      rows};
 }
 
-device_list split_devices(row_list rows, arena *pool) {
+named_row_lists split_devices(row_list rows, arena *pool) {
   if (rows.count && !varying_columns(rows, ONLY(DEVICE) | PLACE_SET)) {
-    device_rows *only = arena_allocate(pool, 1, sizeof *only);
+    named_rows *only = arena_allocate(pool, 1, sizeof *only);
     *only = name_device(rows, 0, pool);
-    return (device_list){only, 1};
+    return (named_row_lists){only, 1};
   }
   grouping names = group_rows(rows, ONLY(DEVICE), pool);
   size_t most = group_rows(rows, ONLY(DEVICE) | PLACE_SET, pool).count;
-  device_list devices = {arena_allocate(pool, most, sizeof *devices.items), 0};
+  named_row_lists devices = {arena_allocate(pool, most, sizeof *devices.items), 0};
   for (size_t at = 0; at < names.count; at++) {
     column_set telling = most > names.count ? varying_columns(names.items[at], PLACE_SET) : 0;
     if (telling && !holds_several(names.items[at], pool))
@@ -40,11 +40,11 @@ device_list split_devices(row_list rows, arena *pool) {
   return devices;
 }
 
-device_list name_groups(row_list rows, column_set key, arena *pool) {
+named_row_lists name_groups(row_list rows, column_set key, arena *pool) {
   grouping groups = group_rows(rows, key, pool);
-  device_list named = {arena_allocate(pool, groups.count, sizeof *named.items), groups.count};
+  named_row_lists named = {arena_allocate(pool, groups.count, sizeof *named.items), groups.count};
   for (size_t at = 0; at < groups.count; at++)
     named.items[at] =
-        (device_rows){row_cells(groups.items[at].items[0], key, " ", pool), groups.items[at]};
+        (named_rows){row_cells(groups.items[at].items[0], key, " ", pool), groups.items[at]};
   return named;
 }

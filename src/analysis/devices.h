@@ -10,18 +10,18 @@
 typedef struct {
   const char *name;
   row_list rows;
-} device_rows;
+} named_rows;
 
 typedef struct {
-  device_rows *items;
+  named_rows *items;
   size_t count;
-} device_list;
+} named_row_lists;
 
 /* Splits by the device's name. Hosts and drivers split it further only where they ran the same
    case, since shards that ran on several like machines are one set of results. */
-device_list split_devices(row_list rows, arena *pool);
+named_row_lists split_devices(row_list rows, arena *pool);
 
 /* Splits by some columns, and names each part by its cells there. */
-device_list name_groups(row_list rows, column_set key, arena *pool);
+named_row_lists name_groups(row_list rows, column_set key, arena *pool);
 
 #endif

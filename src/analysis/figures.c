@@ -76,18 +76,18 @@ bool param_is(const row *record, const char *name, const char *value) {
 }
 
 /* Spells the digits itself, since printf would take most of the time of a large table. */
-static figure spell(double number, double least) {
+static figure format_with(double number, double least) {
   figure result = {""};
   double size = fabs(number);
   if (!(size < 1e9) || (size > 0 && size < 1e-5)) {
     if (isfinite(number))
-      snprintf(result.spelling, sizeof result.spelling, "%.*g", (int)log10(least) + 1, number);
+      snprintf(result.string, sizeof result.string, "%.*g", (int)log10(least) + 1, number);
     return result;
   }
   int decimals = 0;
   for (; size > 0 && size < least - 0.05; decimals++)
     size *= 10;
-  char backwards[24], *to = result.spelling;
+  char backwards[24], *to = result.string;
   int count = 0;
   for (long digits = lround(size); digits > 0 || count <= decimals; digits /= 10)
     backwards[count++] = (char)('0' + digits % 10);
@@ -102,13 +102,13 @@ static figure spell(double number, double least) {
 }
 
 figure figure_of(double number) {
-  return spell(number, 1e2);
+  return format_with(number, 1e2);
 }
 
 figure exact_figure_of(double number) {
-  figure result = spell(number, 1e5);
-  char *end = result.spelling + strlen(result.spelling);
-  if (strchr(result.spelling, '.') && !strchr(result.spelling, 'e')) {
+  figure result = format_with(number, 1e5);
+  char *end = result.string + strlen(result.string);
+  if (strchr(result.string, '.') && !strchr(result.string, 'e')) {
     while (end[-1] == '0')
       end--;
     end[end[-1] == '.' ? -1 : 0] = '\0';

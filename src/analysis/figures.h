@@ -28,10 +28,10 @@ bool param_is(const row *record, const char *name, const char *value);
 
 /* Three digits or more, with no exponent in the usual range; nothing for NaN. */
 typedef struct {
-  char spelling[32];
+  char string[32];
 } figure;
 figure figure_of(double number);
-#define FIGURE(number) (figure_of(number).spelling)
+#define FIGURE(number) (figure_of(number).string)
 
 /* Six digits, less any zeros at the end of the fraction. */
 figure exact_figure_of(double number);

@@ -148,7 +148,7 @@ bool merge_results(row_list *merged, const results *files, size_t count, arena *
   for (size_t at = 0; at < all.count; at++)
     if (!entry_of(all.items[at])->is_copy)
       merged->items[merged->count++] = all.items[at];
-  device_list devices = split_devices(*merged, pool);
+  named_row_lists devices = split_devices(*merged, pool);
   share *shares = arena_allocate(pool, count, sizeof *shares);
   for (size_t at = 0; at < devices.count; at++)
     interleave_shards(devices.items[at].rows, shares, pool);

@@ -11,7 +11,7 @@
 
 typedef struct {
   cls_key_kind kind;
-  const char *const *spellings;
+  const char *const *strings;
   double factor;
 } unit;
 
@@ -46,29 +46,29 @@ int keys_find(const cls_key *keys, const char *name) {
   return -1;
 }
 
-void key_units(cls_key_kind kind, const char *spellings[MAX_UNITS + 1]) {
+void key_units(cls_key_kind kind, const char *strings[MAX_UNITS + 1]) {
   size_t count = 0;
   for (size_t at = 0; at < CLS_LENGTH(units); at++)
-    for (const char *const *each = units[at].spellings; units[at].kind == kind && *each; each++)
-      spellings[count++] = *each;
-  spellings[count] = NULL;
+    for (const char *const *each = units[at].strings; units[at].kind == kind && *each; each++)
+      strings[count++] = *each;
+  strings[count] = NULL;
 }
 
 /* Whole numbers that strtod would change: 10.000 is ten thousand in much of the world, and
    2^53 + 1 rounds into range. */
-static bool is_misread(const char *spelling, size_t length, double number) {
-  return (length > 4 && strncmp(spelling + length - 4, ".000", 4) == 0) ||
-         (number == 0x1p53 && strtoull(spelling, NULL, 10) > UINT64_C(1) << 53);
+static bool is_misread(const char *string, size_t length, double number) {
+  return (length > 4 && strncmp(string + length - 4, ".000", 4) == 0) ||
+         (number == 0x1p53 && strtoull(string, NULL, 10) > UINT64_C(1) << 53);
 }
 
 /* NaN for anything but a decimal number with one of the kind's units. */
-static double parse_number(cls_key_kind kind, const char *spelling) {
+static double parse_number(cls_key_kind kind, const char *string) {
   char *end = NULL;
-  double number = strtod(spelling, &end);
-  size_t length = (size_t)(end - spelling);
-  if (length == 0 || length > strspn(spelling, " +-.0123456789eE")) /* hexadecimal, inf, nan */
+  double number = strtod(string, &end);
+  size_t length = (size_t)(end - string);
+  if (length == 0 || length > strspn(string, " +-.0123456789eE")) /* hexadecimal, inf, nan */
     return NAN;
-  if (kind == CLS_INTEGER && is_misread(spelling, length, number))
+  if (kind == CLS_INTEGER && is_misread(string, length, number))
     return NAN;
   char suffix[8], extra = 0;
   if (!end[strspn(end, " ")])
@@ -76,7 +76,7 @@ static double parse_number(cls_key_kind kind, const char *spelling) {
   if (sscanf(end, " %7s %c", suffix, &extra) != 1)
     return NAN;
   for (size_t at = 0; at < CLS_LENGTH(units); at++)
-    if (units[at].kind == kind && names_find(units[at].spellings, suffix) >= 0)
+    if (units[at].kind == kind && names_find(units[at].strings, suffix) >= 0)
       return number * units[at].factor;
   return NAN;
 }
@@ -95,14 +95,14 @@ bool key_is_switch(const cls_key *key) {
   return key->kind == CLS_INTEGER && key->minimum == 0 && key->maximum == 1;
 }
 
-bool key_read(const cls_key *key, const char *spelling, cls_value *value) {
-  int word = names_find(key->words, spelling);
+bool key_read(const cls_key *key, const char *string, cls_value *value) {
+  int word = names_find(key->words, string);
   if (word >= 0) {
     *value = (cls_value){word, key->words[word]};
     return true;
   }
-  int truth = key_is_switch(key) ? names_find(switch_words, spelling) : -1;
-  double number = truth >= 0 ? truth % 2 : parse_number(key->kind, spelling);
+  int truth = key_is_switch(key) ? names_find(switch_words, string) : -1;
+  double number = truth >= 0 ? truth % 2 : parse_number(key->kind, string);
   if (key->kind == CLS_WORD || !accepts(key, number))
     return false;
   *value = (cls_value){number + 0.0, NULL}; /* the sum turns -0 into 0 */
@@ -137,26 +137,26 @@ static void key_add_range(text *target, const cls_key *key) {
   names_join(target, key->words);
 }
 
-void key_add_refusal(text *target, const cls_key *key, const char *spelling) {
-  if (strchr(spelling, ',')) {
+void key_add_refusal(text *target, const cls_key *key, const char *string) {
+  if (strchr(string, ',')) {
     text_format(target, "%s '%.100s' has a comma: write %sseveral values in brackets, as [a, b]",
-                key->name, spelling,
+                key->name, string,
                 key->kind == CLS_WORD ? ""
                                       : "decimals with a point, thousands with no separator, and ");
   } else if (key->kind == CLS_WORD) {
-    names_add_unknown(target, key->name, spelling, key->words);
+    names_add_unknown(target, key->name, string, key->words);
   } else {
     text_format(target, "%s must be ", key->name);
     key_add_range(target, key);
-    text_format(target, ", not '%.100s'", spelling);
+    text_format(target, ", not '%.100s'", string);
   }
 }
 
-bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error) {
-  if (key_read(key, spelling, value))
+bool key_parse(const cls_key *key, const char *string, cls_value *value, failure *error) {
+  if (key_read(key, string, value))
     return true;
   text message = {0};
-  key_add_refusal(&message, key, spelling);
+  key_add_refusal(&message, key, string);
   fail(error, "%s", text_string(&message));
   text_free(&message);
   return false;
@@ -168,13 +168,13 @@ void key_add_value(text *target, cls_value value) {
   } else if (value.number == floor(value.number) && fabs(value.number) <= 0x1p53) {
     text_format(target, "%lld", (long long)value.number);
   } else {
-    char spelling[32];
+    char string[32];
     for (int digits = 15; digits <= 17; digits++) { /* the fewest that read back unchanged */
-      snprintf(spelling, sizeof spelling, "%.*g", digits, value.number);
-      if (strtod(spelling, NULL) == value.number)
+      snprintf(string, sizeof string, "%.*g", digits, value.number);
+      if (strtod(string, NULL) == value.number)
         break;
     }
-    text_add(target, spelling);
+    text_add(target, string);
   }
 }
 

@@ -14,21 +14,21 @@ int keys_find(const cls_key *keys, const char *name);
 enum { MAX_UNITS = 32 };
 
 /* Lists the spellings of the kind's units, ending with NULL. */
-void key_units(cls_key_kind kind, const char *spellings[MAX_UNITS + 1]);
+void key_units(cls_key_kind kind, const char *strings[MAX_UNITS + 1]);
 
 /* Whether the key takes 0 or 1, and so also false or true. */
 bool key_is_switch(const cls_key *key);
 
 /* Reads a word or a number with its unit, and checks it against the key's range and rule. */
-bool key_read(const cls_key *key, const char *spelling, cls_value *value);
+bool key_read(const cls_key *key, const char *string, cls_value *value);
 
 bool key_is_default(const cls_key *key, cls_value value);
 
 /* Adds why key_read refuses the spelling. */
-void key_add_refusal(text *target, const cls_key *key, const char *spelling);
+void key_add_refusal(text *target, const cls_key *key, const char *string);
 
 /* key_read, with the refusal as an error. */
-bool key_parse(const cls_key *key, const char *spelling, cls_value *value, failure *error);
+bool key_parse(const cls_key *key, const char *string, cls_value *value, failure *error);
 
 /* Adds the one spelling that results use for this value. */
 void key_add_value(text *target, cls_value value);

@@ -14,12 +14,12 @@ enum { MAGIC_BYTES = 6, ALIGNMENT = 64, LONGEST_HEADER = 10000, LONGEST_WORD = 3
 static const char magic[] = "\x93NUMPY";
 static const char host_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
 
-static void spell_type(char spelling[LONGEST_WORD + 1], cls_type type, bool is_complex) {
+static void format_type(char string[LONGEST_WORD + 1], cls_type type, bool is_complex) {
   const char *kind = is_complex               ? "c"
                      : cls_is_float(type)     ? "f"
                      : type_is_unsigned(type) ? "u"
                                               : "i";
-  snprintf(spelling, LONGEST_WORD + 1, "%s%zu", kind, cls_type_bytes(type) * (is_complex ? 2 : 1));
+  snprintf(string, LONGEST_WORD + 1, "%s%zu", kind, cls_type_bytes(type) * (is_complex ? 2 : 1));
 }
 
 void npy_add_shape(text *target, const uint64_t *shape, size_t rank) {
@@ -31,7 +31,7 @@ void npy_add_shape(text *target, const uint64_t *shape, size_t rank) {
 
 void npy_write_header(FILE *file, const npy_header *header) {
   char type[LONGEST_WORD + 1];
-  spell_type(type, header->type, header->is_complex);
+  format_type(type, header->type, header->is_complex);
   text fields = {0};
   text_format(&fields, "{'descr': '%c%s', 'fortran_order': False, 'shape': ", host_order, type);
   npy_add_shape(&fields, header->shape, header->rank);
@@ -61,7 +61,7 @@ static bool take_quoted(const char **rest, char word[LONGEST_WORD + 1]) {
 }
 
 static bool take_type(const char **rest, npy_header *header, failure *error) {
-  char word[LONGEST_WORD + 1], spelling[LONGEST_WORD + 1];
+  char word[LONGEST_WORD + 1], string[LONGEST_WORD + 1];
   if (take(rest, "["))
     return fail(error, "holds records; save one field as an array of its own");
   if (!take_quoted(rest, word))
@@ -70,8 +70,8 @@ static bool take_type(const char **rest, npy_header *header, failure *error) {
   header->is_swapped = (word[0] == '<' || word[0] == '>') && word[0] != host_order;
   header->is_complex = name[0] == 'c';
   for (header->type = CLS_FP16; header->type <= CLS_UINT64; header->type++) {
-    spell_type(spelling, header->type, header->is_complex);
-    if (strcmp(strcmp(name, "b1") == 0 ? "u1" : name, spelling) == 0 &&
+    format_type(string, header->type, header->is_complex);
+    if (strcmp(strcmp(name, "b1") == 0 ? "u1" : name, string) == 0 &&
         (!header->is_complex || cls_is_float(header->type)))
       return true;
   }

@@ -28,7 +28,7 @@ string_list changed_params(const suite_set *suites) {
   return changed;
 }
 
-row brief_row(string_list changed, const row *record, arena *pool) {
+row row_with_changed_params(string_list changed, const row *record, arena *pool) {
   text kept = {0};
   for (const char *pair = row_text(record, COLUMN_PARAMS); *pair; pair += strspn(pair, " ")) {
     size_t length = strcspn(pair, " ");
@@ -38,8 +38,8 @@ row brief_row(string_list changed, const row *record, arena *pool) {
     }
     pair += length;
   }
-  row brief = *record;
-  brief.cells[COLUMN_PARAMS] = arena_copy(pool, text_string(&kept));
+  row shortened = *record;
+  shortened.cells[COLUMN_PARAMS] = arena_copy(pool, text_string(&kept));
   text_free(&kept);
-  return brief;
+  return shortened;
 }

@@ -9,6 +9,6 @@
 string_list changed_params(const suite_set *suites);
 
 /* The row, with only those among its parameters. */
-row brief_row(string_list changed, const row *record, arena *pool);
+row row_with_changed_params(string_list changed, const row *record, arena *pool);
 
 #endif

@@ -23,7 +23,7 @@ console console_open(const schedule *work) {
     arena pool = {0};
     row record;
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
-    record = brief_row(screen.changed_params, &record, at ? &pool : &screen.pool);
+    record = row_with_changed_params(screen.changed_params, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
     bench_case item;
     suites_case(work->suites, work->tasks[at].item, &item);
@@ -101,13 +101,13 @@ void console_add_status(text *line, row_status status) {
 
 void console_show_row(const console *screen, const row *record, const char *pinned) {
   arena pool = {0};
-  row brief = brief_row(screen->changed_params, record, &pool);
+  row shortened = row_with_changed_params(screen->changed_params, record, &pool);
   text line = {0};
   if (screen->host_width)
     add_cell(&line, row_text(record, COLUMN_HOST), screen->host_width);
   for (size_t place = 0; place <= CASE_COLUMNS; place++)
     if (screen->widths[place])
-      add_cell(&line, place < CASE_COLUMNS ? row_text(&brief, (column)place) : pinned,
+      add_cell(&line, place < CASE_COLUMNS ? row_text(&shortened, (column)place) : pinned,
                screen->widths[place]);
   row_status status = row_status_of(record);
   console_add_status(&line, status);

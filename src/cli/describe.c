@@ -115,7 +115,7 @@ static void print_help(const char *title, const cls_key *keys, size_t count) {
 }
 
 /* The entry itself declares what other benchmarks list here. */
-static void print_definition(void) {
+static void print_kernel_keys(void) {
   cls_key keys[KEY_COUNT - KEY_SOURCE];
   for (entry_key key = KEY_SOURCE; key < KEY_COUNT; key++)
     keys[key - KEY_SOURCE] = entry_keys[key].key;
@@ -164,7 +164,7 @@ static exit_code describe(const invocation *call, failure *error) {
   printf("%s: %s\n\n", benchmark->name, benchmark->summary);
   print_facts(benchmark);
   if (benchmark_is_custom(benchmark)) {
-    print_definition();
+    print_kernel_keys();
     return EXIT_FINE;
   }
   print_variants(benchmark);

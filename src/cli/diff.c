@@ -28,27 +28,26 @@ typedef struct {
 } diff_request;
 
 /* A bare 5 can only mean 5%, but 0.5 could be either of two things a hundredfold apart. */
-static bool read_threshold(const char *spelling, double *threshold, failure *error) {
+static bool read_threshold(const char *string, double *threshold, failure *error) {
   static const cls_key key = {"--threshold", .kind = CLS_FRACTION, .maximum = 1000};
   cls_value value;
   failure cause = {0};
-  if (!key_parse(&key, spelling, &value, &cause))
-    return fail(error, "--threshold takes a percentage such as 5%% or 2.5%%, not '%.100s'",
-                spelling);
-  bool is_bare = !strchr(spelling, '%');
+  if (!key_parse(&key, string, &value, &cause))
+    return fail(error, "--threshold takes a percentage such as 5%% or 2.5%%, not '%.100s'", string);
+  bool is_bare = !strchr(string, '%');
   *threshold = is_bare ? value.number / 100 : value.number;
   return !(is_bare && value.number > 0 && value.number < 1) ||
-         fail(error, "--threshold %.100s is ambiguous; write %g%% or %g%%", spelling, value.number,
+         fail(error, "--threshold %.100s is ambiguous; write %g%% or %g%%", string, value.number,
               100 * value.number);
 }
 
 static bool read_word(const invocation *call, const option *which, const char *const *words,
                       int *position, failure *error) {
-  const char *spelling = option_value(call, which);
-  if (!spelling || (*position = names_find(words, spelling)) >= 0)
+  const char *string = option_value(call, which);
+  if (!string || (*position = names_find(words, string)) >= 0)
     return true;
   text message = {0};
-  names_add_unknown(&message, "value", spelling, words);
+  names_add_unknown(&message, "value", string, words);
   fail(error, "--%s: %s", which->name, text_string(&message));
   text_free(&message);
   return false;

@@ -17,14 +17,14 @@ static void add_benchmarks(table *grid, const registry *known) {
 }
 
 static void add_suite(table *grid, const char *path, const registry *known) {
-  failure trouble = {0};
-  suite_set *set = suites_load(&(suite_request){.paths = {&path, 1}}, known, &trouble);
+  failure cause = {0};
+  suite_set *set = suites_load(&(suite_request){.paths = {&path, 1}}, known, &cause);
   table_add(grid, COLOUR_BOLD, "%s", suite_stem(path, &grid->pool));
   if (set)
     table_add(grid, COLOUR_NONE, "%zu case%s", suites_count(set), suites_count(set) > 1 ? "s" : "");
   else
     table_add(grid, COLOUR_YELLOW, "unusable");
-  const char *about = set ? suites_description(set) : trouble.message;
+  const char *about = set ? suites_description(set) : cause.message;
   table_add(grid, COLOUR_NONE, "%.*s", (int)strcspn(about, "\n"), about);
   suites_free(set);
 }

@@ -15,7 +15,7 @@ static bool count_work(const void *known, const row *record, double *operations,
 /* A file of samples adds to `traces`, and leaves `file` with no rows. */
 static bool read_input(const char *path, results *file, trace_list *traces, failure *error) {
   text contents = {0};
-  bool is_good = sheet_load(path, &contents, error) &&
+  bool is_good = csv_load(path, &contents, error) &&
                  (holds_samples(&contents) ? traces_parse(traces, path, &contents, error)
                                            : results_parse(file, path, &contents, error));
   text_free(&contents);

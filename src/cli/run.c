@@ -15,7 +15,7 @@ typedef struct {
   fleet targets;
   outputs files;
   console screen;
-  closing summary;
+  run_summary summary;
   progress_bar bar;
   bool has_abandoned; /* a device that kept failing, or a target that was lost */
   failure *error;
@@ -25,11 +25,11 @@ static bool take_row(run_state *run, const run_event *event, const row *describe
   bool written = outputs_add(&run->files, event->record, event->history->rounds,
                              event->history->count, event->pool, run->error);
   console_show_row(&run->screen, event->record, row_text(described, COLUMN_TUNING));
-  closing_add(&run->summary, &run->screen, event->record);
+  run_summary_add(&run->summary, &run->screen, event->record);
   return written;
 }
 
-static bool hear(void *context, const run_event *event) {
+static bool on_event(void *context, const run_event *event) {
   run_state *run = context;
   arena pool = {0};
   row described;
@@ -71,25 +71,25 @@ static exit_code run_tasks(run_state *run) {
   run->screen = console_open(work);
   run->bar = bar_start(tasks_count_rounds(work));
   for (size_t at = 0; at < run->files.earlier.count; at++)
-    closing_add(&run->summary, &run->screen, &run->files.earlier.rows[at]);
+    run_summary_add(&run->summary, &run->screen, &run->files.earlier.rows[at]);
   if (run->files.earlier.count)
     fprintf(stderr, "Resuming: %zu done, %zu to run.\n", run->files.earlier.count, work->count);
   const char *dump_root = option_value(run->call, &dump_option);
-  watcher audience = {hear, redraw, run};
+  run_observer observer = {on_event, redraw, run};
   if (run->targets.count)
     fleet_run(&run->targets, work, run->files.samples.path, dump_root, run->files.rows + 1,
-              &audience);
+              &observer);
   else
     tasks_run(work, option_value(run->call, &library_option), dump_root, run->files.rows + 1,
-              &audience);
+              &observer);
   bar_finish(&run->bar);
   if (!run->error->failed)
-    closing_print(&run->summary, &run->screen, text_string(&run->files.csv_path));
+    run_summary_print(&run->summary, &run->screen, text_string(&run->files.csv_path));
   if (interruption())
     fprintf(stderr, "Interrupted.%s\n",
             run->files.csv.is_regular ? " To continue, give --resume, and -o with that file." : "");
   exit_code code = interruption() ? EXIT_CASE_FAILED : verdict(run);
-  closing_free(&run->summary);
+  run_summary_free(&run->summary);
   console_close(&run->screen);
   return code;
 }

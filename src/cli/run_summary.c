@@ -11,7 +11,7 @@
 /* Nobody reads longer closing tables, and their rows would make a long run's memory grow. */
 enum { MOST_SUMMARISED = 2000 };
 
-void closing_add(closing *summary, const console *screen, const row *record) {
+void run_summary_add(run_summary *summary, const console *screen, const row *record) {
   static const column_set needed =
       CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(TOTAL_MS) | ONLY(TOTAL_LOW_MS) |
       ONLY(TOTAL_HIGH_MS) | ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST) |
@@ -30,24 +30,25 @@ void closing_add(closing *summary, const console *screen, const row *record) {
 }
 
 /* Among applications, transfers are just more cases, and the winners' table has them. */
-static void print_tables(const closing *summary, const console *screen) {
+static void print_tables(const run_summary *summary, const console *screen) {
   arena pool = {0};
-  row_list brief = {arena_allocate(&pool, summary->kept.count, sizeof(row *)), summary->kept.count};
-  row *rows = arena_allocate(&pool, brief.count, sizeof *rows);
+  row_list shortened = {arena_allocate(&pool, summary->kept.count, sizeof(row *)),
+                        summary->kept.count};
+  row *rows = arena_allocate(&pool, shortened.count, sizeof *rows);
   bool has_application = false, has_other_probe = false;
-  for (size_t at = 0; at < brief.count; at++) {
-    rows[at] = brief_row(screen->changed_params, summary->kept.items[at], &pool);
-    brief.items[at] = &rows[at];
+  for (size_t at = 0; at < shortened.count; at++) {
+    rows[at] = row_with_changed_params(screen->changed_params, summary->kept.items[at], &pool);
+    shortened.items[at] = &rows[at];
     has_application |= !row_is_probe(&rows[at]);
     has_other_probe |= row_is_probe(&rows[at]) && !row_is_transfer(&rows[at]);
   }
-  print_winning_modes(stderr, brief);
+  print_winning_modes(stderr, shortened);
   if (has_other_probe || !has_application)
     print_peaks(stderr, summary->kept);
   arena_free(&pool);
 }
 
-void closing_print(const closing *summary, const console *screen, const char *csv_path) {
+void run_summary_print(const run_summary *summary, const console *screen, const char *csv_path) {
   if (summary->has_too_many)
     fputs("\nThere are too many rows to summarise here; runner report draws them.\n", stderr);
   else
@@ -66,7 +67,7 @@ void closing_print(const closing *summary, const console *screen, const char *cs
   text_free(&line);
 }
 
-void closing_free(closing *summary) {
+void run_summary_free(run_summary *summary) {
   free(summary->kept.items);
   arena_free(&summary->pool);
 }

@@ -9,10 +9,10 @@ typedef struct {
   bool has_too_many;
   row_list kept; /* those that the tables need */
   arena pool;
-} closing;
+} run_summary;
 
-void closing_add(closing *summary, const console *screen, const row *record);
-void closing_print(const closing *summary, const console *screen, const char *csv_path);
-void closing_free(closing *summary);
+void run_summary_add(run_summary *summary, const console *screen, const row *record);
+void run_summary_print(const run_summary *summary, const console *screen, const char *csv_path);
+void run_summary_free(run_summary *summary);
 
 #endif

@@ -20,7 +20,7 @@ enum { TICK_MS = 100 };
 static const command relayed_run = {.options = RELAYED_OPTIONS};
 
 typedef struct {
-  wire desk;
+  connection controller;
   const char *folder, *dump_root;
   bool wants_samples;
   invocation call;
@@ -31,14 +31,14 @@ typedef struct {
 
 /* Nobody would get the results once the desk is gone, so that stops the run as Ctrl-C would. */
 static bool tend(service *self, int milliseconds) {
-  wires_tend(&(wire *){&self->desk}, 1, milliseconds);
-  if (wire_has_ended(&self->desk))
+  connections_poll(&(connection *){&self->controller}, 1, milliseconds);
+  if (connection_has_ended(&self->controller))
     raise(SIGTERM);
-  return !wire_has_ended(&self->desk) && !interruption();
+  return !connection_has_ended(&self->controller) && !interruption();
 }
 
 static bool receive(service *self, message *taken) {
-  while (!wire_take(&self->desk, taken))
+  while (!connection_take(&self->controller, taken))
     if (!tend(self, TICK_MS))
       return false;
   return true;
@@ -46,8 +46,8 @@ static bool receive(service *self, message *taken) {
 
 /* Sends all of it now, so that no transfer competes with the next case. */
 static bool answer(service *self, text *body) {
-  wire_send(&self->desk, body);
-  while (wire_is_sending(&self->desk))
+  connection_send(&self->controller, body);
+  while (connection_is_sending(&self->controller))
     if (!tend(self, TICK_MS))
       return false;
   return true;
@@ -68,7 +68,7 @@ static void take_call(service *self, message *source, const char *root) {
 
 static exit_code prepare(service *self, message *request, failure *error) {
   const char *root = arena_format(&self->pool, "%s/files", self->folder);
-  if (!parcel_unpack(request, root, error))
+  if (!bundle_unpack(request, root, error))
     return EXIT_BAD_INPUT;
   take_call(self, request, root);
   if (!load_benchmarks(&self->call, &self->known, error) ||
@@ -80,11 +80,11 @@ static exit_code prepare(service *self, message *request, failure *error) {
 }
 
 static bool offer_devices(service *self, message *request) {
-  failure trouble = {0};
-  exit_code code = prepare(self, request, &trouble);
+  failure cause = {0};
+  exit_code code = prepare(self, request, &cause);
   text body = {0};
   put_count(&body, code);
-  put_string(&body, trouble.message);
+  put_string(&body, cause.message);
   if (code == EXIT_FINE) {
     put_number(&body, cases_fingerprint(self->work.suites));
     put_devices(&body, &self->work.devices);
@@ -94,7 +94,7 @@ static bool offer_devices(service *self, message *request) {
 
 static bool take_tasks(service *self, message *orders) {
   schedule *work = &self->work;
-  wire_expect_life(&self->desk, take_number(orders));
+  connection_start_heartbeat(&self->controller, take_number(orders));
   self->wants_samples = take_index(orders, 2);
   if (take_index(orders, 2))
     self->dump_root = arena_format(&self->pool, "%s/dump", self->folder);
@@ -116,7 +116,7 @@ static bool pass_on(void *context, const run_event *event) {
   return answer(self, &body);
 }
 
-static void listen_to_desk(void *context) {
+static void listen_to_controller(void *context) {
   tend(context, 0);
 }
 
@@ -130,18 +130,18 @@ static exit_code serve(const invocation *call, failure *error) {
   puts(REMOTE_GREETING);
   fflush(stdout);
   interruptions_catch();
-  service self = {wire_open(dup(STDIN_FILENO), dup(STDOUT_FILENO), -1), .folder = folder};
+  service self = {connection_open(dup(STDIN_FILENO), dup(STDOUT_FILENO), -1), .folder = folder};
   message taken;
   if (receive(&self, &taken) && offer_devices(&self, &taken) && receive(&self, &taken) &&
       take_tasks(&self, &taken)) {
     tasks_run(&self.work, option_value(&self.call, &library_option), self.dump_root, 1,
-              &(watcher){pass_on, listen_to_desk, &self});
+              &(run_observer){pass_on, listen_to_controller, &self});
     text body = {0};
     if (!interruption())
       put_count(&body, RELAY_END);
     answer(&self, &body);
   }
-  wire_close(&self.desk);
+  connection_close(&self.controller);
   schedule_free(&self.work);
   registry_free(&self.known);
   free(self.call.values);

@@ -24,7 +24,7 @@ static const cls_key budget_key = {"--budget", "", CLS_SECONDS, "60s", 0.1, 8640
 static const double search_share = 0.75;
 
 typedef struct {
-  supervisor boss;
+  supervisor workers;
   progress_bar bar;
   double budget;
   text suite;
@@ -46,15 +46,15 @@ static void add_comment(text *suite, const char *indent, const char *remark) {
    finals. */
 static bool search(tuner *self, const bench_case *item, search_result *found) {
   if (self->listed_count)
-    return search_listed(&self->boss, item, self->listed, self->listed_count,
+    return search_listed(&self->workers, item, self->listed, self->listed_count,
                          search_share * self->budget, found);
   bench_case problem = *item;
   problem.memory = MODE_COPY;
-  text spelling = {0};
-  suite_add_entry(&spelling, &problem, NULL);
-  bool is_repeat = strcmp(text_string(&spelling), text_string(&self->last_problem)) == 0;
+  text string = {0};
+  suite_add_entry(&string, &problem, NULL);
+  bool is_repeat = strcmp(text_string(&string), text_string(&self->last_problem)) == 0;
   bool searched =
-      search_knobs(&self->boss, item, is_repeat ? 0 : search_share * self->budget, found);
+      search_knobs(&self->workers, item, is_repeat ? 0 : search_share * self->budget, found);
   if (found->first.status == STATUS_OK) {
     findings own = found->first;
     if (!is_repeat)
@@ -62,9 +62,9 @@ static bool search(tuner *self, const bench_case *item, search_result *found) {
     *found = self->last_search;
     found->first = own;
     text_clear(&self->last_problem);
-    text_add(&self->last_problem, text_string(&spelling));
+    text_add(&self->last_problem, text_string(&string));
   }
-  text_free(&spelling);
+  text_free(&string);
   return searched;
 }
 
@@ -75,7 +75,7 @@ static void decide(tuner *self, bench_case *item, const search_result *found, te
     text_format(remark, "%s: %s", status_names[found->first.status], found->first.reason);
     return;
   }
-  winner best = hold_finals(&self->boss, item, found);
+  winner best = confirm_winner(&self->workers, item, found);
   pin_knobs(item, &best.knobs);
   if (best.beats_default)
     text_format(remark, "%.2fx the default's speed (%.2f to %.2f)", best.speedup.middle,
@@ -89,7 +89,7 @@ static void decide(tuner *self, bench_case *item, const search_result *found, te
 static void tune_case(tuner *self, bench_case item, bool searches) {
   arena pool = {0};
   row record;
-  row_describe_case(&record, &item, self->boss.device, &pool);
+  row_describe_case(&record, &item, self->workers.device, &pool);
   const char *name = row_cells(&record, COLUMN_BIT(COLUMN_SCOPE) - 1, " ", &pool);
   bar_begin_step(&self->bar, name);
   text remark = {0}, line = {0};
@@ -117,7 +117,7 @@ static void tune_case(tuner *self, bench_case item, bool searches) {
 
 static void begin_suite(tuner *self, const schedule *work) {
   arena pool = {0};
-  const device *target = self->boss.device;
+  const device *target = self->workers.device;
   add_comment(&self->suite, "",
               arena_format(&pool, "Tuned for %s, driver %s.", target->name, target->driver));
   text_add(&self->suite, "suite: ");
@@ -164,9 +164,9 @@ static size_t each_search(tuner *self, const schedule *work, bool runs) {
     bench_case item;
     suites_case(work->suites, work->tasks[at].item, &item);
     list_rivals(self, work, at, &item, is_rival);
-    self->boss.timeouts = 0; /* those were candidates' faults, not the device's */
+    self->workers.timeouts = 0; /* those were candidates' faults, not the device's */
     if (runs)
-      tune_case(self, item, !interruption() && !supervisor_has_given_up(&self->boss));
+      tune_case(self, item, !interruption() && !supervisor_has_given_up(&self->workers));
     free(self->listed);
     self->listed = NULL;
     count++;
@@ -193,7 +193,7 @@ static exit_code tune_all(const invocation *call, const schedule *work, double b
   fprintf(stderr, "Tuning %zu %s, for up to %gs each.\n", count, count == 1 ? "case" : "cases",
           budget);
   each_search(&self, work, true);
-  supervisor_rest(&self.boss);
+  supervisor_rest(&self.workers);
   bar_finish(&self.bar);
   exit_code code = EXIT_FINE;
   if (self.counts[STATUS_SKIPPED] == count) {

@@ -144,9 +144,9 @@ static bool parse_sum(parser *self, unsigned depth) {
   return fine;
 }
 
-bool expression_parse(const char *spelling, name_resolver resolve, void *context, arena *pool,
+bool expression_parse(const char *string, name_resolver resolve, void *context, arena *pool,
                       expression *result, failure *error) {
-  parser self = {spelling, resolve, context, error, NULL, 0};
+  parser self = {string, resolve, context, error, NULL, 0};
   bool fine = parse_sum(&self, 0) && expect(&self, '\0', "an operator");
   if (fine)
     *result = (expression){memcpy(arena_allocate(pool, self.count, sizeof(operation)),

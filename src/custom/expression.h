@@ -16,7 +16,7 @@ extern const char *const expression_functions[];
 /* Gives the position of a name's value, or records why it has none and returns -1. */
 typedef int (*name_resolver)(void *context, const char *name, failure *error);
 
-bool expression_parse(const char *spelling, name_resolver resolve, void *context, arena *pool,
+bool expression_parse(const char *string, name_resolver resolve, void *context, arena *pool,
                       expression *result, failure *error);
 
 /* Division keeps the fraction. A step whose magnitude is past `limit` is an overflow. */

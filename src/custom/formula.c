@@ -24,7 +24,7 @@ calculator calculator_for(const bench_case *item, failure *error) {
 void formula_fail(const calculator *self, const formula *given, const char *format, ...) {
   const bench_case *item = self->item;
   text cause = {0}, problem = {0}, shown = {0};
-  text_format(&cause, "%s: '%.200s': ", given->place, given->spelling);
+  text_format(&cause, "%s: '%.200s': ", given->place, given->string);
   va_list arguments;
   va_start(arguments, format);
   text_format_list(&cause, format, arguments);

@@ -23,7 +23,7 @@ enum { MAX_ARGUMENTS = 256, MAX_LAUNCHES = 256, MAX_EXTENTS = 3 };
 typedef struct {
   expression parsed; /* empty where the key is left out */
   const char *place; /* FILE:LINE:COLUMN */
-  const char *spelling;
+  const char *string;
 } formula;
 
 typedef struct {

@@ -67,8 +67,8 @@ static cls_range range_of(const calculator *self, const custom_launch *launch) {
       formula_fail(self, &launch->global.items[axis],
                    "global is %" PRIu64 ", which is no multiple of local, %" PRIu64
                    "; write round_up(%.100s, %.100s), and have the kernel skip the extra items",
-                   range.global[axis], range.group[axis], launch->global.items[axis].spelling,
-                   launch->local.items[axis].spelling);
+                   range.global[axis], range.group[axis], launch->global.items[axis].string,
+                   launch->local.items[axis].string);
   return range;
 }
 

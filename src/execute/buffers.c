@@ -144,8 +144,8 @@ void buffers_release(execution *run) {
   for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++) {
     progress(STAGE_RELEASING);
     buffer_release(&run->buffers[at].memory);
-    if (run->buffers[at].with_margins)
-      cl.ReleaseMemObject(run->buffers[at].with_margins);
+    if (run->buffers[at].with_red_zones)
+      cl.ReleaseMemObject(run->buffers[at].with_red_zones);
     free(run->buffers[at].master);
   }
   free(run->buffers);

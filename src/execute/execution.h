@@ -6,9 +6,9 @@
 #include "plugin/job.h"
 
 typedef struct {
-  device_buffer memory; /* the data, then guard bytes */
-  void *master;         /* what was generated, kept apart from anything that a kernel can reach */
-  cl_mem with_margins;  /* or NULL: the buffer of which `memory` is the middle */
+  device_buffer memory;  /* the data, then guard bytes */
+  void *master;          /* what was generated, kept apart from anything that a kernel can reach */
+  cl_mem with_red_zones; /* or NULL: the buffer of which `memory` is the middle */
   bool is_loaded;
 } live_buffer;
 

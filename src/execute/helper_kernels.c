@@ -31,18 +31,18 @@ static void evict(cls_job *public) {
              cls_arg_index(run));
 }
 
-static const cls_benchmark instruments = {
+static const cls_benchmark helper_kernels = {
     .name = "instruments",
     .knobs = (const cls_key[]){{.name = "loops"}, {0}},
     .variants = (const cls_variant[]){{"spin", "", spin}, {"evict", "", evict}, {0}},
     .plan = no_problem};
 
-#define INSTRUMENT(name)                                                                           \
+#define HELPER_CASE(name)                                                                          \
   {                                                                                                \
-    .benchmark = &instruments, .variant = (name), .precision = CLS_FP32,                           \
+    .benchmark = &helper_kernels, .variant = (name), .precision = CLS_FP32,                        \
     .settings = {.build_options = "", .scope = SCOPE_KERNEL},                                      \
   }
-static const bench_case spin_case = INSTRUMENT("spin"), evict_case = INSTRUMENT("evict");
+static const bench_case spin_case = HELPER_CASE("spin"), evict_case = HELPER_CASE("evict");
 
 enum { FEWEST_LOOPS = 64, MOST_LOOPS = 1 << 28 };
 
@@ -53,14 +53,14 @@ static bool time_spin(execution *run, double loops, timing *times) {
 
 /* A busy host inflates its own readings, so one agreement is enough, and a disagreement counts only
    for a launch so long that no delay explains it. */
-device_checkup check_device(session *open) {
+clock_check check_clocks(session *open) {
   execution run = {.session = open, .item = &spin_case};
   double loops = FEWEST_LOOPS;
-  device_checkup verdict = EVENTS_WRONG;
+  clock_check verdict = EVENTS_WRONG;
   for (int disagreements = 0; verdict == EVENTS_WRONG && disagreements < 6;) {
     timing times;
     if (!time_spin(&run, loops, &times))
-      verdict = DEVICE_UNWELL;
+      verdict = DEVICE_FAILING;
     else if (times.kernel_by_events > 1e-3 && times.kernel_by_events > 0.6 * times.kernel_by_host)
       verdict = EVENTS_TRUSTED;
     else if (times.kernel_by_host < 0.025 && loops < MOST_LOOPS)
@@ -72,11 +72,11 @@ device_checkup check_device(session *open) {
   return verdict;
 }
 
-static bool pass_on_failure(const execution *instrument, execution *measured) {
-  measured->job->is_skipped = instrument->job->is_skipped;
+static bool pass_on_failure(const execution *helper, execution *measured) {
+  measured->job->is_skipped = helper->job->is_skipped;
   return fail(&measured->job->stop, "%s: %s",
-              instrument->item == &evict_case ? "evicting the cache" : "keeping the device busy",
-              instrument->job->stop.message);
+              helper->item == &evict_case ? "evicting the cache" : "keeping the device busy",
+              helper->job->stop.message);
 }
 
 bool evictor_prepare(execution *evictor, execution *measured) {

@@ -4,10 +4,10 @@
 
 #include "execute/execution.h"
 
-typedef enum { EVENTS_TRUSTED, EVENTS_WRONG, DEVICE_UNWELL } device_checkup;
+typedef enum { EVENTS_TRUSTED, EVENTS_WRONG, DEVICE_FAILING } clock_check;
 
 /* Runs a small kernel, and holds its event stamps against the host's clock. */
-device_checkup check_device(session *open);
+clock_check check_clocks(session *open);
 
 /* Readies `evictor`, which the caller releases. Failures go to `measured`. */
 bool evictor_prepare(execution *evictor, execution *measured);

@@ -7,17 +7,17 @@
 #include "verify/generate.h"
 
 /* A row of a large image, and a multiple of any device's alignment. */
-enum { MARGIN_BYTES = 64 << 10 };
+enum { RED_ZONE_BYTES = 64 << 10 };
 
-static size_t margin_offset(const live_buffer *live, bool is_behind) {
-  return is_behind ? MARGIN_BYTES + live->memory.bytes : 0;
+static size_t red_zone_offset(const live_buffer *live, bool is_behind) {
+  return is_behind ? RED_ZONE_BYTES + live->memory.bytes : 0;
 }
 
 static bool surround(execution *run, size_t index) {
   live_buffer *live = &run->buffers[index];
   cl_mem whole = cl.CreateBuffer(run->session->context, CL_MEM_READ_WRITE,
-                                 margin_offset(live, true) + MARGIN_BYTES, NULL, NULL);
-  cl_buffer_region middle = {MARGIN_BYTES, live->memory.bytes};
+                                 red_zone_offset(live, true) + RED_ZONE_BYTES, NULL, NULL);
+  cl_buffer_region middle = {RED_ZONE_BYTES, live->memory.bytes};
   cl_mem inner =
       whole ? cl.CreateSubBuffer(whole, 0, CL_BUFFER_CREATE_TYPE_REGION, &middle, NULL) : NULL;
   if (!inner) {
@@ -27,17 +27,17 @@ static bool surround(execution *run, size_t index) {
   }
   cl.ReleaseMemObject(live->memory.object);
   live->memory.object = inner;
-  live->with_margins = whole;
-  char pattern[MARGIN_BYTES];
+  live->with_red_zones = whole;
+  char pattern[RED_ZONE_BYTES];
   poison(pattern, sizeof pattern, (unsigned)index);
   for (int side = 0; side < 2; side++)
     if (!OPENCL(&run->job->stop, EnqueueWriteBuffer, run->session->queue, whole, CL_TRUE,
-                margin_offset(live, side), sizeof pattern, pattern, 0, NULL, NULL))
+                red_zone_offset(live, side), sizeof pattern, pattern, 0, NULL, NULL))
       return false;
   return true;
 }
 
-bool margins_add(execution *run) {
+bool red_zones_add(execution *run) {
   for (size_t at = 0; at < run->job->buffer_count && cl.CreateSubBuffer && guards_are_on(); at++) {
     progress(STAGE_TRANSFERRING);
     if (!surround(run, at))
@@ -46,16 +46,16 @@ bool margins_add(execution *run) {
   return true;
 }
 
-bool margins_check(execution *run) {
+bool red_zones_check(execution *run) {
   job *plan = run->job;
-  char intact[MARGIN_BYTES], found[MARGIN_BYTES];
+  char intact[RED_ZONE_BYTES], found[RED_ZONE_BYTES];
   for (size_t at = 0; at < plan->buffer_count; at++) {
     const live_buffer *live = &run->buffers[at];
     poison(intact, sizeof intact, (unsigned)at);
-    for (int side = 0; side < 2 && live->with_margins; side++) {
+    for (int side = 0; side < 2 && live->with_red_zones; side++) {
       progress(STAGE_TRANSFERRING);
-      if (!OPENCL(&plan->stop, EnqueueReadBuffer, run->session->queue, live->with_margins, CL_TRUE,
-                  margin_offset(live, side), sizeof found, found, 0, NULL, NULL))
+      if (!OPENCL(&plan->stop, EnqueueReadBuffer, run->session->queue, live->with_red_zones,
+                  CL_TRUE, red_zone_offset(live, side), sizeof found, found, 0, NULL, NULL))
         return false;
       if (memcmp(found, intact, sizeof found) != 0)
         fail(&plan->checked.mismatch, "a kernel wrote %s of %s",

@@ -6,9 +6,9 @@
 
 /* For plain buffers that are allocated but not yet loaded. One for which the driver has no room, or
    no sub-buffer, stays as it is. */
-bool margins_add(execution *run);
+bool red_zones_add(execution *run);
 
 /* Records a mismatch if any margin changed. */
-bool margins_check(execution *run);
+bool red_zones_check(execution *run);
 
 #endif

@@ -117,20 +117,20 @@ static void ask_extras(inquiry *asking) {
 
 /* A device that cannot be described is left out, so that one broken driver hides no other. */
 static void add_device(device_list *found, cl_platform_id platform, cl_device_id id,
-                       failure *first_trouble) {
+                       failure *first_error) {
   device *target = APPEND(found->items, found->count);
   target->platform_id = platform;
   target->id = id;
-  failure trouble = {0}, ignored = {0};
-  inquiry asking = {target, &trouble, heap_allocate(LONGEST_ANSWER, 1)};
+  failure cause = {0}, ignored = {0};
+  inquiry asking = {target, &cause, heap_allocate(LONGEST_ANSWER, 1)};
   ask_names(&asking);
   ask_limits(&asking);
   asking.error = &ignored;
   ask_extras(&asking);
   free(asking.answer);
-  if (trouble.failed) {
+  if (cause.failed) {
     found->count--;
-    fail(first_trouble, "%s", trouble.message);
+    fail(first_error, "%s", cause.message);
   }
 }
 
@@ -141,18 +141,18 @@ bool devices_list(const char *library, device_list *found, failure *error) {
   if (!opencl_load(library, error) ||
       !OPENCL(error, GetPlatformIDs, MOST_HANDLES, platforms, &platform_count))
     return false;
-  failure trouble = {0};
+  failure cause = {0};
   for (size_t platform = 0; platform < platform_count && platform < MOST_HANDLES; platform++) {
     cl_device_id ids[MOST_HANDLES];
     cl_uint count = 0;
-    if (!OPENCL(&trouble, GetDeviceIDs, platforms[platform], CL_DEVICE_TYPE_ALL, MOST_HANDLES, ids,
+    if (!OPENCL(&cause, GetDeviceIDs, platforms[platform], CL_DEVICE_TYPE_ALL, MOST_HANDLES, ids,
                 &count))
       continue;
     for (size_t at = 0; at < count && at < MOST_HANDLES; at++)
-      add_device(found, platforms[platform], ids[at], &trouble);
+      add_device(found, platforms[platform], ids[at], &cause);
   }
   return found->count > 0 ||
-         fail(error, "no OpenCL platform has a usable device. %s", trouble.message);
+         fail(error, "no OpenCL platform has a usable device. %s", cause.message);
 }
 
 const char *device_lacks_type(const cls_device *facts, cls_type type) {

@@ -73,7 +73,7 @@ typedef struct {
     double start, seconds;
   } calibration;
 
-  comparison checked;
+  output_check checked;
   const char *method; /* the weakest way in which an output was compared */
   arena pool, verify_pool;
   struct {

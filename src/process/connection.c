@@ -11,31 +11,32 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SIGNS_PER_PATIENCE = 6 };
+enum { HEARTBEATS_PER_TIMEOUT = 6 };
 
-wire wire_open(int input, int output, int errors) {
+connection connection_open(int input, int output, int errors) {
   fcntl(output, F_SETFL, fcntl(output, F_GETFL) | O_NONBLOCK);
-  return (wire){.streams = {{.descriptor = input}, {.descriptor = output}, {.descriptor = errors}}};
+  return (connection){
+      .streams = {{.descriptor = input}, {.descriptor = output}, {.descriptor = errors}}};
 }
 
-void wire_expect_life(wire *self, double patience) {
+void connection_start_heartbeat(connection *self, double patience) {
   self->patience = patience;
   self->silence = 0;
-  self->tended_at = self->spoke_at = clock_seconds();
+  self->polled_at = self->sent_at = clock_seconds();
 }
 
-void wire_send_raw(wire *self, const text *bytes) {
-  text_add_bytes(&self->streams[WIRE_OUTPUT].bytes, text_string(bytes), bytes->length);
-  self->spoke_at = clock_seconds();
+void connection_send_raw(connection *self, const text *bytes) {
+  text_add_bytes(&self->streams[STREAM_OUTPUT].bytes, text_string(bytes), bytes->length);
+  self->sent_at = clock_seconds();
 }
 
-void wire_send(wire *self, text *body) {
-  put_count(&self->streams[WIRE_OUTPUT].bytes, body->length);
-  wire_send_raw(self, body);
+void connection_send(connection *self, text *body) {
+  put_count(&self->streams[STREAM_OUTPUT].bytes, body->length);
+  connection_send_raw(self, body);
   text_free(body);
 }
 
-void wire_end_stream(wire *self, int which) {
+void connection_end_stream(connection *self, int which) {
   stream *ending = &self->streams[which];
   if (ending->descriptor >= 0)
     close(ending->descriptor);
@@ -52,58 +53,58 @@ static void drop_used(stream *flow) {
   *flow = (stream){flow->descriptor, rest, 0};
 }
 
-static void move_bytes(wire *self, int which) {
+static void move_bytes(connection *self, int which) {
   stream *flow = &self->streams[which];
   char block[65536];
-  ssize_t moved = which == WIRE_OUTPUT ? write(flow->descriptor, flow->bytes.bytes + flow->used,
-                                               flow->bytes.length - flow->used)
-                                       : read(flow->descriptor, block, sizeof block);
+  ssize_t moved = which == STREAM_OUTPUT ? write(flow->descriptor, flow->bytes.bytes + flow->used,
+                                                 flow->bytes.length - flow->used)
+                                         : read(flow->descriptor, block, sizeof block);
   if (moved == 0 || (moved < 0 && errno != EINTR && errno != EAGAIN))
-    wire_end_stream(self, which);
-  else if (moved > 0 && which == WIRE_OUTPUT)
+    connection_end_stream(self, which);
+  else if (moved > 0 && which == STREAM_OUTPUT)
     flow->used += (size_t)moved;
   else if (moved > 0)
     text_add_bytes(&flow->bytes, block, (size_t)moved);
-  if (moved > 0 && which == WIRE_INPUT)
+  if (moved > 0 && which == STREAM_INPUT)
     self->silence = 0;
   drop_used(flow);
 }
 
-static void keep_time(wire *self) {
+static void keep_time(connection *self) {
   double now = clock_seconds();
-  self->silence += fmin(now - self->tended_at, 0.5); /* time spent suspended hardly counts */
-  self->tended_at = now;
+  self->silence += fmin(now - self->polled_at, 0.5); /* time spent suspended hardly counts */
+  self->polled_at = now;
   if (self->silence > self->patience)
-    wire_end_stream(self, WIRE_INPUT);
-  if (now - self->spoke_at > self->patience / SIGNS_PER_PATIENCE)
-    wire_send(self, &(text){0});
+    connection_end_stream(self, STREAM_INPUT);
+  if (now - self->sent_at > self->patience / HEARTBEATS_PER_TIMEOUT)
+    connection_send(self, &(text){0});
 }
 
-void wires_tend(wire *const *all, size_t count, int milliseconds) {
-  struct pollfd *waits = heap_allocate(count * WIRE_STREAMS, sizeof *waits);
-  for (size_t at = 0; at < count * WIRE_STREAMS; at++) {
-    wire *each = all[at / WIRE_STREAMS];
-    int which = (int)(at % WIRE_STREAMS);
+void connections_poll(connection *const *all, size_t count, int milliseconds) {
+  struct pollfd *waits = heap_allocate(count * STREAM_COUNT, sizeof *waits);
+  for (size_t at = 0; at < count * STREAM_COUNT; at++) {
+    connection *each = all[at / STREAM_COUNT];
+    int which = (int)(at % STREAM_COUNT);
     if (which == 0 && each->patience > 0)
       keep_time(each);
-    bool is_idle = which == WIRE_OUTPUT && !wire_is_sending(each);
+    bool is_idle = which == STREAM_OUTPUT && !connection_is_sending(each);
     waits[at] = (struct pollfd){is_idle ? -1 : each->streams[which].descriptor,
-                                which == WIRE_OUTPUT ? POLLOUT : POLLIN, 0};
+                                which == STREAM_OUTPUT ? POLLOUT : POLLIN, 0};
   }
-  if (poll(waits, (nfds_t)(count * WIRE_STREAMS), milliseconds) > 0)
-    for (size_t at = 0; at < count * WIRE_STREAMS; at++)
+  if (poll(waits, (nfds_t)(count * STREAM_COUNT), milliseconds) > 0)
+    for (size_t at = 0; at < count * STREAM_COUNT; at++)
       if (waits[at].revents)
-        move_bytes(all[at / WIRE_STREAMS], (int)(at % WIRE_STREAMS));
+        move_bytes(all[at / STREAM_COUNT], (int)(at % STREAM_COUNT));
   free(waits);
 }
 
-bool wire_take(wire *self, message *taken) {
-  stream *flow = &self->streams[WIRE_INPUT];
+bool connection_take(connection *self, message *taken) {
+  stream *flow = &self->streams[STREAM_INPUT];
   while (flow->bytes.length - flow->used >= NUMBER_BYTES) {
     message frame = {flow->bytes.bytes + flow->used, flow->bytes.length - flow->used, false};
     size_t length = take_index(&frame, LONGEST_MESSAGE);
     if (frame.is_damaged)
-      wire_end_stream(self, WIRE_INPUT);
+      connection_end_stream(self, STREAM_INPUT);
     if (frame.is_damaged || length > frame.left)
       return false;
     flow->used += NUMBER_BYTES + length;
@@ -114,7 +115,7 @@ bool wire_take(wire *self, message *taken) {
   return false;
 }
 
-const char *wire_take_line(wire *self, int which) {
+const char *connection_take_line(connection *self, int which) {
   stream *flow = &self->streams[which];
   size_t left = flow->bytes.length - flow->used;
   if (left == 0)
@@ -128,18 +129,18 @@ const char *wire_take_line(wire *self, int which) {
   return line;
 }
 
-bool wire_has_ended(const wire *self) {
-  return self->streams[WIRE_INPUT].descriptor < 0;
+bool connection_has_ended(const connection *self) {
+  return self->streams[STREAM_INPUT].descriptor < 0;
 }
 
-bool wire_is_sending(const wire *self) {
-  const stream *flow = &self->streams[WIRE_OUTPUT];
+bool connection_is_sending(const connection *self) {
+  const stream *flow = &self->streams[STREAM_OUTPUT];
   return flow->descriptor >= 0 && flow->used < flow->bytes.length;
 }
 
-void wire_close(wire *self) {
-  for (int which = 0; which < WIRE_STREAMS; which++) {
-    wire_end_stream(self, which);
+void connection_close(connection *self) {
+  for (int which = 0; which < STREAM_COUNT; which++) {
+    connection_end_stream(self, which);
     text_free(&self->streams[which].bytes);
   }
 }

@@ -11,35 +11,35 @@ typedef struct {
   size_t used;
 } stream;
 
-enum { WIRE_INPUT, WIRE_OUTPUT, WIRE_ERRORS, WIRE_STREAMS };
+enum { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERRORS, STREAM_COUNT };
 
 typedef struct {
-  stream streams[WIRE_STREAMS];
+  stream streams[STREAM_COUNT];
   double patience; /* the seconds of silence that end the input; 0 for no limit */
-  double silence, tended_at, spoke_at;
-} wire;
+  double silence, polled_at, sent_at;
+} connection;
 
 /* Takes over the descriptors. `errors` is the other end's standard error, or -1. */
-wire wire_open(int input, int output, int errors);
+connection connection_open(int input, int output, int errors);
 
 /* From now on this end gives signs of life, and expects them: a pulled cable says nothing. */
-void wire_expect_life(wire *self, double patience);
+void connection_start_heartbeat(connection *self, double patience);
 
 /* These only queue. The first takes bytes for a shell, and the second a message, which it frees. */
-void wire_send_raw(wire *self, const text *bytes);
-void wire_send(wire *self, text *body);
+void connection_send_raw(connection *self, const text *bytes);
+void connection_send(connection *self, text *body);
 
 /* Waits at most that long for any wire to be ready, and moves what can be moved. */
-void wires_tend(wire *const *all, size_t count, int milliseconds);
+void connections_poll(connection *const *all, size_t count, int milliseconds);
 
 /* What has arrived whole; it lasts until the wire is next tended. A line loses its end. */
-bool wire_take(wire *self, message *taken);
-const char *wire_take_line(wire *self, int which);
+bool connection_take(connection *self, message *taken);
+const char *connection_take_line(connection *self, int which);
 
-bool wire_has_ended(const wire *self);
-bool wire_is_sending(const wire *self);
+bool connection_has_ended(const connection *self);
+bool connection_is_sending(const connection *self);
 
-void wire_end_stream(wire *self, int which);
-void wire_close(wire *self);
+void connection_end_stream(connection *self, int which);
+void connection_close(connection *self);
 
 #endif

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static void spell_number(char *target, double number) {
+static void encode_number(char *target, double number) {
   uint64_t bits = 0;
   memcpy(&bits, &number, sizeof bits);
   for (size_t at = 0; at < NUMBER_BYTES; at++)
@@ -13,9 +13,9 @@ static void spell_number(char *target, double number) {
 }
 
 void put_number(text *body, double number) {
-  char spelling[NUMBER_BYTES];
-  spell_number(spelling, number);
-  text_add_bytes(body, spelling, sizeof spelling);
+  char string[NUMBER_BYTES];
+  encode_number(string, number);
+  text_add_bytes(body, string, sizeof string);
 }
 
 void put_count(text *body, size_t count) {
@@ -46,7 +46,7 @@ bool put_file(text *body, const char *path) {
     body->length = start;
     return false;
   }
-  spell_number(body->bytes + start, (double)(body->length - start - NUMBER_BYTES));
+  encode_number(body->bytes + start, (double)(body->length - start - NUMBER_BYTES));
   text_add_bytes(body, "", 1);
   return true;
 }
@@ -61,10 +61,10 @@ static const char *advance(message *source, size_t length) {
 }
 
 double take_number(message *source) {
-  const char *spelling = advance(source, NUMBER_BYTES);
+  const char *string = advance(source, NUMBER_BYTES);
   uint64_t bits = 0;
-  for (size_t at = 0; spelling && at < NUMBER_BYTES; at++)
-    bits |= (uint64_t)(unsigned char)spelling[at] << 8 * at;
+  for (size_t at = 0; string && at < NUMBER_BYTES; at++)
+    bits |= (uint64_t)(unsigned char)string[at] << 8 * at;
   double number = 0;
   memcpy(&number, &bits, sizeof number);
   return number;

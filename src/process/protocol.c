@@ -149,7 +149,7 @@ void take_event(message *source, run_event *event, size_t task_count, case_histo
   event->history = history;
   failure *dumping = &history->rounds[history->count - 1].found.dump_error;
   take_dump(source, dump_folder, event->pool, dumping);
-  const char *trouble = take_string(source);
-  if (trouble[0])
-    fail(dumping, "%s", trouble);
+  const char *cause = take_string(source);
+  if (cause[0])
+    fail(dumping, "%s", cause);
 }

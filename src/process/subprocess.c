@@ -17,7 +17,7 @@ static int child_end(int pipe) {
   return pipe == STDIN_FILENO ? 0 : 1;
 }
 
-static void become_tool(int ends[PIPES][2], const char *const *arguments) {
+static void exec_program(int ends[PIPES][2], const char *const *arguments) {
   for (int pipe = 0; pipe < EXEC_PIPE; pipe++)
     dup2(ends[pipe][child_end(pipe)], pipe);
   signal(SIGPIPE, SIG_DFL);
@@ -26,44 +26,45 @@ static void become_tool(int ends[PIPES][2], const char *const *arguments) {
   _exit(write(ends[EXEC_PIPE][1], &cause, sizeof cause) > 0 ? 127 : 126);
 }
 
-bool tool_start(tool *self, const char *const *arguments, failure *error) {
+bool subprocess_start(subprocess *self, const char *const *arguments, failure *error) {
   int ends[PIPES][2], opened = 0;
   memset(ends, -1, sizeof ends);
   while (opened < PIPES && pipe2(ends[opened], O_CLOEXEC) == 0)
     opened++;
   pid_t process = opened == PIPES ? fork() : -1;
   if (process == 0)
-    become_tool(ends, arguments);
+    exec_program(ends, arguments);
   int cause = process < 0 ? errno : 0;
   for (int pipe = 0; pipe < opened; pipe++)
     close(ends[pipe][child_end(pipe)]);
-  *self = (tool){process > 0 ? process : 0, -1,
-                 wire_open(ends[STDOUT_FILENO][0], ends[STDIN_FILENO][1], ends[STDERR_FILENO][0])};
+  *self = (subprocess){
+      process > 0 ? process : 0, -1,
+      connection_open(ends[STDOUT_FILENO][0], ends[STDIN_FILENO][1], ends[STDERR_FILENO][0])};
   if (opened == PIPES) {
     if (read(ends[EXEC_PIPE][0], &cause, sizeof cause) > 0)
-      tool_stop(self, 1);
+      subprocess_stop(self, 1);
     close(ends[EXEC_PIPE][0]);
   }
   return !cause || fail(error, "cannot start %s: %s%s", arguments[0], strerror(cause),
                         cause == ENOENT ? "; install it, or put it on the PATH" : "");
 }
 
-void tool_stop(tool *self, double patience) {
+void subprocess_stop(subprocess *self, double patience) {
   if (!self->process)
     return;
-  wire *line = &self->line;
+  connection *line = &self->line;
   line->patience = 0;
-  wire_end_stream(line, WIRE_OUTPUT);
+  connection_end_stream(line, STREAM_OUTPUT);
   int status = 0;
   for (double deadline = clock_seconds() + patience; !waitpid(self->process, &status, WNOHANG);) {
     if (clock_seconds() >= deadline)
       kill(self->process, SIGKILL);
-    wires_tend(&line, 1, 2);
+    connections_poll(&line, 1, 2);
   }
   /* A server that the tool left running may hold the streams open, so their end is not awaited. */
-  wires_tend(&line, 1, 0);
-  wire_end_stream(line, WIRE_INPUT);
-  wire_end_stream(line, WIRE_ERRORS);
+  connections_poll(&line, 1, 0);
+  connection_end_stream(line, STREAM_INPUT);
+  connection_end_stream(line, STREAM_ERRORS);
   self->status = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
   self->process = 0;
 }

@@ -24,20 +24,20 @@ static bool answer(int channel, outcome *result) {
 
 static void serve(int channel, void *context) {
   const supervisor *parent = context;
-  station self;
-  station_open(&self, parent->library, parent->device_index, parent->device);
+  measurer self;
+  measurer_open(&self, parent->library, parent->device_index, parent->device);
   request asked;
   bool is_connected = descriptor_write(channel, "", 1);
   while (is_connected && channel_read(channel, &asked, sizeof asked)) {
     text folder = {0};
     if (parent->dump_root && asked.dump_row)
       text_format(&folder, "%s/%zu", parent->dump_root, asked.dump_row);
-    outcome result = station_measure(&self, &asked.item, folder.bytes);
+    outcome result = measure_case(&self, &asked.item, folder.bytes);
     is_connected = answer(channel, &result);
     outcome_free(&result);
     text_free(&folder);
   }
-  station_close(&self);
+  measurer_close(&self);
 }
 
 static child_state start_worker(supervisor *self, double timeout, failure *error) {
@@ -103,8 +103,8 @@ bool supervisor_run(supervisor *self, const bench_case *item, size_t dump_row, o
   /* After a watchdog or a stray write, nothing in the old process can be trusted. */
   if (status != STATUS_OK && status != STATUS_SKIPPED) {
     supervisor_rest(self);
-    self->last_trouble.failed = false;
-    fail(&self->last_trouble, "%s", result->found.reason);
+    self->last_error.failed = false;
+    fail(&self->last_error, "%s", result->found.reason);
   }
   return true;
 }

@@ -15,7 +15,7 @@ typedef struct {
   child worker;
   const cls_benchmark *last_benchmark;
   unsigned failed_starts, timeouts; /* each in a row */
-  failure last_trouble;
+  failure last_error;
 } supervisor;
 
 /* The case may point only at what existed before the first call. A `dump_row` of 0 dumps nothing.

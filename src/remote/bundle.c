@@ -36,7 +36,7 @@ static bool pack_file(text *body, const char *path, failure *error) {
                         : fail(error, "cannot read %s: %s", path, strerror(errno));
 }
 
-bool parcel_pack(text *body, string_list paths, failure *error) {
+bool bundle_pack(text *body, string_list paths, failure *error) {
   char *folder = realpath(".", NULL);
   if (!folder)
     return fail(error, "cannot find the current folder: %s", strerror(errno));
@@ -90,7 +90,7 @@ static bool unpack_file(message *source, const char *root, const char *folder, a
   return fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-bool parcel_unpack(message *source, const char *root, failure *error) {
+bool bundle_unpack(message *source, const char *root, failure *error) {
   arena pool = {0};
   const char *folder = take_string(source), *copy = arena_format(&pool, "%s%s", root, folder);
   if (!folder_create(copy) || chdir(copy) != 0)

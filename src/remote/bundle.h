@@ -6,10 +6,10 @@
 #include "process/message.h"
 
 /* Adds the current folder's path, and each file once. */
-bool parcel_pack(text *body, string_list paths, failure *error);
+bool bundle_pack(text *body, string_list paths, failure *error);
 
 /* Lays the files out under the absolute path `root` as they lay under /, and enters the copy of the
    current folder, so that every relative path means what it meant. */
-bool parcel_unpack(message *source, const char *root, failure *error);
+bool bundle_unpack(message *source, const char *root, failure *error);
 
 #endif

@@ -35,7 +35,7 @@ typedef struct {
 static bool show_errors(void *context) {
   target *far = context;
   arena pool = {0};
-  for (const char *line = NULL; (line = wire_take_line(&far->carrier.line, WIRE_ERRORS));)
+  for (const char *line = NULL; (line = connection_take_line(&far->shell.line, STREAM_ERRORS));)
     console_note(arena_format(&pool, "%s: %s", far->name, line));
   arena_free(&pool);
   return !interruption();
@@ -88,7 +88,7 @@ static bool load_cargo(cargo *load, const invocation *call, const suite_set *sui
   for (size_t at = 0; at < needed.count + plugins.count; at++)
     paths.items[paths.count++] =
         at < needed.count ? needed.items[at] : plugins.items[at - needed.count];
-  if (!parcel_pack(&load->request, paths, error))
+  if (!bundle_pack(&load->request, paths, error))
     return false;
   put_strings(&load->request, suite_paths(call, pool));
   for (const option *const *each = RELAYED_OPTIONS; *each; each++)
@@ -145,9 +145,9 @@ static exit_code take_offer(member *one, const cargo *load, const invocation *ca
     return EXIT_NO_DEVICE;
   }
   exit_code code = (exit_code)take_index(&offer, EXIT_NOT_WRITTEN + 1);
-  const char *trouble = take_string(&offer);
+  const char *cause = take_string(&offer);
   if (code != EXIT_FINE) {
-    fail(error, "%s", trouble);
+    fail(error, "%s", cause);
     return code;
   }
   bool agrees = take_number(&offer) == load->fingerprint;
@@ -174,7 +174,7 @@ static exit_code enlist(member *one, const cargo *load, const invocation *call, 
     return EXIT_BAD_INPUT;
   text request = {0};
   text_add_bytes(&request, load->request.bytes, load->request.length);
-  wire_send(&one->far.carrier.line, &request);
+  connection_send(&one->far.shell.line, &request);
   failure cause = {0};
   exit_code code = take_offer(one, load, call, work, &cause);
   if (cause.failed)
@@ -197,8 +197,8 @@ exit_code fleet_assign(fleet *group, const invocation *call, schedule *work, fai
 
 void fleet_close(fleet *group) {
   for (size_t at = 0; at < group->count; at++) /* all stop at once, and then each is awaited */
-    if (group->members[at].far.carrier.process)
-      wire_end_stream(&group->members[at].far.carrier.line, WIRE_OUTPUT);
+    if (group->members[at].far.shell.process)
+      connection_end_stream(&group->members[at].far.shell.line, STREAM_OUTPUT);
   for (size_t at = 0; at < group->count; at++)
     target_close(&group->members[at].far);
   free(group->members);

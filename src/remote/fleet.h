@@ -28,7 +28,7 @@ exit_code fleet_assign(fleet *group, const invocation *call, schedule *work, fai
 
 /* Like tasks_run, on all targets at once. */
 void fleet_run(fleet *group, const schedule *work, bool wants_samples, const char *dump_root,
-               size_t first_row, const watcher *audience);
+               size_t first_row, const run_observer *observer);
 
 void fleet_close(fleet *group);
 

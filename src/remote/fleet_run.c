@@ -9,7 +9,7 @@
 enum { TICK_MS = 100 };
 
 typedef struct {
-  const watcher *audience;
+  const run_observer *observer;
   const char *dump_root;
   size_t next_row;
   bool goes_on;
@@ -29,52 +29,54 @@ static void send_tasks(member *one, const schedule *work, double patience, bool 
     put_count(&orders, work->tasks[at].device - one->first_device);
     put_count(&orders, work->tasks[at].item);
   }
-  wire_send(&one->far.carrier.line, &orders);
-  wire_expect_life(&one->far.carrier.line, patience);
+  connection_send(&one->far.shell.line, &orders);
+  connection_start_heartbeat(&one->far.shell.line, patience);
 }
 
-static void tell(listener *desk, const member *one, run_event event) {
+static void tell(listener *controller, const member *one, run_event event) {
   arena pool = {0};
   event.task += one->first_task;
   event.note = event.note ? arena_format(&pool, "%s: %s", one->far.name, event.note) : NULL;
-  desk->goes_on = desk->goes_on && desk->audience->hear(desk->audience->context, &event);
+  controller->goes_on =
+      controller->goes_on && controller->observer->on_event(controller->observer->context, &event);
   arena_free(&pool);
 }
 
-static void pass_on(listener *desk, const member *one, event_kind kind, message *taken) {
+static void pass_on(listener *controller, const member *one, event_kind kind, message *taken) {
   arena pool = {0};
   row record;
   case_history history = {0};
   run_event event = {kind, .record = &record, .pool = &pool};
   take_event(taken, &event, one->task_count, &history,
-             desk->dump_root ? arena_format(&pool, "%s/%zu", desk->dump_root, desk->next_row)
-                             : NULL);
+             controller->dump_root
+                 ? arena_format(&pool, "%s/%zu", controller->dump_root, controller->next_row)
+                 : NULL);
   record.cells[COLUMN_HOST] = one->far.name;
   if (!taken->is_damaged) {
-    tell(desk, one, event);
-    desk->next_row += kind == EVENT_ROW;
+    tell(controller, one, event);
+    controller->next_row += kind == EVENT_ROW;
   }
   history_free(&history);
   arena_free(&pool);
 }
 
 /* False once nothing more will come from the target. */
-static bool listen_to(listener *desk, member *one) {
-  wire *line = &one->far.carrier.line;
-  for (const char *said = NULL; (said = wire_take_line(line, WIRE_ERRORS));)
-    tell(desk, one, (run_event){EVENT_NOTE, .note = said});
+static bool listen_to(listener *controller, member *one) {
+  connection *line = &one->far.shell.line;
+  for (const char *said = NULL; (said = connection_take_line(line, STREAM_ERRORS));)
+    tell(controller, one, (run_event){EVENT_NOTE, .note = said});
   message taken = {0};
-  while (desk->goes_on && !taken.is_damaged && wire_take(line, &taken)) {
+  while (controller->goes_on && !taken.is_damaged && connection_take(line, &taken)) {
     size_t kind = take_index(&taken, RELAY_END + 1);
     if (kind == RELAY_END)
       return false;
-    pass_on(desk, one, (event_kind)kind, &taken);
+    pass_on(controller, one, (event_kind)kind, &taken);
   }
-  if (!taken.is_damaged && !wire_has_ended(line))
+  if (!taken.is_damaged && !connection_has_ended(line))
     return true;
-  wire_end_stream(line, WIRE_OUTPUT);
+  connection_end_stream(line, STREAM_OUTPUT);
   if (!interruption())
-    tell(desk, one,
+    tell(controller, one,
          (run_event){EVENT_ABANDONED,
                      .note = "the connection is lost. The rows so far are kept; to continue, give "
                              "--resume, and -o with their file."});
@@ -82,24 +84,24 @@ static bool listen_to(listener *desk, member *one) {
 }
 
 void fleet_run(fleet *group, const schedule *work, bool wants_samples, const char *dump_root,
-               size_t first_row, const watcher *audience) {
-  listener desk = {audience, dump_root, first_row, true};
+               size_t first_row, const run_observer *observer) {
+  listener controller = {observer, dump_root, first_row, true};
   member **busy = heap_allocate(group->count, sizeof *busy);
-  wire **lines = heap_allocate(group->count, sizeof *lines);
+  connection **lines = heap_allocate(group->count, sizeof *lines);
   size_t count = 0;
   for (size_t at = 0; at < group->count; at++) {
     send_tasks(&group->members[at], work, group->patience, wants_samples, dump_root);
     if (group->members[at].task_count)
       busy[count++] = &group->members[at];
   }
-  while (count > 0 && desk.goes_on && !interruption()) {
+  while (count > 0 && controller.goes_on && !interruption()) {
     for (size_t at = 0; at < count; at++)
-      lines[at] = &busy[at]->far.carrier.line;
-    wires_tend(lines, count, TICK_MS);
+      lines[at] = &busy[at]->far.shell.line;
+    connections_poll(lines, count, TICK_MS);
     for (size_t at = count; at-- > 0;)
-      if (!listen_to(&desk, busy[at]))
+      if (!listen_to(&controller, busy[at]))
         busy[at] = busy[--count];
-    audience->wait(audience->context);
+    observer->wait(observer->context);
   }
   free(lines);
   free(busy);

@@ -24,11 +24,12 @@ static bool check_state(const char *serial, const char *state, failure *error) {
          fail(error, "adb says '%s' of the phone %s: %s", state, serial, remedies[at].advice);
 }
 
-static const char *choose_listed(wire *listing, const char *wanted, arena *pool, failure *error) {
+static const char *choose_listed(connection *listing, const char *wanted, arena *pool,
+                                 failure *error) {
   const char *serial = NULL, *state = NULL;
   text choices = {0};
   size_t matches = 0;
-  for (const char *line = NULL; (line = wire_take_line(listing, WIRE_INPUT));) {
+  for (const char *line = NULL; (line = connection_take_line(listing, STREAM_INPUT));) {
     char *rest = arena_copy(pool, line), *name = strsep(&rest, "\t");
     if (!rest)
       continue;
@@ -51,15 +52,15 @@ static const char *choose_listed(wire *listing, const char *wanted, arena *pool,
 }
 
 const char *phone_choose(const char *wanted, arena *pool, failure *error) {
-  tool adb;
+  subprocess adb;
   const char *serial = NULL;
-  if (tool_start(&adb, CLS_WORDS("adb", "devices"), error)) {
-    tool_stop(&adb, LISTING_SECONDS);
+  if (subprocess_start(&adb, CLS_WORDS("adb", "devices"), error)) {
+    subprocess_stop(&adb, LISTING_SECONDS);
     if (adb.status == 0)
       serial = choose_listed(&adb.line, wanted, pool, error);
     else
-      fail(error, "adb devices failed:\n%s", text_string(&adb.line.streams[WIRE_ERRORS].bytes));
+      fail(error, "adb devices failed:\n%s", text_string(&adb.line.streams[STREAM_ERRORS].bytes));
   }
-  wire_close(&adb.line);
+  connection_close(&adb.line);
   return serial;
 }

@@ -31,14 +31,13 @@ static const char launcher[] =
 
 enum { TICK_MS = 100, PARTING_SECONDS = 10 };
 
-bool target_name(target *self, const char *spelling, failure *error) {
-  self->name = spelling;
-  self->is_phone = strncasecmp(spelling, "adb", 3) == 0;
-  if (strcasecmp(spelling, "adb") == 0 ||
-      ((self->is_phone || strncasecmp(spelling, "ssh", 3) == 0) && spelling[3] == ':' &&
-       spelling[4]))
+bool target_name(target *self, const char *string, failure *error) {
+  self->name = string;
+  self->is_phone = strncasecmp(string, "adb", 3) == 0;
+  if (strcasecmp(string, "adb") == 0 ||
+      ((self->is_phone || strncasecmp(string, "ssh", 3) == 0) && string[3] == ':' && string[4]))
     return true;
-  return fail(error, "--on takes adb, adb:SERIAL or ssh:HOST, not '%s'", spelling);
+  return fail(error, "--on takes adb, adb:SERIAL or ssh:HOST, not '%s'", string);
 }
 
 static const char *address_of(const target *self) {
@@ -54,17 +53,17 @@ bool target_find(target *self, arena *pool, failure *error) {
 }
 
 static bool wait_for_more(target *self) {
-  wire *line = &self->carrier.line;
-  if (wire_has_ended(line))
+  connection *line = &self->shell.line;
+  if (connection_has_ended(line))
     return false;
-  wires_tend(&line, 1, TICK_MS);
+  connections_poll(&line, 1, TICK_MS);
   return self->on_wait(self);
 }
 
 /* A login script may print before the marked line. */
 static const char *await_line(target *self, const char *mark) {
   do {
-    for (const char *line = NULL; (line = wire_take_line(&self->carrier.line, WIRE_INPUT));)
+    for (const char *line = NULL; (line = connection_take_line(&self->shell.line, STREAM_INPUT));)
       if (strstr(line, mark))
         return strstr(line, mark) + strlen(mark);
   } while (wait_for_more(self));
@@ -72,7 +71,7 @@ static const char *await_line(target *self, const char *mark) {
 }
 
 bool target_receive(target *self, message *taken) {
-  while (!wire_take(&self->carrier.line, taken))
+  while (!connection_take(&self->shell.line, taken))
     if (!wait_for_more(self))
       return false;
   return true;
@@ -81,10 +80,10 @@ bool target_receive(target *self, message *taken) {
 bool target_connect(target *self, arena *pool, failure *error) {
   const char *address = address_of(self);
   /* -T: a terminal would alter the bytes. */
-  if (!tool_start(&self->carrier,
-                  self->is_phone ? CLS_WORDS("adb", "-s", address, "shell", "-T", launcher)
-                                 : CLS_WORDS("ssh", "-T", "--", address, launcher),
-                  error))
+  if (!subprocess_start(&self->shell,
+                        self->is_phone ? CLS_WORDS("adb", "-s", address, "shell", "-T", launcher)
+                                       : CLS_WORDS("ssh", "-T", "--", address, launcher),
+                        error))
     return false;
   const char *answer = await_line(self, MACHINE_MARK);
   if (!answer && self->is_phone)
@@ -114,8 +113,8 @@ void target_add_advice(text *advice, const target *self) {
 bool target_launch(target *self, const binary *program, failure *error) {
   text words = {0};
   text_format(&words, "%zu\n", program->contents.length);
-  wire_send_raw(&self->carrier.line, &words);
-  wire_send_raw(&self->carrier.line, &program->contents);
+  connection_send_raw(&self->shell.line, &words);
+  connection_send_raw(&self->shell.line, &program->contents);
   text_clear(&words);
   const char *rest = await_line(self, "clsuite serves");
   if (!rest || strcmp(rest, strchr(REMOTE_GREETING, ',')) != 0) {
@@ -129,10 +128,10 @@ bool target_launch(target *self, const binary *program, failure *error) {
 }
 
 void target_close(target *self) {
-  if (!self->carrier.process)
+  if (!self->shell.process)
     return;
-  const wire *line = &self->carrier.line;
-  tool_stop(&self->carrier, line->silence > line->patience ? 0 : PARTING_SECONDS);
+  const connection *line = &self->shell.line;
+  subprocess_stop(&self->shell, line->silence > line->patience ? 0 : PARTING_SECONDS);
   self->on_wait(self);
-  wire_close(&self->carrier.line);
+  connection_close(&self->shell.line);
 }

@@ -11,14 +11,14 @@
 typedef struct {
   const char *name; /* adb:SERIAL or ssh:HOST */
   bool is_phone;
-  tool carrier;
+  subprocess shell;
   const char *machine, *abis; /* once it has answered, as binary_choose takes them */
   /* Called while waiting, to show what the target wrote to standard error. False gives up. */
   bool (*on_wait)(void *self);
 } target;
 
 /* Checks the spelling alone. */
-bool target_name(target *self, const char *spelling, failure *error);
+bool target_name(target *self, const char *string, failure *error);
 
 /* Asks adb whether a phone is ready, and completes its name. */
 bool target_find(target *self, arena *pool, failure *error);

@@ -12,10 +12,10 @@
 typedef struct {
   size_t line; /* 0 if there is no such cell */
   const char *name, *cell;
-} witness;
+} example_cell;
 
 typedef struct {
-  witness point, comma, open_point, open_comma; /* an open cell is a number either way */
+  example_cell point, comma, open_point, open_comma; /* an open cell is a number either way */
   size_t *unusual, unusual_count; /* the positions of the cells that may need rewriting */
 } evidence;
 
@@ -79,9 +79,9 @@ static char own_mark(const char *cell, char mark) {
   return !strpbrk(cell, "eE") ? mark : strchr(cell, ',') ? ',' : '.';
 }
 
-static bool weigh(evidence *found, witness cell) {
+static bool weigh(evidence *found, example_cell cell) {
   bool as_point = is_number(cell.cell, '.'), as_comma = is_number(cell.cell, ',');
-  witness *kind = as_point ? &found->point : &found->comma;
+  example_cell *kind = as_point ? &found->point : &found->comma;
   if (as_point && as_comma)
     kind = strchr(cell.cell, '.') ? &found->open_point : &found->open_comma;
   if (!kind->line && strpbrk(cell.cell, ".,") && !own_mark(cell.cell, 0))
@@ -89,23 +89,25 @@ static bool weigh(evidence *found, witness cell) {
   return as_point || as_comma;
 }
 
-static bool choose_mark(const sheet *table, const evidence *found, char *mark, failure *error) {
-  const witness *point = &found->point, *comma = &found->comma;
+static bool choose_mark(const csv_table *table, const evidence *found, char *mark, failure *error) {
+  const example_cell *point = &found->point, *comma = &found->comma;
   *mark = comma->line ? ',' : '.';
   if (point->line && comma->line)
-    return sheet_fail(table, comma->line, error,
-                      "%s '%.40s' has a decimal comma, but %s '%.40s' on line %zu has a decimal "
-                      "point; use one of them throughout",
-                      comma->name, comma->cell, point->name, point->cell, point->line);
+    return csv_table_fail(
+        table, comma->line, error,
+        "%s '%.40s' has a decimal comma, but %s '%.40s' on line %zu has a decimal "
+        "point; use one of them throughout",
+        comma->name, comma->cell, point->name, point->cell, point->line);
   /* Between commas, a point is what the runner itself writes. */
-  const witness *open =
+  const example_cell *open =
       found->open_comma.line || table->delimiter == ',' ? &found->open_comma : &found->open_point;
   if (point->line || comma->line || !open->line)
     return true;
-  return sheet_fail(table, open->line, error,
-                    "%s '%.40s' is ambiguous: its mark could set off decimals or thousands. Save "
-                    "the file with commas between cells and decimal points",
-                    open->name, open->cell);
+  return csv_table_fail(
+      table, open->line, error,
+      "%s '%.40s' is ambiguous: its mark could set off decimals or thousands. Save "
+      "the file with commas between cells and decimal points",
+      open->name, open->cell);
 }
 
 /* Spells the number as the runner does, with no zeros at the end of a fraction. */
@@ -124,26 +126,27 @@ static void rewrite(char *cell, char mark) {
     *(to == point + 1 ? point : to) = '\0';
 }
 
-static bool gather(sheet *table, evidence *found, failure *error) {
+static bool gather(csv_table *table, evidence *found, failure *error) {
   for (size_t at = 0; at < table->count; at++) {
     for (size_t which = 0; which < table->width; which++) {
       char **cell = &table->cells[at * table->width + which];
       if (table->wanted[which].kind == CELL_TEXT || !*cell || is_plain(found, *cell))
         continue;
       *cell = csv_trim(*cell);
-      witness each = {table->lines[at], table->wanted[which].name, *cell};
+      example_cell each = {table->lines[at], table->wanted[which].name, *cell};
       if (!**cell)
         *cell = NULL;
       else if (weigh(found, each))
         *APPEND(found->unusual, found->unusual_count) = at * table->width + which;
       else
-        return sheet_fail(table, each.line, error, "%s '%.40s' is not a number", each.name, *cell);
+        return csv_table_fail(table, each.line, error, "%s '%.40s' is not a number", each.name,
+                              *cell);
     }
   }
   return true;
 }
 
-bool sheet_settle_numbers(sheet *table, failure *error) {
+bool csv_table_normalize_numbers(csv_table *table, failure *error) {
   evidence found = {0};
   char mark = '.';
   bool is_good = gather(table, &found, error) && choose_mark(table, &found, &mark, error);
@@ -151,9 +154,10 @@ bool sheet_settle_numbers(sheet *table, failure *error) {
     size_t place = found.unusual[at];
     char *cell = table->cells[place];
     rewrite(cell, own_mark(cell, mark));
-    is_good = isfinite(cell_number(cell)) ||
-              sheet_fail(table, table->lines[place / table->width], error,
-                         "%s '%.40s' is too large", table->wanted[place % table->width].name, cell);
+    is_good =
+        isfinite(cell_number(cell)) ||
+        csv_table_fail(table, table->lines[place / table->width], error, "%s '%.40s' is too large",
+                       table->wanted[place % table->width].name, cell);
   }
   free(found.unusual);
   return is_good;

@@ -20,25 +20,26 @@ static const column name_columns[] = {COLUMN_BENCHMARK, COLUMN_VARIANT, COLUMN_P
 static const column word_columns[] = {COLUMN_PRECISION, COLUMN_SIZE,   COLUMN_MEMORY, COLUMN_SCOPE,
                                       COLUMN_CACHE,     COLUMN_STATUS, COLUMN_CLOCK};
 
-static bool check_format(const sheet *table, failure *error) {
+static bool check_format(const csv_table *table, failure *error) {
   for (size_t at = 0; at < table->count && table->has[COLUMN_FORMAT]; at++) {
     const char *cell = table->cells[at * COLUMN_COUNT + COLUMN_FORMAT];
     if (table->has[COLUMN_STATUS] && !table->cells[at * COLUMN_COUNT + COLUMN_STATUS])
       continue; /* no result at all, such as a line of totals, which is refused as that */
     if (!cell)
-      return sheet_fail(table, table->lines[at], error, "the row is truncated: format is empty");
+      return csv_table_fail(table, table->lines[at], error,
+                            "the row is truncated: format is empty");
     if (cell_number(cell) > RESULTS_FORMAT)
-      return sheet_fail(table, table->lines[at], error,
-                        "format %.20s is newer than format %d, which this runner reads; use a "
-                        "newer runner",
-                        cell, RESULTS_FORMAT);
+      return csv_table_fail(table, table->lines[at], error,
+                            "format %.20s is newer than format %d, which this runner reads; use a "
+                            "newer runner",
+                            cell, RESULTS_FORMAT);
   }
   return true;
 }
 
-static bool check_columns(const sheet *table, failure *error) {
+static bool check_columns(const csv_table *table, failure *error) {
   for (column each = 0; each <= COLUMN_UNIT; each++)
-    if (!sheet_require(table, each, error))
+    if (!csv_table_require(table, each, error))
       return false;
   return true;
 }
@@ -87,7 +88,7 @@ static bool is_utf8(const char *string) {
   return !*string;
 }
 
-static bool tidy_row(const sheet *table, size_t at, failure *error) {
+static bool tidy_row(const csv_table *table, size_t at, failure *error) {
   char **cells = table->cells + at * COLUMN_COUNT;
   for (size_t each = 0; each < CLS_LENGTH(name_columns); each++)
     cells[name_columns[each]] = tidy_name(cells[name_columns[each]]);
@@ -97,42 +98,42 @@ static bool tidy_row(const sheet *table, size_t at, failure *error) {
     tidy_unit(cells[COLUMN_UNIT]);
   char *size = cells[COLUMN_SIZE];
   if (size && strstr(size, "e+"))
-    return sheet_fail(table, table->lines[at], error,
-                      "size '%.40s' has been rounded; import the column as text", size);
+    return csv_table_fail(table, table->lines[at], error,
+                          "size '%.40s' has been rounded; import the column as text", size);
   if (size)
     tidy_size(size);
   /* In another encoding a label would match nothing. Drivers' own strings are taken as they are. */
   if (cells[COLUMN_LABEL] && !is_utf8(cells[COLUMN_LABEL]))
-    return sheet_fail(table, table->lines[at], error,
-                      "the label is not UTF-8 text. From a spreadsheet, save as CSV UTF-8");
+    return csv_table_fail(table, table->lines[at], error,
+                          "the label is not UTF-8 text. From a spreadsheet, save as CSV UTF-8");
   return true;
 }
 
-static bool check_row(const sheet *table, size_t at, failure *error) {
+static bool check_row(const csv_table *table, size_t at, failure *error) {
   char *const *cells = table->cells + at * COLUMN_COUNT;
   const char *status = cells[COLUMN_STATUS] ? cells[COLUMN_STATUS] : "";
   if (!cells[COLUMN_BENCHMARK])
-    return sheet_fail(table, table->lines[at], error, "the row names no benchmark");
+    return csv_table_fail(table, table->lines[at], error, "the row names no benchmark");
   if (!status[0])
-    return sheet_fail(table, table->lines[at], error, "the row has no status; is it a result?");
+    return csv_table_fail(table, table->lines[at], error, "the row has no status; is it a result?");
   if (names_find(status_names, status) >= 0)
     return true;
   text message = {0};
   names_add_unknown(&message, "status", status, status_names);
-  sheet_fail(table, table->lines[at], error, "%s", text_string(&message));
+  csv_table_fail(table, table->lines[at], error, "%s", text_string(&message));
   text_free(&message);
   return false;
 }
 
 static bool take_rows(results *file, bool is_interrupted, failure *error) {
-  sheet table = {file->path, columns, COLUMN_COUNT, .drops_torn = is_interrupted};
-  bool is_good = sheet_split(&table, &file->contents, error) && check_format(&table, error) &&
+  csv_table table = {file->path, columns, COLUMN_COUNT, .drops_torn = is_interrupted};
+  bool is_good = csv_table_split(&table, &file->contents, error) && check_format(&table, error) &&
                  check_columns(&table, error);
   /* A run that goes on must find its cases spelled just as it wrote them. */
   for (size_t at = 0; is_good && at < table.count; at++)
     is_good = (is_interrupted || tidy_row(&table, at, error)) && check_row(&table, at, error);
-  if (!is_good || !sheet_settle_numbers(&table, error)) {
-    sheet_free(&table);
+  if (!is_good || !csv_table_normalize_numbers(&table, error)) {
+    csv_table_free(&table);
     return false;
   }
   file->rows = (row *)table.cells;
@@ -169,12 +170,12 @@ bool results_parse(results *file, const char *path, text *contents, failure *err
 
 bool results_read(results *file, const char *path, failure *error) {
   *file = (results){.path = path};
-  return sheet_load(path, &file->contents, error) && parse(file, false, error);
+  return csv_load(path, &file->contents, error) && parse(file, false, error);
 }
 
 bool results_read_interrupted(results *file, const char *path, failure *error) {
   *file = (results){.path = path};
-  return sheet_load(path, &file->contents, error) && parse(file, true, error);
+  return csv_load(path, &file->contents, error) && parse(file, true, error);
 }
 
 void results_free(results *file) {

@@ -23,7 +23,7 @@ typedef struct {
 
 #define ABSENT SIZE_MAX
 
-bool sheet_fail(const sheet *table, size_t line, failure *error, const char *format, ...) {
+bool csv_table_fail(const csv_table *table, size_t line, failure *error, const char *format, ...) {
   text message = {0};
   va_list arguments;
   va_start(arguments, format);
@@ -34,11 +34,11 @@ bool sheet_fail(const sheet *table, size_t line, failure *error, const char *for
   return false;
 }
 
-bool sheet_load(const char *path, text *contents, failure *error) {
-  if (file_read(path, (size_t)SHEET_MOST_MIB << 20, contents))
+bool csv_load(const char *path, text *contents, failure *error) {
+  if (file_read(path, (size_t)CSV_MOST_MIB << 20, contents))
     return true;
   if (errno == EFBIG)
-    return fail(error, "%s is larger than the limit of %d MiB", path, SHEET_MOST_MIB);
+    return fail(error, "%s is larger than the limit of %d MiB", path, CSV_MOST_MIB);
   return fail(error, "cannot read %s: %s", path, strerror(errno));
 }
 
@@ -54,7 +54,7 @@ static bool is_name(const char *cell, const char *name) {
   return !*cell;
 }
 
-static layout read_layout(const sheet *table, const csv_splitter *header) {
+static layout read_layout(const csv_table *table, const csv_splitter *header) {
   layout shape = {.most_cells = header->count};
   for (size_t which = 0; which < table->width; which++)
     shape.places[which] = ABSENT;
@@ -78,7 +78,7 @@ static layout read_layout(const sheet *table, const csv_splitter *header) {
 }
 
 /* Tries each delimiter on a copy of the line. Sets up `source` and `shape` if one fits. */
-static bool is_header(const sheet *table, csv_splitter *source, layout *shape) {
+static bool is_header(const csv_table *table, csv_splitter *source, layout *shape) {
   size_t length = strcspn(source->next, "\r\n");
   text copy = {0};
   csv_splitter trial = {0};
@@ -103,7 +103,7 @@ static bool is_header(const sheet *table, csv_splitter *source, layout *shape) {
 }
 
 /* Leaves `source` at the start of the header. */
-static bool find_header(const sheet *table, const text *contents, csv_splitter *source,
+static bool find_header(const csv_table *table, const text *contents, csv_splitter *source,
                         layout *shape) {
   if (!contents->length)
     return false;
@@ -117,7 +117,7 @@ static bool find_header(const sheet *table, const text *contents, csv_splitter *
   return false;
 }
 
-bool sheet_has_column(const sheet *table, const text *contents, size_t which) {
+bool csv_table_has_column(const csv_table *table, const text *contents, size_t which) {
   csv_splitter source = {0};
   layout shape;
   return find_header(table, contents, &source, &shape) && shape.places[which] != ABSENT;
@@ -131,7 +131,8 @@ static bool is_blank_from(const csv_splitter *record, size_t first) {
 }
 
 /* Files joined with cat repeat their header. */
-static bool repeats_header(const sheet *table, const layout *shape, const csv_splitter *record) {
+static bool repeats_header(const csv_table *table, const layout *shape,
+                           const csv_splitter *record) {
   for (size_t which = 0; which < table->width; which++)
     if (table->has[which] &&
         !is_name(record->cells[shape->places[which]], table->wanted[which].name))
@@ -139,7 +140,8 @@ static bool repeats_header(const sheet *table, const layout *shape, const csv_sp
   return true;
 }
 
-static void add_row(sheet *table, const layout *shape, const csv_splitter *record, size_t line) {
+static void add_row(csv_table *table, const layout *shape, const csv_splitter *record,
+                    size_t line) {
   table->cells = heap_grow(table->cells, table->count, table->width * sizeof *table->cells);
   char **cells = table->cells + table->count * table->width;
   *APPEND(table->lines, table->count) = line;
@@ -150,47 +152,50 @@ static void add_row(sheet *table, const layout *shape, const csv_splitter *recor
   }
 }
 
-static bool take_record(sheet *table, const layout *shape, const csv_splitter *record, size_t line,
-                        failure *error) {
+static bool take_record(csv_table *table, const layout *shape, const csv_splitter *record,
+                        size_t line, failure *error) {
   if (is_blank_from(record, 0))
     return true;
   if (record->count < shape->least_cells)
-    return sheet_fail(table, line, error, "the row is truncated: it has %zu of %zu cells",
-                      record->count, shape->most_cells);
+    return csv_table_fail(table, line, error, "the row is truncated: it has %zu of %zu cells",
+                          record->count, shape->most_cells);
   if (!is_blank_from(record, shape->most_cells))
-    return sheet_fail(table, line, error,
-                      "the row has %zu cells and the header %zu; a cell that holds the delimiter "
-                      "needs quotes",
-                      record->count, shape->most_cells);
-  if (table->count == SHEET_MOST_ROWS)
-    return sheet_fail(table, line, error, "more rows than the limit of %d", SHEET_MOST_ROWS);
+    return csv_table_fail(
+        table, line, error,
+        "the row has %zu cells and the header %zu; a cell that holds the delimiter "
+        "needs quotes",
+        record->count, shape->most_cells);
+  if (table->count == CSV_MOST_ROWS)
+    return csv_table_fail(table, line, error, "more rows than the limit of %d", CSV_MOST_ROWS);
   if (!repeats_header(table, shape, record))
     add_row(table, shape, record, line);
   return true;
 }
 
-static bool take_header(sheet *table, const csv_splitter *record, layout *shape, failure *error) {
+static bool take_header(csv_table *table, const csv_splitter *record, layout *shape,
+                        failure *error) {
   *shape = read_layout(table, record);
   for (size_t which = 0; which < table->width; which++)
     table->has[which] = shape->places[which] != ABSENT;
   table->has_others = shape->found < shape->least_cells || !is_blank_from(record, shape->found);
   return !shape->repeated ||
-         sheet_fail(table, table->header_line, error,
-                    "two columns are named '%s'; rename or remove one", shape->repeated);
+         csv_table_fail(table, table->header_line, error,
+                        "two columns are named '%s'; rename or remove one", shape->repeated);
 }
 
-static bool take_records(sheet *table, const char *start, csv_splitter *source, failure *error) {
+static bool take_records(csv_table *table, const char *start, csv_splitter *source,
+                         failure *error) {
   layout shape = {0};
   while (*source->next) {
     size_t line = source->line;
     record_end end = csv_split(source);
     if (end == RECORD_STRAY_QUOTE)
-      return sheet_fail(table, line, error,
-                        "text follows a closing quote; a quote inside a cell is written twice");
+      return csv_table_fail(table, line, error,
+                            "text follows a closing quote; a quote inside a cell is written twice");
     if (end != RECORD_WHOLE && table->drops_torn)
       break;
     if (end == RECORD_OPEN_QUOTE)
-      return sheet_fail(table, line, error, "the file is truncated: a quote is never closed");
+      return csv_table_fail(table, line, error, "the file is truncated: a quote is never closed");
     if (line == table->header_line ? !take_header(table, source, &shape, error)
                                    : !take_record(table, &shape, source, line, error))
       return false;
@@ -200,7 +205,7 @@ static bool take_records(sheet *table, const char *start, csv_splitter *source, 
 }
 
 /* A power cut can leave zero bytes in place of a file's last block. */
-static bool is_text(const sheet *table, const text *contents, failure *error) {
+static bool is_text(const csv_table *table, const text *contents, failure *error) {
   const char *bytes = text_string(contents);
   size_t readable = strlen(bytes), length = contents->length, line = 1;
   while (table->drops_torn && length > readable && !bytes[length - 1])
@@ -209,22 +214,23 @@ static bool is_text(const sheet *table, const text *contents, failure *error) {
     return true;
   for (size_t at = 0; at < readable; at++)
     line += bytes[at] == '\n';
-  return sheet_fail(table, line, error,
-                    "a zero byte: this is not UTF-8 text. From a spreadsheet, save as CSV UTF-8");
+  return csv_table_fail(
+      table, line, error,
+      "a zero byte: this is not UTF-8 text. From a spreadsheet, save as CSV UTF-8");
 }
 
-bool sheet_split(sheet *table, text *contents, failure *error) {
+bool csv_table_split(csv_table *table, text *contents, failure *error) {
   csv_splitter source = {0};
   layout shape;
   if (!is_text(table, contents, error))
     return false;
   if (!contents->length)
-    return sheet_fail(table, 1, error, "the file is empty");
+    return csv_table_fail(table, 1, error, "the file is empty");
   if (!find_header(table, contents, &source, &shape))
-    return sheet_fail(table, 1, error,
-                      "not a file of results: none of the first %d lines is a header with "
-                      "columns such as benchmark, size and value",
-                      MOST_TITLE_LINES);
+    return csv_table_fail(table, 1, error,
+                          "not a file of results: none of the first %d lines is a header with "
+                          "columns such as benchmark, size and value",
+                          MOST_TITLE_LINES);
   table->delimiter = source.delimiter;
   table->header_line = source.line;
   bool taken = take_records(table, contents->bytes, &source, error);
@@ -232,13 +238,13 @@ bool sheet_split(sheet *table, text *contents, failure *error) {
   return taken;
 }
 
-bool sheet_require(const sheet *table, size_t which, failure *error) {
+bool csv_table_require(const csv_table *table, size_t which, failure *error) {
   return table->has[which] ||
-         sheet_fail(table, table->header_line, error, "the header has no column '%s'",
-                    table->wanted[which].name);
+         csv_table_fail(table, table->header_line, error, "the header has no column '%s'",
+                        table->wanted[which].name);
 }
 
-void sheet_free(sheet *table) {
+void csv_table_free(csv_table *table) {
   free(table->cells);
   free(table->lines);
   table->cells = NULL;

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "results/row.h"
 
-enum { SHEET_MOST_MIB = 256, SHEET_MOST_ROWS = 2000000 };
+enum { CSV_MOST_MIB = 256, CSV_MOST_ROWS = 2000000 };
 
 /* Set the first group and leave the rest zero. */
 typedef struct {
@@ -23,28 +23,28 @@ typedef struct {
   size_t *lines;          /* where each row starts */
   size_t count;
   size_t whole_bytes; /* up to the end of the last whole record */
-} sheet;
+} csv_table;
 
 /* Reads the whole file, within the size limit. */
-bool sheet_load(const char *path, text *contents, failure *error);
+bool csv_load(const char *path, text *contents, failure *error);
 
 /* Whether the text has a header, with this column among those wanted. */
-bool sheet_has_column(const sheet *table, const text *contents, size_t which);
+bool csv_table_has_column(const csv_table *table, const text *contents, size_t which);
 
 /* Finds the header and takes the rows below it. The cells point into `contents`. */
-bool sheet_split(sheet *table, text *contents, failure *error);
+bool csv_table_split(csv_table *table, text *contents, failure *error);
 
 /* Fails unless the header has the column. */
-bool sheet_require(const sheet *table, size_t which, failure *error);
+bool csv_table_require(const csv_table *table, size_t which, failure *error);
 
 /* Leaves each number with a decimal point and no other separator, or fails on a cell that is no
    number or could be read in two ways. */
-bool sheet_settle_numbers(sheet *table, failure *error);
+bool csv_table_normalize_numbers(csv_table *table, failure *error);
 
 /* Fails with "FILE:LINE: message". */
-bool sheet_fail(const sheet *table, size_t line, failure *error, const char *format, ...)
+bool csv_table_fail(const csv_table *table, size_t line, failure *error, const char *format, ...)
     CLS_PRINTF(4, 5);
 
-void sheet_free(sheet *table);
+void csv_table_free(csv_table *table);
 
 #endif

@@ -39,7 +39,7 @@ row_status row_status_of(const row *record) {
 }
 
 void row_set_number(row *record, column which, double number, arena *pool) {
-  char spelling[32];
-  snprintf(spelling, sizeof spelling, "%.*g", columns[which].kind == CELL_INTEGER ? 17 : 6, number);
-  record->cells[which] = isfinite(number) ? arena_copy(pool, spelling) : NULL;
+  char string[32];
+  snprintf(string, sizeof string, "%.*g", columns[which].kind == CELL_INTEGER ? 17 : 6, number);
+  record->cells[which] = isfinite(number) ? arena_copy(pool, string) : NULL;
 }

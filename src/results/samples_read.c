@@ -14,18 +14,19 @@ static column result_column(size_t which) {
   return which < DEVICE ? (column)which : later[which - DEVICE];
 }
 
-static sheet samples_sheet(const char *path, column_facts wanted[WIDTH]) {
+static csv_table samples_table(const char *path, column_facts wanted[WIDTH]) {
   for (size_t which = 0; which < ROW; which++)
     wanted[which] = columns[result_column(which)];
   wanted[ROW] = (column_facts){"row", .kind = CELL_INTEGER};
   wanted[SECONDS] = (column_facts){"time_s", .kind = CELL_NUMBER};
-  return (sheet){path, wanted, .width = WIDTH};
+  return (csv_table){path, wanted, .width = WIDTH};
 }
 
 bool holds_samples(const text *contents) {
   column_facts wanted[WIDTH];
-  sheet table = samples_sheet("", wanted);
-  return sheet_has_column(&table, contents, SECONDS) && sheet_has_column(&table, contents, ROW);
+  csv_table table = samples_table("", wanted);
+  return csv_table_has_column(&table, contents, SECONDS) &&
+         csv_table_has_column(&table, contents, ROW);
 }
 
 typedef struct {
@@ -59,7 +60,7 @@ static void add_trace(trace_list *traces, const sample *samples, size_t count) {
 }
 
 /* Rounds interleave the cases, so a trace's samples need not be neighbours in the file. */
-static void add_traces(trace_list *traces, const sheet *table) {
+static void add_traces(trace_list *traces, const csv_table *table) {
   sample *samples = heap_allocate(table->count, sizeof *samples);
   size_t count = 0;
   for (size_t at = 0; at < table->count; at++) {
@@ -80,13 +81,14 @@ static void add_traces(trace_list *traces, const sheet *table) {
 
 bool traces_parse(trace_list *traces, const char *path, text *contents, failure *error) {
   column_facts wanted[WIDTH];
-  sheet table = samples_sheet(path, wanted);
-  bool is_good = sheet_split(&table, contents, error) &&
-                 sheet_require(&table, COLUMN_BENCHMARK, error) &&
-                 sheet_require(&table, VALUE, error) && sheet_settle_numbers(&table, error);
+  csv_table table = samples_table(path, wanted);
+  bool is_good = csv_table_split(&table, contents, error) &&
+                 csv_table_require(&table, COLUMN_BENCHMARK, error) &&
+                 csv_table_require(&table, VALUE, error) &&
+                 csv_table_normalize_numbers(&table, error);
   if (is_good)
     add_traces(traces, &table);
-  sheet_free(&table);
+  csv_table_free(&table);
   return is_good;
 }
 

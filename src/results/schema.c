@@ -6,11 +6,11 @@
 #include "base/modes.h"
 #include "results/row.h"
 
-#define SPELLED(number) SPELLED_AS_IS(number)
-#define SPELLED_AS_IS(number) #number
+#define AS_STRING(number) QUOTED(number)
+#define QUOTED(number) #number
 
 static const char *const *words_of(column which) {
-  static const char *const formats[] = {SPELLED(RESULTS_FORMAT), NULL};
+  static const char *const formats[] = {AS_STRING(RESULTS_FORMAT), NULL};
   switch (which) {
   case COLUMN_PRECISION:
     return precision_names;

@@ -93,9 +93,9 @@ static bool read_earlier(outputs *files, schedule *work, failure *error) {
   return schedule_drop_finished(work, &files->earlier, error);
 }
 
-static bool add_header(journal *file, void (*spell)(text *), failure *error) {
+static bool add_header(journal *file, void (*format_with)(text *), failure *error) {
   text header = {0};
-  spell(&header);
+  format_with(&header);
   bool written = file->length > 0 || journal_append(file, &header, error);
   text_free(&header);
   return written;
@@ -148,10 +148,10 @@ exit_code outputs_open(outputs *files, const invocation *call, schedule *work, f
 
 /* The log goes beside the CSV, or to standard error where there is no such place. */
 static void keep_log(outputs *files, row *record, const text *log, arena *pool) {
-  failure trouble = {0};
+  failure cause = {0};
   if (!files->log_path.length && files->csv.is_regular) {
     text_format(&files->log_path, "%s.log", files->csv.path);
-    journal_open(&files->log, text_string(&files->log_path), true, &trouble);
+    journal_open(&files->log, text_string(&files->log_path), true, &cause);
   }
   text entry = {0};
   text_format(&entry, "Row %zu, %s:\n", files->rows, row_text(record, COLUMN_BENCHMARK));
@@ -160,7 +160,7 @@ static void keep_log(outputs *files, row *record, const text *log, arena *pool) 
     text_add_printable(&entry, line);
     text_add(&entry, "\n");
   }
-  if (files->log.path && journal_append(&files->log, &entry, &trouble))
+  if (files->log.path && journal_append(&files->log, &entry, &cause))
     record->cells[COLUMN_REASON] =
         arena_format(pool, "%s (full log: %s)", row_text(record, COLUMN_REASON), files->log.path);
   else

@@ -11,9 +11,9 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-static const char *keep(text *spelling, arena *pool) {
-  const char *kept = arena_copy(pool, text_string(spelling));
-  text_free(spelling);
+static const char *keep(text *string, arena *pool) {
+  const char *kept = arena_copy(pool, text_string(string));
+  text_free(string);
   return kept;
 }
 

@@ -7,7 +7,8 @@ bool pass_includes(const bench_case *item, unsigned passes_left) {
   return passes_left <= item->settings.rounds;
 }
 
-bool history_add_round(case_history *history, supervisor *boss, bench_case item, size_t dump_row) {
+bool history_add_round(case_history *history, supervisor *workers, bench_case item,
+                       size_t dump_row) {
   if (history->count) {
     if (history->rounds[history->count - 1].found.status != STATUS_OK)
       return true;
@@ -15,7 +16,7 @@ bool history_add_round(case_history *history, supervisor *boss, bench_case item,
     pin_knobs(&item, &history->rounds->found.knobs);
   }
   outcome result;
-  if (!supervisor_run(boss, &item, dump_row, &result))
+  if (!supervisor_run(workers, &item, dump_row, &result))
     return false;
   *APPEND(history->rounds, history->count) = result;
   return true;

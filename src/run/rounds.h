@@ -15,7 +15,8 @@ typedef struct {
 bool pass_includes(const bench_case *item, unsigned passes_left);
 
 /* Runs one more round, unless an earlier one failed. False when interrupted. */
-bool history_add_round(case_history *history, supervisor *boss, bench_case item, size_t dump_row);
+bool history_add_round(case_history *history, supervisor *workers, bench_case item,
+                       size_t dump_row);
 
 void history_free(case_history *history);
 

@@ -7,10 +7,10 @@
 #include "plugin/job.h"
 #include "suite/size.h"
 
-static bool read_size(bench_case *item, const char *spelling) {
+static bool read_size(bench_case *item, const char *string) {
   double extents[MAX_RANK] = {0};
   cls_size_kind kind = item->benchmark->size_kind;
-  if (kind != CLS_SIZE_NONE && !(size_read(spelling, extents) && size_fit(kind, extents)))
+  if (kind != CLS_SIZE_NONE && !(size_read(string, extents) && size_fit(kind, extents)))
     return false;
   for (size_t axis = 0; axis < MAX_RANK; axis++)
     item->size[axis] = cls_max(1, (uint64_t)extents[axis]);

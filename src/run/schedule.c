@@ -10,13 +10,13 @@
 
 const option shard_option = {"shard", 0, "I/N", "Run share I of N, counted from 1"};
 
-static bool read_shard(schedule *work, const char *spelling, failure *error) {
+static bool read_shard(schedule *work, const char *string, failure *error) {
   char *end = NULL;
-  unsigned long long share = strtoull(spelling, &end, 10), shares = 0;
-  if (isdigit((unsigned char)spelling[0]) && end[0] == '/' && isdigit((unsigned char)end[1]))
+  unsigned long long share = strtoull(string, &end, 10), shares = 0;
+  if (isdigit((unsigned char)string[0]) && end[0] == '/' && isdigit((unsigned char)end[1]))
     shares = strtoull(end + 1, &end, 10);
   if (*end || share < 1 || share > shares || shares > 1000000)
-    return fail(error, "--shard takes I/N with I from 1 to N, such as 2/4, not '%s'", spelling);
+    return fail(error, "--shard takes I/N with I from 1 to N, such as 2/4, not '%s'", string);
   work->shard = (size_t)share - 1;
   work->shard_count = (size_t)shares;
   return true;

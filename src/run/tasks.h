@@ -24,14 +24,14 @@ typedef struct {
 } run_event;
 
 typedef struct {
-  bool (*hear)(void *context, const run_event *event); /* false ends the run */
-  void (*wait)(void *context);                         /* called ten times a second in between */
+  bool (*on_event)(void *context, const run_event *event); /* false ends the run */
+  void (*wait)(void *context); /* called ten times a second in between */
   void *context;
-} watcher;
+} run_observer;
 
 /* `dump_root` may be NULL. The first task's dump is number `first_row`. */
 void tasks_run(const schedule *work, const char *library, const char *dump_root, size_t first_row,
-               const watcher *audience);
+               const run_observer *observer);
 
 /* The rounds of all tasks together. */
 size_t tasks_count_rounds(const schedule *work);

@@ -27,22 +27,22 @@ struct sensors {
 };
 
 sensors *sensors_open(const device *target) {
-  sensors *meters = heap_allocate(1, sizeof *meters);
-  meters->files = sysfs_open(target);
-  meters->card = nvml_open(target);
-  return meters;
+  sensors *all = heap_allocate(1, sizeof *all);
+  all->files = sysfs_open(target);
+  all->card = nvml_open(target);
+  return all;
 }
 
-void sensors_close(sensors *meters) {
-  if (!meters)
+void sensors_close(sensors *all) {
+  if (!all)
     return;
-  sysfs_close(meters->files);
-  nvml_close(meters->card);
-  free(meters);
+  sysfs_close(all->files);
+  nvml_close(all->card);
+  free(all);
 }
 
-static sensor_reading read_now(const sensors *meters) {
-  return meters->card ? nvml_read(meters->card) : sysfs_read(meters->files);
+static sensor_reading read_now(const sensors *all) {
+  return all->card ? nvml_read(all->card) : sysfs_read(all->files);
 }
 
 static void sleep_until(double deadline) {
@@ -50,15 +50,15 @@ static void sleep_until(double deadline) {
     usleep((useconds_t)(1e6 * fmax(0, fmin(0.5, deadline - clock_seconds()))));
 }
 
-void sensors_cool_down(sensors *meters, const case_settings *settings, outcome *result) {
+void sensors_cool_down(sensors *all, const case_settings *settings, outcome *result) {
   progress(STAGE_HOST);
   sleep_until(clock_seconds() + settings->cooldown_seconds);
   if (settings->cooldown_celsius == 0)
     return;
-  double deadline = clock_seconds() + settings->timeout, celsius = read_now(meters).celsius;
+  double deadline = clock_seconds() + settings->timeout, celsius = read_now(all).celsius;
   while (celsius > settings->cooldown_celsius && clock_seconds() < deadline) {
     sleep_until(fmin(deadline, clock_seconds() + spacing));
-    celsius = read_now(meters).celsius;
+    celsius = read_now(all).celsius;
   }
   if (isnan(celsius))
     outcome_warn(result, "cooldown: no temperature can be read");
@@ -66,46 +66,46 @@ void sensors_cool_down(sensors *meters, const case_settings *settings, outcome *
     outcome_warn(result, "cooldown: still %.0fC after %gs", celsius, settings->timeout);
 }
 
-void sensors_begin(sensors *meters) {
-  *meters = (sensors){meters->files, meters->card, .next_due = clock_seconds() + first_delay,
-                      .hottest = NAN};
+void sensors_begin(sensors *all) {
+  *all =
+      (sensors){all->files, all->card, .next_due = clock_seconds() + first_delay, .hottest = NAN};
 }
 
-static void take_reading(sensors *meters, double iterations, bool with_energy) {
-  sensor_reading now = read_now(meters);
-  meters->hottest = fmax(meters->hottest, now.celsius);
+static void take_reading(sensors *all, double iterations, bool with_energy) {
+  sensor_reading now = read_now(all);
+  all->hottest = fmax(all->hottest, now.celsius);
   if (now.megahertz > 0) {
-    meters->megahertz_sum += now.megahertz;
-    meters->megahertz_count++;
+    all->megahertz_sum += now.megahertz;
+    all->megahertz_count++;
   }
   if (now.throttled_by[0])
-    memcpy(meters->throttled_by, now.throttled_by, sizeof meters->throttled_by);
+    memcpy(all->throttled_by, now.throttled_by, sizeof all->throttled_by);
   if (with_energy) {
-    double joules = meters->card ? nvml_energy(meters->card) : sysfs_energy(meters->files);
-    meters->latest = (energy_mark){clock_seconds(), joules, iterations};
-    if (meters->first.time == 0)
-      meters->first = meters->latest;
+    double joules = all->card ? nvml_energy(all->card) : sysfs_energy(all->files);
+    all->latest = (energy_mark){clock_seconds(), joules, iterations};
+    if (all->first.time == 0)
+      all->first = all->latest;
   }
-  meters->next_due = clock_seconds() + spacing;
+  all->next_due = clock_seconds() + spacing;
 }
 
-void sensors_poll(sensors *meters, double iterations) {
-  if (clock_seconds() >= meters->next_due)
-    take_reading(meters, iterations, true);
+void sensors_poll(sensors *all, double iterations) {
+  if (clock_seconds() >= all->next_due)
+    take_reading(all, iterations, true);
 }
 
-void sensors_end(sensors *meters, double iterations, outcome *result) {
-  take_reading(meters, iterations, meters->first.time != 0);
+void sensors_end(sensors *all, double iterations, outcome *result) {
+  take_reading(all, iterations, all->first.time != 0);
   conditions *sensed = &result->found.sensed;
-  sensed->temperature_c = meters->hottest;
-  sensed->gpu_mhz = meters->megahertz_count ? meters->megahertz_sum / meters->megahertz_count : NAN;
-  double joules = meters->latest.joules - meters->first.joules;
-  if (meters->latest.time - meters->first.time >= shortest_energy_window && joules > 0)
-    sensed->energy_j = joules / (meters->latest.iterations - meters->first.iterations);
+  sensed->temperature_c = all->hottest;
+  sensed->gpu_mhz = all->megahertz_count ? all->megahertz_sum / all->megahertz_count : NAN;
+  double joules = all->latest.joules - all->first.joules;
+  if (all->latest.time - all->first.time >= shortest_energy_window && joules > 0)
+    sensed->energy_j = joules / (all->latest.iterations - all->first.iterations);
   text pairs = {0};
-  sysfs_add_governors(meters->files, &pairs);
+  sysfs_add_governors(all->files, &pairs);
   snprintf(sensed->governors, sizeof sensed->governors, "%s", text_string(&pairs));
   text_free(&pairs);
-  if (meters->throttled_by[0])
-    outcome_warn(result, "throttled: %s", meters->throttled_by);
+  if (all->throttled_by[0])
+    outcome_warn(result, "throttled: %s", all->throttled_by);
 }

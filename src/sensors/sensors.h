@@ -8,15 +8,15 @@
 typedef struct sensors sensors;
 
 sensors *sensors_open(const device *target);
-void sensors_close(sensors *meters);
+void sensors_close(sensors *all);
 
 /* Waits as the case's `cooldown` says. A wait for a temperature ends at the case's `timeout`. */
-void sensors_cool_down(sensors *meters, const case_settings *settings, outcome *result);
+void sensors_cool_down(sensors *all, const case_settings *settings, outcome *result);
 
 /* These bracket the timed iterations. Polling between them is free unless a reading is due.
    `iterations` counts those made so far; NaN leaves the energy unknown. */
-void sensors_begin(sensors *meters);
-void sensors_poll(sensors *meters, double iterations);
-void sensors_end(sensors *meters, double iterations, outcome *result);
+void sensors_begin(sensors *all);
+void sensors_poll(sensors *all, double iterations);
+void sensors_end(sensors *all, double iterations, outcome *result);
 
 #endif

@@ -53,8 +53,8 @@ typedef enum {
   FORM_TOLERANCE,
   FORM_COOLDOWN,
   FORM_EXCLUDE,
-  FORM_FILES,     /* a map of .npy files, or a folder */
-  FORM_DEFINITION /* read along with the rest of a user's kernel */
+  FORM_FILES,      /* a map of .npy files, or a folder */
+  FORM_KERNEL_SPEC /* read along with the rest of a user's kernel */
 } key_form;
 
 typedef struct {

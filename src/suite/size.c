@@ -29,19 +29,19 @@ static void take_extent(const char **rest, text *part) {
   *rest = *end ? end + (is_sign ? 2 : 1) : NULL;
 }
 
-bool size_read(const char *spelling, double extents[MAX_RANK]) {
+bool size_read(const char *string, double extents[MAX_RANK]) {
   text part = {0};
   bool fine = true;
   for (size_t at = 0; at < MAX_RANK; at++) {
     cls_value value = {0};
-    if (fine && spelling) {
-      take_extent(&spelling, &part);
+    if (fine && string) {
+      take_extent(&string, &part);
       fine = key_read(&extent_key, text_string(&part), &value);
     }
     extents[at] = value.number;
   }
   text_free(&part);
-  return fine && !spelling;
+  return fine && !string;
 }
 
 size_t size_rank(const double extents[MAX_RANK]) {
@@ -74,25 +74,24 @@ void size_add(text *target, const double extents[MAX_RANK]) {
     text_format(target, "%s%llu", at ? "x" : "", (unsigned long long)extents[at]);
 }
 
-void size_add_refusal(text *target, const cls_benchmark *benchmark, const char *spelling) {
+void size_add_refusal(text *target, const cls_benchmark *benchmark, const char *string) {
   double extents[MAX_RANK];
-  bool readable = size_read(spelling, extents);
-  if (!readable && strchr(spelling, ','))
-    key_add_refusal(target, &extent_key, spelling);
+  bool readable = size_read(string, extents);
+  if (!readable && strchr(string, ','))
+    key_add_refusal(target, &extent_key, string);
   else if (!readable)
     text_format(target,
                 "'%.100s' is no size: write n, HxW or MxNxK with whole numbers from 1 to 2^53, "
                 "such as 4096, 640x480 or 16M",
-                spelling);
+                string);
   else if (!benchmark || size_overflows(extents))
-    text_format(target, "size %.100s is too large: its extents multiply to more than 2^60",
-                spelling);
+    text_format(target, "size %.100s is too large: its extents multiply to more than 2^60", string);
   else if (size_rank(extents) == 1)
     text_format(target,
                 "size %.100s is too large for %s: n stands for every extent, and they "
                 "multiply to more than 2^60",
-                spelling, benchmark->name);
+                string, benchmark->name);
   else
     text_format(target, "the size of %s is %s, not %.100s", benchmark->name,
-                size_shapes(benchmark->size_kind), spelling);
+                size_shapes(benchmark->size_kind), string);
 }

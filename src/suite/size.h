@@ -9,7 +9,7 @@
 enum { MAX_RANK = 3 };
 
 /* Reads n, HxW or MxNxK, with units. Overflow is left to size_fit. */
-bool size_read(const char *spelling, double extents[MAX_RANK]);
+bool size_read(const char *string, double extents[MAX_RANK]);
 
 size_t size_rank(const double extents[MAX_RANK]);
 
@@ -23,7 +23,7 @@ bool size_fit(cls_size_kind kind, double extents[MAX_RANK]);
 void size_add(text *target, const double extents[MAX_RANK]);
 
 /* Adds why the benchmark, or with NULL any benchmark, cannot take the size. */
-void size_add_refusal(text *target, const cls_benchmark *benchmark, const char *spelling);
+void size_add_refusal(text *target, const cls_benchmark *benchmark, const char *string);
 
 /* "n", "n or HxW"... */
 const char *size_shapes(cls_size_kind kind);

@@ -21,7 +21,7 @@ typedef struct suite_file {
 
 typedef struct {
   expansion work;
-  declared_names declared;
+  kernel_names kernel_keys;
   size_t files, bytes, entries;
   const char *open_paths[MAX_INCLUDE_DEPTH + 1]; /* resolved, from the outermost suite inward */
   size_t depth;
@@ -92,18 +92,18 @@ static bool include(loader *load, const node *named, suite_file *file) {
   if (load->depth > MAX_INCLUDE_DEPTH)
     return node_fail(named, load->work.input.error, "includes nest past the limit of %d levels",
                      MAX_INCLUDE_DEPTH);
-  return load_file(load, forest_file(load->work.input.trees, named->source, named->text), named,
+  return load_file(load, node_store_file(load->work.input.store, named->source, named->text), named,
                    file);
 }
 
 static bool take_in(loader *load, suite_file *file) {
-  arena *pool = &load->work.set->trees.pool;
+  arena *pool = &load->work.set->store.pool;
   const node **written = file->written;
   if (!bind_top_keys(file->root, written, load->work.input.error))
     return false;
-  declared_notice(&load->declared, pool, written[TOP_DEFAULTS]);
+  kernel_names_collect(&load->kernel_keys, pool, written[TOP_DEFAULTS]);
   for (size_t at = 0; at < node_length(written[TOP_BENCHMARKS]); at++)
-    declared_notice(&load->declared, pool, node_item(written[TOP_BENCHMARKS], at));
+    kernel_names_collect(&load->kernel_keys, pool, node_item(written[TOP_BENCHMARKS], at));
   file->included = arena_allocate(pool, node_length(written[TOP_INCLUDE]), sizeof *file);
   for (size_t at = 0; at < node_length(written[TOP_INCLUDE]); at++)
     if (!include(load, node_item(written[TOP_INCLUDE], at), &file->included[at]))
@@ -111,7 +111,7 @@ static bool take_in(loader *load, suite_file *file) {
   return true;
 }
 
-static bool add_entries(loader *load, const node *list, const heritage *from) {
+static bool add_entries(loader *load, const node *list, const inherited_keys *from) {
   load->entries += node_length(list);
   if (load->entries > MAX_ENTRIES)
     return node_fail(list, load->work.input.error, "the suites are past the limit of %d entries",
@@ -122,18 +122,18 @@ static bool add_entries(loader *load, const node *list, const heritage *from) {
   return true;
 }
 
-static bool expand_suite(loader *load, const suite_file *file, const heritage *outer) {
+static bool expand_suite(loader *load, const suite_file *file, const inherited_keys *outer) {
   const reader *input = &load->work.input;
   suite_set *set = load->work.set;
   const node *root = file->root, *const *written = file->written;
-  layer defaults;
-  if (!layer_read(input, written[TOP_DEFAULTS], LAYER_DEFAULTS, &defaults))
+  key_source defaults;
+  if (!key_source_read(input, written[TOP_DEFAULTS], FROM_DEFAULTS, &defaults))
     return false;
   defaults.below = outer->defaults;
-  heritage own = {suite_name(&set->trees.pool, written[TOP_SUITE], root->source), &defaults,
-                  node_length(written[TOP_DEVICE])
-                      ? read_devices(&set->trees.pool, written[TOP_DEVICE])
-                      : outer->devices};
+  inherited_keys own = {suite_name(&set->store.pool, written[TOP_SUITE], root->source), &defaults,
+                        node_length(written[TOP_DEVICE])
+                            ? read_devices(&set->store.pool, written[TOP_DEVICE])
+                            : outer->devices};
   if (!set->name) {
     set->name = own.name;
     set->description = written[TOP_DESCRIPTION] ? written[TOP_DESCRIPTION]->text : "";
@@ -157,7 +157,7 @@ static const node *read_tree(loader *load, const char *path, const node *named_a
   if (++load->files > MAX_SUITE_FILES)
     node_fail(named_at, input->error, "past the limit of %d suite files", MAX_SUITE_FILES);
   else if (file_read(path, MAX_SUITE_BYTES - load->bytes, &yaml))
-    root = tree_parse(input->trees, path, true, &yaml, input->error);
+    root = tree_parse(input->store, path, true, &yaml, input->error);
   else if (errno == EFBIG)
     node_fail(named_at, input->error, "%.700s is too large: the limit is %d MiB for all files",
               subject, MAX_SUITE_BYTES >> 20);
@@ -170,7 +170,7 @@ static const node *read_tree(loader *load, const char *path, const node *named_a
 
 static bool load_file(loader *load, const char *path, const node *named_at, suite_file *file) {
   char *resolved = realpath(path, NULL); /* a pipe has no such path */
-  const char *identity = arena_copy(&load->work.set->trees.pool, resolved ? resolved : path);
+  const char *identity = arena_copy(&load->work.set->store.pool, resolved ? resolved : path);
   free(resolved);
   for (size_t at = 0; at < load->depth; at++)
     if (strcmp(load->open_paths[at], identity) == 0)
@@ -186,20 +186,20 @@ static bool load_file(loader *load, const char *path, const node *named_at, suit
 static bool load_all(loader *load, const suite_request *request) {
   static const string_list no_devices;
   expansion *work = &load->work;
-  layer fallbacks;
-  layer_read_fallbacks(&work->input, &fallbacks);
-  arena *pool = &work->set->trees.pool;
+  key_source fallbacks;
+  key_source_read_fallbacks(&work->input, &fallbacks);
+  arena *pool = &work->set->store.pool;
   suite_file *files = arena_allocate(pool, request->paths.count, sizeof *files);
   for (size_t at = 0; at < request->paths.count; at++) {
-    const char *path = forest_file(work->input.trees, "", request->paths.items[at]);
+    const char *path = node_store_file(work->input.store, "", request->paths.items[at]);
     if (!load_file(load, path, &(node){.source = path}, &files[at]))
       return false;
   }
-  work->input.known = declared_registry(&load->declared, work->input.known, pool);
+  work->input.known = registry_with_kernel_names(&load->kernel_keys, work->input.known, pool);
   if (!expansion_begin(work, request))
     return false;
   for (size_t at = 0; at < request->paths.count; at++)
-    if (!expand_suite(load, &files[at], &(heritage){NULL, &fallbacks, &no_devices}))
+    if (!expand_suite(load, &files[at], &(inherited_keys){NULL, &fallbacks, &no_devices}))
       return false;
   for (size_t at = 0; at < work->override_count; at++)
     if (!expansion_check_used(work, &work->overrides[at], 0))
@@ -215,8 +215,8 @@ static bool load_all(loader *load, const suite_request *request) {
 
 suite_set *suites_load(const suite_request *request, const registry *known, failure *error) {
   suite_set *set = heap_allocate(1, sizeof *set);
-  set->trees.root = request->root;
-  loader load = {.work = {.input = {known, &set->trees, error}, .set = set}};
+  set->store.root = request->root;
+  loader load = {.work = {.input = {known, &set->store, error}, .set = set}};
   if (load_all(&load, request))
     return set;
   suites_free(set);
@@ -240,7 +240,7 @@ const char *suites_description(const suite_set *set) {
 }
 
 string_list suites_files(const suite_set *set) {
-  return set->trees.files;
+  return set->store.files;
 }
 
 string_list suites_devices(const suite_set *set, size_t index) {
@@ -250,8 +250,8 @@ string_list suites_devices(const suite_set *set, size_t index) {
 void suites_free(suite_set *set) {
   if (!set)
     return;
-  arena_free(&set->trees.pool);
-  free(set->trees.files.items);
+  arena_free(&set->store.pool);
+  free(set->store.files.items);
   free(set->entries);
   free(set->cases);
   free(set);

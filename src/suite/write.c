@@ -36,8 +36,8 @@ static cls_value number(double value) {
   return (cls_value){value, NULL};
 }
 
-static cls_value word(const char *spelling) {
-  return (cls_value){0, spelling};
+static cls_value word(const char *string) {
+  return (cls_value){0, string};
 }
 
 static void add_map(text *target, entry_key key, const cls_key *keys, const cls_value *values,
@@ -81,12 +81,12 @@ static void add_settings(text *target, const case_settings *settings) {
 }
 
 /* Whatever could be taken for YAML's own signs, or for no value at all, is quoted. */
-static void add_scalar(text *target, const char *spelling) {
-  if (name_is_identifier(spelling) ? strcasecmp(spelling, "null") != 0
-                                   : spelling[0] && !spelling[strspn(spelling, "0123456789")])
-    text_add(target, spelling);
+static void add_scalar(text *target, const char *string) {
+  if (name_is_identifier(string) ? strcasecmp(string, "null") != 0
+                                 : string[0] && !string[strspn(string, "0123456789")])
+    text_add(target, string);
   else
-    text_add_json(target, spelling);
+    text_add_json(target, string);
 }
 
 static void add_path(text *target, const char *path, const char *home) {
@@ -97,8 +97,8 @@ static void add_path(text *target, const char *path, const char *home) {
 }
 
 static void add_source(text *target, const node *named, const char *home) {
-  forest spare = {0};
-  add_path(target, forest_path(&spare, node_file(named), named->text), home);
+  node_store spare = {0};
+  add_path(target, node_store_path(&spare, node_file(named), named->text), home);
   arena_free(&spare.pool);
 }
 
@@ -140,7 +140,7 @@ static void add_arrays(text *target, entry_key key, const supplied_arrays *array
   text_add(target, "}\n");
 }
 
-static void add_definition(text *target, const definition *kernel, const char *home) {
+static void add_kernel_spec(text *target, const kernel_spec *kernel, const char *home) {
   for (entry_key key = KEY_SOURCE; key < KEY_EXPECTED; key++) {
     if (!kernel->written[key])
       continue;
@@ -179,7 +179,7 @@ void suite_add_entry(text *target, const bench_case *item, const char *home) {
   add_map(target, KEY_TUNING, item->benchmark->knobs, item->knobs, item->pinned_knobs);
   add_settings(target, &item->settings);
   if (benchmark_is_custom(item->benchmark))
-    add_definition(target, definition_of(item->benchmark), home);
+    add_kernel_spec(target, kernel_spec_of(item->benchmark), home);
   if (!item->skip_reason[0])
     add_inputs(target, item, home);
   text_free(&size);

@@ -12,6 +12,6 @@ typedef struct {
 } winner;
 
 /* The default wins unless a finalist is verified in every round and faster beyond the noise. */
-winner hold_finals(supervisor *boss, const bench_case *item, const search_result *found);
+winner confirm_winner(supervisor *workers, const bench_case *item, const search_result *found);
 
 #endif

@@ -14,7 +14,7 @@
 enum { MOST_REPEATED_DRAWS = 400, LARGE_PRIME = 1618033999 };
 
 typedef struct {
-  supervisor *boss;
+  supervisor *workers;
   const bench_case *item;
   search_result *found;
   double deadline, timeout;
@@ -42,10 +42,10 @@ double cost_of(const bench_case *item, const outcome *result) {
 }
 
 static bool is_legal(const cls_key *key, cls_value value) {
-  text spelling = {0};
-  key_add_value(&spelling, value);
-  bool legal = key_parse(key, text_string(&spelling), &value, &(failure){0});
-  text_free(&spelling);
+  text string = {0};
+  key_add_value(&string, value);
+  bool legal = key_parse(key, text_string(&string), &value, &(failure){0});
+  text_free(&string);
   return legal;
 }
 
@@ -111,7 +111,7 @@ static void rank(searcher *self, const knob_set *knobs, double cost) {
 
 static bool goes_on(const searcher *self) {
   return clock_seconds() < self->deadline && !interruption() &&
-         !supervisor_has_given_up(self->boss);
+         !supervisor_has_given_up(self->workers);
 }
 
 /* Knobs that are not pinned follow the benchmark's own choices, which may depend on the pinned
@@ -120,7 +120,7 @@ static bool attempt(searcher *self, const knob_set *pins) {
   bench_case trial = trial_case(self->item, pins);
   trial.settings.timeout = self->timeout;
   outcome result;
-  if (!goes_on(self) || !notice(self, pins) || !supervisor_run(self->boss, &trial, 0, &result))
+  if (!goes_on(self) || !notice(self, pins) || !supervisor_run(self->workers, &trial, 0, &result))
     return false;
   bool is_ok = result.found.status == STATUS_OK;
   double cost = is_ok ? cost_of(&trial, &result) : INFINITY;
@@ -197,7 +197,7 @@ static bool begin(searcher *self, const knob_set *pins) {
   double start = clock_seconds();
   bench_case trial = trial_case(self->item, pins);
   outcome result;
-  if (!supervisor_run(self->boss, &trial, 0, &result))
+  if (!supervisor_run(self->workers, &trial, 0, &result))
     return false;
   self->found->first = result.found;
   self->pins = *pins;
@@ -213,9 +213,10 @@ static bool begin(searcher *self, const knob_set *pins) {
   return is_ok;
 }
 
-bool search_knobs(supervisor *boss, const bench_case *item, double seconds, search_result *found) {
+bool search_knobs(supervisor *workers, const bench_case *item, double seconds,
+                  search_result *found) {
   *found = (search_result){0};
-  searcher self = {boss, item, found, .deadline = clock_seconds() + seconds};
+  searcher self = {workers, item, found, .deadline = clock_seconds() + seconds};
   knob_set pins = pins_of(item);
   if (begin(&self, &pins))
     explore(&self);
@@ -223,10 +224,10 @@ bool search_knobs(supervisor *boss, const bench_case *item, double seconds, sear
   return !interruption();
 }
 
-bool search_listed(supervisor *boss, const bench_case *item, const knob_set *listed, size_t count,
-                   double seconds, search_result *found) {
+bool search_listed(supervisor *workers, const bench_case *item, const knob_set *listed,
+                   size_t count, double seconds, search_result *found) {
   *found = (search_result){0};
-  searcher self = {boss, item, found, .deadline = clock_seconds() + seconds};
+  searcher self = {workers, item, found, .deadline = clock_seconds() + seconds};
   size_t first = 0;
   while (!begin(&self, &listed[first]) && first + 1 < count && goes_on(&self))
     first++;

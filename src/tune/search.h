@@ -14,11 +14,12 @@ typedef struct {
 
 /* Knobs that the case pins stay. With no seconds, only the case itself is tried. False when
    interrupted. */
-bool search_knobs(supervisor *boss, const bench_case *item, double seconds, search_result *found);
+bool search_knobs(supervisor *workers, const bench_case *item, double seconds,
+                  search_result *found);
 
 /* Tries just these settings, of which the first that works stands for the default. */
-bool search_listed(supervisor *boss, const bench_case *item, const knob_set *listed, size_t count,
-                   double seconds, search_result *found);
+bool search_listed(supervisor *workers, const bench_case *item, const knob_set *listed,
+                   size_t count, double seconds, search_result *found);
 
 /* The case with these knobs, timed briefly and for its kernels alone. */
 bench_case trial_case(const bench_case *item, const knob_set *knobs);

@@ -15,7 +15,7 @@ typedef struct {
   double absolute, relative, storage;
 } bound;
 
-static bound bound_for(const comparison *so_far, compared_output output) {
+static bound bound_for(const output_check *so_far, compared_output output) {
   if (so_far->exact)
     return (bound){0, 0, 0};
   if (so_far->user.given)
@@ -35,7 +35,7 @@ static double allowance(bound limit, double scale, double magnitude) {
 
 /* Returns whether the error is within its allowance. The recorded tolerance is the relative one,
    or else the absolute one, and the recorded error is the same share of it as of the allowance. */
-static bool record(comparison *so_far, bound limit, double error, double allowed) {
+static bool record(output_check *so_far, bound limit, double error, double allowed) {
   bool accepted = error <= allowed && isfinite(error);
   double share = error == 0 ? 0 : isfinite(error) && allowed >= 0 ? error / allowed : INFINITY;
   bool counts = !so_far->exact || !accepted;
@@ -49,13 +49,13 @@ static bool record(comparison *so_far, bound limit, double error, double allowed
   return accepted;
 }
 
-static const char *run_name(const comparison *so_far) {
+static const char *run_name(const output_check *so_far) {
   return so_far->exact ? " in the exact run" : "";
 }
 
 /* Generated inputs keep every result within its type. A user's may not, and then no device is at
    fault. */
-static const char *range_hint(const comparison *so_far, cls_type type, double error,
+static const char *range_hint(const output_check *so_far, cls_type type, double error,
                               double magnitude) {
   double largest = type == CLS_FP16 ? 65504 : type == CLS_FP32 ? FLT_MAX : DBL_MAX;
   return so_far->has_supplied_inputs && !isfinite(error) && magnitude > largest
@@ -63,7 +63,7 @@ static const char *range_hint(const comparison *so_far, cls_type type, double er
              : "";
 }
 
-void compare_values(comparison *so_far, compared_output output, const void *array, size_t first,
+void compare_values(output_check *so_far, compared_output output, const void *array, size_t first,
                     size_t count, const double *expected, const double *scale) {
   bound limit = bound_for(so_far, output);
   bool rounds = so_far->exact || output.roundings == 0 || !cls_is_float(output.type);
@@ -95,7 +95,7 @@ void compare_values(comparison *so_far, compared_output output, const void *arra
   }
 }
 
-void compare_bytes(comparison *so_far, const char *name, const void *array, const void *expected,
+void compare_bytes(output_check *so_far, const char *name, const void *array, const void *expected,
                    size_t bytes) {
   const unsigned char *actual = array, *wanted = expected;
   const bound none = {0, 0, 0};
@@ -109,7 +109,7 @@ void compare_bytes(comparison *so_far, const char *name, const void *array, cons
   fail(&so_far->mismatch, "byte %zu of %s is %u; expected %u", at, name, actual[at], wanted[at]);
 }
 
-void compare_error(comparison *so_far, compared_output output, const char *method,
+void compare_error(output_check *so_far, compared_output output, const char *method,
                    uint64_t position, double error, double scale, double magnitude) {
   bound limit = bound_for(so_far, output);
   double allowed = allowance(limit, scale, magnitude);

@@ -14,7 +14,7 @@ typedef struct {
   double worst_share;      /* of its own bound, over all that was compared */
   double error, tolerance; /* of that worst item, in one unit; NaN where it was not a number */
   failure mismatch;        /* describes the first item over its bound */
-} comparison;
+} output_check;
 
 typedef struct {
   const char *name;
@@ -23,14 +23,14 @@ typedef struct {
 } compared_output;
 
 /* `scale` may be NULL for |expected|. */
-void compare_values(comparison *so_far, compared_output output, const void *array, size_t first,
+void compare_values(output_check *so_far, compared_output output, const void *array, size_t first,
                     size_t count, const double *expected, const double *scale);
 
-void compare_bytes(comparison *so_far, const char *name, const void *array, const void *expected,
+void compare_bytes(output_check *so_far, const char *name, const void *array, const void *expected,
                    size_t bytes);
 
 /* One error that stands for many elements, such as a norm. */
-void compare_error(comparison *so_far, compared_output output, const char *method,
+void compare_error(output_check *so_far, compared_output output, const char *method,
                    uint64_t position, double error, double scale, double magnitude);
 
 #endif

@@ -64,11 +64,11 @@ static double rate_of(execution *run, knob_set knobs, bool by_events) {
 
 /* The candidates belong to the current plan, which the first trial replaces. */
 static void choose(execution *run, knob_set *knobs, size_t knob, bool by_events) {
-  const char *const *spellings = run->job->candidates[knob];
+  const char *const *strings = run->job->candidates[knob];
   cls_value values[64];
   size_t count = 0;
-  for (failure ignored = {0}; *spellings && count < CLS_LENGTH(values); spellings++)
-    count += key_parse(&run->item->benchmark->knobs[knob], *spellings, &values[count], &ignored);
+  for (failure ignored = {0}; *strings && count < CLS_LENGTH(values); strings++)
+    count += key_parse(&run->item->benchmark->knobs[knob], *strings, &values[count], &ignored);
   cls_value best = run->job->used.values[knob];
   double best_rate = 0;
   for (size_t at = 0; at < count; at++) {
@@ -89,7 +89,7 @@ static size_t open_choice(const job *plan) {
   return knob;
 }
 
-bool prepare_settled(execution *run, bool by_events) {
+bool prepare_calibrated_case(execution *run, bool by_events) {
   knob_set knobs = pins_of(run->item);
   for (;;) {
     bool prepared = execution_prepare(run, &knobs);

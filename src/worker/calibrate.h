@@ -5,6 +5,6 @@
 #include "execute/execution.h"
 
 /* Leaves the execution prepared with the case's own knobs and the settled ones. */
-bool prepare_settled(execution *run, bool by_events);
+bool prepare_calibrated_case(execution *run, bool by_events);
 
 #endif

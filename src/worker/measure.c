@@ -10,18 +10,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void station_open(station *self, const char *library, size_t index, const device *expected) {
-  *self = (station){0};
+void measurer_open(measurer *self, const char *library, size_t index, const device *expected) {
+  *self = (measurer){0};
   progress(STAGE_OPENING);
-  if (!devices_list(library, &self->devices, &self->trouble))
+  if (!devices_list(library, &self->devices, &self->cause))
     return;
   const device *found = index < self->devices.count ? &self->devices.items[index] : NULL;
   if (!found || strcmp(found->name, expected->name) != 0 ||
       strcmp(found->driver, expected->driver) != 0) {
-    fail(&self->trouble, "the device is no longer listed");
-  } else if (session_open(&self->session, found, &self->trouble)) {
-    self->checkup = check_device(&self->session);
-    self->meters = sensors_open(found);
+    fail(&self->cause, "the device is no longer listed");
+  } else if (session_open(&self->session, found, &self->cause)) {
+    self->clocks = check_clocks(&self->session);
+    self->device_sensors = sensors_open(found);
   }
 }
 
@@ -61,32 +61,32 @@ static void conclude(execution *run, outcome *result) {
     outcome_stop(result, STATUS_MISMATCH, "%s", plan->checked.mismatch.message);
 }
 
-outcome station_measure(station *self, const bench_case *item, const char *dump_folder) {
+outcome measure_case(measurer *self, const bench_case *item, const char *dump_folder) {
   outcome result = outcome_new(item);
-  if (self->trouble.failed) {
-    outcome_stop(&result, STATUS_ERROR, "%s", self->trouble.message);
+  if (self->cause.failed) {
+    outcome_stop(&result, STATUS_ERROR, "%s", self->cause.message);
     result.found.device_failed = true;
     return result;
   }
-  bool by_events = item->settings.clock != TIMER_HOST && self->checkup == EVENTS_TRUSTED;
-  sensors_cool_down(self->meters, &item->settings, &result);
+  bool by_events = item->settings.clock != TIMER_HOST && self->clocks == EVENTS_TRUSTED;
+  sensors_cool_down(self->device_sensors, &item->settings, &result);
   execution run = {.session = &self->session, .item = item};
   validation check = {.run = &run, .dump_folder = dump_folder};
-  if (prepare_settled(&run, by_events) && validate_first(&check) &&
-      take_samples(&check, by_events, self->meters, &result) && !by_events &&
+  if (prepare_calibrated_case(&run, by_events) && validate_first(&check) &&
+      take_samples(&check, by_events, self->device_sensors, &result) && !by_events &&
       item->settings.clock != TIMER_HOST)
     outcome_warn(&result, "event stamps disagree with the host's clock, so that was used");
   conclude(&run, &result);
   result.found.dump_error = check.dump_error;
   result.found.device_failed =
-      self->checkup == DEVICE_UNWELL && result.found.status == STATUS_ERROR;
+      self->clocks == DEVICE_FAILING && result.found.status == STATUS_ERROR;
   execution_release(&run);
   return result;
 }
 
-void station_close(station *self) {
+void measurer_close(measurer *self) {
   progress(STAGE_RELEASING);
-  sensors_close(self->meters);
+  sensors_close(self->device_sensors);
   session_close(&self->session);
   free(self->devices.items);
 }

@@ -9,17 +9,17 @@
 typedef struct {
   device_list devices;
   session session;
-  sensors *meters;
-  device_checkup checkup;
-  failure trouble; /* why the device did not open */
-} station;
+  sensors *device_sensors;
+  clock_check clocks;
+  failure cause; /* why the device did not open */
+} measurer;
 
 /* Opens the device that had this index and these names when the supervisor listed them. */
-void station_open(station *self, const char *library, size_t index, const device *expected);
+void measurer_open(measurer *self, const char *library, size_t index, const device *expected);
 
 /* One case's whole life. `dump_folder` may be NULL. */
-outcome station_measure(station *self, const bench_case *item, const char *dump_folder);
+outcome measure_case(measurer *self, const bench_case *item, const char *dump_folder);
 
-void station_close(station *self);
+void measurer_close(measurer *self);
 
 #endif

@@ -41,13 +41,13 @@ static bench_case plain_case(const execution *run, bool is_reference) {
 
 static bool run_aside(execution *aside, const knob_set *knobs) {
   timing times;
-  return execution_prepare(aside, knobs) && margins_add(aside) && execution_load(aside, false) &&
-         buffers_poison(aside) && iterate(aside, 1, &times) && margins_check(aside) &&
+  return execution_prepare(aside, knobs) && red_zones_add(aside) && execution_load(aside, false) &&
+         buffers_poison(aside) && iterate(aside, 1, &times) && red_zones_check(aside) &&
          buffers_check_guards(aside);
 }
 
 /* Any other trouble is lack of room for a second set of buffers, or will show in the case's run. */
-bool rehearse(execution *run) {
+bool check_for_stray_writes(execution *run) {
   bench_case item = plain_case(run, false);
   execution aside = {run->session, .item = &item};
   if (run_aside(&aside, &run->job->given))
@@ -62,11 +62,11 @@ static bool run_once(execution *run, unsigned poisoning, output_visitor visit) {
   if (run_aside(&reference, &run->job->given))
     visit_outputs(&reference, run->job, visit);
   const job *other = reference.job;
-  const failure *trouble = other->stop.failed ? &other->stop : &other->checked.mismatch;
+  const failure *cause = other->stop.failed ? &other->stop : &other->checked.mismatch;
   if (other->is_skipped)
-    job_skip(run->job, "in the reference: %s", trouble->message);
-  else if (trouble->failed)
-    fail(&run->job->stop, "in the reference: %s", trouble->message);
+    job_skip(run->job, "in the reference: %s", cause->message);
+  else if (cause->failed)
+    fail(&run->job->stop, "in the reference: %s", cause->message);
   text_add(&run->build_log, text_string(&reference.build_log));
   execution_release(&reference);
   return !run->job->stop.failed;

@@ -5,7 +5,7 @@
 #include "execute/execution.h"
 
 /* Runs the kernel between wide margins, and records a mismatch if it writes there. */
-bool rehearse(execution *run);
+bool check_for_stray_writes(execution *run);
 
 /* Runs the reference once, and gives each checked buffer of the job its `from_reference`. */
 bool reference_run(execution *run);

@@ -87,13 +87,13 @@ static bool needs_lead_in(const sampler *self, const timing *times) {
 /* Automatic warm-up lasts while iterations still get faster, within a fifth of the time allowed. */
 static bool warm_up(sampler *self) {
   int wanted = self->settings->warmup;
-  bool is_settled = !can_batch(self), is_warm = wanted == 0;
+  bool has_batch_size = !can_batch(self), is_warm = wanted == 0;
   double deadline = own_clock(self) + self->settings->max_time / 5, previous = INFINITY;
   timing times = {0};
-  for (int done = 1; !is_settled || !is_warm; done++) {
+  for (int done = 1; !has_batch_size || !is_warm; done++) {
     if (!run_once(self, &times) || !recheck(self, &times))
       return false;
-    is_settled = is_settled || !lengthen_batch(self, &times);
+    has_batch_size = has_batch_size || !lengthen_batch(self, &times);
     is_warm = wanted == COUNT_AUTO ? times.total > 0.97 * previous || own_clock(self) > deadline
                                    : done >= wanted;
     previous = times.total;
@@ -196,27 +196,27 @@ static bool publish(sampler *self, outcome *result) {
   return true;
 }
 
-static bool collect(sampler *self, sensors *meters, outcome *result) {
+static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
   double start = own_clock(self);
-  sensors_begin(meters);
+  sensors_begin(device_sensors);
   while (!has_enough(self, own_clock(self) - start)) {
     if (!record(self) || !recheck(self, &self->readings[self->count - 1].times))
       return false;
-    sensors_poll(meters, (double)self->count * self->repeats);
+    sensors_poll(device_sensors, (double)self->count * self->repeats);
   }
   /* Evictions and lead-ins would be charged to the kernel. */
-  sensors_end(meters,
+  sensors_end(device_sensors,
               is_cold(self) || self->lead_in.job ? NAN : (double)self->count * self->repeats,
               result);
   return buffers_poison(self->run) && record(self);
 }
 
-bool take_samples(validation *check, bool by_events, sensors *meters, outcome *result) {
+bool take_samples(validation *check, bool by_events, sensors *device_sensors, outcome *result) {
   execution *run = check->run;
   sampler self = {run,          &run->item->settings, check, .by_events = by_events,
                   .repeats = 1, .next_look = FEWEST};
   bool done = (!is_cold(&self) || evictor_prepare(&self.evictor, run)) && warm_up(&self) &&
-              collect(&self, meters, result) &&
+              collect(&self, device_sensors, result) &&
               validate_last(check, &self.readings[self.count - 1].times) && publish(&self, result);
   execution_release(&self.evictor);
   execution_release(&self.lead_in);

@@ -8,6 +8,6 @@
 
 /* Fills in the outcome's samples, clock and conditions, and verifies the last sample's output.
    `by_events` is withdrawn if the stamps turn out wrong. */
-bool take_samples(validation *check, bool by_events, sensors *meters, outcome *result);
+bool take_samples(validation *check, bool by_events, sensors *device_sensors, outcome *result);
 
 #endif

@@ -81,7 +81,7 @@ static bool validate_run(validation *check, bool exact) {
 
 bool validate_first(validation *check) {
   const job *plan = check->run->job;
-  if (benchmark_is_custom(plan->item->benchmark) && !rehearse(check->run))
+  if (benchmark_is_custom(plan->item->benchmark) && !check_for_stray_writes(check->run))
     return false;
   bool fine = (!plan->needs_reference || reference_run(check->run)) &&
               (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);

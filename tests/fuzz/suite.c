@@ -25,12 +25,13 @@ bool file_read(const char *path, size_t limit, text *contents) {
 }
 
 /* For the same reason, every entry that asks for arrays gets one that needs no file. */
-bool arrays_read(const reader *input, const layer *top, entry_key key, supplied_arrays *result) {
+bool arrays_read(const reader *input, const key_source *top, entry_key key,
+                 supplied_arrays *result) {
   static const array_file file = {
       "x.npy", {CLS_FP32, .rank = 2, .shape = {4, 8}, .count = 32}, {0}};
-  supplied_array *item = arena_allocate(&input->trees->pool, 1, sizeof *item);
+  supplied_array *item = arena_allocate(&input->store->pool, 1, sizeof *item);
   *item = (supplied_array){key == KEY_INPUTS ? "x" : "y", file.path, "here", .file = &file};
-  *result = (supplied_arrays){item, layer_find(top, key, NULL) != NULL, NULL};
+  *result = (supplied_arrays){item, key_source_find(top, key, NULL) != NULL, NULL};
   return true;
 }
 

@@ -104,10 +104,10 @@ UNIT(trimmed_interval_ignores_outliers_and_keeps_its_promise) {
   assert_in_range(held, 1860, 1940);
 }
 
-static double parsed(cls_key_kind kind, const char *spelling) {
+static double parsed(cls_key_kind kind, const char *string) {
   failure error = {0};
   cls_value value = {NAN, NULL};
-  key_parse(&(cls_key){.name = "key", .kind = kind, .maximum = 1e12}, spelling, &value, &error);
+  key_parse(&(cls_key){.name = "key", .kind = kind, .maximum = 1e12}, string, &value, &error);
   return value.number;
 }
 

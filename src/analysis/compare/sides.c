@@ -23,7 +23,7 @@ static bool add_comparison(comparison_list *list, side base, side other, column_
 
 typedef struct {
   const results *file;
-  device_list devices;
+  named_row_lists devices;
 } file_devices;
 
 static file_devices devices_of(const results *file, arena *pool) {
@@ -44,7 +44,8 @@ static side side_of(const file_devices *source, size_t at, arena *pool) {
 #define UNPAIRED SIZE_MAX
 
 /* Pairs those that agree in the most first. Returns how many have a namesake. */
-static size_t pair_devices(device_list base, device_list other, size_t *partner, bool *is_taken) {
+static size_t pair_devices(named_row_lists base, named_row_lists other, size_t *partner,
+                           bool *is_taken) {
   static const column_set keys[] = {ONLY(DEVICE) | PLACE_SET, ONLY(DEVICE) | ONLY(HOST),
                                     ONLY(DEVICE) | ONLY(PLATFORM), ONLY(DEVICE), 0};
   size_t namesakes = 0;
@@ -94,12 +95,12 @@ bool sides_of_files(comparison_list *list, const results *files, size_t count, a
 }
 
 /* The rows for each value of the column, under that value as a name. */
-static device_list split_values(row_list rows, column by, arena *pool) {
+static named_row_lists split_values(row_list rows, column by, arena *pool) {
   return by == COLUMN_DEVICE ? split_devices(rows, pool) : name_groups(rows, COLUMN_BIT(by), pool);
 }
 
 /* The value spelled so, else in another letter case; values.count if there is none. */
-static size_t find_value(device_list values, const char *name) {
+static size_t find_value(named_row_lists values, const char *name) {
   size_t found = values.count;
   for (size_t at = values.count; at-- > 0;) {
     if (strcmp(values.items[at].name, name) == 0)
@@ -110,7 +111,7 @@ static size_t find_value(device_list values, const char *name) {
 }
 
 /* The one device whose name holds `part`; values.count if there are none or several. */
-static size_t find_part(device_list values, const char *part) {
+static size_t find_part(named_row_lists values, const char *part) {
   size_t found = 0, matches = 0;
   for (size_t at = 0; at < values.count; at++) {
     if (strcasestr(values.items[at].name, part)) {
@@ -122,8 +123,8 @@ static size_t find_part(device_list values, const char *part) {
 }
 
 /* NULL on failure. */
-static const char *choose_baseline(device_list values, column by, const char *asked, arena *pool,
-                                   failure *error) {
+static const char *choose_baseline(named_row_lists values, column by, const char *asked,
+                                   arena *pool, failure *error) {
   const char *usual = by == COLUMN_MEMORY ? "copy" : by == COLUMN_VARIANT ? "naive" : NULL;
   size_t found = asked || usual ? find_value(values, asked ? asked : usual) : 0;
   if (found == values.count && asked && by == COLUMN_DEVICE)
@@ -140,7 +141,7 @@ static const char *choose_baseline(device_list values, column by, const char *as
   return NULL;
 }
 
-static side side_of_value(const results *file, const char *device, column by, device_rows value,
+static side side_of_value(const results *file, const char *device, column by, named_rows value,
                           arena *pool) {
   const char *name =
       arena_format(pool, "%s%s%s=%s", device, device[0] ? ": " : "", columns[by].name, value.name);
@@ -148,7 +149,7 @@ static side side_of_value(const results *file, const char *device, column by, de
 }
 
 /* The parts that are each compared within themselves: devices, less what the column tells apart. */
-static device_list split_around(row_list rows, column by, arena *pool) {
+static named_row_lists split_around(row_list rows, column by, arena *pool) {
   if (!(COLUMN_BIT(by) & (ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET)))
     return split_devices(rows, pool);
   bool keeps_models = by == COLUMN_DRIVER || by == COLUMN_DEVICE_VERSION;
@@ -158,7 +159,7 @@ static device_list split_around(row_list rows, column by, arena *pool) {
 bool sides_by_column(comparison_list *list, const results *file, column by, const char *baseline,
                      arena *pool, failure *error) {
   row_list rows = rows_of_files(file, 1, pool);
-  device_list values = split_values(rows, by, pool);
+  named_row_lists values = split_values(rows, by, pool);
   if (!values.count)
     return fail(error, "%s has no rows", file->path);
   if (values.count < 2)
@@ -167,12 +168,12 @@ bool sides_by_column(comparison_list *list, const results *file, column by, cons
   if (!within_limit(values.count - 1, error) ||
       !(baseline = choose_baseline(values, by, baseline, pool, error)))
     return false;
-  device_list devices = split_around(rows, by, pool);
+  named_row_lists devices = split_around(rows, by, pool);
   for (size_t device = 0; device < devices.count && !error->failed; device++) {
     const char *name = devices.count > 1 ? devices.items[device].name : "";
     values = split_values(devices.items[device].rows, by, pool);
     size_t found = find_value(values, baseline);
-    device_rows base = found < values.count ? values.items[found] : (device_rows){.name = baseline};
+    named_rows base = found < values.count ? values.items[found] : (named_rows){.name = baseline};
     for (size_t at = 0; at < values.count; at++)
       if (at != found)
         add_comparison(list, side_of_value(file, name, by, base, pool),

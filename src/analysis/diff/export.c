@@ -7,7 +7,7 @@
 #include <math.h>
 
 static void add_number(text *line, double number) {
-  text_add(line, exact_figure_of(number).spelling);
+  text_add(line, exact_figure_of(number).string);
   text_add(line, ",");
 }
 

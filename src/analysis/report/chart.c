@@ -21,11 +21,11 @@ static const char *const marker_shapes[MOST_SERIES] = {
     "m4 0l-6.8-3.9v7.8z"};
 
 double chart_x(const chart *plot, double value) {
-  return plot->left + (plot->right - plot->left) * axis_position(&plot->x, value);
+  return plot->left + (plot->right - plot->left) * chart_axis_position(&plot->x, value);
 }
 
 double chart_y(const chart *plot, double value) {
-  return plot->bottom - (plot->bottom - plot->top) * axis_position(&plot->y, value);
+  return plot->bottom - (plot->bottom - plot->top) * chart_axis_position(&plot->y, value);
 }
 
 void chart_add_text(const chart *plot, const char *style, double x, double y, const char *string) {
@@ -33,7 +33,7 @@ void chart_add_text(const chart *plot, const char *style, double x, double y, co
                 string);
 }
 
-static void add_axis_title(const chart *plot, const axis *scale, const char *turn, double x,
+static void add_axis_title(const chart *plot, const chart_axis *scale, const char *turn, double x,
                            double y) {
   markup_format(plot->page,
                 "<text class=\"axis-title\" transform=\"translate(%.1f %.1f)%s\">%s%s</text>\n", x,
@@ -45,7 +45,7 @@ static void add_y_axis(const chart *plot) {
     double y = chart_y(plot, each->value);
     markup_format(plot->page, "<path class=\"grid\" d=\"M%.1f %.1fH%.1f\"/>", plot->left, y,
                   plot->right);
-    chart_add_text(plot, "tick end", plot->left - 5, y + 3.5, each->label.spelling);
+    chart_add_text(plot, "tick end", plot->left - 5, y + 3.5, each->label.string);
   }
   add_axis_title(plot, &plot->y, " rotate(-90)", 10, (plot->top + plot->bottom) / 2);
 }
@@ -55,7 +55,7 @@ static void add_x_axis(const chart *plot) {
     double x = chart_x(plot, each->value);
     markup_format(plot->page, "<path class=\"grid\" d=\"M%.1f %.1fV%.1f\"/>", x,
                   plot->y.title ? plot->top : plot->bottom, plot->bottom + 3);
-    chart_add_text(plot, "tick middle", x, plot->bottom + 14, each->label.spelling);
+    chart_add_text(plot, "tick middle", x, plot->bottom + 14, each->label.string);
   }
   markup_format(plot->page, "<path class=\"baseline\" d=\"M%.1f %.1fH%.1f\"/>", plot->left,
                 plot->bottom, plot->right);
@@ -66,9 +66,9 @@ void chart_open(chart *plot, const char *description) {
   markup_format(plot->page,
                 "<svg class=\"chart\" role=\"img\" aria-label=\"%s\" viewBox=\"0 0 %d %.0f\">\n",
                 description, CHART_WIDTH, plot->bottom + 35);
-  axis_settle(&plot->x);
+  chart_axis_finish(&plot->x);
   if (plot->y.title) {
-    axis_settle(&plot->y);
+    chart_axis_finish(&plot->y);
     add_y_axis(plot);
   }
   add_x_axis(plot);
@@ -159,13 +159,13 @@ static void add_bar(const chart *plot, const chart_bar *bar, double y) {
                 fmax(fabs(end - start), 1), BAR_HEIGHT, low, y + 17, high);
 }
 
-void chart_add_bars(text *page, axis scale, const chart_bar *bars, size_t count) {
+void chart_add_bars(text *page, chart_axis scale, const chart_bar *bars, size_t count) {
   chart plot = {page, scale, .left = 10, .right = CHART_WIDTH - 14,
                 .bottom = (double)count * BAR_PITCH};
   if (scale.is_log)
-    axis_cover(&plot.x, 1);
+    chart_axis_cover(&plot.x, 1);
   for (size_t at = 0; at < count; at++)
-    axis_cover_interval(&plot.x, bars[at].value);
+    chart_axis_cover_interval(&plot.x, bars[at].value);
   chart_open(&plot, scale.title);
   for (size_t at = 0; at < count; at++)
     add_bar(&plot, &bars[at], (double)at * BAR_PITCH);

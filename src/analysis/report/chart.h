@@ -9,7 +9,7 @@ enum { CHART_WIDTH = 360, CHART_HEIGHT = 230, MOST_SERIES = 8 };
 /* Set the first group. A chart with no title for y has only an x axis. */
 typedef struct {
   text *page;
-  axis x, y;
+  chart_axis x, y;
   double left, right, top, bottom; /* the plot's edges; chart_open_plot sets them */
 } chart;
 
@@ -45,6 +45,6 @@ typedef struct {
 } chart_bar;
 
 /* A whole chart of horizontal bars, which start from 0, or on a logarithmic axis from 1. */
-void chart_add_bars(text *page, axis scale, const chart_bar *bars, size_t count);
+void chart_add_bars(text *page, chart_axis scale, const chart_bar *bars, size_t count);
 
 #endif

@@ -11,7 +11,7 @@ static double bounded(double value) {
   return fmin(fmax(value, 1e-30), 1e30);
 }
 
-void axis_cover(axis *scale, double value) {
+void chart_axis_cover(chart_axis *scale, double value) {
   if (isnan(value))
     return;
   value = bounded(value);
@@ -21,18 +21,18 @@ void axis_cover(axis *scale, double value) {
 }
 
 /* A wild interval runs off the chart, and does not squash everything else. */
-void axis_cover_interval(axis *scale, interval values) {
-  axis_cover(scale, fmax(values.low, values.middle / 2));
-  axis_cover(scale, fmin(values.high, values.middle * 2));
+void chart_axis_cover_interval(chart_axis *scale, interval values) {
+  chart_axis_cover(scale, fmax(values.low, values.middle / 2));
+  chart_axis_cover(scale, fmin(values.high, values.middle * 2));
 }
 
-static void add_tick(axis *scale, double value) {
+static void add_tick(chart_axis *scale, double value) {
   if (scale->tick_count == MOST_TICKS)
     return;
   tick *added = &scale->ticks[scale->tick_count++];
   added->value = value;
   size_t thousands = value < 1e4 || value >= 1e12 ? 0 : value < 1e6 ? 1 : value < 1e9 ? 2 : 3;
-  snprintf(added->label.spelling, sizeof added->label.spelling, "%.4g%s",
+  snprintf(added->label.string, sizeof added->label.string, "%.4g%s",
            value / pow(1000, (double)thousands), CLS_WORDS("", "k", "M", "G")[thousands]);
 }
 
@@ -49,7 +49,7 @@ static int index_at_or_above(double value) {
   return index;
 }
 
-static void settle_linear(axis *scale) {
+static void finish_linear(chart_axis *scale) {
   double step = round_number(index_at_or_above(scale->most / 6));
   int steps = (int)ceil(scale->most / step - 1e-9);
   scale->least = 0;
@@ -58,7 +58,7 @@ static void settle_linear(axis *scale) {
     add_tick(scale, at * step);
 }
 
-static void settle_log(axis *scale) {
+static void finish_logarithmic(chart_axis *scale) {
   int first = index_at_or_above(scale->least) - 1, last = index_at_or_above(scale->most * 1.02);
   int stride = last - first <= 7 ? 1 : 3 * ((last - first) / 21 + 1);
   scale->least = round_number(first);
@@ -68,34 +68,34 @@ static void settle_log(axis *scale) {
       add_tick(scale, round_number(index));
 }
 
-void axis_settle(axis *scale) {
+void chart_axis_finish(chart_axis *scale) {
   if (!scale->has_data)
-    axis_cover(scale, 1);
+    chart_axis_cover(scale, 1);
   if (!scale->tick_count)
-    (scale->is_log ? settle_log : settle_linear)(scale);
+    (scale->is_log ? finish_logarithmic : finish_linear)(scale);
 }
 
-double axis_position(const axis *scale, double value) {
+double chart_axis_position(const chart_axis *scale, double value) {
   double position = scale->is_log
                         ? log(bounded(value) / scale->least) / log(scale->most / scale->least)
                         : value / scale->most;
   return fmin(fmax(position, 0), 1);
 }
 
-axis axis_of_sizes(row_list rows, const char *title) {
-  axis scale = {title, .is_log = true};
-  axis_cover(&scale, row_elements(rows.items[0]));
-  axis_cover(&scale, row_elements(rows.items[rows.count - 1]));
+chart_axis chart_axis_of_sizes(row_list rows, const char *title) {
+  chart_axis scale = {title, .is_log = true};
+  chart_axis_cover(&scale, row_elements(rows.items[0]));
+  chart_axis_cover(&scale, row_elements(rows.items[rows.count - 1]));
   double margin = fmax(pow(scale.most / scale.least, 0.05), 1.05), taken = -1;
   scale.least /= margin;
   scale.most *= margin;
   size_t longest = 0; /* all labels get the same room, so that a regular sweep has regular ticks */
   for (size_t at = 0; at < rows.count; at++) {
-    size_t length = strlen(short_size(rows.items[at]).spelling);
+    size_t length = strlen(short_size(rows.items[at]).string);
     longest = length > longest ? length : longest;
   }
   for (size_t at = 0; at < rows.count && scale.tick_count < MOST_TICKS; at++) {
-    double size = row_elements(rows.items[at]), position = axis_position(&scale, size);
+    double size = row_elements(rows.items[at]), position = chart_axis_position(&scale, size);
     if (position - taken >= 0.021 * (double)longest + 0.02) {
       scale.ticks[scale.tick_count++] = (tick){size, short_size(rows.items[at])};
       taken = position;
@@ -113,12 +113,12 @@ figure short_size(const row *record) {
   while (*end == 'x' && strtoull(end + 1, &end, 10) == first)
     rank++;
   if (*end || rank > 3 || row_elements(record) != pow((double)first, (double)rank)) {
-    snprintf(result.spelling, sizeof result.spelling, "%s", size);
+    snprintf(result.string, sizeof result.string, "%s", size);
     return result;
   }
   for (; rank == 1 && prefix < 3 && first % 1024 == 0; prefix++)
     first /= 1024;
-  snprintf(result.spelling, sizeof result.spelling, "%llu%s%s", first,
+  snprintf(result.string, sizeof result.string, "%llu%s%s", first,
            CLS_WORDS("", "Ki", "Mi", "Gi")[prefix], CLS_WORDS("", "²", "³")[rank - 1]);
   return result;
 }

@@ -18,21 +18,21 @@ typedef struct {
   double least, most;
   tick ticks[MOST_TICKS];
   size_t tick_count;
-} axis;
+} chart_axis;
 
 /* Passes over NaN. */
-void axis_cover(axis *scale, double value);
-void axis_cover_interval(axis *scale, interval values);
+void chart_axis_cover(chart_axis *scale, double value);
+void chart_axis_cover_interval(chart_axis *scale, interval values);
 
 /* Widens the range to round numbers, and puts ticks on them. A linear axis starts at 0. */
-void axis_settle(axis *scale);
+void chart_axis_finish(chart_axis *scale);
 
 /* Makes a logarithmic axis of the rows' sizes, which are in rising order, with ticks on as many as
    have room. */
-axis axis_of_sizes(row_list rows, const char *title);
+chart_axis chart_axis_of_sizes(row_list rows, const char *title);
 
 /* From 0 at the axis's start to 1 at its end; values beyond are held there. */
-double axis_position(const axis *scale, double value);
+double chart_axis_position(const chart_axis *scale, double value);
 
 /* A size for a narrow place: 16Mi, 1024², 640×480. */
 figure short_size(const row *record);

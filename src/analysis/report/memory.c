@@ -28,8 +28,8 @@ static int mode_of(const row *record) {
   return names_find(mode_names, row_text(record, COLUMN_MEMORY));
 }
 
-static row_list rows_with_phases(const report *draft) {
-  row_list rows = rows_measured(draft->rows, NULL, draft->pool), kept = {rows.items, 0};
+static row_list rows_with_phases(const report *self) {
+  row_list rows = rows_measured(self->rows, NULL, self->pool), kept = {rows.items, 0};
   for (size_t at = 0; at < rows.count; at++) {
     const row *each = rows.items[at];
     if (mode_of(each) >= 0 && !cell_is(each, COLUMN_SCOPE, "kernel") &&
@@ -67,7 +67,7 @@ static bool pays(const size_step *step, memory_mode mode) {
   return judge_speedup(gain_over_copy(step, mode), DEFAULT_THRESHOLD) == TREND_FASTER;
 }
 
-static void add_finding(report *draft, const sweep *sizes, memory_mode mode) {
+static void add_finding(report *self, const sweep *sizes, memory_mode mode) {
   const size_step *since = NULL, *last = NULL;
   size_t wins = 0;
   for (const size_step *step = sizes->steps; step < sizes->steps + sizes->count; step++) {
@@ -79,13 +79,13 @@ static void add_finding(report *draft, const sweep *sizes, memory_mode mode) {
   }
   if (!last)
     return;
-  markup_format(draft->page, "<li class=\"%s\"><b>%s</b> ", since ? "pays" : "", mode_names[mode]);
+  markup_format(self->page, "<li class=\"%s\"><b>%s</b> ", since ? "pays" : "", mode_names[mode]);
   if (since)
-    markup_format(draft->page, "pays from %s", short_size(since->sample).spelling);
+    markup_format(self->page, "pays from %s", short_size(since->sample).string);
   else
-    text_add(draft->page, wins ? "pays only at some sizes" : "shows no clear gain");
-  markup_format(draft->page, " <span>%s× at %s</span></li>",
-                FIGURE(gain_over_copy(last, mode).middle), short_size(last->sample).spelling);
+    text_add(self->page, wins ? "pays only at some sizes" : "shows no clear gain");
+  markup_format(self->page, " <span>%s× at %s</span></li>",
+                FIGURE(gain_over_copy(last, mode).middle), short_size(last->sample).string);
 }
 
 /* Medians of phases need not add up to the median of the whole, which is what the bar shows. */
@@ -112,7 +112,7 @@ static void add_step(const chart *plot, const size_step *step, double y, arena *
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
     if (step->modes[mode])
       longest = fmax(longest, row_total(step->modes[mode]).middle);
-  chart_add_text(plot, "figure", plot->left, y + HEADING - 5, short_size(step->sample).spelling);
+  chart_add_text(plot, "figure", plot->left, y + HEADING - 5, short_size(step->sample).string);
   y += HEADING;
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++) {
     const row *each = step->modes[mode];
@@ -133,43 +133,43 @@ static const size_step *drawn_step(const sweep *sizes, size_t at) {
               ->steps[sizes->count <= MOST_SIZES ? at : at * (sizes->count - 1) / (MOST_SIZES - 1)];
 }
 
-static void add_stacks(report *draft, const sweep *sizes) {
+static void add_stacks(report *self, const sweep *sizes) {
   size_t count = sizes->count < MOST_SIZES ? sizes->count : MOST_SIZES;
   double tops[MOST_SIZES + 1] = {0};
   for (size_t at = 0; at < count; at++)
     tops[at + 1] = tops[at] + HEADING + PITCH * (double)drawn_step(sizes, at)->count;
   bool has_long_name = sizes->has[MODE_SVM_SYSTEM] || sizes->has[MODE_SVM_FINE];
-  chart plot = {draft->page,
+  chart plot = {self->page,
                 {.title = "time, % of the slowest mode at that size"},
                 .left = has_long_name ? 68 : 46,
                 .right = CHART_WIDTH - 72,
                 .bottom = tops[count] + 3};
-  axis_cover(&plot.x, 100);
+  chart_axis_cover(&plot.x, 100);
   chart_open(&plot, "Phases of an iteration for each memory mode and size");
   for (size_t at = 0; at < count; at++)
-    add_step(&plot, drawn_step(sizes, at), tops[at], draft->pool);
+    add_step(&plot, drawn_step(sizes, at), tops[at], self->pool);
   chart_close(&plot);
-  text_add(draft->page, "<ul class=\"legend\">");
+  text_add(self->page, "<ul class=\"legend\">");
   for (size_t at = 0; at <= PHASES; at++)
-    markup_format(draft->page, "<li><i class=\"phase %s\"></i>%s</li>", phase_names[at],
+    markup_format(self->page, "<li><i class=\"phase %s\"></i>%s</li>", phase_names[at],
                   phase_names[at]);
-  text_add(draft->page, "</ul>\n");
+  text_add(self->page, "</ul>\n");
 }
 
-void add_memory_modes(report *draft) {
+void add_memory_modes(report *self) {
   column_set key = (CASE_SET | ONLY(DEVICE)) & ~(ONLY(SIZE) | ONLY(MEMORY));
-  grouping cases = group_rows(rows_with_phases(draft), key, draft->pool);
+  grouping cases = group_rows(rows_with_phases(self), key, self->pool);
   for (const row_list *rows = cases.items; rows < cases.items + cases.count; rows++) {
     if (!varying_columns(*rows, ONLY(MEMORY)) ||
-        !open_figure(draft, row_text(rows->items[0], COLUMN_BENCHMARK),
-                     caption(draft, rows->items[0], key & ~ONLY(BENCHMARK), 0)))
+        !open_figure(self, row_text(rows->items[0], COLUMN_BENCHMARK),
+                     caption(self, rows->items[0], key & ~ONLY(BENCHMARK), 0)))
       continue;
-    sweep sizes = sweep_of(*rows, draft->pool);
-    text_add(draft->page, "<ul class=\"findings\">");
+    sweep sizes = sweep_of(*rows, self->pool);
+    text_add(self->page, "<ul class=\"findings\">");
     for (memory_mode mode = MODE_COPY + 1; mode < MODE_COUNT; mode++)
-      add_finding(draft, &sizes, mode);
-    text_add(draft->page, "</ul>\n");
-    add_stacks(draft, &sizes);
-    close_figure(draft);
+      add_finding(self, &sizes, mode);
+    text_add(self->page, "</ul>\n");
+    add_stacks(self, &sizes);
+    close_figure(self);
   }
 }

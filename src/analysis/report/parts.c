@@ -6,32 +6,32 @@
 #include <string.h>
 #include <strings.h>
 
-bool open_figure(report *draft, const char *title, const char *subtitle) {
-  if (++draft->figures > MOST_FIGURES)
+bool open_figure(report *self, const char *title, const char *subtitle) {
+  if (++self->figures > MOST_FIGURES)
     return false;
-  markup_format(draft->page,
+  markup_format(self->page,
                 "<figure class=\"card\"><figcaption><h3>%s</h3><p>%s</p></figcaption>\n", title,
                 subtitle);
   return true;
 }
 
-void close_figure(report *draft) {
-  text_add(draft->page, "</figure>\n");
+void close_figure(report *self) {
+  text_add(self->page, "</figure>\n");
 }
 
-const char *caption(const report *draft, const row *record, column_set which,
+const char *caption(const report *self, const row *record, column_set which,
                     column_set contrasted) {
-  column_set implied = draft->devices.count == 1 ? ONLY(DEVICE) : 0;
+  column_set implied = self->devices.count == 1 ? ONLY(DEVICE) : 0;
   implied |= cell_is(record, COLUMN_SCOPE, "end-to-end") ? ONLY(SCOPE) : 0;
   implied |= cell_is(record, COLUMN_CACHE, "warm") ? ONLY(CACHE) : 0;
   row worded = *record;
   figure size = short_size(record);
-  worded.cells[COLUMN_SIZE] = size.spelling;
+  worded.cells[COLUMN_SIZE] = size.string;
   if (cell_is(record, COLUMN_SCOPE, "kernel"))
     worded.cells[COLUMN_SCOPE] = "kernel only";
   if (cell_is(record, COLUMN_CACHE, "cold"))
     worded.cells[COLUMN_CACHE] = "cold cache";
-  return row_cells(&worded, which & ~(implied & ~contrasted), " · ", draft->pool);
+  return row_cells(&worded, which & ~(implied & ~contrasted), " · ", self->pool);
 }
 
 static int compare_sizes(const void *left, const void *right) {

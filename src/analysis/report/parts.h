@@ -11,34 +11,33 @@ typedef struct {
   const report_input *input;
   /* Copies of the input's rows, whose device cell holds the name that the report uses. */
   row_list rows;
-  device_list devices;
+  named_row_lists devices;
   arena *pool;
   text *page;     /* the body of the section being written */
   size_t figures; /* asked for in this section */
 } report;
 
 /* A section that adds nothing to the page is left out. */
-void add_device_summaries(report *draft);
-void add_problems(report *draft);
-void add_memory_modes(report *draft);
-void add_throughput(report *draft);
-void add_device_speedups(report *draft);
-void add_rooflines(report *draft);
-void add_cache_levels(report *draft);
-void add_traces(report *draft);
-void add_results_table(report *draft);
+void add_device_summaries(report *self);
+void add_problems(report *self);
+void add_memory_modes(report *self);
+void add_throughput(report *self);
+void add_device_speedups(report *self);
+void add_rooflines(report *self);
+void add_cache_levels(report *self);
+void add_traces(report *self);
+void add_results_table(report *self);
 
 /* Nobody reads more in one section, and a browser would crawl. */
 enum { MOST_FIGURES = 96 };
 
 /* Opens a card, unless the section is full. */
-bool open_figure(report *draft, const char *title, const char *subtitle);
-void close_figure(report *draft);
+bool open_figure(report *self, const char *title, const char *subtitle);
+void close_figure(report *self);
 
 /* The cells that name a case, joined for a caption. Leaves out the device if there is only one, and
    a scope or cache that is the default unless it is in `contrasted`. */
-const char *caption(const report *draft, const row *record, column_set which,
-                    column_set contrasted);
+const char *caption(const report *self, const row *record, column_set which, column_set contrasted);
 
 /* The fastest row of each size that is a number, from the smallest size up. */
 row_list rows_by_size(row_list rows, arena *pool);

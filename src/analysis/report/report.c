@@ -11,7 +11,7 @@ const char report_opening[] =
 
 static const struct {
   const char *anchor, *title, *introduction;
-  void (*add)(report *draft);
+  void (*add)(report *self);
 } sections[] = {
     {"devices", "Devices", "The best verified figures of each device.", add_device_summaries},
     {"memory", "Memory modes",
@@ -60,27 +60,27 @@ static bool are_reruns(row_list rows, const size_t *files, arena *pool) {
   return 2 * repeats > cases.count;
 }
 
-static void copy_device(report *draft, device_rows device) {
-  const size_t *files = files_of_rows(draft->input, device.rows, draft->pool);
-  bool by_file = are_reruns(device.rows, files, draft->pool);
-  row *copies = arena_allocate(draft->pool, device.rows.count, sizeof *copies);
+static void copy_device(report *self, named_rows device) {
+  const size_t *files = files_of_rows(self->input, device.rows, self->pool);
+  bool by_file = are_reruns(device.rows, files, self->pool);
+  row *copies = arena_allocate(self->pool, device.rows.count, sizeof *copies);
   const char *name = device.name;
   for (size_t at = 0; at < device.rows.count; at++) {
     if (by_file && (at == 0 || files[at] != files[at - 1]))
-      name = arena_format(draft->pool, "%s (%s)", device.name, draft->input->files[files[at]].path);
+      name = arena_format(self->pool, "%s (%s)", device.name, self->input->files[files[at]].path);
     copies[at] = *device.rows.items[at];
     copies[at].cells[COLUMN_DEVICE] = name;
-    draft->rows.items[draft->rows.count++] = &copies[at];
+    self->rows.items[self->rows.count++] = &copies[at];
   }
 }
 
-static void name_devices(report *draft) {
-  row_list all = rows_of_files(draft->input->files, draft->input->file_count, draft->pool);
-  device_list devices = split_devices(all, draft->pool);
-  draft->rows.items = arena_allocate(draft->pool, all.count, sizeof *draft->rows.items);
+static void name_devices(report *self) {
+  row_list all = rows_of_files(self->input->files, self->input->file_count, self->pool);
+  named_row_lists devices = split_devices(all, self->pool);
+  self->rows.items = arena_allocate(self->pool, all.count, sizeof *self->rows.items);
   for (size_t at = 0; at < devices.count; at++)
-    copy_device(draft, devices.items[at]);
-  draft->devices = name_groups(draft->rows, ONLY(DEVICE), draft->pool);
+    copy_device(self, devices.items[at]);
+  self->devices = name_groups(self->rows, ONLY(DEVICE), self->pool);
 }
 
 static void add_embedded(text *page, const char *tag, const char *name) {
@@ -89,15 +89,15 @@ static void add_embedded(text *page, const char *tag, const char *name) {
       text_format(page, "<%s>\n%s</%s>\n", tag, each->contents, tag);
 }
 
-static void add_heading(text *page, const report *draft) {
-  grouping suites = group_rows(draft->rows, ONLY(SUITE), draft->pool);
-  const char *suite = suites.count == 1 ? row_text(draft->rows.items[0], COLUMN_SUITE) : "";
+static void add_heading(text *page, const report *self) {
+  grouping suites = group_rows(self->rows, ONLY(SUITE), self->pool);
+  const char *suite = suites.count == 1 ? row_text(self->rows.items[0], COLUMN_SUITE) : "";
   const char *title = suite[0] ? suite : "OpenCL benchmarks", *latest = "";
   size_t verified = 0, failed = 0;
-  for (size_t at = 0; at < draft->rows.count; at++) {
-    const char *time = row_text(draft->rows.items[at], COLUMN_TIMESTAMP);
+  for (size_t at = 0; at < self->rows.count; at++) {
+    const char *time = row_text(self->rows.items[at], COLUMN_TIMESTAMP);
     latest = strcmp(time, latest) > 0 ? time : latest;
-    row_status status = row_status_of(draft->rows.items[at]);
+    row_status status = row_status_of(self->rows.items[at]);
     verified += status == STATUS_OK;
     failed += status != STATUS_OK && status != STATUS_SKIPPED;
   }
@@ -108,17 +108,17 @@ static void add_heading(text *page, const report *draft) {
   markup_format(page, "<title>%s · clsuite</title>\n", title);
   add_embedded(page, "style", "src/analysis/report/report.css");
   markup_format(page, "</head>\n<body>\n<header><h1>%s</h1><p>clsuite report", title);
-  if (draft->rows.count || !draft->input->traces->count)
-    markup_format(page, " · %zu of %zu cases verified", verified, draft->rows.count);
+  if (self->rows.count || !self->input->traces->count)
+    markup_format(page, " · %zu of %zu cases verified", verified, self->rows.count);
   if (failed)
     markup_format(page, " · <a href=\"#problems\">%zu failed</a>", failed);
   markup_format(page, "%s%s</p></header>\n", latest[0] ? " · " : "", latest);
 }
 
-static void add_section(report *draft, size_t which, text *links, text *body) {
+static void add_section(report *self, size_t which, text *links, text *body) {
   text contents = {0};
   arena pool = {0};
-  report part = *draft;
+  report part = *self;
   part.page = &contents;
   part.pool = &pool;
   sections[which].add(&part);
@@ -140,12 +140,12 @@ static void add_section(report *draft, size_t which, text *links, text *body) {
 
 void report_add_page(text *page, const report_input *input) {
   arena pool = {0};
-  report draft = {input, .pool = &pool};
+  report self = {input, .pool = &pool};
   text links = {0}, body = {0};
-  name_devices(&draft);
-  add_heading(page, &draft);
+  name_devices(&self);
+  add_heading(page, &self);
   for (size_t at = 0; at < CLS_LENGTH(sections); at++)
-    add_section(&draft, at, &links, &body);
+    add_section(&self, at, &links, &body);
   text_format(page, "<nav>%s</nav>\n<main>\n", text_string(&links));
   text_add(page, text_string(&body));
   text_add(page, "</main>\n");

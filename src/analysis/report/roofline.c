@@ -19,8 +19,8 @@ typedef struct {
 } workload;
 
 static double intensity_of(const row *probe) {
-  const char *spelling = find_param(probe, "intensity");
-  return spelling ? strtod(spelling, NULL) : NAN;
+  const char *string = find_param(probe, "intensity");
+  return string ? strtod(string, NULL) : NAN;
 }
 
 /* Smaller sizes may fit a cache, so only the largest speaks for the memory. */
@@ -47,11 +47,11 @@ static roofs find_roofs(row_list rows, row_list sweep, double bandwidth, arena *
   return found;
 }
 
-static bool place_workload(report *draft, row_list rows, roofs limits, workload *placed) {
-  row_list sizes = rows_by_size(rows, draft->pool);
+static bool place_workload(report *self, row_list rows, roofs limits, workload *placed) {
+  row_list sizes = rows_by_size(rows, self->pool);
   const row *chosen = sizes.count ? sizes.items[sizes.count - 1] : NULL;
   double operations = 0, bytes = 0;
-  if (!chosen || !draft->input->count_work(draft->input->context, chosen, &operations, &bytes))
+  if (!chosen || !self->input->count_work(self->input->context, chosen, &operations, &bytes))
     return false;
   double rate = operations / row_number(chosen, COLUMN_KERNEL_MS) / 1e6;
   double intensity = operations / bytes;
@@ -63,8 +63,8 @@ static bool place_workload(report *draft, row_list rows, roofs limits, workload 
       (workload){row_text(chosen, COLUMN_BENCHMARK),
                  {intensity,
                   {rate, rate * value.low / value.middle, rate * value.high / value.middle},
-                  arena_format(draft->pool, "%s: %s at %s operations a byte, %.0f%% of the roof",
-                               caption(draft, chosen, CASE_SET, 0), FIGURE(rate), FIGURE(intensity),
+                  arena_format(self->pool, "%s: %s at %s operations a byte, %.0f%% of the roof",
+                               caption(self, chosen, CASE_SET, 0), FIGURE(rate), FIGURE(intensity),
                                100 * share)}};
   return true;
 }
@@ -77,12 +77,12 @@ static bool is_workload(const row *record) {
          !cell_is(record, COLUMN_UNIT, "images/s");
 }
 
-static size_t place_workloads(report *draft, row_list rows, roofs limits, workload *placed) {
-  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), draft->pool);
+static size_t place_workloads(report *self, row_list rows, roofs limits, workload *placed) {
+  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), self->pool);
   size_t count = 0;
   for (size_t at = 0; at < benchmarks.count && count < MOST_WORKLOADS; at++)
     if (is_workload(benchmarks.items[at].items[0]))
-      count += place_workload(draft, benchmarks.items[at], limits, &placed[count]);
+      count += place_workload(self, benchmarks.items[at], limits, &placed[count]);
   return count;
 }
 
@@ -139,21 +139,21 @@ static void add_roof(const chart *plot, const char *style, double bandwidth, dou
                 chart_x(plot, peak / bandwidth), chart_y(plot, peak), plot->right);
 }
 
-static void draw(report *draft, chart *plot, roofs limits, row_list sweep, const workload *placed,
+static void draw(report *self, chart *plot, roofs limits, row_list sweep, const workload *placed,
                  size_t count) {
   double highest = fmax(limits.peak, limits.matrix_peak);
-  axis_cover(&plot->x, limits.peak / limits.bandwidth / 8);
-  axis_cover(&plot->x, highest / limits.bandwidth * 3);
-  axis_cover(&plot->y, limits.peak / 8);
-  axis_cover(&plot->y, highest * 1.1);
+  chart_axis_cover(&plot->x, limits.peak / limits.bandwidth / 8);
+  chart_axis_cover(&plot->x, highest / limits.bandwidth * 3);
+  chart_axis_cover(&plot->y, limits.peak / 8);
+  chart_axis_cover(&plot->y, highest * 1.1);
   for (size_t at = 0; at < count; at++) {
-    axis_cover(&plot->x, placed[at].point.x);
-    axis_cover(&plot->y, placed[at].point.y.middle * 1.1);
-    axis_cover(&plot->y, placed[at].point.y.middle / 2);
+    chart_axis_cover(&plot->x, placed[at].point.x);
+    chart_axis_cover(&plot->y, placed[at].point.y.middle * 1.1);
+    chart_axis_cover(&plot->y, placed[at].point.y.middle / 2);
   }
   for (size_t at = 0; at < sweep.count; at++) {
-    axis_cover(&plot->x, intensity_of(sweep.items[at]));
-    axis_cover_interval(&plot->y, row_value(sweep.items[at]));
+    chart_axis_cover(&plot->x, intensity_of(sweep.items[at]));
+    chart_axis_cover_interval(&plot->y, row_value(sweep.items[at]));
   }
   chart_open_plot(plot, "Roofline");
   if (limits.matrix_peak > limits.peak)
@@ -163,74 +163,73 @@ static void draw(report *draft, chart *plot, roofs limits, row_list sweep, const
     if (intensity_of(*each) > 0)
       chart_add_marker(
           plot, 1,
-          point_of_row(*each, intensity_of(*each), row_text(*each, COLUMN_PARAMS), draft->pool));
+          point_of_row(*each, intensity_of(*each), row_text(*each, COLUMN_PARAMS), self->pool));
   add_workloads(plot, placed, count);
   chart_close(plot);
   if (sweep.count)
-    chart_add_legend(draft->page, CLS_WORDS("workloads", "roofline probe"), 2);
+    chart_add_legend(self->page, CLS_WORDS("workloads", "roofline probe"), 2);
 }
 
-static void add_roofline(report *draft, row_list rows, double bandwidth) {
+static void add_roofline(report *self, row_list rows, double bandwidth) {
   const char *precision = row_text(rows.items[0], COLUMN_PRECISION);
   const char *unit = precision[0] == 'i' ? "GOP/s" : "GFLOP/s";
-  row_list sweep = rows_measured(rows, "roofline", draft->pool);
-  roofs limits = find_roofs(rows, sweep, bandwidth, draft->pool);
+  row_list sweep = rows_measured(rows, "roofline", self->pool);
+  roofs limits = find_roofs(rows, sweep, bandwidth, self->pool);
   if (limits.bandwidth == 0 || limits.peak == 0)
     return;
   workload placed[MOST_WORKLOADS];
-  size_t count = draft->figures < MOST_FIGURES ? place_workloads(draft, rows, limits, placed) : 0;
+  size_t count = self->figures < MOST_FIGURES ? place_workloads(self, rows, limits, placed) : 0;
   /* Bare roofs say no more than the probes' own charts, so they are drawn for fp32 alone. */
   if (!count && !sweep.count && strcmp(precision, "fp32") != 0)
     return;
   const char *matrix =
-      arena_format(draft->pool, "; dashed, matrix units at %s", FIGURE(limits.matrix_peak));
-  if (!open_figure(draft, caption(draft, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
-                   arena_format(draft->pool, "Roofs at %s GB/s and %s %s%s",
+      arena_format(self->pool, "; dashed, matrix units at %s", FIGURE(limits.matrix_peak));
+  if (!open_figure(self, caption(self, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
+                   arena_format(self->pool, "Roofs at %s GB/s and %s %s%s",
                                 FIGURE(limits.bandwidth), FIGURE(limits.peak), unit,
                                 limits.matrix_peak > limits.peak ? matrix : "")))
     return;
-  chart plot = {draft->page, {"operations a byte", .is_log = true}, .y = {unit, .is_log = true}};
-  draw(draft, &plot, limits, sweep, placed, count);
-  close_figure(draft);
+  chart plot = {self->page, {"operations a byte", .is_log = true}, .y = {unit, .is_log = true}};
+  draw(self, &plot, limits, sweep, placed, count);
+  close_figure(self);
 }
 
 /* Most workloads that are measured in bytes count no operations, and so have no place above. */
-static void add_bandwidth_shares(report *draft, row_list rows, double bandwidth) {
-  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), draft->pool);
+static void add_bandwidth_shares(report *self, row_list rows, double bandwidth) {
+  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), self->pool);
   chart_bar bars[MOST_WORKLOADS];
   size_t count = 0;
   for (size_t at = 0; at < benchmarks.count && count < MOST_WORKLOADS; at++) {
-    row_list sizes = rows_by_size(benchmarks.items[at], draft->pool);
+    row_list sizes = rows_by_size(benchmarks.items[at], self->pool);
     const row *chosen = sizes.count ? sizes.items[sizes.count - 1] : NULL;
     if (!chosen || !is_workload(chosen) || !cell_is(chosen, COLUMN_UNIT, "GB/s"))
       continue;
     interval value = row_value(chosen);
     double scale = 100 / bandwidth;
-    bars[count++] = (chart_bar){row_cells(chosen, ONLY(BENCHMARK) | ONLY(SIZE), " ", draft->pool),
-                                arena_format(draft->pool, "%.0f%%", scale * value.middle),
+    bars[count++] = (chart_bar){row_cells(chosen, ONLY(BENCHMARK) | ONLY(SIZE), " ", self->pool),
+                                arena_format(self->pool, "%.0f%%", scale * value.middle),
                                 {scale * value.middle, scale * value.low, scale * value.high},
                                 0};
   }
-  if (!count ||
-      !open_figure(draft, caption(draft, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
-                   arena_format(draft->pool, "Workloads that move bytes, against %s GB/s",
-                                FIGURE(bandwidth))))
+  if (!count || !open_figure(self, caption(self, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
+                             arena_format(self->pool, "Workloads that move bytes, against %s GB/s",
+                                          FIGURE(bandwidth))))
     return;
-  axis share = {.title = "% of the memory's bandwidth"};
-  axis_cover(&share, 100);
-  chart_add_bars(draft->page, share, bars, count);
-  close_figure(draft);
+  chart_axis share = {.title = "% of the memory's bandwidth"};
+  chart_axis_cover(&share, 100);
+  chart_add_bars(self->page, share, bars, count);
+  close_figure(self);
 }
 
-void add_rooflines(report *draft) {
-  for (size_t device = 0; device < draft->devices.count; device++) {
-    row_list rows = rows_measured(draft->devices.items[device].rows, NULL, draft->pool);
-    double bandwidth = memory_bandwidth(rows, draft->pool);
-    grouping precisions = group_rows(rows, ONLY(PRECISION), draft->pool);
+void add_rooflines(report *self) {
+  for (size_t device = 0; device < self->devices.count; device++) {
+    row_list rows = rows_measured(self->devices.items[device].rows, NULL, self->pool);
+    double bandwidth = memory_bandwidth(rows, self->pool);
+    grouping precisions = group_rows(rows, ONLY(PRECISION), self->pool);
     for (size_t at = 0; at < precisions.count; at++) {
-      add_roofline(draft, precisions.items[at], bandwidth);
+      add_roofline(self, precisions.items[at], bandwidth);
       if (bandwidth > 0)
-        add_bandwidth_shares(draft, precisions.items[at], bandwidth);
+        add_bandwidth_shares(self, precisions.items[at], bandwidth);
     }
   }
 }

@@ -37,22 +37,22 @@ static const char *value_title(const row *record, arena *pool) {
                       row_measures_time(record) ? ", lower is better" : "");
 }
 
-static bool open_chart(report *draft, row_list rows, column_set varying) {
-  return open_figure(draft, row_text(rows.items[0], COLUMN_BENCHMARK),
-                     caption(draft, rows.items[0], NAMING_SET & ~varying & ~ONLY(BENCHMARK), 0));
+static bool open_chart(report *self, row_list rows, column_set varying) {
+  return open_figure(self, row_text(rows.items[0], COLUMN_BENCHMARK),
+                     caption(self, rows.items[0], NAMING_SET & ~varying & ~ONLY(BENCHMARK), 0));
 }
 
-static const char *series_name(report *draft, const row *record, column_set varying) {
-  const char *name = caption(draft, record, varying, varying);
+static const char *series_name(report *self, const row *record, column_set varying) {
+  const char *name = caption(self, record, varying, varying);
   return name[0] ? name : row_text(record, COLUMN_BENCHMARK);
 }
 
-static void add_series(report *draft, const chart *plot, size_t series, row_list rows,
+static void add_series(report *self, const chart *plot, size_t series, row_list rows,
                        const char *name) {
-  rows = rows_by_size(rows, draft->pool);
-  chart_point *points = arena_allocate(draft->pool, rows.count, sizeof *points);
+  rows = rows_by_size(rows, self->pool);
+  chart_point *points = arena_allocate(self->pool, rows.count, sizeof *points);
   for (size_t at = 0; at < rows.count; at++)
-    points[at] = point_of_row(rows.items[at], row_elements(rows.items[at]), name, draft->pool);
+    points[at] = point_of_row(rows.items[at], row_elements(rows.items[at]), name, self->pool);
   chart_add_line(plot, series, points, rows.count);
 }
 
@@ -64,52 +64,52 @@ static size_t look_of(const row *record, const grouping *looks, column_set key, 
   return position;
 }
 
-static void add_lines(report *draft, row_list rows, const grouping *looks, column_set look_key) {
+static void add_lines(report *self, row_list rows, const grouping *looks, column_set look_key) {
   column_set varying = varying_columns(rows, SERIES_SET);
-  if (!open_chart(draft, rows, varying | ONLY(SIZE)))
+  if (!open_chart(self, rows, varying | ONLY(SIZE)))
     return;
-  chart plot = {draft->page, axis_of_sizes(rows_by_size(rows, draft->pool), "size"),
-                .y = {.title = value_title(rows.items[0], draft->pool)}};
+  chart plot = {self->page, chart_axis_of_sizes(rows_by_size(rows, self->pool), "size"),
+                .y = {.title = value_title(rows.items[0], self->pool)}};
   for (size_t at = 0; at < rows.count; at++)
-    axis_cover_interval(&plot.y, row_value(rows.items[at]));
+    chart_axis_cover_interval(&plot.y, row_value(rows.items[at]));
   plot.y.is_log = plot.y.most > 40 * plot.y.least;
-  chart_open_plot(&plot, arena_format(draft->pool, "%s against size", plot.y.title));
-  grouping series = group_rows(rows, varying, draft->pool);
+  chart_open_plot(&plot, arena_format(self->pool, "%s against size", plot.y.title));
+  grouping series = group_rows(rows, varying, self->pool);
   const char *names[MOST_SERIES] = {0};
   for (size_t at = 0; at < series.count && at < MOST_SERIES; at++) {
     size_t look = look_of(series.items[at].items[0], looks, look_key, at);
-    names[look] = series_name(draft, series.items[at].items[0], varying);
-    add_series(draft, &plot, look, series.items[at], names[look]);
+    names[look] = series_name(self, series.items[at].items[0], varying);
+    add_series(self, &plot, look, series.items[at], names[look]);
   }
   chart_close(&plot);
   if (series.count > 1)
-    chart_add_legend(draft->page, names, MOST_SERIES);
-  close_figure(draft);
+    chart_add_legend(self->page, names, MOST_SERIES);
+  close_figure(self);
 }
 
-static void add_bars(report *draft, row_list rows) {
+static void add_bars(report *self, row_list rows) {
   column_set varying = varying_columns(rows, NAMING_SET);
-  if (!open_chart(draft, rows, varying))
+  if (!open_chart(self, rows, varying))
     return;
   /* The devices of one case are neighbours. */
-  grouping cases = group_rows(rows, CASE_SET, draft->pool);
-  row_list best = {arena_allocate(draft->pool, rows.count, sizeof *best.items), 0};
+  grouping cases = group_rows(rows, CASE_SET, self->pool);
+  row_list best = {arena_allocate(self->pool, rows.count, sizeof *best.items), 0};
   for (size_t at = 0; at < cases.count; at++) {
-    grouping rivals = group_rows(cases.items[at], ONLY(DEVICE), draft->pool);
+    grouping rivals = group_rows(cases.items[at], ONLY(DEVICE), self->pool);
     for (size_t each = 0; each < rivals.count; each++)
       best.items[best.count++] = fastest_row(rivals.items[each]);
   }
-  grouping devices = group_rows(best, ONLY(DEVICE), draft->pool);
-  chart_bar *bars = arena_allocate(draft->pool, best.count, sizeof *bars);
+  grouping devices = group_rows(best, ONLY(DEVICE), self->pool);
+  chart_bar *bars = arena_allocate(self->pool, best.count, sizeof *bars);
   for (size_t at = 0; at < best.count; at++) {
     interval value = row_value(best.items[at]);
     bars[at] =
-        (chart_bar){series_name(draft, best.items[at], varying),
-                    arena_copy(draft->pool, FIGURE(value.middle)), value, devices.group_of[at]};
+        (chart_bar){series_name(self, best.items[at], varying),
+                    arena_copy(self->pool, FIGURE(value.middle)), value, devices.group_of[at]};
   }
-  chart_add_bars(draft->page, (axis){.title = value_title(rows.items[0], draft->pool)}, bars,
+  chart_add_bars(self->page, (chart_axis){.title = value_title(rows.items[0], self->pool)}, bars,
                  best.count);
-  close_figure(draft);
+  close_figure(self);
 }
 
 static bool sweeps_size(row_list rows, arena *pool) {
@@ -119,27 +119,27 @@ static bool sweeps_size(row_list rows, arena *pool) {
   return group_rows(rows, NAMING_SET, pool).count > group_rows(rows, SERIES_SET, pool).count;
 }
 
-static void add_benchmark(report *draft, row_list rows) {
+static void add_benchmark(report *self, row_list rows) {
   column_set facets = 0;
-  grouping charts = sweeps_size(rows, draft->pool)
-                        ? split_into_charts(rows, SERIES_SET, MOST_SERIES, &facets, draft->pool)
-                        : split_into_charts(rows, NAMING_SET, MOST_BARS, &facets, draft->pool);
-  grouping looks = group_rows(rows, SERIES_SET & ~facets, draft->pool);
+  grouping charts = sweeps_size(rows, self->pool)
+                        ? split_into_charts(rows, SERIES_SET, MOST_SERIES, &facets, self->pool)
+                        : split_into_charts(rows, NAMING_SET, MOST_BARS, &facets, self->pool);
+  grouping looks = group_rows(rows, SERIES_SET & ~facets, self->pool);
   for (size_t at = 0; at < charts.count; at++) {
-    if (sweeps_size(charts.items[at], draft->pool))
-      add_lines(draft, charts.items[at], &looks, SERIES_SET & ~facets);
+    if (sweeps_size(charts.items[at], self->pool))
+      add_lines(self, charts.items[at], &looks, SERIES_SET & ~facets);
     else
-      add_bars(draft, charts.items[at]);
+      add_bars(self, charts.items[at]);
   }
 }
 
-void add_throughput(report *draft) {
-  grouping benchmarks = group_rows(rows_measured(draft->rows, NULL, draft->pool),
-                                   ONLY(BENCHMARK) | ONLY(UNIT), draft->pool);
+void add_throughput(report *self) {
+  grouping benchmarks = group_rows(rows_measured(self->rows, NULL, self->pool),
+                                   ONLY(BENCHMARK) | ONLY(UNIT), self->pool);
   for (size_t at = 0; at < benchmarks.count; at++) {
     const row *first = benchmarks.items[at].items[0];
     if (!cell_is(first, COLUMN_BENCHMARK, "roofline") &&
         !cell_is(first, COLUMN_BENCHMARK, "memory-latency"))
-      add_benchmark(draft, benchmarks.items[at]);
+      add_benchmark(self, benchmarks.items[at]);
   }
 }

@@ -167,7 +167,7 @@ static void add_missing(text *names, grouping lines) {
   }
 }
 
-static void print_device(FILE *stream, device_rows device, arena *pool) {
+static void print_device(FILE *stream, named_rows device, arena *pool) {
   bool has_figure = false;
   for (size_t at = 0; at < device.rows.count; at++)
     has_figure |= row_is_probe(device.rows.items[at]) && row_is_ok(device.rows.items[at]);
@@ -187,7 +187,7 @@ static void print_device(FILE *stream, device_rows device, arena *pool) {
 
 void print_peaks(FILE *stream, row_list rows) {
   arena pool = {0};
-  device_list devices = split_devices(rows, &pool);
+  named_row_lists devices = split_devices(rows, &pool);
   for (size_t at = 0; at < devices.count; at++)
     print_device(stream, devices.items[at], &pool);
   arena_free(&pool);

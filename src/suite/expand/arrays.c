@@ -35,15 +35,15 @@ static bool survey(array_file *file, failure *cause) {
 }
 
 static const array_file *open_array(const reader *input, const node *where, const char *name) {
-  forest *trees = input->trees;
-  const char *path = forest_file(trees, node_file(where), name);
-  for (const known_array *each = trees->arrays; each; each = each->earlier)
+  node_store *store = input->store;
+  const char *path = node_store_file(store, node_file(where), name);
+  for (const known_array *each = store->arrays; each; each = each->earlier)
     if (strcmp(each->file.path, path) == 0)
       return &each->file;
-  known_array *added = arena_allocate(&trees->pool, 1, sizeof *added);
+  known_array *added = arena_allocate(&store->pool, 1, sizeof *added);
   *added =
-      (known_array){trees->arrays, trees->arrays ? trees->arrays->number + 1 : 1, {.path = path}};
-  trees->arrays = added;
+      (known_array){store->arrays, store->arrays ? store->arrays->number + 1 : 1, {.path = path}};
+  store->arrays = added;
   failure cause = {0};
   if (added->number > MAX_ARRAYS)
     node_fail(where, input->error, "past the limit of %d .npy files", MAX_ARRAYS);
@@ -61,10 +61,10 @@ static bool add(gathering *self, const node *where, supplied_array given) {
   if (self->found.count == MAX_ARRAYS_OF_ENTRY)
     return node_fail(where, input->error, "past the limit of %d files for one entry",
                      MAX_ARRAYS_OF_ENTRY);
-  given.place = node_place(&input->trees->pool, where);
+  given.place = node_place(&input->store->pool, where);
   given.file = open_array(input, where, given.written);
   self->items[self->found.count++] = given;
-  return given.file && forest_count(input->trees, 1, where, input->error);
+  return given.file && node_store_count(input->store, 1, where, input->error);
 }
 
 static bool add_map(gathering *self, const node *map, bool is_own) {
@@ -81,8 +81,8 @@ static bool add_map(gathering *self, const node *map, bool is_own) {
 /* In a dump, what an in-out buffer became is NAME.out.npy, beside its NAME.npy. */
 static bool add_folder(gathering *self, const node *named, const char *ending) {
   const reader *input = self->input;
-  arena *pool = &input->trees->pool;
-  const char *folder = forest_path(input->trees, node_file(named), named->text);
+  arena *pool = &input->store->pool;
+  const char *folder = node_store_path(input->store, node_file(named), named->text);
   struct dirent **entries = NULL;
   int count = scandir(folder, &entries, NULL, alphasort);
   if (count < 0)
@@ -102,22 +102,23 @@ static bool add_folder(gathering *self, const node *named, const char *ending) {
   return !input->error->failed;
 }
 
-bool arrays_read(const reader *input, const layer *top, entry_key key, supplied_arrays *result) {
+bool arrays_read(const reader *input, const key_source *top, entry_key key,
+                 supplied_arrays *result) {
   gathering self;
   self.input = input;
   self.found = (supplied_arrays){0};
-  for (const layer *source = layer_find(top, key, NULL); source && !self.found.folder;
-       source = layer_find(source->below, key, NULL)) {
+  for (const key_source *source = key_source_find(top, key, NULL); source && !self.found.folder;
+       source = key_source_find(source->below, key, NULL)) {
     const node *written = source->written[key];
     if (written->kind == NODE_MAP
-            ? !add_map(&self, written, source->kind == LAYER_ENTRY)
+            ? !add_map(&self, written, source->kind == FROM_ENTRY)
             : (key == KEY_EXPECTED && !add_folder(&self, written, ".out.npy")) ||
                   !add_folder(&self, written, ".npy"))
       return false;
   }
   *result = self.found;
   if (result->count)
-    result->items = memcpy(arena_allocate(&input->trees->pool, result->count, sizeof *self.items),
+    result->items = memcpy(arena_allocate(&input->store->pool, result->count, sizeof *self.items),
                            self.items, result->count * sizeof *self.items);
   return true;
 }

@@ -101,14 +101,14 @@ bool axis_measure(const reader *input, const field *target, const node *written,
 
 static bool add_range(const reader *input, const field *target, const node *map, axis_value **end) {
   range steps = {0};
-  text spelling = {0};
+  text string = {0};
   bool fine = read_range(input, target, map, &steps);
   for (size_t at = 0; fine && at < steps.count; at++) {
-    text_clear(&spelling);
-    key_add_value(&spelling, (cls_value){range_item(&steps, at), NULL});
-    fine = value_read(input, target, text_string(&spelling), map, (*end)++);
+    text_clear(&string);
+    key_add_value(&string, (cls_value){range_item(&steps, at), NULL});
+    fine = value_read(input, target, text_string(&string), map, (*end)++);
   }
-  text_free(&spelling);
+  text_free(&string);
   return fine;
 }
 
@@ -152,7 +152,7 @@ static size_t drop_repeats(axis_value *items, size_t count) {
 
 bool axis_read(const reader *input, const field *target, const node *written, size_t count,
                value_list *values) {
-  axis_value *items = arena_allocate(&input->trees->pool, count, sizeof *items), *end = items;
+  axis_value *items = arena_allocate(&input->store->pool, count, sizeof *items), *end = items;
   for (size_t at = 0; at < node_length(written); at++)
     if (!add_item(input, target, node_item(written, at), &end))
       return false;
@@ -168,6 +168,6 @@ bool axis_read_counted(const reader *input, const field *target, const node *wri
   if (count > MAX_CASES)
     return node_fail(written, input->error, "%s is past the limit of %d cases", field_name(target),
                      MAX_CASES);
-  return forest_count(input->trees, count, written, input->error) &&
+  return node_store_count(input->store, count, written, input->error) &&
          axis_read(input, target, written, count, values);
 }

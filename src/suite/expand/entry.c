@@ -8,7 +8,7 @@
 
 typedef struct {
   const reader *input;
-  const layer *top;
+  const key_source *top;
   const cls_benchmark *benchmark;
   shared_axes *shared;
   axis *axes[MAX_AXES];
@@ -26,7 +26,7 @@ const axis_value *axis_usual_value(const shared_axes *shared, const axis *line) 
 }
 
 static axis *measure(const reader *input, const field *target, size_t slot, const node *written) {
-  axis *line = arena_allocate(&input->trees->pool, 1, sizeof *line);
+  axis *line = arena_allocate(&input->store->pool, 1, sizeof *line);
   *line = (axis){*target, slot, written, 0, {0}};
   return axis_measure(input, target, written, &line->written_count) ? line : NULL;
 }
@@ -43,19 +43,19 @@ static bool add_axis(gathering *found, entry_key key, const char *name, size_t s
   field target = {key, name, found->benchmark, false};
   axis **fallback = &found->shared->usual[shared_position(key, slot)];
   if (usual && !*fallback) {
-    const node *written = node_scalar(&input->trees->pool, found->benchmark->name, usual);
+    const node *written = node_scalar(&input->store->pool, found->benchmark->name, usual);
     *fallback = measure(input, &target, slot, written);
     if (!*fallback || !fill(input, *fallback))
       return false;
   }
   /* A user's kernel has one variant, which is itself. */
   bool is_fixed = key == KEY_VARIANT && benchmark_is_custom(found->benchmark);
-  const layer *source = is_fixed ? NULL : layer_find(found->top, key, name);
+  const key_source *source = is_fixed ? NULL : key_source_find(found->top, key, name);
   axis *line = *fallback;
   if (source) {
     const node *written = name ? map_find(source->written[key], name) : source->written[key];
     axis **inherited = &found->shared->inherited[shared_position(key, slot)];
-    target.is_inherited = source->kind != LAYER_ENTRY;
+    target.is_inherited = source->kind != FROM_ENTRY;
     line = target.is_inherited && *inherited && (*inherited)->written == written
                ? *inherited
                : measure(input, &target, slot, written);
@@ -90,15 +90,16 @@ static bool gather(gathering *found) {
 }
 
 /* Refuses the keys on the entry itself that its benchmark has no use for. */
-static bool check_own_keys(const reader *input, const layer *top, const cls_benchmark *benchmark) {
-  const layer *own = layer_own(top);
+static bool check_own_keys(const reader *input, const key_source *top,
+                           const cls_benchmark *benchmark) {
+  const key_source *own = key_source_of_entry(top);
   for (entry_key key = KEY_SOURCE; key < KEY_COUNT && !benchmark_is_custom(benchmark); key++)
     if (own->written[key])
       return node_fail(own->written[key], input->error, "%s is for 'benchmark: kernel', not for %s",
                        entry_keys[key].key.name, benchmark->name);
   if (own->written[KEY_SIZES] && benchmark->size_kind == CLS_SIZE_NONE)
     return node_fail(own->written[KEY_SIZES], input->error, "%s has no size", benchmark->name);
-  if (layer_find(top, KEY_SCOPE, NULL) == own && benchmark->family == CLS_TRANSFER &&
+  if (key_source_find(top, KEY_SCOPE, NULL) == own && benchmark->family == CLS_TRANSFER &&
       own->values[KEY_SCOPE].number == SCOPE_KERNEL)
     return node_fail(own->written[KEY_SCOPE], input->error, SCOPE_REFUSAL, benchmark->name);
   for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
@@ -111,7 +112,7 @@ static bool check_own_keys(const reader *input, const layer *top, const cls_benc
   return true;
 }
 
-entry *entry_read(const reader *input, const node *where, const layer *top,
+entry *entry_read(const reader *input, const node *where, const key_source *top,
                   const cls_benchmark *benchmark, shared_axes *shared, size_t *cases_left) {
   gathering found = {input, top, benchmark, shared, {0}, 0};
   if (!check_own_keys(input, top, benchmark) || !gather(&found))
@@ -126,8 +127,8 @@ entry *entry_read(const reader *input, const node *where, const layer *top,
   }
   *cases_left -= (size_t)product;
   entry *result =
-      arena_allocate(&input->trees->pool, 1, sizeof *result + found.count * sizeof(axis *));
-  *result = (entry){benchmark, where, layer_settings(top, benchmark), NULL, 1, found.count};
+      arena_allocate(&input->store->pool, 1, sizeof *result + found.count * sizeof(axis *));
+  *result = (entry){benchmark, where, key_source_settings(top, benchmark), NULL, 1, found.count};
   for (size_t at = 0; at < found.count; at++) {
     if (!fill(input, found.axes[at]))
       return NULL;

@@ -32,7 +32,7 @@ typedef struct {
 } shared_axes;
 
 /* Refuses an entry whose product, with repeats, is more than *cases_left, and else subtracts it. */
-entry *entry_read(const reader *input, const node *where, const layer *top,
+entry *entry_read(const reader *input, const node *where, const key_source *top,
                   const cls_benchmark *benchmark, shared_axes *shared, size_t *cases_left);
 
 /* The benchmark's default for a size, precision or parameter of an entry that has been read. */

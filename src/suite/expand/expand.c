@@ -11,18 +11,18 @@
 
 bool expansion_begin(expansion *work, const suite_request *request) {
   const reader *input = &work->input;
-  arena *pool = &input->trees->pool;
+  arena *pool = &input->store->pool;
   work->cases_left = MAX_CASES;
   work->exclude_tests_left = MAX_EXCLUDE_TESTS;
   work->shared = arena_allocate(pool, input->known->count, sizeof *work->shared);
   work->override_count = request->overrides.count;
   work->overrides = arena_allocate(pool, work->override_count, sizeof *work->overrides);
   for (size_t at = 0; at < work->override_count; at++) {
-    if (!layer_read_override(input, request->overrides.items[at], &work->overrides[at]))
+    if (!key_source_read_override(input, request->overrides.items[at], &work->overrides[at]))
       return false;
     work->overrides[at].below = at ? &work->overrides[at - 1] : NULL;
   }
-  reader options = {input->known, input->trees, &work->filter_mistake};
+  reader options = {input->known, input->store, &work->filter_mistake};
   work->filters = arena_allocate(pool, request->filters.count, sizeof *work->filters);
   while (work->filter_count < request->filters.count &&
          selection_read_filter(&options, request->filters.items[work->filter_count],
@@ -31,8 +31,8 @@ bool expansion_begin(expansion *work, const suite_request *request) {
   return true;
 }
 
-static bool exclude(expansion *work, const entry *source, const layer *top, bool *kept) {
-  const layer *excluding = layer_find(top, KEY_EXCLUDE, NULL);
+static bool exclude(expansion *work, const entry *source, const key_source *top, bool *kept) {
+  const key_source *excluding = key_source_find(top, KEY_EXCLUDE, NULL);
   if (!excluding)
     return true;
   uint64_t tests = (uint64_t)source->combinations * excluding->excluded.values;
@@ -46,7 +46,8 @@ static bool exclude(expansion *work, const entry *source, const layer *top, bool
 }
 
 /* An excluded case may break a rule, but a filter hides no mistake. */
-static bool add_cases(expansion *work, entry *source, const layer *top, const shared_axes *shared) {
+static bool add_cases(expansion *work, entry *source, const key_source *top,
+                      const shared_axes *shared) {
   suite_set *set = work->set;
   bool *kept =
       memset(heap_allocate(source->combinations, sizeof *kept), true, source->combinations);
@@ -55,7 +56,7 @@ static bool add_cases(expansion *work, entry *source, const layer *top, const sh
     work->unfiltered += kept[number];
     fine = !kept[number] || combination_check(source, shared, number, work->input.error);
   }
-  fine = fine && fitting_check(&work->input, source, kept);
+  fine = fine && check_shapes(&work->input, source, kept);
   for (size_t at = 0; fine && at < work->filter_count; at++)
     combinations_select(source, &work->filters[at], true, kept);
   for (size_t number = 0; fine && number < source->combinations; number++)
@@ -68,8 +69,9 @@ static bool add_cases(expansion *work, entry *source, const layer *top, const sh
 }
 
 /* With no size given, the shapes of the entry's files may settle one. */
-static entry *read_sized(expansion *work, const node *written, layer *own, const layer *top,
-                         const cls_benchmark *benchmark, shared_axes *shared) {
+static entry *read_sized(expansion *work, const node *written, key_source *own,
+                         const key_source *top, const cls_benchmark *benchmark,
+                         shared_axes *shared) {
   const reader *input = &work->input;
   size_t cases_before = work->cases_left;
   supplied_arrays inputs;
@@ -77,10 +79,10 @@ static entry *read_sized(expansion *work, const node *written, layer *own, const
   if (!added || !arrays_read(input, top, KEY_INPUTS, &inputs))
     return NULL;
   added->settings.inputs = inputs;
-  if (layer_find(top, KEY_SIZES, NULL) || benchmark->size_kind == CLS_SIZE_NONE ||
+  if (key_source_find(top, KEY_SIZES, NULL) || benchmark->size_kind == CLS_SIZE_NONE ||
       !(inputs.count || benchmark_is_custom(benchmark)))
     return added;
-  if (!fitting_find_size(input, added, &own->written[KEY_SIZES]))
+  if (!size_from_shapes(input, added, &own->written[KEY_SIZES]))
     return NULL;
   work->cases_left = cases_before;
   added = entry_read(input, written, top, benchmark, shared, &work->cases_left);
@@ -89,17 +91,17 @@ static entry *read_sized(expansion *work, const node *written, layer *own, const
   return added;
 }
 
-static bool add_layered(expansion *work, const node *written, layer *own, const layer *top,
-                        const heritage *from) {
+static bool add_with_inherited_keys(expansion *work, const node *written, key_source *own,
+                                    const key_source *top, const inherited_keys *from) {
   const reader *input = &work->input;
-  const layer *naming = layer_find(top, KEY_BENCHMARK, NULL);
+  const key_source *naming = key_source_find(top, KEY_BENCHMARK, NULL);
   if (!naming)
     return node_fail(written, input->error, "this entry needs 'benchmark: NAME'");
   const cls_benchmark *benchmark =
       registry_find(input->known, naming->written[KEY_BENCHMARK]->text);
   shared_axes *shared = &work->shared[benchmark - input->known->benchmarks];
   if (benchmark_is_custom(benchmark)) {
-    work->last_kernel = definition_read(input, written, top, work->last_kernel);
+    work->last_kernel = kernel_spec_read(input, written, top, work->last_kernel);
     if (!work->last_kernel)
       return false;
     benchmark = &work->last_kernel->kernel.benchmark;
@@ -116,7 +118,7 @@ static bool add_layered(expansion *work, const node *written, layer *own, const 
   return add_cases(work, added, top, shared);
 }
 
-bool expansion_add_entry(expansion *work, const node *written, const heritage *from) {
+bool expansion_add_entry(expansion *work, const node *written, const inherited_keys *from) {
   const reader *input = &work->input;
   if (written->kind == NODE_SCALAR && strchr(written->text, ':'))
     return node_fail(written, input->error, "put a space after the colon in '%.100s'",
@@ -128,14 +130,15 @@ bool expansion_add_entry(expansion *work, const node *written, const heritage *f
     return false;
   if (written->count == 0)
     return true;
-  layer own;
-  if (!layer_read(input, written, LAYER_ENTRY, &own))
+  key_source own;
+  if (!key_source_read(input, written, FROM_ENTRY, &own))
     return false;
   own.below = from->defaults;
   if (work->override_count == 0)
-    return add_layered(work, written, &own, &own, from);
+    return add_with_inherited_keys(work, written, &own, &own, from);
   work->overrides[0].below = &own;
-  bool fine = add_layered(work, written, &own, &work->overrides[work->override_count - 1], from);
+  bool fine = add_with_inherited_keys(work, written, &own,
+                                      &work->overrides[work->override_count - 1], from);
   work->overrides[0].below = NULL;
   return fine;
 }
@@ -145,7 +148,7 @@ static bool has_name(const entry *source, entry_key key, const char *name) {
                            : keys_find(named_keys(source->benchmark, key), name) >= 0;
 }
 
-bool expansion_check_used(const expansion *work, const layer *inherited, size_t first) {
+bool expansion_check_used(const expansion *work, const key_source *inherited, size_t first) {
   const suite_set *set = work->set;
   static const char *const things[KEY_COUNT] = {
       [KEY_PARAMS] = "parameter", [KEY_TUNING] = "knob", [KEY_INPUTS] = "input buffer"};

@@ -11,7 +11,7 @@ typedef struct {
 } case_number;
 
 struct suite_set {
-  forest trees;
+  node_store store;
   const char *name, *description;
   const entry **entries;
   size_t entry_count;
@@ -22,13 +22,13 @@ struct suite_set {
 typedef struct {
   reader input;
   suite_set *set;
-  layer *overrides; /* each lies over the one before */
+  key_source *overrides; /* each lies over the one before */
   size_t override_count;
   selection *filters;
   size_t filter_count;
   failure filter_mistake; /* told last, as a mistake in the suite may be its cause */
   shared_axes *shared;    /* for each benchmark of the registry */
-  const definition *last_kernel;
+  const kernel_spec *last_kernel;
   size_t cases_left, exclude_tests_left;
   size_t unfiltered; /* the cases that `exclude` left */
 } expansion;
@@ -36,15 +36,15 @@ typedef struct {
 /* What entries get from the suite that holds them. */
 typedef struct {
   const char *name;
-  const layer *defaults;
+  const key_source *defaults;
   const string_list *devices;
-} heritage;
+} inherited_keys;
 
 bool expansion_begin(expansion *work, const suite_request *request);
-bool expansion_add_entry(expansion *work, const node *written, const heritage *from);
+bool expansion_add_entry(expansion *work, const node *written, const inherited_keys *from);
 
 /* Refuses a name under the layer's params, tuning or inputs that no entry from number `first` on
  * has. */
-bool expansion_check_used(const expansion *work, const layer *inherited, size_t first);
+bool expansion_check_used(const expansion *work, const key_source *inherited, size_t first);
 
 #endif

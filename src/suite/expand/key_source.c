@@ -16,7 +16,7 @@ static bool refuse_key(const reader *input, const node *key) {
   return node_fail_unknown(key, "key", key->text, names, input->error);
 }
 
-static bool bind_keys(const reader *input, const node *map, layer *result) {
+static bool bind_keys(const reader *input, const node *map, key_source *result) {
   bool seen[KEY_COUNT] = {0};
   for (size_t pair = 0; pair < map->count; pair++) {
     const node *name = map_key(map, pair), *value = map_value(map, pair);
@@ -33,7 +33,7 @@ static bool bind_keys(const reader *input, const node *map, layer *result) {
   return true;
 }
 
-static bool read_tolerance(const node *written, layer *result, failure *error) {
+static bool read_tolerance(const node *written, key_source *result, failure *error) {
   if (written->kind != NODE_MAP) {
     bool fine = node_read_value(written, &entry_keys[KEY_TOLERANCE].key,
                                 &result->values[KEY_TOLERANCE], error);
@@ -50,7 +50,7 @@ static bool read_tolerance(const node *written, layer *result, failure *error) {
          node_fail(written, error, "tolerance needs rel, abs or both");
 }
 
-static bool read_cooldown(const reader *input, const node *written, layer *result) {
+static bool read_cooldown(const reader *input, const node *written, key_source *result) {
   const cls_key *key = &entry_keys[KEY_COOLDOWN].key;
   if (!node_expect(written, NODE_SCALAR, key->name, input->error))
     return false;
@@ -66,7 +66,7 @@ static bool read_cooldown(const reader *input, const node *written, layer *resul
                            key->maximum, written->text);
   if (length >= 3 && strncmp(written->text + length - 3, DEGREE_SIGN, 2) == 0)
     length -= 2;
-  char *digits = arena_copy(&input->trees->pool, written->text);
+  char *digits = arena_copy(&input->store->pool, written->text);
   digits[length - 1] = '\0';
   node number = *written;
   number.text = digits;
@@ -88,10 +88,10 @@ static bool check_named_axes(const reader *input, entry_key key, const node *map
   return true;
 }
 
-static bool read_key(const reader *input, entry_key key, layer *result) {
+static bool read_key(const reader *input, entry_key key, key_source *result) {
   const node *written = result->written[key];
   const cls_key *facts = &entry_keys[key].key;
-  bool waits = result->kind == LAYER_ENTRY;
+  bool waits = result->kind == FROM_ENTRY;
   value_list values;
   axis_value name;
   switch (entry_keys[key].form) {
@@ -114,15 +114,15 @@ static bool read_key(const reader *input, entry_key key, layer *result) {
   case FORM_FILES:
     return written->kind == NODE_SCALAR ||
            node_expect(written, NODE_MAP, facts->name, input->error);
-  case FORM_DEFINITION:
+  case FORM_KERNEL_SPEC:
     return true;
   default:
     return waits || selection_read_exclude(input, written, NULL, &result->excluded);
   }
 }
 
-bool layer_read(const reader *input, const node *map, layer_kind kind, layer *result) {
-  *result = (layer){.kind = kind};
+bool key_source_read(const reader *input, const node *map, key_origin kind, key_source *result) {
+  *result = (key_source){.kind = kind};
   if (map && !bind_keys(input, map, result))
     return false;
   for (entry_key key = 0; key < KEY_COUNT; key++)
@@ -139,14 +139,14 @@ static const node *map_of_one(arena *pool, const char *source, const char *key, 
   return nodes;
 }
 
-bool layer_read_override(const reader *input, const char *assignment, layer *result) {
-  arena *pool = &input->trees->pool;
-  char *key = NULL, *spelling = NULL;
-  const node *option = option_split(input, "--set", assignment, &key, &spelling);
+bool key_source_read_override(const reader *input, const char *assignment, key_source *result) {
+  arena *pool = &input->store->pool;
+  char *key = NULL, *string = NULL;
+  const node *option = option_split(input, "--set", assignment, &key, &string);
   if (!option)
     return false;
-  const node *value = tree_parse(input->trees, option->source, false,
-                                 &(text){spelling, strlen(spelling), 0}, input->error);
+  const node *value = tree_parse(input->store, option->source, false,
+                                 &(text){string, strlen(string), 0}, input->error);
   if (!value)
     return false;
   if (value->kind == NODE_EMPTY)
@@ -156,55 +156,57 @@ bool layer_read_override(const reader *input, const char *assignment, layer *res
     *dot = '\0';
     value = map_of_one(pool, option->source, dot + 1, value);
   }
-  return layer_read(input, map_of_one(pool, option->source, key, value), LAYER_OVERRIDE, result);
+  return key_source_read(input, map_of_one(pool, option->source, key, value), FROM_SET_OPTION,
+                         result);
 }
 
-void layer_read_fallbacks(const reader *input, layer *result) {
-  *result = (layer){.kind = LAYER_DEFAULTS};
+void key_source_read_fallbacks(const reader *input, key_source *result) {
+  *result = (key_source){.kind = FROM_DEFAULTS};
   for (entry_key key = 0; key < KEY_COUNT; key++) {
     const char *fallback = entry_keys[key].form == FORM_TEXT ? "" : entry_keys[key].key.fallback;
     if (fallback) {
-      result->written[key] = node_scalar(&input->trees->pool, "the defaults", fallback);
+      result->written[key] = node_scalar(&input->store->pool, "the defaults", fallback);
       read_key(input, key, result);
     }
   }
 }
 
-const layer *layer_find(const layer *top, entry_key key, const char *name) {
+const key_source *key_source_find(const key_source *top, entry_key key, const char *name) {
   while (top && !(name ? map_find(top->written[key], name) : top->written[key]))
     top = top->below;
   return top;
 }
 
-const layer *layer_own(const layer *top) {
-  while (top->kind != LAYER_ENTRY)
+const key_source *key_source_of_entry(const key_source *top) {
+  while (top->kind != FROM_ENTRY)
     top = top->below;
   return top;
 }
 
-static cls_value value_of(const layer *top, entry_key key) {
-  return layer_find(top, key, NULL)->values[key];
+static cls_value value_of(const key_source *top, entry_key key) {
+  return key_source_find(top, key, NULL)->values[key];
 }
 
-static int count_of(const layer *top, entry_key key) {
+static int count_of(const key_source *top, entry_key key) {
   cls_value value = value_of(top, key);
   return value.word ? COUNT_AUTO : (int)value.number;
 }
 
 /* A tolerance is replaced whole, except that --set tolerance.rel keeps the abs that was there. */
-static double bound_of(const layer *top, tolerance_key part) {
-  const layer *source = layer_find(top, KEY_TOLERANCE, NULL);
-  while (source->kind == LAYER_OVERRIDE && source->written[KEY_TOLERANCE]->kind == NODE_MAP &&
+static double bound_of(const key_source *top, tolerance_key part) {
+  const key_source *source = key_source_find(top, KEY_TOLERANCE, NULL);
+  while (source->kind == FROM_SET_OPTION && source->written[KEY_TOLERANCE]->kind == NODE_MAP &&
          !map_find(source->written[KEY_TOLERANCE], tolerance_keys[part].name))
-    source = layer_find(source->below, KEY_TOLERANCE, NULL);
+    source = key_source_find(source->below, KEY_TOLERANCE, NULL);
   return source->bounds[part].number;
 }
 
-case_settings layer_settings(const layer *top, const cls_benchmark *benchmark) {
-  const layer *scope = layer_find(top, KEY_SCOPE, NULL);
+case_settings key_source_settings(const key_source *top, const cls_benchmark *benchmark) {
+  const key_source *scope = key_source_find(top, KEY_SCOPE, NULL);
   return (case_settings){
-      .label = layer_find(top, KEY_LABEL, NULL)->written[KEY_LABEL]->text,
-      .build_options = layer_find(top, KEY_BUILD_OPTIONS, NULL)->written[KEY_BUILD_OPTIONS]->text,
+      .label = key_source_find(top, KEY_LABEL, NULL)->written[KEY_LABEL]->text,
+      .build_options =
+          key_source_find(top, KEY_BUILD_OPTIONS, NULL)->written[KEY_BUILD_OPTIONS]->text,
       .scope = scope ? (case_scope)scope->values[KEY_SCOPE].number : usual_scope(benchmark),
       .cache = (case_cache)value_of(top, KEY_CACHE).number,
       .clock = (case_clock)value_of(top, KEY_CLOCK).number,
@@ -215,7 +217,7 @@ case_settings layer_settings(const layer *top, const cls_benchmark *benchmark) {
       .max_time = value_of(top, KEY_MAX_TIME).number,
       .timeout = value_of(top, KEY_TIMEOUT).number,
       .cooldown_seconds = value_of(top, KEY_COOLDOWN).number,
-      .cooldown_celsius = layer_find(top, KEY_COOLDOWN, NULL)->celsius,
+      .cooldown_celsius = key_source_find(top, KEY_COOLDOWN, NULL)->celsius,
       .tolerance = {!value_of(top, KEY_TOLERANCE).word, bound_of(top, TOLERANCE_REL),
                     bound_of(top, TOLERANCE_ABS)},
       .seed = (uint64_t)value_of(top, KEY_SEED).number};

@@ -5,35 +5,35 @@
 #include "plugin/case.h"
 #include "suite/expand/select.h"
 
-typedef enum { LAYER_DEFAULTS, LAYER_ENTRY, LAYER_OVERRIDE } layer_kind;
+typedef enum { FROM_DEFAULTS, FROM_ENTRY, FROM_SET_OPTION } key_origin;
 
-typedef struct layer {
-  const struct layer *below; /* what this one overrides, or NULL */
-  layer_kind kind;
+typedef struct key_source {
+  const struct key_source *below; /* what this one overrides, or NULL */
+  key_origin kind;
   const node *written[KEY_COUNT]; /* NULL where the key is not set */
   cls_value values[KEY_COUNT];    /* of the keys that take one value */
   double celsius;
   cls_value bounds[TOLERANCE_COUNT];
   selection excluded;
-} layer;
+} key_source;
 
 /* Reads the settings in a map, which may be NULL. Axes and `exclude` of an inherited layer are
    checked here against every benchmark; those of an entry wait until its benchmark is known. */
-bool layer_read(const reader *input, const node *map, layer_kind kind, layer *result);
+bool key_source_read(const reader *input, const node *map, key_origin kind, key_source *result);
 
 /* Reads the KEY=VALUE of a --set. */
-bool layer_read_override(const reader *input, const char *assignment, layer *result);
+bool key_source_read_override(const reader *input, const char *assignment, key_source *result);
 
 /* The layer under all others, with the defaults that no benchmark changes. */
-void layer_read_fallbacks(const reader *input, layer *result);
+void key_source_read_fallbacks(const reader *input, key_source *result);
 
 /* The topmost layer that sets the key, or NULL. With a name, the one that sets it under the key. */
-const layer *layer_find(const layer *top, entry_key key, const char *name);
+const key_source *key_source_find(const key_source *top, entry_key key, const char *name);
 
 /* The entry's own layer, of a stack that has one. */
-const layer *layer_own(const layer *top);
+const key_source *key_source_of_entry(const key_source *top);
 
 /* Everything but the suite's name and the inputs. */
-case_settings layer_settings(const layer *top, const cls_benchmark *benchmark);
+case_settings key_source_settings(const key_source *top, const cls_benchmark *benchmark);
 
 #endif

@@ -48,7 +48,7 @@ static bool read_field(const reader *input, const char *name, const node *where,
 /* Any benchmark's values will do, so that an inherited value's skipped case can be picked too. */
 static bool add_condition(const reader *input, field target, const node *written,
                           selection *result) {
-  condition *added = arena_allocate(&input->trees->pool, 1, sizeof *added);
+  condition *added = arena_allocate(&input->store->pool, 1, sizeof *added);
   const condition **current = &result->alternatives[result->count];
   *added = (condition){*current, target.key, target.name, {0}};
   *current = added;
@@ -78,7 +78,7 @@ static bool add_pair(const reader *input, const cls_benchmark *benchmark, const 
 }
 
 static void begin(const reader *input, size_t most, selection *result) {
-  *result = (selection){arena_allocate(&input->trees->pool, most, sizeof(condition *)), 0, 0};
+  *result = (selection){arena_allocate(&input->store->pool, most, sizeof(condition *)), 0, 0};
 }
 
 /* An alternative with no conditions would pick everything, which an empty item never means. */
@@ -110,7 +110,7 @@ static char *trim(char *string) {
 
 const node *option_split(const reader *input, const char *option, const char *assignment,
                          char **key, char **value) {
-  arena *pool = &input->trees->pool;
+  arena *pool = &input->store->pool;
   text source = {0};
   text_format(&source, "%s %.200s", option, assignment);
   const node *place = node_scalar(pool, arena_copy(pool, text_string(&source)), "");
@@ -123,15 +123,15 @@ const node *option_split(const reader *input, const char *option, const char *as
   return NULL;
 }
 
-static bool add_spelled(const reader *input, const field *target, const char *spelling,
-                        const node *place, selection *result) {
-  return add_condition(input, *target, node_scalar(&input->trees->pool, place->source, spelling),
+static bool add_formatted(const reader *input, const field *target, const char *string,
+                          const node *place, selection *result) {
+  return add_condition(input, *target, node_scalar(&input->store->pool, place->source, string),
                        result);
 }
 
 /* Reads "k=5 span=3", as the params column has it. A bare value is for the last name. */
-static bool add_spelled_pairs(const reader *input, field *target, char *pairs, const node *place,
-                              selection *result) {
+static bool add_formatted_pairs(const reader *input, field *target, char *pairs, const node *place,
+                                selection *result) {
   do {
     char *value = strsep(&pairs, " ");
     if (strchr(value, '='))
@@ -139,7 +139,7 @@ static bool add_spelled_pairs(const reader *input, field *target, char *pairs, c
     if (!target->name)
       return node_fail(place, input->error, "write %s=NAME=VALUE", key_column_name(target->key));
     if (!field_check_name(input, target, place) ||
-        !add_spelled(input, target, value, place, result))
+        !add_formatted(input, target, value, place, result))
       return false;
   } while (pairs && *(pairs = trim(pairs)));
   return true;
@@ -155,15 +155,15 @@ bool selection_read_filter(const reader *input, const char *assignment, selectio
   bool is_text = target.key == KEY_LABEL || target.key == KEY_SUITE;
   bool has_pairs = key_is_named(target.key) && !target.name;
   if (is_text) { /* the commas may be the label's own */
-    add_spelled(input, &target, arena_copy(&input->trees->pool, rest), place, result);
+    add_formatted(input, &target, arena_copy(&input->store->pool, rest), place, result);
     end_alternative(result);
   }
   while (rest) {
     char *value = trim(strsep(&rest, ","));
     if (!is_text && rest && comma_is_ambiguous(value, rest))
       return fail_on_comma(place, value, rest, input->error);
-    if (!(has_pairs ? add_spelled_pairs(input, &target, value, place, result)
-                    : add_spelled(input, &target, value, place, result)))
+    if (!(has_pairs ? add_formatted_pairs(input, &target, value, place, result)
+                    : add_formatted(input, &target, value, place, result)))
       return false;
     end_alternative(result);
   }

@@ -25,8 +25,8 @@ static supplied_array *file_for(const bench_case *item, const cls_buffer *spec, 
 }
 
 static bool size_suits(bench_case item, const double *extents, strictness level) {
-  for (size_t axis = 0; axis < MAX_RANK; axis++)
-    item.size[axis] = cls_max(1, (uint64_t)extents[axis]);
+  for (size_t dimension = 0; dimension < MAX_RANK; dimension++)
+    item.size[dimension] = cls_max(1, (uint64_t)extents[dimension]);
   if (size_overflows(extents) || case_broken_rule(&item))
     return false;
   job *plan = job_plan_problem(&item);
@@ -51,8 +51,8 @@ static void add_extent(extent_list *list, double value) {
 static void add_extents(extent_list *list, const supplied_arrays *arrays, cls_size_kind kind) {
   for (size_t at = 0; at < arrays->count; at++) {
     const npy_header *header = &arrays->items[at].file->header;
-    for (size_t axis = 0; axis < header->rank; axis++)
-      add_extent(list, (double)header->shape[axis]);
+    for (size_t dimension = 0; dimension < header->rank; dimension++)
+      add_extent(list, (double)header->shape[dimension]);
     if (kind == CLS_SIZE_COUNT)
       add_extent(list, (double)header->count / (header->is_complex ? 2 : 1));
     if (kind == CLS_SIZE_BYTES)
@@ -66,11 +66,11 @@ static size_t count_sizes(const bench_case *item, const extent_list *list, stric
   double extents[MAX_RANK] = {1};
   size_fit(item->benchmark->size_kind, extents);
   size_t rank = size_rank(extents), total = 1, found = 0;
-  for (size_t axis = 0; axis < rank; axis++)
+  for (size_t dimension = 0; dimension < rank; dimension++)
     total *= list->count;
   for (size_t number = 0; number < total; number++) {
-    for (size_t axis = rank, rest = number; axis-- > 0; rest /= list->count)
-      extents[axis] = list->values[rest % list->count];
+    for (size_t dimension = rank, rest = number; dimension-- > 0; rest /= list->count)
+      extents[dimension] = list->values[rest % list->count];
     if (size_suits(*item, extents, level) && found++ == 0)
       memcpy(first, extents, sizeof extents);
   }
@@ -116,18 +116,18 @@ static bool refuse_files(const reader *input, const entry *source, const bench_c
   return false;
 }
 
-bool fitting_find_size(const reader *input, const entry *source, const node **size) {
+bool size_from_shapes(const reader *input, const entry *source, const node **size) {
   bench_case item;
   size_t number = 0;
   while (number < source->combinations && !combination_is_offered(source, number, &item))
     number++;
   *size = NULL;
   bool is_custom = benchmark_is_custom(source->benchmark);
-  if (number == source->combinations || (is_custom && !definition_of(item.benchmark)->needs_size))
+  if (number == source->combinations || (is_custom && !kernel_spec_of(item.benchmark)->needs_size))
     return true;
   double usual[MAX_RANK] = {0}, doubled[MAX_RANK] = {0}, found[MAX_RANK] = {0};
-  for (size_t axis = 0; axis < MAX_RANK; axis++)
-    doubled[axis] = 2 * (usual[axis] = (double)item.size[axis]);
+  for (size_t dimension = 0; dimension < MAX_RANK; dimension++)
+    doubled[dimension] = 2 * (usual[dimension] = (double)item.size[dimension]);
   bool has_files =
       item.settings.inputs.count || (is_custom && custom_of(item.benchmark)->expected.count);
   bool usual_suits = !has_files || size_suits(item, usual, FIT_EXACTLY);
@@ -138,14 +138,14 @@ bool fitting_find_size(const reader *input, const entry *source, const node **si
   if (!find_size(&item, found))
     return (!is_custom && size_suits(item, usual, FIT_BY_LENGTH)) ||
            refuse_files(input, source, &item);
-  text spelling = {0};
-  size_add(&spelling, found);
-  node *scalar = arena_allocate(&input->trees->pool, 1, sizeof *scalar);
+  text string = {0};
+  size_add(&string, found);
+  node *scalar = arena_allocate(&input->store->pool, 1, sizeof *scalar);
   *scalar =
-      (node){source->where->source, .text = arena_copy(&input->trees->pool, text_string(&spelling)),
+      (node){source->where->source, .text = arena_copy(&input->store->pool, text_string(&string)),
              .line = source->where->line, .column = source->where->column, .kind = NODE_SCALAR};
   *size = scalar;
-  text_free(&spelling);
+  text_free(&string);
   return true;
 }
 
@@ -175,7 +175,7 @@ static bool check_files(const reader *input, const entry *source, const bench_ca
     supplied_array *given = file_for(item, spec, at % 2);
     bool is_input = at % 2 == 0 && role_is_supplied(spec->role);
     if (is_input && count < MAX_ARGUMENTS && !names[count++])
-      names[count - 1] = arena_copy(&input->trees->pool, spec->name);
+      names[count - 1] = arena_copy(&input->store->pool, spec->name);
     if (given)
       check_file(item, given, spec, input->error);
     else if (is_input && item->settings.inputs.folder)
@@ -186,7 +186,7 @@ static bool check_files(const reader *input, const entry *source, const bench_ca
   return !input->error->failed;
 }
 
-bool fitting_check(const reader *input, entry *source, const bool *kept) {
+bool check_shapes(const reader *input, entry *source, const bool *kept) {
   supplied_arrays *inputs = &source->settings.inputs;
   bool is_custom = benchmark_is_custom(source->benchmark), has_cases = false;
   bool has_files = inputs->count || inputs->folder ||

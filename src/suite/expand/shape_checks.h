@@ -5,9 +5,9 @@
 #include "suite/expand/entry.h"
 
 /* Sets *size to the one that the files' shapes settle, or to NULL where the default will do. */
-bool fitting_find_size(const reader *input, const entry *source, const node **size);
+bool size_from_shapes(const reader *input, const entry *source, const node **size);
 
 /* Checks each kept case, and leaves the entry only the inputs that some case has. */
-bool fitting_check(const reader *input, entry *source, const bool *kept);
+bool check_shapes(const reader *input, entry *source, const bool *kept);
 
 #endif

@@ -80,67 +80,67 @@ bool field_check_name(const reader *input, const field *target, const node *wher
   return refuse_name(input, target->benchmark, target->key, target->name, where);
 }
 
-static bool read_by_key(const cls_key *key, const char *spelling, axis_value *value) {
+static bool read_by_key(const cls_key *key, const char *string, axis_value *value) {
   cls_value read = {0};
-  if (!key || !key_read(key, spelling, &read))
+  if (!key || !key_read(key, string, &read))
     return false;
   value->numbers[0] = read.number;
   value->word = read.word;
   return true;
 }
 
-static bool read_offered(const cls_benchmark *benchmark, const field *target, const char *spelling,
+static bool read_offered(const cls_benchmark *benchmark, const field *target, const char *string,
                          axis_value *value) {
   switch (target->key) {
   case KEY_BENCHMARK:
     value->word = benchmark->name;
-    return strcasecmp(benchmark->name, spelling) == 0;
+    return strcasecmp(benchmark->name, string) == 0;
   case KEY_SIZES:
-    return size_read(spelling, value->numbers) && size_fit(benchmark->size_kind, value->numbers);
+    return size_read(string, value->numbers) && size_fit(benchmark->size_kind, value->numbers);
   case KEY_PRECISION:
-    return read_by_key(&entry_keys[KEY_PRECISION].key, spelling, value) &&
+    return read_by_key(&entry_keys[KEY_PRECISION].key, string, value) &&
            (benchmark->precisions & CLS_BIT(CLS_FP16 + (unsigned)value->numbers[0]));
   case KEY_VARIANT: {
-    const cls_variant *variant = benchmark_variant(benchmark, spelling);
+    const cls_variant *variant = benchmark_variant(benchmark, string);
     value->word = variant ? variant->name : NULL;
     return variant != NULL;
   }
   case KEY_PARAMS:
   case KEY_TUNING:
-    return read_by_key(key_in(benchmark, target), spelling, value);
+    return read_by_key(key_in(benchmark, target), string, value);
   default:
-    return read_by_key(&entry_keys[target->key].key, spelling, value);
+    return read_by_key(&entry_keys[target->key].key, string, value);
   }
 }
 
 /* The registry knows the names that a run's own kernels have, but only their entries know the
    values. Selections, which alone inherit with no benchmark, may name a kernel as a variant. */
-static bool read_for_kernels(const cls_benchmark *kernels, const field *target,
-                             const char *spelling, axis_value *value) {
+static bool read_for_kernels(const cls_benchmark *kernels, const field *target, const char *string,
+                             axis_value *value) {
   bool is_named = key_is_named(target->key) && key_in(kernels, target);
-  if (is_named && read_by_key(&extent_key, spelling, value))
+  if (is_named && read_by_key(&extent_key, string, value))
     return true;
-  value->word = spelling;
-  return is_named ? name_is_identifier(spelling)
+  value->word = string;
+  return is_named ? name_is_identifier(string)
                   : target->key == KEY_VARIANT && kernels->params && target->is_inherited &&
                         !target->benchmark;
 }
 
-static bool read_for_any(const registry *known, const field *target, const char *spelling,
+static bool read_for_any(const registry *known, const field *target, const char *string,
                          axis_value *value) {
   if (target->key == KEY_SIZES)
-    return size_read(spelling, value->numbers) && !size_overflows(value->numbers);
+    return size_read(string, value->numbers) && !size_overflows(value->numbers);
   if (target->key == KEY_LABEL || target->key == KEY_SUITE) {
-    value->word = spelling;
+    value->word = string;
     return true;
   }
   if (entry_keys[target->key].key.words)
-    return read_by_key(&entry_keys[target->key].key, spelling, value);
+    return read_by_key(&entry_keys[target->key].key, string, value);
   for (size_t at = 0; at < known->count; at++)
-    if (read_offered(&known->benchmarks[at], target, spelling, value))
+    if (read_offered(&known->benchmarks[at], target, string, value))
       return true;
   const cls_benchmark *kernels = registry_find(known, kernel_benchmark.name);
-  return kernels && read_for_kernels(kernels, target, spelling, value);
+  return kernels && read_for_kernels(kernels, target, string, value);
 }
 
 static void add_missing_precision(text *target, const cls_benchmark *benchmark, const char *name) {
@@ -150,35 +150,35 @@ static void add_missing_precision(text *target, const cls_benchmark *benchmark, 
   free(names);
 }
 
-static bool refuse_value(const reader *input, const field *target, const char *spelling,
+static bool refuse_value(const reader *input, const field *target, const char *string,
                          const node *where) {
   const cls_benchmark *benchmark = target->benchmark;
-  if ((target->key == KEY_BENCHMARK || target->key == KEY_VARIANT) && !strchr(spelling, ','))
-    return refuse_name(input, benchmark, target->key, spelling, where);
+  if ((target->key == KEY_BENCHMARK || target->key == KEY_VARIANT) && !strchr(string, ','))
+    return refuse_name(input, benchmark, target->key, string, where);
   text message = {0};
   if (target->key == KEY_SIZES)
-    size_add_refusal(&message, benchmark, spelling);
+    size_add_refusal(&message, benchmark, string);
   else if (target->key == KEY_BENCHMARK)
-    text_format(&message, "an entry takes one benchmark, not '%.100s'", spelling);
-  else if (benchmark && target->key == KEY_PRECISION && names_find(precision_names, spelling) >= 0)
-    add_missing_precision(&message, benchmark, spelling);
+    text_format(&message, "an entry takes one benchmark, not '%.100s'", string);
+  else if (benchmark && target->key == KEY_PRECISION && names_find(precision_names, string) >= 0)
+    add_missing_precision(&message, benchmark, string);
   else
-    key_add_refusal(&message, field_key(input->known, target), spelling);
+    key_add_refusal(&message, field_key(input->known, target), string);
   node_fail(where, input->error, "%s", text_string(&message));
   text_free(&message);
   return false;
 }
 
-bool value_read(const reader *input, const field *target, const char *spelling, const node *where,
+bool value_read(const reader *input, const field *target, const char *string, const node *where,
                 axis_value *value) {
   *value = (axis_value){.where = where};
-  if (target->benchmark && read_offered(target->benchmark, target, spelling, value))
+  if (target->benchmark && read_offered(target->benchmark, target, string, value))
     return true;
   value->is_foreign = target->benchmark != NULL;
   if ((!target->benchmark || target->is_inherited) &&
-      read_for_any(input->known, target, spelling, value))
+      read_for_any(input->known, target, string, value))
     return true;
-  return refuse_value(input, target, spelling, where);
+  return refuse_value(input, target, string, where);
 }
 
 int value_compare(const axis_value *a, const axis_value *b) {
@@ -192,10 +192,10 @@ int value_compare(const axis_value *a, const axis_value *b) {
 
 void value_add_foreign(text *target, const field *owner, const axis_value *value) {
   if (owner->key == KEY_SIZES) {
-    text spelling = {0};
-    size_add(&spelling, value->numbers);
-    size_add_refusal(target, owner->benchmark, text_string(&spelling));
-    text_free(&spelling);
+    text string = {0};
+    size_add(&string, value->numbers);
+    size_add_refusal(target, owner->benchmark, text_string(&string));
+    text_free(&string);
   } else if (owner->key == KEY_PRECISION) {
     add_missing_precision(target, owner->benchmark, value->word);
   } else {

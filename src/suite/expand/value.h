@@ -11,7 +11,7 @@
 /* What every step of reading suites needs. */
 typedef struct {
   const registry *known;
-  forest *trees;
+  node_store *store;
   failure *error;
 } reader;
 
@@ -31,7 +31,7 @@ typedef struct {
 } axis_value;
 
 /* `where` gives errors their place. A variant's word belongs to the registry. */
-bool value_read(const reader *input, const field *target, const char *spelling, const node *where,
+bool value_read(const reader *input, const field *target, const char *string, const node *where,
                 axis_value *value);
 
 int value_compare(const axis_value *a, const axis_value *b);

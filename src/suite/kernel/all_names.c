@@ -20,7 +20,7 @@ static void add_names(cls_key **keys, arena *pool, const node *map) {
   }
 }
 
-void declared_notice(declared_names *names, arena *pool, const node *map) {
+void kernel_names_collect(kernel_names *names, arena *pool, const node *map) {
   if (!map || map->kind != NODE_MAP)
     return;
   const node *benchmark = map_find(map, entry_keys[KEY_BENCHMARK].key.name);
@@ -32,7 +32,8 @@ void declared_notice(declared_names *names, arena *pool, const node *map) {
     add_names(&names->keys[key - KEY_PARAMS], pool, map_find(map, entry_keys[key].key.name));
 }
 
-const registry *declared_registry(const declared_names *names, const registry *known, arena *pool) {
+const registry *registry_with_kernel_names(const kernel_names *names, const registry *known,
+                                           arena *pool) {
   if (!names->has_kernels)
     return known;
   registry *copy = arena_allocate(pool, 1, sizeof *copy);

@@ -9,12 +9,13 @@
 typedef struct {
   bool has_kernels;
   cls_key *keys[2]; /* under params, and under tuning */
-} declared_names;
+} kernel_names;
 
 /* Looks at an entry, or at some defaults. Mistakes are left for their proper reading. */
-void declared_notice(declared_names *names, arena *pool, const node *map);
+void kernel_names_collect(kernel_names *names, arena *pool, const node *map);
 
 /* `known`, or a copy in which `kernel` offers the names. */
-const registry *declared_registry(const declared_names *names, const registry *known, arena *pool);
+const registry *registry_with_kernel_names(const kernel_names *names, const registry *known,
+                                           arena *pool);
 
 #endif

@@ -14,7 +14,7 @@ static const custom_argument *find(const custom_kernel *kernel, const char *name
   return NULL;
 }
 
-const custom_argument *draft_find_argument(const draft *self, const node *name) {
+const custom_argument *spec_find_argument(const spec_reader *self, const node *name) {
   const custom_argument *found = find(self->kernel, name->text);
   const char *names[MAX_ARGUMENTS + 1] = {0};
   for (size_t at = 0, count = 0; !found && at < self->kernel->argument_count; at++)
@@ -26,7 +26,7 @@ const custom_argument *draft_find_argument(const draft *self, const node *name) 
 }
 
 /* As in OpenCL C: float, uint4, real2; or as a precision: fp32. */
-static bool read_type(const draft *self, const node *written, custom_argument *result) {
+static bool read_type(const spec_reader *self, const node *written, custom_argument *result) {
   const char *names[CLS_UINT64 + 2] = {"real"};
   for (cls_type type = CLS_FP16; type <= CLS_UINT64; type++)
     names[type] = type_name_in_kernels(type);
@@ -53,7 +53,7 @@ static bool read_type(const draft *self, const node *written, custom_argument *r
   return type >= 0 || node_fail_unknown(written, "type", written->text, names, self->error);
 }
 
-static bool read_role(const draft *self, const node *written, custom_argument *result) {
+static bool read_role(const spec_reader *self, const node *written, custom_argument *result) {
   static const cls_role roles[] = {CLS_INPUT,  CLS_CONSTANT, CLS_OUTPUT,
                                    CLS_IN_OUT, CLS_SCRATCH,  CLS_SCRATCH};
   cls_value role = {0};
@@ -67,7 +67,7 @@ static bool read_role(const draft *self, const node *written, custom_argument *r
   return true;
 }
 
-static bool read_scalar(draft *self, const node *written, const node *const *parts,
+static bool read_scalar(spec_reader *self, const node *written, const node *const *parts,
                         custom_argument *result) {
   result->kind = CLS_ARGUMENT_SCALAR;
   bool is_array = false;
@@ -78,10 +78,10 @@ static bool read_scalar(draft *self, const node *written, const node *const *par
                      "an argument needs a role and a count, or for a number only a value");
   if (result->lanes > 1)
     return node_fail(parts[ARGUMENT_TYPE], self->error, "pass a vector's lanes one by one");
-  return draft_formula(self, parts[ARGUMENT_VALUE], &result->value);
+  return spec_read_formula(self, parts[ARGUMENT_VALUE], &result->value);
 }
 
-static bool read_generator(draft *self, const node *const *parts, custom_argument *result) {
+static bool read_generator(spec_reader *self, const node *const *parts, custom_argument *result) {
   const node *range = parts[ARGUMENT_RANGE], *fill = parts[ARGUMENT_FILL];
   if ((range || fill) && !role_is_generated(result->role))
     return node_fail(range ? range : fill, self->error,
@@ -89,9 +89,9 @@ static bool read_generator(draft *self, const node *const *parts, custom_argumen
   if (range && (fill || node_length(range) != 2))
     return node_fail(range, self->error, "give either range: [LOW, HIGH] or fill: VALUE");
   self->knows_index = true;
-  bool fine = draft_formula(self, fill, &result->value);
+  bool fine = spec_read_formula(self, fill, &result->value);
   self->knows_index = false;
-  return fine && draft_formulas(self, range, "range", &result->range);
+  return fine && spec_read_formulas(self, range, "range", &result->range);
 }
 
 /* Under inputs and expected, names match in any letter case. */
@@ -106,7 +106,7 @@ static bool would_share_a_file(const custom_kernel *kernel, const custom_argumen
   return false;
 }
 
-static bool read_array(draft *self, const node *written, const node *const *parts,
+static bool read_array(spec_reader *self, const node *written, const node *const *parts,
                        custom_argument *result) {
   const node *count = parts[ARGUMENT_COUNT], *shape = parts[ARGUMENT_SHAPE];
   if (!read_role(self, parts[ARGUMENT_ROLE], result))
@@ -121,11 +121,12 @@ static bool read_array(draft *self, const node *written, const node *const *part
   if (result->kind == CLS_ARGUMENT_BUFFER && would_share_a_file(self->kernel, result))
     return node_fail(parts[ARGUMENT_NAME], self->error,
                      "two inputs, or two outputs, must differ in more than letter case");
-  return draft_formulas(self, count ? count : shape, count ? "count" : "shape", &result->shape) &&
+  return spec_read_formulas(self, count ? count : shape, count ? "count" : "shape",
+                            &result->shape) &&
          read_generator(self, parts, result);
 }
 
-static bool read_argument(draft *self, const node *written, custom_argument *result) {
+static bool read_argument(spec_reader *self, const node *written, custom_argument *result) {
   const node *parts[ARGUMENT_KEY_COUNT];
   if (!node_expect(written, NODE_MAP, "an item of args", self->error) ||
       !map_bind_keys(written, "argument key", argument_keys, parts, self->error))
@@ -142,7 +143,7 @@ static bool read_argument(draft *self, const node *written, custom_argument *res
          (parts[ARGUMENT_ROLE] ? read_array : read_scalar)(self, written, parts, result);
 }
 
-const custom_argument *draft_argument(draft *self, const node *written) {
+const custom_argument *spec_read_argument(spec_reader *self, const node *written) {
   custom_kernel *kernel = self->kernel;
   if (kernel->argument_count == MAX_ARGUMENTS) {
     node_fail(written, self->error, "past the limit of %d arguments", MAX_ARGUMENTS);

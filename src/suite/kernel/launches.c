@@ -11,19 +11,19 @@ typedef struct {
   const node *where, *parts[LAUNCH_KEY_COUNT];
 } level;
 
-static bool read_launch_arguments(draft *self, const node *list, bool is_reference,
+static bool read_launch_arguments(spec_reader *self, const node *list, bool is_reference,
                                   custom_launch *result) {
   size_t count = node_length(list ? list : self->written[KEY_ARGS]);
   if (count > MAX_ARGUMENTS)
     return node_fail(list, self->error, "past the limit of %d arguments", MAX_ARGUMENTS);
-  if (!forest_count(self->input->trees, count, self->written[KEY_BENCHMARK], self->error))
+  if (!node_store_count(self->input->store, count, self->written[KEY_BENCHMARK], self->error))
     return false;
   result->arguments = arena_allocate(self->pool, count, sizeof(const custom_argument *));
   for (size_t at = 0; at < count; at++) {
     const node *item = list ? node_item(list, at) : NULL;
     const custom_argument *argument = !item                       ? self->kernel->arguments[at]
-                                      : item->kind == NODE_SCALAR ? draft_find_argument(self, item)
-                                                                  : draft_argument(self, item);
+                                      : item->kind == NODE_SCALAR ? spec_find_argument(self, item)
+                                                                  : spec_read_argument(self, item);
     if (!argument)
       return false;
     /* A plain kernel has no use for the workspace of the one that it checks. */
@@ -33,15 +33,16 @@ static bool read_launch_arguments(draft *self, const node *list, bool is_referen
   return true;
 }
 
-static bool read_launch(draft *self, const level *given, bool is_reference, custom_launch *result) {
+static bool read_launch(spec_reader *self, const level *given, bool is_reference,
+                        custom_launch *result) {
   const node *const *parts = given->parts;
   if (!parts[LAUNCH_ENTRY])
     return node_fail(given->where, self->error, "this needs 'entry: NAME', the kernel's function");
   if (!parts[LAUNCH_GLOBAL])
     return node_fail(given->where, self->error, "this needs 'global', the number of work-items");
   if (!node_expect_identifier(parts[LAUNCH_ENTRY], "entry", self->error) ||
-      !draft_formulas(self, parts[LAUNCH_GLOBAL], "global", &result->global) ||
-      !draft_formulas(self, parts[LAUNCH_LOCAL], "local", &result->local))
+      !spec_read_formulas(self, parts[LAUNCH_GLOBAL], "global", &result->global) ||
+      !spec_read_formulas(self, parts[LAUNCH_LOCAL], "local", &result->local))
     return false;
   if (parts[LAUNCH_LOCAL] && result->local.count != result->global.count)
     return node_fail(parts[LAUNCH_LOCAL], self->error,
@@ -52,7 +53,7 @@ static bool read_launch(draft *self, const level *given, bool is_reference, cust
 }
 
 /* Groups fit one range only, so `local` is inherited only along with `global`. */
-static bool read_level(const draft *self, const node *written, const cls_key *keys,
+static bool read_level(const spec_reader *self, const node *written, const cls_key *keys,
                        const level *outer, level *result) {
   *result = (level){written, {0}};
   if (written->kind == NODE_SCALAR)
@@ -70,7 +71,7 @@ static bool read_level(const draft *self, const node *written, const cls_key *ke
   return true;
 }
 
-static bool read_program(draft *self, const level *given, bool is_reference,
+static bool read_program(spec_reader *self, const level *given, bool is_reference,
                          custom_program *result) {
   const node *list = given->parts[LAUNCH_LAUNCHES], *source = given->parts[LAUNCH_SOURCE];
   if (!source)
@@ -96,7 +97,7 @@ static bool read_program(draft *self, const level *given, bool is_reference,
   return true;
 }
 
-bool draft_programs(draft *self, const node *where) {
+bool spec_read_programs(spec_reader *self, const node *where) {
   const node *const *written = self->written, *reference = written[KEY_REFERENCE];
   level timed = {where,
                  {[LAUNCH_ENTRY] = written[KEY_ENTRY],

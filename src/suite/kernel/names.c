@@ -20,7 +20,7 @@ bool node_expect_identifier(const node *written, const char *what, failure *erro
           node_fail(written, error, "%s takes a name as in C, not '%.100s'", what, written->text));
 }
 
-static cls_key *table_of(const draft *self, entry_key key) {
+static cls_key *table_of(const spec_reader *self, entry_key key) {
   return key == KEY_PARAMS ? self->kernel->params : self->kernel->knobs;
 }
 
@@ -41,13 +41,13 @@ static void widen(cls_key *key, string_list *words, const node *values) {
 }
 
 /* Returns the name's position among the values of formulas, or -1. */
-static int declare(draft *self, entry_key key, const node *name) {
+static int declare(spec_reader *self, entry_key key, const node *name) {
   cls_key *table = table_of(self, key);
   int at = keys_find(table, name->text), first = key == KEY_PARAMS ? NAME_PARAMS : NAME_KNOBS;
   if (at >= 0)
     return first + at;
   at = (int)keys_count(table);
-  const layer *source = layer_find(self->top, key, name->text);
+  const key_source *source = key_source_find(self->top, key, name->text);
   if (!source)
     node_fail(name, self->error, "'%.100s' needs a value", name->text);
   else if (at == CLS_MAX_KEYS)
@@ -57,14 +57,14 @@ static int declare(draft *self, entry_key key, const node *name) {
   if (!source || self->error->failed ||
       !node_expect_identifier(name, entry_keys[key].key.name, self->error))
     return -1;
-  const char *spellings[MOST_WORDS + 1] = {0};
-  string_list words = {spellings, 0};
+  const char *strings[MOST_WORDS + 1] = {0};
+  string_list words = {strings, 0};
   table[at] = (cls_key){name->text, .kind = CLS_INTEGER, .minimum = -0x1p53, .maximum = 0x1p53};
-  for (; source; source = layer_find(source->below, key, name->text))
+  for (; source; source = key_source_find(source->below, key, name->text))
     widen(&table[at], &words, map_find(source->written[key], name->text));
   if (words.count)
-    table[at].words = memcpy(arena_allocate(self->pool, words.count + 1, sizeof *spellings),
-                             spellings, words.count * sizeof *spellings);
+    table[at].words = memcpy(arena_allocate(self->pool, words.count + 1, sizeof *strings), strings,
+                             words.count * sizeof *strings);
   return first + at;
 }
 
@@ -79,9 +79,10 @@ static size_t rank_of_first(const node *sizes) {
 }
 
 /* Defaults that name the source are as much this kernel's as its entry is. */
-bool draft_declare_names(draft *self) {
+bool spec_declare_names(spec_reader *self) {
   self->written_rank = rank_of_first(self->written[KEY_SIZES]);
-  const layer *sources[] = {layer_own(self->top), layer_find(self->top, KEY_SOURCE, NULL)};
+  const key_source *sources[] = {key_source_of_entry(self->top),
+                                 key_source_find(self->top, KEY_SOURCE, NULL)};
   for (size_t at = 0; at < CLS_LENGTH(sources) && sources[at]; at++) {
     for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
       const node *map = sources[at]->written[key];
@@ -93,7 +94,7 @@ bool draft_declare_names(draft *self) {
   return true;
 }
 
-static int find_declared(const draft *self, const char *name, bool exactly) {
+static int find_name(const spec_reader *self, const char *name, bool exactly) {
   for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
     int at = keys_find(table_of(self, key), name);
     if (at >= 0 && (!exactly || strcmp(table_of(self, key)[at].name, name) == 0))
@@ -102,9 +103,9 @@ static int find_declared(const draft *self, const char *name, bool exactly) {
   return -1;
 }
 
-static int declare_inherited(draft *self, const char *name) {
+static int declare_inherited(spec_reader *self, const char *name) {
   for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
-    const layer *source = layer_find(self->top, key, name);
+    const key_source *source = key_source_find(self->top, key, name);
     const node *map = source ? source->written[key] : NULL;
     for (size_t pair = 0; map && pair < map->count; pair++)
       if (strcasecmp(map_key(map, pair)->text, name) == 0)
@@ -113,7 +114,7 @@ static int declare_inherited(draft *self, const char *name) {
   return -1;
 }
 
-static void refuse_name(const draft *self, const char *name, failure *error) {
+static void refuse_name(const spec_reader *self, const char *name, failure *error) {
   const char *names[NAME_COUNT + 1] = {0};
   size_t count = 0;
   for (size_t at = 0; size_names[at]; at++)
@@ -131,14 +132,14 @@ static void refuse_name(const draft *self, const char *name, failure *error) {
 /* The entry's own names come first. An inherited one, such as the k of conv2d, gives way to an
    extent that the size has. */
 static int resolve(void *context, const char *name, failure *error) {
-  draft *self = context;
-  int extent = names_find(size_names, name), position = find_declared(self, name, true);
+  spec_reader *self = context;
+  int extent = names_find(size_names, name), position = find_name(self, name, true);
   size_t rank = extent < 0 ? 0 : name_ranks[extent];
   bool is_index = extent >= 0 && !rank && self->knows_index;
   if (position < 0 && (is_index || rank == 1 || (rank && rank == self->written_rank)))
     position = NAME_N + extent;
   if (position < 0)
-    position = find_declared(self, name, false);
+    position = find_name(self, name, false);
   if (position < 0)
     position = declare_inherited(self, name);
   if (position < 0 && rank && self->written_rank <= 1)
@@ -154,33 +155,34 @@ static int resolve(void *context, const char *name, failure *error) {
   return error->failed ? -1 : position;
 }
 
-bool draft_formula(draft *self, const node *written, formula *result) {
+bool spec_read_formula(spec_reader *self, const node *written, formula *result) {
   if (!written)
     return true;
   if (!node_expect(written, NODE_SCALAR, "an expression", self->error))
     return false;
   failure cause = {0};
   self->formula_being_read = written;
-  *result = (formula){.place = node_place(self->pool, written), .spelling = written->text};
+  *result = (formula){.place = node_place(self->pool, written), .string = written->text};
   return (expression_parse(written->text, resolve, self, self->pool, &result->parsed, &cause) ||
           node_fail(written, self->error, "'%.200s': %s", written->text, cause.message)) &&
-         forest_count(self->input->trees, result->parsed.count, written, self->error);
+         node_store_count(self->input->store, result->parsed.count, written, self->error);
 }
 
-bool draft_formulas(draft *self, const node *written, const char *what, formula_list *result) {
+bool spec_read_formulas(spec_reader *self, const node *written, const char *what,
+                        formula_list *result) {
   result->count = node_length(written);
   if (written && (result->count == 0 || result->count > MAX_EXTENTS))
     return node_fail(written, self->error, "%s takes one to three expressions", what);
   for (size_t at = 0; at < result->count; at++)
-    if (!draft_formula(self, node_item(written, at), &result->items[at]))
+    if (!spec_read_formula(self, node_item(written, at), &result->items[at]))
       return false;
   return true;
 }
 
-bool draft_size_kind(draft *self) {
+bool spec_find_size_kind(spec_reader *self) {
   static const cls_size_kind kinds[] = {CLS_SIZE_NONE, CLS_SIZE_COUNT, CLS_SIZE_IMAGE,
                                         CLS_SIZE_PRODUCT};
-  bool is_given = self->written_rank && layer_own(self->top)->written[KEY_SIZES];
+  bool is_given = self->written_rank && key_source_of_entry(self->top)->written[KEY_SIZES];
   size_t rank = is_given || self->uses[NAME_N] ? (size_t)cls_max(1, self->written_rank) : 0;
   for (size_t name = NAME_H; name <= NAME_K; name++) {
     size_t needed = name_ranks[name - NAME_N];
@@ -192,7 +194,7 @@ bool draft_size_kind(draft *self) {
   self->kernel->benchmark.size_kind = kinds[rank];
   for (size_t at = 0; rank && size_names[at]; at++)
     if ((at == 0 || name_ranks[at] == rank) && self->written[KEY_SIZES] &&
-        find_declared(self, size_names[at], true) >= 0)
+        find_name(self, size_names[at], true) >= 0)
       return node_fail(self->written[KEY_SIZES], self->error,
                        "the size gives %s its value, so no parameter or knob can have that name",
                        size_names[at]);

@@ -71,23 +71,23 @@ static bool is_built_in(const char *name) {
 }
 
 /* Beside the including file, or else beside one that led to it. */
-static const char *find_include(forest *trees, const source_file *file, const char *name) {
+static const char *find_include(node_store *store, const source_file *file, const char *name) {
   for (struct stat status; file; file = file->includer)
-    if (stat(forest_path(trees, file->path, name), &status) == 0)
-      return forest_file(trees, file->path, name);
+    if (stat(node_store_path(store, file->path, name), &status) == 0)
+      return node_store_file(store, file->path, name);
   return NULL;
 }
 
 /* Returns whether it took the line's place. */
 static bool include(expander *self, const source_file *file, const char *rest) {
-  forest *trees = self->input->trees;
+  node_store *store = self->input->store;
   const char *quoted = after(rest, "\""), *start = quoted ? quoted : after(rest, "<");
   if (!start)
     return false;
-  const char *name = arena_format(&trees->pool, "%.*s", (int)strcspn(start, "\">\n"), start);
+  const char *name = arena_format(&store->pool, "%.*s", (int)strcspn(start, "\">\n"), start);
   node where = {file->path, .line = (uint32_t)file->line, .column = 1};
-  source_file inner = {file, find_include(trees, file, name), name, .depth = file->depth + 1};
-  if (!forest_count(trees, INCLUDE_COST, &where, self->input->error))
+  source_file inner = {file, find_include(store, file, name), name, .depth = file->depth + 1};
+  if (!node_store_count(store, INCLUDE_COST, &where, self->input->error))
     return false;
   if (inner.path)
     return add_file(self, &inner, &where);
@@ -122,16 +122,16 @@ static void add_line(expander *self, source_file *file, const char *line, size_t
 
 static bool read_file(const expander *self, const source_file *file, const node *where,
                       text *contents) {
-  forest *trees = self->input->trees;
+  node_store *store = self->input->store;
   failure *error = self->input->error;
   if (file->depth > MAX_INCLUDE_DEPTH)
     return node_fail(where, error, "includes nest past the limit of %d levels", MAX_INCLUDE_DEPTH);
-  if (!file_read(file->path, MAX_SOURCE_BYTES - trees->source_bytes, contents))
+  if (!file_read(file->path, MAX_SOURCE_BYTES - store->source_bytes, contents))
     return errno == EFBIG
                ? node_fail(where, error, "the kernels' sources are past the limit of %d MiB",
                            MAX_SOURCE_BYTES >> 20)
                : node_fail(where, error, "cannot read %.700s: %s", file->path, strerror(errno));
-  trees->source_bytes += contents->length;
+  store->source_bytes += contents->length;
   return strlen(text_string(contents)) == contents->length ||
          node_fail(where, error, "%.700s is no plain text; save it as UTF-8", file->path);
 }
@@ -161,10 +161,10 @@ const char *source_read(const reader *input, const node *named, bool has_search_
   if (!node_expect(named, NODE_SCALAR, "source", input->error))
     return NULL;
   expander self = {input, has_search_path, {0}};
-  source_file file = {.path = forest_file(input->trees, node_file(named), named->text),
+  source_file file = {.path = node_store_file(input->store, node_file(named), named->text),
                       .name = path_name(named->text)};
   const char *whole = add_file(&self, &file, named)
-                          ? arena_copy(&input->trees->pool, text_string(&self.whole))
+                          ? arena_copy(&input->store->pool, text_string(&self.whole))
                           : NULL;
   text_free(&self.whole);
   return whole;

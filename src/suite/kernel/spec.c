@@ -7,18 +7,18 @@
 #include "suite/limits.h"
 #include "suite/write.h"
 
-static bool read_arguments(draft *self) {
+static bool read_arguments(spec_reader *self) {
   const node *list = self->written[KEY_ARGS];
   /* Launches may add arguments of their own, but the first ones are the default for each. */
   self->kernel->arguments =
       arena_allocate(self->pool, MAX_ARGUMENTS, sizeof(const custom_argument *));
   for (size_t at = 0; at < node_length(list); at++)
-    if (!draft_argument(self, node_item(list, at)))
+    if (!spec_read_argument(self, node_item(list, at)))
       return false;
   return true;
 }
 
-static bool read_work(draft *self) {
+static bool read_work(spec_reader *self) {
   const node *written = self->written[KEY_WORK], *parts[WORK_COUNT] = {0};
   if (written && !(node_expect(written, NODE_MAP, "work", self->error) &&
                    map_bind_keys(written, "work key", work_keys, parts, self->error)))
@@ -27,15 +27,15 @@ static bool read_work(draft *self) {
     return node_fail(parts[WORK_OPS], self->error, "flops and ops are one key");
   const node *operations = parts[WORK_FLOPS] ? parts[WORK_FLOPS] : parts[WORK_OPS];
   self->kernel->benchmark.unit = operations ? CLS_UNIT_OPERATIONS : CLS_UNIT_BYTES;
-  return draft_formula(self, operations, &self->kernel->operations) &&
-         draft_formula(self, parts[WORK_BYTES], &self->kernel->bytes);
+  return spec_read_formula(self, operations, &self->kernel->operations) &&
+         spec_read_formula(self, parts[WORK_BYTES], &self->kernel->bytes);
 }
 
 static bool is_checked(const custom_argument *argument) {
   return argument->kind == CLS_ARGUMENT_BUFFER && role_is_checked(argument->role);
 }
 
-static bool read_expected(draft *self) {
+static bool read_expected(spec_reader *self) {
   custom_kernel *kernel = self->kernel;
   if (!arrays_read(self->input, self->top, KEY_EXPECTED, &kernel->expected))
     return false;
@@ -48,7 +48,7 @@ static bool read_expected(draft *self) {
 }
 
 /* No figure is reported unverified, unless the entry says so in as many words. */
-static bool check_coverage(const draft *self, const node *where) {
+static bool check_coverage(const spec_reader *self, const node *where) {
   const custom_kernel *kernel = self->kernel;
   bool is_waived = self->written[KEY_REFERENCE] && !kernel->reference.launch_count;
   if (is_waived && !kernel->expected.count)
@@ -103,25 +103,24 @@ static const char *usual_name(arena *pool, const custom_program *program) {
   return name;
 }
 
-static uint64_t digest_of(const definition *result) {
+static uint64_t digest_of(const kernel_spec *result) {
   static const entry_key keys[] = {KEY_ENTRY, KEY_ARGS,     KEY_GLOBAL,
                                    KEY_LOCAL, KEY_LAUNCHES, KEY_WORK};
-  text spelling = {0};
+  text string = {0};
   for (size_t at = 0; at < CLS_LENGTH(keys); at++) {
     if (result->written[keys[at]])
-      suite_add_node(&spelling, result->written[keys[at]]);
-    text_add(&spelling, "\n");
+      suite_add_node(&string, result->written[keys[at]]);
+    text_add(&string, "\n");
   }
-  uint64_t digest =
-      hash_string(hash_string(0, result->kernel.timed.source), text_string(&spelling));
-  text_free(&spelling);
+  uint64_t digest = hash_string(hash_string(0, result->kernel.timed.source), text_string(&string));
+  text_free(&string);
   return digest;
 }
 
 /* The name leaves the source's text out, so that diff compares a kernel before and after an edit.
    Different kernels of one run that share a name and a label are numbered. */
-static bool set_name(const draft *self, definition *result, const node *where) {
-  const node *own = layer_own(self->top)->written[KEY_VARIANT];
+static bool set_name(const spec_reader *self, kernel_spec *result, const node *where) {
+  const node *own = key_source_of_entry(self->top)->written[KEY_VARIANT];
   if (own &&
       !node_expect(own, NODE_SCALAR, "the variant of a kernel is its name, and", self->error))
     return false;
@@ -130,7 +129,7 @@ static bool set_name(const draft *self, definition *result, const node *where) {
   result->name_hash = hash_string(hash_string(0, name), self->written[KEY_LABEL]->text);
   result->digest = digest_of(result);
   unsigned highest = 0, count = 0;
-  for (const definition *other = result->earlier; other; other = other->earlier, count++) {
+  for (const kernel_spec *other = result->earlier; other; other = other->earlier, count++) {
     if (other->name_hash != result->name_hash)
       continue;
     highest = other->number > highest ? other->number : highest;
@@ -143,14 +142,14 @@ static bool set_name(const draft *self, definition *result, const node *where) {
          node_fail(where, self->error, "past the limit of %d kernel entries", MAX_KERNELS);
 }
 
-const definition *definition_read(const reader *input, const node *where, const layer *top,
-                                  const definition *earlier) {
-  arena *pool = &input->trees->pool;
-  definition *result = arena_allocate(pool, 1, sizeof *result);
+const kernel_spec *kernel_spec_read(const reader *input, const node *where, const key_source *top,
+                                    const kernel_spec *earlier) {
+  arena *pool = &input->store->pool;
+  kernel_spec *result = arena_allocate(pool, 1, sizeof *result);
   custom_kernel *kernel = &result->kernel;
   result->earlier = earlier;
   for (entry_key key = 0; key < KEY_COUNT; key++) {
-    const layer *source = layer_find(top, key, NULL);
+    const key_source *source = key_source_find(top, key, NULL);
     result->written[key] = source ? source->written[key] : NULL;
   }
   kernel->benchmark = kernel_benchmark;
@@ -158,9 +157,9 @@ const definition *definition_read(const reader *input, const node *where, const 
   kernel->benchmark.knobs = kernel->knobs;
   kernel->benchmark.variants = kernel->variants;
   kernel->variants[0] = kernel_benchmark.variants[0];
-  draft self = {input, pool, input->error, top, result->written, .kernel = kernel};
-  if (!draft_declare_names(&self) || !read_arguments(&self) || !draft_programs(&self, where) ||
-      !read_work(&self) || !draft_size_kind(&self) || !read_expected(&self) ||
+  spec_reader self = {input, pool, input->error, top, result->written, .kernel = kernel};
+  if (!spec_declare_names(&self) || !read_arguments(&self) || !spec_read_programs(&self, where) ||
+      !read_work(&self) || !spec_find_size_kind(&self) || !read_expected(&self) ||
       !check_coverage(&self, where) || !set_name(&self, result, where))
     return NULL;
   set_precisions(kernel);

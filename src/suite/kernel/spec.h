@@ -5,22 +5,22 @@
 #include "custom/kernel.h"
 #include "suite/expand/key_source.h"
 
-typedef struct definition {
+typedef struct kernel_spec {
   custom_kernel kernel; /* first, so that a case leads to the rest */
   const node *written[KEY_COUNT];
   bool needs_size; /* some formula names it */
   /* What tells kernels apart that would otherwise fill the same Case columns. */
-  const struct definition *earlier;
+  const struct kernel_spec *earlier;
   uint64_t name_hash, digest;
   unsigned number;
-} definition;
+} kernel_spec;
 
-static inline const definition *definition_of(const cls_benchmark *benchmark) {
-  return (const definition *)benchmark;
+static inline const kernel_spec *kernel_spec_of(const cls_benchmark *benchmark) {
+  return (const kernel_spec *)benchmark;
 }
 
 /* `earlier` is the last one that was read, or NULL. Returns NULL on failure. */
-const definition *definition_read(const reader *input, const node *where, const layer *top,
-                                  const definition *earlier);
+const kernel_spec *kernel_spec_read(const reader *input, const node *where, const key_source *top,
+                                    const kernel_spec *earlier);
 
 #endif

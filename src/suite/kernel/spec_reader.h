@@ -8,39 +8,40 @@ typedef struct {
   const reader *input;
   arena *pool;
   failure *error;
-  const layer *top;
+  const key_source *top;
   const node *const *written; /* for each entry key, from whichever layer sets it */
   custom_kernel *kernel;
   size_t written_rank;          /* of the first size; 0 with none */
   const node *uses[NAME_COUNT]; /* a formula that names each value, or NULL */
   const node *formula_being_read;
   bool knows_index;
-} draft;
+} spec_reader;
 
 /* draft_names.c */
 
 /* Declares the parameters and knobs that the entry lists. */
-bool draft_declare_names(draft *self);
+bool spec_declare_names(spec_reader *self);
 
 /* An inherited name is declared once a formula uses it. With NULL, the result stays empty. */
-bool draft_formula(draft *self, const node *written, formula *result);
-bool draft_formulas(draft *self, const node *written, const char *what, formula_list *result);
+bool spec_read_formula(spec_reader *self, const node *written, formula *result);
+bool spec_read_formulas(spec_reader *self, const node *written, const char *what,
+                        formula_list *result);
 
 /* Once all formulas are read: whether the size is n, HxW, MxNxK or absent. */
-bool draft_size_kind(draft *self);
+bool spec_find_size_kind(spec_reader *self);
 
 bool node_expect_identifier(const node *written, const char *what, failure *error);
 
 /* draft_arguments.c */
 
 /* Adds an argument to the kernel's; NULL on failure. */
-const custom_argument *draft_argument(draft *self, const node *written);
+const custom_argument *spec_read_argument(spec_reader *self, const node *written);
 
-const custom_argument *draft_find_argument(const draft *self, const node *name);
+const custom_argument *spec_find_argument(const spec_reader *self, const node *name);
 
 /* draft_launches.c */
 
 /* Reads the timed launches and the reference's, with their sources. */
-bool draft_programs(draft *self, const node *where);
+bool spec_read_programs(spec_reader *self, const node *where);
 
 #endif

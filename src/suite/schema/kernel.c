@@ -21,11 +21,11 @@ static void add_table(json *out, const char *name, const cls_key *keys, const ch
 }
 
 /* A list whose items are each a name, or else an object of the definition. */
-static void add_list(json *out, const char *name, const char *definition) {
+static void add_list(json *out, const char *name, const char *kernel_spec) {
   json_format(out, name,
               "{\"type\": \"array\", \"items\": {\"if\": {\"type\": \"object\"}, \"then\": "
               "{\"$ref\": \"#/definitions/%s\"}, \"else\": {\"$ref\": \"#/definitions/text\"}}}",
-              definition);
+              kernel_spec);
 }
 
 void schema_add_kernel_definitions(json *out) {

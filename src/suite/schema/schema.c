@@ -13,7 +13,7 @@ typedef struct {
   json *out;
   const registry *known;
   const cls_benchmark *benchmark;
-  const char *definition;
+  const char *kernel_spec;
 } part;
 
 static void add_offered(const part *here, entry_key key) {
@@ -42,7 +42,7 @@ static void add_axis(const part *here, entry_key key) {
     schema_add_words(here->out, entry_keys[key].key.words);
   if (key == KEY_MEMORY)
     schema_add_words(here->out, CLS_WORDS("all"));
-  schema_add_list(here->out, here->definition, entry_keys[key].key.name);
+  schema_add_list(here->out, here->kernel_spec, entry_keys[key].key.name);
 }
 
 static void add_named_axes(const part *here, entry_key key) {
@@ -52,7 +52,7 @@ static void add_named_axes(const part *here, entry_key key) {
   }
   schema_begin_closed(here->out, NULL);
   text path = {0}, help = {0};
-  text_format(&path, "%s/properties/%s/anyOf/1", here->definition, entry_keys[key].key.name);
+  text_format(&path, "%s/properties/%s/anyOf/1", here->kernel_spec, entry_keys[key].key.name);
   const cls_key *keys = named_keys(here->benchmark, key);
   for (const cls_key *each = keys; each && each->name; each++) {
     text_clear(&help);
@@ -81,11 +81,11 @@ static void add_bounds(json *out) {
   json_end(out, 1);
 }
 
-static void add_one_or_many(json *out, const char *definition) {
-  schema_add_reference(out, NULL, definition);
+static void add_one_or_many(json *out, const char *kernel_spec) {
+  schema_add_reference(out, NULL, kernel_spec);
   json_object(out, NULL);
   json_string(out, "type", "array");
-  schema_add_reference(out, "items", definition);
+  schema_add_reference(out, "items", kernel_spec);
   json_end(out, 1);
 }
 
@@ -106,7 +106,7 @@ static void add_key(const part *here, entry_key key) {
     add_named_axes(here, key);
   else if (form == FORM_TEXT)
     schema_add_reference(here->out, NULL, "text");
-  else if (form == FORM_FILES || form == FORM_DEFINITION)
+  else if (form == FORM_FILES || form == FORM_KERNEL_SPEC)
     schema_add_kernel_key(here->out, key);
   else if (form == FORM_EXCLUDE)
     add_one_or_many(here->out, "exclusion");
@@ -119,7 +119,7 @@ static void add_key(const part *here, entry_key key) {
   json_end(here->out, 2);
   if (key == KEY_SIZES)
     json_format(here->out, key_column_name(key), "{\"$ref\": \"#/definitions/%s/properties/%s\"}",
-                here->definition, facts->name);
+                here->kernel_spec, facts->name);
 }
 
 static void add_exclusion(json *out, const registry *known) {
@@ -139,9 +139,9 @@ static void add_exclusion(json *out, const registry *known) {
 }
 
 static void add_benchmark(json *out, const registry *known, const cls_benchmark *benchmark) {
-  text definition = {0};
-  text_format(&definition, "benchmarks/definitions/%s/then", benchmark->name);
-  part here = {out, known, benchmark, text_string(&definition)};
+  text kernel_spec = {0};
+  text_format(&kernel_spec, "benchmarks/definitions/%s/then", benchmark->name);
+  part here = {out, known, benchmark, text_string(&kernel_spec)};
   json_object(out, benchmark->name);
   json_string(out, "description", benchmark->summary);
   json_object(out, "if");
@@ -161,7 +161,7 @@ static void add_benchmark(json *out, const registry *known, const cls_benchmark 
     json_end(out, 1);
   }
   json_end(out, 3);
-  text_free(&definition);
+  text_free(&kernel_spec);
 }
 
 static void add_entry_definitions(json *out, const registry *known) {
@@ -191,14 +191,14 @@ static void add_entry_definitions(json *out, const registry *known) {
 
 /* With anyOf here, validators would blame the whole list for one wrong key. */
 static void add_top_key(json *out, top_key key) {
-  const char *definition = key == TOP_BENCHMARKS ? "entry" : key == TOP_DEFAULTS ? "keys" : "text";
+  const char *kernel_spec = key == TOP_BENCHMARKS ? "entry" : key == TOP_DEFAULTS ? "keys" : "text";
   bool takes_list = key == TOP_BENCHMARKS || key == TOP_DEVICE || key == TOP_INCLUDE;
   json_object(out, top_keys[key].name);
   json_string(out, "description", top_keys[key].help);
   json_format(out, "if", "{\"type\": \"%s\"}", takes_list ? "array" : "null");
   if (takes_list)
-    json_format(out, "then", "{\"items\": {\"$ref\": \"#/definitions/%s\"}}", definition);
-  schema_add_reference(out, "else", definition);
+    json_format(out, "then", "{\"items\": {\"$ref\": \"#/definitions/%s\"}}", kernel_spec);
+  schema_add_reference(out, "else", kernel_spec);
   json_end(out, 1);
 }
 

@@ -9,7 +9,7 @@
 /* Adds the definitions that the forms below refer to. */
 void schema_add_definitions(json *out);
 
-void schema_add_reference(json *out, const char *name, const char *definition);
+void schema_add_reference(json *out, const char *name, const char *kernel_spec);
 
 /* Adds a schema for the words in any letter case. */
 void schema_add_any_case(json *out, const char *name, const char *const *words);
@@ -28,6 +28,6 @@ void schema_add_value(json *out, const cls_key *key);
 void schema_add_size(json *out, cls_size_kind kind);
 
 /* The form of a flat list of the other forms. They are those of definition/properties/name. */
-void schema_add_list(json *out, const char *definition, const char *name);
+void schema_add_list(json *out, const char *kernel_spec, const char *name);
 
 #endif

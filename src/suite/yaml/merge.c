@@ -65,13 +65,13 @@ static bool hide_repeats(node *items, size_t pairs, failure *error) {
   return fine;
 }
 
-bool map_settle(forest *trees, node *map, const node *written, failure *error) {
+bool map_resolve(node_store *store, node *map, const node *written, failure *error) {
   const node *merged = NULL;
   size_t extra = 0;
   map->items = written;
-  if (!find_merged(map, &merged, &extra, error) || !forest_count(trees, extra, map, error))
+  if (!find_merged(map, &merged, &extra, error) || !node_store_count(store, extra, map, error))
     return false;
-  node *items = arena_allocate(&trees->pool, 2 * (map->count + extra), sizeof *items);
+  node *items = arena_allocate(&store->pool, 2 * (map->count + extra), sizeof *items);
   node *end = copy_pairs(items, map, false);
   for (size_t at = 0; at < node_length(merged); at++)
     end = copy_pairs(end, node_item(merged, at), true);

@@ -6,6 +6,6 @@
 
 /* Gives `map` the written pairs, then those that << brings in and no earlier key hides. Refuses a
    repeated key. `written` holds map->count keys and values, by turns. */
-bool map_settle(forest *trees, node *map, const node *written, failure *error);
+bool map_resolve(node_store *store, node *map, const node *written, failure *error);
 
 #endif

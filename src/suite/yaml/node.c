@@ -47,9 +47,9 @@ bool node_expect(const node *given, node_kind kind, const char *what, failure *e
   return node_fail(given, error, "%s takes %s, not %s", what, kinds[kind], kinds[given->kind]);
 }
 
-const node *node_scalar(arena *pool, const char *source, const char *spelling) {
+const node *node_scalar(arena *pool, const char *source, const char *string) {
   node *scalar = arena_allocate(pool, 1, sizeof *scalar);
-  *scalar = (node){source, .text = spelling, .kind = NODE_SCALAR};
+  *scalar = (node){source, .text = string, .kind = NODE_SCALAR};
   return scalar;
 }
 
@@ -100,14 +100,14 @@ const node *node_item(const node *list, size_t at) {
   return list->kind == NODE_LIST ? &list->items[at] : list;
 }
 
-const char *forest_path(forest *trees, const char *beside, const char *name) {
+const char *node_store_path(node_store *store, const char *beside, const char *name) {
   const char *slash = strrchr(beside, '/');
   int folder_length = slash ? (int)(slash + 1 - beside) : 0;
-  return name[0] == '/' ? arena_format(&trees->pool, "%s%s", trees->root ? trees->root : "", name)
-                        : arena_format(&trees->pool, "%.*s%s", folder_length, beside, name);
+  return name[0] == '/' ? arena_format(&store->pool, "%s%s", store->root ? store->root : "", name)
+                        : arena_format(&store->pool, "%.*s%s", folder_length, beside, name);
 }
 
-const char *forest_file(forest *trees, const char *beside, const char *name) {
-  const char *path = forest_path(trees, beside, name);
-  return *APPEND(trees->files.items, trees->files.count) = path;
+const char *node_store_file(node_store *store, const char *beside, const char *name) {
+  const char *path = node_store_path(store, beside, name);
+  return *APPEND(store->files.items, store->files.count) = path;
 }

@@ -24,7 +24,7 @@ typedef struct anchor {
 } anchor;
 
 typedef struct {
-  forest *trees;
+  node_store *store;
   node origin;
   const text *yaml;
   failure *error;
@@ -36,11 +36,11 @@ typedef struct {
   size_t pending_count, pending_capacity;
 } builder;
 
-bool forest_count(forest *trees, size_t values, const node *where, failure *error) {
-  if (values > MAX_VALUES - trees->values)
+bool node_store_count(node_store *store, size_t values, const node *where, failure *error) {
+  if (values > MAX_VALUES - store->values)
     return node_fail(where, error, "past the limit of %d values, with every alias expanded",
                      MAX_VALUES);
-  trees->values += values;
+  store->values += values;
   return true;
 }
 
@@ -81,7 +81,7 @@ static bool read_alias(builder *build, node *result) {
     found = found->older;
   if (!found)
     return node_fail(result, build->error, "no anchor &%.100s ends before this alias", name);
-  if (!forest_count(build->trees, found->values, result, build->error))
+  if (!node_store_count(build->store, found->values, result, build->error))
     return false;
   *result = found->target;
   return true;
@@ -98,8 +98,8 @@ static bool read_scalar(builder *build, node *result) {
   if (build->event.data.scalar.plain_implicit && names_find(CLS_WORDS("", "~", "null"), value) >= 0)
     return true;
   result->kind = NODE_SCALAR;
-  result->text = arena_copy(&build->trees->pool, value);
-  return forest_count(build->trees, length / BYTES_IN_A_VALUE, result, build->error);
+  result->text = arena_copy(&build->store->pool, value);
+  return node_store_count(build->store, length / BYTES_IN_A_VALUE, result, build->error);
 }
 
 static bool has_open_call(const node *scalar) {
@@ -121,7 +121,7 @@ static bool rejoin_call(builder *build, size_t first, node_kind kind, const node
   if (!has_open_call(start) || piece->kind != NODE_SCALAR ||
       strlen(start->text) + strlen(piece->text) > LONGEST_CALL)
     return false;
-  start->text = arena_format(&build->trees->pool, "%s, %s", start->text, piece->text);
+  start->text = arena_format(&build->store->pool, "%s, %s", start->text, piece->text);
   build->pending_count -= back - 1;
   return true;
 }
@@ -175,8 +175,8 @@ static bool read_collection(builder *build, size_t depth, node_kind kind, node *
   if (count == 0)
     return true;
   if (kind == NODE_MAP)
-    return map_settle(build->trees, result, build->pending + first, build->error);
-  result->items = memcpy(arena_allocate(&build->trees->pool, count, sizeof(node)),
+    return map_resolve(build->store, result, build->pending + first, build->error);
+  result->items = memcpy(arena_allocate(&build->store->pool, count, sizeof(node)),
                          build->pending + first, count * sizeof(node));
   return true;
 }
@@ -198,15 +198,15 @@ static bool read_node(builder *build, size_t depth, node *result) {
     return node_fail(result, build->error,
                      "suites have no tag %.100s; quote text that starts with !", tag);
   name = name ? arena_copy(&build->anchor_pool, name) : NULL;
-  size_t values_before = build->trees->values;
-  if (!forest_count(build->trees, name ? 2 : 1, result, build->error) ||
+  size_t values_before = build->store->values;
+  if (!node_store_count(build->store, name ? 2 : 1, result, build->error) ||
       !(is_scalar ? read_scalar(build, result)
                   : read_collection(build, depth, is_map ? NODE_MAP : NODE_LIST, result)))
     return false;
   if (name) {
     const anchor **chain = chain_of(build, name);
     anchor *added = arena_allocate(&build->anchor_pool, 1, sizeof *added);
-    *added = (anchor){*chain, name, *result, build->trees->values - values_before};
+    *added = (anchor){*chain, name, *result, build->store->values - values_before};
     *chain = added;
   }
   return true;
@@ -229,13 +229,13 @@ static bool read_documents(builder *build, node *root) {
   return !build->error->failed;
 }
 
-const node *tree_parse(forest *trees, const char *source, bool is_file, const text *yaml,
+const node *tree_parse(node_store *store, const char *source, bool is_file, const text *yaml,
                        failure *error) {
-  builder build = {.trees = trees,
+  builder build = {.store = store,
                    .origin = {source, .line = is_file, .column = 1},
                    .yaml = yaml,
                    .error = error};
-  node *root = arena_allocate(&trees->pool, 1, sizeof *root);
+  node *root = arena_allocate(&store->pool, 1, sizeof *root);
   *root = build.origin;
   if (!yaml_parser_initialize(&build.parser)) {
     fail(error, "out of memory");

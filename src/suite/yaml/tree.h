@@ -28,14 +28,14 @@ typedef struct {
   string_list files;   /* the paths that forest_file gave; the owner frees the array */
   size_t source_bytes; /* of users' kernels, as often as each was read */
   const struct known_array *arrays; /* the .npy files that were read */
-} forest;
+} node_store;
 
 /* The path of the file called `name` from the folder of the file `beside`, or with "" from the
    current folder. Every file that a suite needs is found through here, so that --on can send it. */
-const char *forest_file(forest *trees, const char *beside, const char *name);
+const char *node_store_file(node_store *store, const char *beside, const char *name);
 
 /* The same path, for a folder or a file that may not exist: it is not recorded. */
-const char *forest_path(forest *trees, const char *beside, const char *name);
+const char *node_store_path(node_store *store, const char *beside, const char *name);
 
 /* What paths in the node are beside: its file, or for an option the current folder. */
 static inline const char *node_file(const node *where) {
@@ -44,11 +44,11 @@ static inline const char *node_file(const node *where) {
 
 /* Reads the one document in `yaml`; NULL on failure. A map's keys are scalars, and differ in more
    than letter case. `source` must outlive the tree. */
-const node *tree_parse(forest *trees, const char *source, bool is_file, const text *yaml,
+const node *tree_parse(node_store *store, const char *source, bool is_file, const text *yaml,
                        failure *error);
 
 /* Counts values that a short text stands for, and refuses those past the limit. */
-bool forest_count(forest *trees, size_t values, const node *where, failure *error);
+bool node_store_count(node_store *store, size_t values, const node *where, failure *error);
 
 /* Whether "before,after" reads as one number just as well as two: 1,024 or 16,384. */
 bool comma_is_ambiguous(const char *before, const char *after);
@@ -86,7 +86,7 @@ bool node_fail_unknown(const node *where, const char *what, const char *name,
                        const char *const *names, failure *error);
 
 /* A scalar with no line, as in an option. Both strings must outlive it. */
-const node *node_scalar(arena *pool, const char *source, const char *spelling);
+const node *node_scalar(arena *pool, const char *source, const char *string);
 
 /* Reads a scalar as the key describes it. */
 bool node_read_value(const node *given, const cls_key *key, cls_value *value, failure *error);
