@@ -25,16 +25,10 @@ typedef struct {
   text build_log;
 } execution;
 
-/* Plans with these knobs, compiles and allocates. When called again, it keeps the buffers that the
-   new plan shares with the old one. */
-bool execution_prepare(execution *run, const knob_set *knobs);
-
-/* Generates the data, for the exact run or the ordinary one, and puts it on the device. */
-bool execution_load(execution *run, bool exact);
-
-void execution_release(execution *run);
-
-/* The handles that a step sees. */
-cls_opencl execution_handles(const execution *run);
+/* The OpenCL handles that a library's step is given. */
+static inline cls_opencl execution_handles(const execution *run) {
+  const session *open = run->session;
+  return (cls_opencl){open->device->platform_id, open->device->id, open->context, open->queue};
+}
 
 #endif

@@ -4,6 +4,7 @@
 #include "execute/buffers.h"
 #include "execute/iteration.h"
 #include "execute/kernels.h"
+#include "execute/lifecycle.h"
 
 #include <math.h>
 

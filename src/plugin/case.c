@@ -49,3 +49,14 @@ const char *case_broken_rule(const bench_case *item) {
   cls_job job = case_job(item);
   return item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
 }
+
+knob_set pins_of(const bench_case *item) {
+  knob_set pins = {.known = item->pinned_knobs};
+  memcpy(pins.values, item->knobs, sizeof pins.values);
+  return pins;
+}
+
+void pin_knobs(bench_case *item, const knob_set *knobs) {
+  memcpy(item->knobs, knobs->values, sizeof item->knobs);
+  item->pinned_knobs = knobs->known;
+}

@@ -52,6 +52,17 @@ typedef struct {
   char foreign_size[64];
 } bench_case;
 
+/* Values for some of a benchmark's knobs: those whose bit is set. */
+typedef struct {
+  cls_value values[CLS_MAX_KEYS];
+  uint32_t known;
+} knob_set;
+
+/* The knobs that the case pins. */
+knob_set pins_of(const bench_case *item);
+/* Pins these, and no others. */
+void pin_knobs(bench_case *item, const knob_set *knobs);
+
 /* The scope of an entry that names none. */
 case_scope usual_scope(const cls_benchmark *benchmark);
 

@@ -28,17 +28,6 @@ typedef struct {
   size_t from, to; /* the buffers of a copy, which is a launch with no entry */
 } planned_launch;
 
-/* Values for some of a benchmark's knobs: those whose bit is set. */
-typedef struct {
-  cls_value values[CLS_MAX_KEYS];
-  uint32_t known;
-} knob_set;
-
-/* The knobs that the case pins. */
-knob_set pins_of(const bench_case *item);
-/* Pins these, and no others. */
-void pin_knobs(bench_case *item, const knob_set *knobs);
-
 /* What only the engine can answer. Without one, nothing builds. */
 typedef struct {
   void *context;
@@ -86,37 +75,23 @@ static inline job *job_of(cls_job *public) {
   return (job *)public;
 }
 
-/* Records the benchmark's plan and the variant's. Look at `stop` afterwards. */
-job *job_plan(const bench_case *item, const cls_device *facts, const knob_set *given,
-              job_services services);
-
-/* Records the problem alone: its buffers and its work, which no device changes. */
-job *job_plan_problem(const bench_case *item);
-
 void job_free(job *self);
 
-/* Returns false, like `fail`. */
+/* Records the job's first error or skip, as cls_fail and cls_skip do. */
+void job_stop(cls_job *public, bool is_skip, const char *format, va_list arguments);
+
+/* Skips the case. Returns false, like `fail`. */
 bool job_skip(job *self, const char *format, ...) CLS_PRINTF(2, 3);
 
 /* Unless the bytes are within the limit, skips: "WHAT needs NEEDED; LIMIT_NAME LIMIT". */
 bool job_within(job *self, const char *what, uint64_t needed, uint64_t limit,
                 const char *limit_name);
-/* Fails the job, and returns NULL, if there is no such buffer. */
+/* Both return NULL if there is no such buffer, and job_buffer also fails the job. */
+planned_buffer *job_find_buffer(job *self, const char *name);
 planned_buffer *job_buffer(job *self, const char *name);
 
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);
-
-/* The suite's file for this buffer, or NULL. */
-supplied_array *supplied_input(const bench_case *item, const cls_buffer *spec);
-
-/* Fills `array`, from the suite's file if there is one, and makes it the buffer's generated data.
- */
-void job_generate(job *self, planned_buffer *buffer, void *array);
-
-/* Runs the benchmark's `verify` on the generated data and the views. If it asks for more than
-   `room` bytes, it is cut short and the job is skipped. */
-void job_verify(job *self, uint64_t room);
 
 static inline bool role_is_generated(cls_role role) {
   return role == CLS_INPUT || role == CLS_CONSTANT || role == CLS_IN_OUT || role == CLS_TABLE;

@@ -1,7 +1,8 @@
-/* A job's data on the host: generating inputs, and comparing outputs. */
+/* Fills input buffers, and passes expected values on to the comparators. */
+#include "plugin/job_data.h"
+
 #include "base/elements.h"
 #include "base/random.h"
-#include "plugin/job_calls.h"
 #include "verify/generate.h"
 
 #include <math.h>

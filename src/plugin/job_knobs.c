@@ -1,17 +1,7 @@
-/* Answers a plan's questions about knobs, and notes which the engine is to settle. */
+/* Answers a plan's questions about knobs, and notes which of them the worker must calibrate. */
+#include "plugin/job_knobs.h"
+
 #include "base/keys.h"
-#include "plugin/job_calls.h"
-
-knob_set pins_of(const bench_case *item) {
-  knob_set pins = {.known = item->pinned_knobs};
-  memcpy(pins.values, item->knobs, sizeof pins.values);
-  return pins;
-}
-
-void pin_knobs(bench_case *item, const knob_set *knobs) {
-  memcpy(item->knobs, knobs->values, sizeof item->knobs);
-  item->pinned_knobs = knobs->known;
-}
 
 /* -1, with the job failed, for a name that the descriptor lacks. */
 static int knob_position(job *self, const char *name) {

@@ -5,6 +5,7 @@
 #include "base/keys.h"
 #include "base/names.h"
 #include "plugin/job.h"
+#include "plugin/plan.h"
 #include "suite/size.h"
 
 static bool read_size(bench_case *item, const char *string) {

@@ -196,7 +196,7 @@ static bool load_all(loader *load, const suite_request *request) {
       return false;
   }
   work->input.known = registry_with_kernel_names(&load->kernel_keys, work->input.known, pool);
-  if (!expansion_begin(work, request))
+  if (!expansion_begin(work, request->overrides, request->filters))
     return false;
   for (size_t at = 0; at < request->paths.count; at++)
     if (!expand_suite(load, &files[at], &(inherited_keys){NULL, &fallbacks, &no_devices}))

@@ -3,10 +3,10 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
-#include "base/paths.h"
+#include "plugin/job_data.h"
+#include "plugin/plan.h"
 #include "suite/kernel/spec.h"
-
-#include <strings.h>
+#include "suite/yaml/emit.h"
 
 static void add_key(text *target, entry_key key) {
   text_format(target, "%s %s: ", key == KEY_BENCHMARK ? "  -" : "   ", entry_keys[key].key.name);
@@ -80,52 +80,6 @@ static void add_settings(text *target, const case_settings *settings) {
   add_text(target, KEY_LABEL, settings->label);
 }
 
-/* Whatever could be taken for YAML's own signs, or for no value at all, is quoted. */
-static void add_scalar(text *target, const char *string) {
-  if (name_is_identifier(string) ? strcasecmp(string, "null") != 0
-                                 : string[0] && !string[strspn(string, "0123456789")])
-    text_add(target, string);
-  else
-    text_add_json(target, string);
-}
-
-static void add_path(text *target, const char *path, const char *home) {
-  text way = {0};
-  text_add_path_from(&way, home, path);
-  text_add_json(target, text_string(&way));
-  text_free(&way);
-}
-
-static void add_source(text *target, const node *named, const char *home) {
-  node_store spare = {0};
-  add_path(target, node_store_path(&spare, node_file(named), named->text), home);
-  arena_free(&spare.pool);
-}
-
-static void add_node(text *target, const node *written, const char *home) {
-  bool is_map = written->kind == NODE_MAP;
-  if (!is_map && written->kind != NODE_LIST) {
-    if (written->kind == NODE_SCALAR)
-      add_scalar(target, written->text);
-    return;
-  }
-  text_add(target, is_map ? "{" : "[");
-  for (size_t at = 0; at < written->count; at++) {
-    const node *value = is_map ? map_value(written, at) : &written->items[at];
-    text_format(target, "%s%s%s", at ? ", " : "", is_map ? map_key(written, at)->text : "",
-                is_map ? ": " : "");
-    if (is_map && value == map_find(written, entry_keys[KEY_SOURCE].key.name))
-      add_source(target, value, home);
-    else
-      add_node(target, value, home);
-  }
-  text_add(target, is_map ? "}" : "]");
-}
-
-void suite_add_node(text *target, const node *written) {
-  add_node(target, written, NULL);
-}
-
 static void add_arrays(text *target, entry_key key, const supplied_arrays *arrays,
                        const char *home) {
   if (!arrays->count)
@@ -133,9 +87,9 @@ static void add_arrays(text *target, entry_key key, const supplied_arrays *array
   add_key(target, key);
   for (size_t at = 0; at < arrays->count; at++) {
     text_add(target, at ? ", " : "{");
-    add_scalar(target, arrays->items[at].buffer);
+    yaml_add_scalar(target, arrays->items[at].buffer);
     text_add(target, ": ");
-    add_path(target, arrays->items[at].file->path, home);
+    yaml_add_path(target, arrays->items[at].file->path, home);
   }
   text_add(target, "}\n");
 }
@@ -145,7 +99,7 @@ static void add_kernel_spec(text *target, const kernel_spec *kernel, const char 
     if (!kernel->written[key])
       continue;
     add_key(target, key);
-    (key == KEY_SOURCE ? add_source : add_node)(target, kernel->written[key], home);
+    (key == KEY_SOURCE ? yaml_add_named_file : yaml_add_node)(target, kernel->written[key], home);
     text_add(target, "\n");
   }
   add_arrays(target, KEY_EXPECTED, &kernel->kernel.expected, home);

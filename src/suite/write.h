@@ -3,13 +3,9 @@
 #define SUITE_WRITE_H
 
 #include "plugin/case.h"
-#include "suite/yaml/tree.h"
 
 /* Adds an item for the `benchmarks` list that expands to this one case. Settings that have their
    defaults are left out. Paths lead from the file `home`, or with NULL are absolute. */
 void suite_add_entry(text *target, const bench_case *item, const char *home);
-
-/* Adds the node on one line. */
-void suite_add_node(text *target, const node *written);
 
 #endif

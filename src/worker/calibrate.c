@@ -3,6 +3,7 @@
 
 #include "base/keys.h"
 #include "execute/iteration.h"
+#include "execute/lifecycle.h"
 
 #include <math.h>
 

@@ -3,6 +3,7 @@
 
 #include "base/keys.h"
 #include "base/progress.h"
+#include "execute/lifecycle.h"
 #include "worker/calibrate.h"
 #include "worker/sampling.h"
 

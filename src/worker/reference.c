@@ -6,6 +6,7 @@
 #include "base/progress.h"
 #include "execute/buffers.h"
 #include "execute/iteration.h"
+#include "execute/lifecycle.h"
 #include "execute/red_zones.h"
 
 #include <math.h>

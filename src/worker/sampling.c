@@ -6,6 +6,7 @@
 #include "base/statistics.h"
 #include "execute/buffers.h"
 #include "execute/helper_kernels.h"
+#include "execute/lifecycle.h"
 
 #include <math.h>
 #include <stdlib.h>

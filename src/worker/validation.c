@@ -7,6 +7,8 @@
 #include "custom/kernel.h"
 #include "execute/buffers.h"
 #include "execute/kernels.h"
+#include "execute/lifecycle.h"
+#include "plugin/job_data.h"
 #include "worker/dump.h"
 #include "worker/reference.h"
 

@@ -1,7 +1,7 @@
 /* Prints the operations and bytes of every case in the given suites, to compare between processors.
  */
 #include "benchmarks/list.h"
-#include "plugin/job.h"
+#include "plugin/plan.h"
 #include "suite/suite.h"
 
 #include <stdio.h>

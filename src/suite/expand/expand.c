@@ -9,23 +9,23 @@
 
 #include <stdlib.h>
 
-bool expansion_begin(expansion *work, const suite_request *request) {
+bool expansion_begin(expansion *work, string_list overrides, string_list filters) {
   const reader *input = &work->input;
   arena *pool = &input->store->pool;
   work->cases_left = MAX_CASES;
   work->exclude_tests_left = MAX_EXCLUDE_TESTS;
   work->shared = arena_allocate(pool, input->known->count, sizeof *work->shared);
-  work->override_count = request->overrides.count;
+  work->override_count = overrides.count;
   work->overrides = arena_allocate(pool, work->override_count, sizeof *work->overrides);
   for (size_t at = 0; at < work->override_count; at++) {
-    if (!key_source_read_override(input, request->overrides.items[at], &work->overrides[at]))
+    if (!key_source_read_override(input, overrides.items[at], &work->overrides[at]))
       return false;
     work->overrides[at].below = at ? &work->overrides[at - 1] : NULL;
   }
   reader options = {input->known, input->store, &work->filter_mistake};
-  work->filters = arena_allocate(pool, request->filters.count, sizeof *work->filters);
-  while (work->filter_count < request->filters.count &&
-         selection_read_filter(&options, request->filters.items[work->filter_count],
+  work->filters = arena_allocate(pool, filters.count, sizeof *work->filters);
+  while (work->filter_count < filters.count &&
+         selection_read_filter(&options, filters.items[work->filter_count],
                                &work->filters[work->filter_count]))
     work->filter_count++;
   return true;

@@ -4,20 +4,19 @@
 
 #include "suite/expand/entry.h"
 #include "suite/kernel/spec.h"
-#include "suite/suite.h"
 
 typedef struct {
   uint32_t entry, combination;
 } case_number;
 
-struct suite_set {
+typedef struct suite_set {
   node_store store;
   const char *name, *description;
   const entry **entries;
   size_t entry_count;
   case_number *cases;
   size_t count;
-};
+} suite_set;
 
 typedef struct {
   reader input;
@@ -40,7 +39,7 @@ typedef struct {
   const string_list *devices;
 } inherited_keys;
 
-bool expansion_begin(expansion *work, const suite_request *request);
+bool expansion_begin(expansion *work, string_list overrides, string_list filters);
 bool expansion_add_entry(expansion *work, const node *written, const inherited_keys *from);
 
 /* Refuses a name under the layer's params, tuning or inputs that no entry from number `first` on

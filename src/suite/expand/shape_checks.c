@@ -3,6 +3,8 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
+#include "plugin/job_data.h"
+#include "plugin/plan.h"
 #include "suite/expand/arrays.h"
 #include "suite/expand/combination.h"
 #include "suite/kernel/spec.h"

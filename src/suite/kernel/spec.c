@@ -1,11 +1,12 @@
 /* Puts a user's kernel together, and gives it the name that results know it by. */
-#include "suite/kernel/spec_reader.h"
+#include "suite/kernel/spec.h"
 
 #include "base/arena_format.h"
 #include "base/random.h"
 #include "suite/expand/arrays.h"
+#include "suite/kernel/spec_reader.h"
 #include "suite/limits.h"
-#include "suite/write.h"
+#include "suite/yaml/emit.h"
 
 static bool read_arguments(spec_reader *self) {
   const node *list = self->written[KEY_ARGS];
@@ -109,7 +110,7 @@ static uint64_t digest_of(const kernel_spec *result) {
   text string = {0};
   for (size_t at = 0; at < CLS_LENGTH(keys); at++) {
     if (result->written[keys[at]])
-      suite_add_node(&string, result->written[keys[at]]);
+      yaml_add_node(&string, result->written[keys[at]], NULL);
     text_add(&string, "\n");
   }
   uint64_t digest = hash_string(hash_string(0, result->kernel.timed.source), text_string(&string));

@@ -2,7 +2,8 @@
 #ifndef SUITE_KERNEL_SPEC_READER_H
 #define SUITE_KERNEL_SPEC_READER_H
 
-#include "suite/kernel/spec.h"
+#include "custom/kernel.h"
+#include "suite/expand/key_source.h"
 
 typedef struct {
   const reader *input;

@@ -2,7 +2,7 @@
 #ifndef SUITE_YAML_MERGE_H
 #define SUITE_YAML_MERGE_H
 
-#include "suite/yaml/tree.h"
+#include "suite/yaml/node.h"
 
 /* Gives `map` the written pairs, then those that << brings in and no earlier key hides. Refuses a
    repeated key. `written` holds map->count keys and values, by turns. */

@@ -1,9 +1,10 @@
 /* Looks into nodes, and reports mistakes at their place. */
-#include "base/keys.h"
-#include "base/names.h"
-#include "suite/yaml/tree.h"
+#include "suite/yaml/node.h"
 
 #include "base/arena_format.h"
+#include "base/keys.h"
+#include "suite/limits.h"
+
 #include <clsuite.h>
 #include <strings.h>
 
@@ -110,4 +111,12 @@ const char *node_store_path(node_store *store, const char *beside, const char *n
 const char *node_store_file(node_store *store, const char *beside, const char *name) {
   const char *path = node_store_path(store, beside, name);
   return *APPEND(store->files.items, store->files.count) = path;
+}
+
+bool node_store_count(node_store *store, size_t values, const node *where, failure *error) {
+  if (values > MAX_VALUES - store->values)
+    return node_fail(where, error, "past the limit of %d values, with every alias expanded",
+                     MAX_VALUES);
+  store->values += values;
+  return true;
 }

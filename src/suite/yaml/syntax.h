@@ -2,7 +2,7 @@
 #ifndef SUITE_YAML_SYNTAX_H
 #define SUITE_YAML_SYNTAX_H
 
-#include "suite/yaml/tree.h"
+#include "suite/yaml/node.h"
 
 #include <yaml.h>
 

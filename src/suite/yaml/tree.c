@@ -36,14 +36,6 @@ typedef struct {
   size_t pending_count, pending_capacity;
 } builder;
 
-bool node_store_count(node_store *store, size_t values, const node *where, failure *error) {
-  if (values > MAX_VALUES - store->values)
-    return node_fail(where, error, "past the limit of %d values, with every alias expanded",
-                     MAX_VALUES);
-  store->values += values;
-  return true;
-}
-
 bool comma_is_ambiguous(const char *before, const char *after) {
   size_t lead = strspn(before, DIGITS), group = strspn(after, DIGITS);
   if (lead == 0 || lead > 3 || before[lead] || (lead > 1 && before[0] == '0'))

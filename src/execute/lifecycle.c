@@ -1,19 +1,15 @@
 /* Takes a case from its plan to the point where it can run. */
-#include "execute/execution.h"
+#include "execute/lifecycle.h"
 
 #include "base/progress.h"
 #include "execute/buffers.h"
 #include "execute/capacity.h"
 #include "execute/kernels.h"
+#include "plugin/plan.h"
 
 static struct _cl_mem *memory_object(void *context, size_t buffer) {
   const execution *run = context;
   return run->buffers ? run->buffers[buffer].memory.object : NULL;
-}
-
-cls_opencl execution_handles(const execution *run) {
-  const session *open = run->session;
-  return (cls_opencl){open->device->platform_id, open->device->id, open->context, open->queue};
 }
 
 /* Leaves the buffers alone. */

@@ -1,0 +1,16 @@
+/* Setting an execution up, and tearing it down. */
+#ifndef EXECUTE_LIFECYCLE_H
+#define EXECUTE_LIFECYCLE_H
+
+#include "execute/execution.h"
+
+/* Plans with these knobs, compiles and allocates. When called again, it keeps the buffers that the
+   new plan shares with the old one. */
+bool execution_prepare(execution *run, const knob_set *knobs);
+
+/* Generates the data, for the exact run or the ordinary one, and puts it on the device. */
+bool execution_load(execution *run, bool exact);
+
+void execution_release(execution *run);
+
+#endif

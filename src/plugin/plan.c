@@ -1,0 +1,194 @@
+/* Implements the calls that a benchmark makes through clsuite.h. Everything that a benchmark passes
+   in is copied. */
+#include "plugin/plan.h"
+
+#include "base/elements.h"
+#include "plugin/job_data.h"
+#include "plugin/job_knobs.h"
+#include "plugin/registry.h"
+
+#include <ctype.h>
+
+static uint64_t product_or_most(uint64_t a, uint64_t b) {
+  uint64_t product = 0;
+  return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+static void declare(cls_job *public, const cls_buffer *spec) {
+  job *self = job_of(public);
+  if (!spec->name || strchr(spec->name, '/') || job_find_buffer(self, spec->name)) {
+    fail(&self->stop, "each buffer needs a name of its own, without a slash");
+    return;
+  }
+  planned_buffer *buffer = APPEND(self->buffers, self->buffer_count);
+  buffer->spec = *spec;
+  buffer->spec.name = arena_copy(&self->pool, spec->name);
+  buffer->spec.type = spec->type ? spec->type : public->precision;
+  if (spec->is_image && (spec->role != CLS_CONSTANT || buffer->spec.type != CLS_FP32 ||
+                         spec->shape[2] != 4 || spec->shape[3] || spec->is_complex))
+    fail(&self->stop, "the image %s must be a constant of fp32, shaped {rows, columns, 4}",
+         spec->name);
+  buffer->count = spec->is_complex ? 2 : 1;
+  for (size_t axis = 0; axis < CLS_LENGTH(spec->shape); axis++)
+    buffer->count = product_or_most(buffer->count, cls_max(1, spec->shape[axis]));
+  buffer->bytes = product_or_most(buffer->count, cls_type_bytes(buffer->spec.type));
+}
+
+static void count_work(cls_job *public, const cls_work *work) {
+  job_of(public)->work = *work;
+}
+
+static void exact_run(cls_job *public, uint64_t terms) {
+  job_of(public)->has_exact_run = true;
+  job_of(public)->exact_terms = terms;
+}
+
+/* Without -w, some compilers print their warnings into the middle of the run's table. */
+static void add_first_options(text *options, cls_type precision) {
+  text_add(options, "-w -DPRECISION_");
+  for (const char *letter = precision_name(precision); *letter; letter++)
+    text_format(options, "%c", toupper((unsigned char)*letter));
+}
+
+static void program(cls_job *public, const char *name, const char *source) {
+  job *self = job_of(public);
+  planned_program *added = APPEND(self->programs, self->program_count);
+  added->name = arena_copy(&self->pool, name);
+  added->source = source ? arena_copy(&self->pool, source) : NULL;
+  add_first_options(&added->options, public->precision);
+}
+
+static bool has_program(job *self) {
+  return self->program_count > 0 || fail(&self->stop, "the plan must call cls_program first");
+}
+
+static void options(cls_job *public, const char *format, va_list arguments) {
+  job *self = job_of(public);
+  if (has_program(self)) {
+    text *target = &self->programs[self->program_count - 1].options;
+    text_add(target, " ");
+    text_format_list(target, format, arguments);
+  }
+}
+
+static bool builds(cls_job *public, const char *file, const char *extra) {
+  job *self = job_of(public);
+  text all = {0};
+  add_first_options(&all, public->precision);
+  text_format(&all, " %s", extra ? extra : "");
+  bool answer = !self->stop.failed && self->services.builds &&
+                self->services.builds(self->services.context, file, text_string(&all));
+  text_free(&all);
+  return answer;
+}
+
+static void call(cls_job *public, const cls_kernel_call *wanted) {
+  job *self = job_of(public);
+  if (!has_program(self))
+    return;
+  cls_argument *arguments = arena_allocate(&self->pool, wanted->argument_count, sizeof *arguments);
+  for (size_t at = 0; at < wanted->argument_count; at++) {
+    arguments[at] = wanted->arguments[at];
+    if (arguments[at].kind == CLS_ARGUMENT_BUFFER) {
+      const planned_buffer *buffer = job_buffer(self, arguments[at].buffer);
+      arguments[at].buffer = buffer ? buffer->spec.name : NULL;
+    }
+  }
+  planned_launch *launch = APPEND(self->launches, self->launch_count);
+  *launch = (planned_launch){.call = *wanted, .program = self->program_count - 1};
+  launch->call.entry = arena_copy(&self->pool, wanted->entry);
+  launch->call.arguments = arguments;
+}
+
+static void copy(cls_job *public, const char *from, const char *to) {
+  job *self = job_of(public);
+  const planned_buffer *source = job_buffer(self, from), *target = job_buffer(self, to);
+  if (!source || !target)
+    return;
+  if (source->bytes != target->bytes || source->spec.role == CLS_SCRATCH ||
+      target->spec.role == CLS_SCRATCH)
+    fail(&self->stop, "a copy needs two buffers of one length, and neither may be scratch");
+  *APPEND(self->launches, self->launch_count) = (planned_launch){
+      .from = (size_t)(source - self->buffers), .to = (size_t)(target - self->buffers)};
+}
+
+static void step(cls_job *public, const cls_step *wanted) {
+  job_of(public)->step = *wanted;
+}
+
+static struct _cl_mem *memory_object(cls_job *public, const char *name) {
+  job *self = job_of(public);
+  const planned_buffer *buffer = job_buffer(self, name);
+  if (!buffer || !self->services.memory_object)
+    return NULL;
+  return self->services.memory_object(self->services.context, (size_t)(buffer - self->buffers));
+}
+
+static const cls_api calls = {.stop = job_stop,
+                              .allocate = job_allocate,
+                              .declare = declare,
+                              .count_work = count_work,
+                              .exact_run = exact_run,
+                              .knob = job_knob,
+                              .best_of = job_best_of,
+                              .calibrate = job_calibrate,
+                              .program = program,
+                              .options = options,
+                              .builds = builds,
+                              .call = call,
+                              .copy = copy,
+                              .step = step,
+                              .memory_object = memory_object,
+                              .data = job_data,
+                              .read = job_read,
+                              .expect = job_expect,
+                              .expect_bytes = job_expect_bytes,
+                              .expect_small = job_expect_small};
+
+static job *record(const bench_case *item, const cls_device *facts, const knob_set *given,
+                   job_services services, const cls_variant *variant) {
+  job *self = heap_allocate(1, sizeof *self);
+  self->item = item;
+  self->device = *facts;
+  self->given = *given;
+  self->services = services;
+  self->checked.user = item->settings.tolerance;
+  self->method = "full";
+  self->public = case_job(item);
+  self->public.api = &calls;
+  self->public.device = &self->device;
+  item->benchmark->plan(&self->public);
+  if (variant && !variant->plan)
+    job_skip(self, "%s", variant->summary);
+  else if (variant && !self->stop.failed)
+    variant->plan(&self->public);
+  for (size_t at = 0; at < self->buffer_count; at++)
+    self->public.has_supplied_inputs |= supplied_input(item, &self->buffers[at].spec) != NULL;
+  self->checked.has_supplied_inputs = self->public.has_supplied_inputs;
+  if (self->work.bytes == 0)
+    for (size_t at = 0; at < self->buffer_count; at++) {
+      cls_role role = self->buffers[at].spec.role;
+      int passes = role_is_uploaded(role) + role_is_downloaded(role) + (role == CLS_CONSTANT);
+      self->work.bytes += passes * (double)self->buffers[at].bytes;
+    }
+  return self;
+}
+
+job *job_plan(const bench_case *item, const cls_device *facts, const knob_set *given,
+              job_services services) {
+  return record(item, facts, given, services, benchmark_variant(item->benchmark, item->variant));
+}
+
+job *job_plan_problem(const bench_case *item) {
+  static const cls_device any = {.has_fp64 = true,
+                                 .has_int64 = true,
+                                 .version = 120,
+                                 .compute_units = 1,
+                                 .vector_width = 1,
+                                 .sub_group_size = 1,
+                                 .max_group_size = 256,
+                                 .local_bytes = 32768,
+                                 .global_bytes = UINT64_MAX,
+                                 .max_buffer_bytes = UINT64_MAX};
+  return record(item, &any, &(knob_set){0}, (job_services){0}, NULL);
+}
