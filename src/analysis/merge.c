@@ -6,8 +6,7 @@
 #include <stdlib.h>
 
 /* Rows that agree in these, and in their tuning, claim to be the same measurement. */
-static const column_set identity =
-    CASE_SET | ONLY(DEVICE) | PLACE_SET | ONLY(BUILD_OPTIONS) | ONLY(SEED);
+#define IDENTITY_SET (CASE_SET | ONLY(DEVICE) | PLACE_SET | ONLY(BUILD_OPTIONS) | ONLY(SEED))
 
 /* Starts with its row, so a pointer to the one is a pointer to the other. */
 typedef struct {
@@ -140,7 +139,7 @@ static row_list list_entries(const results *files, size_t count, arena *pool) {
 bool merge_results(row_list *merged, const results *files, size_t count, arena *pool,
                    failure *error) {
   row_list all = list_entries(files, count, pool);
-  grouping claims = group_rows(all, identity, pool);
+  grouping claims = group_rows(all, IDENTITY_SET, pool);
   for (size_t at = 0; at < claims.count; at++)
     if (claims.items[at].count > 1 && !check_case(claims.items[at], files, pool, error))
       return false;

@@ -1,20 +1,30 @@
-/* The names of the memory modes, which suites, devices and results share. */
+/* The list of memory modes, which suites, devices and results share. */
 #ifndef BASE_MODES_H
 #define BASE_MODES_H
 
-typedef enum {
-  MODE_COPY,
-  MODE_PINNED,
-  MODE_MAP,
-  MODE_UMA,
-  MODE_HOSTPTR,
-  MODE_SVM,
-  MODE_SVM_FINE,
-  MODE_SVM_SYSTEM,
-  MODE_COUNT
-} memory_mode;
+#include <stdbool.h>
+
+/* Each mode's constant, its name, its strategy under memory/, and whether the host works on the
+   buffer in place, and not on an array of its own that commands copy. */
+/* clang-format off */
+#define EACH_MEMORY_MODE(X) \
+  X(COPY, "copy", copy_strategy, false) \
+  X(PINNED, "pinned", pinned_strategy, false) \
+  X(MAP, "map", map_strategy, true) \
+  X(UMA, "uma", uma_strategy, true) \
+  X(HOSTPTR, "hostptr", hostptr_strategy, true) \
+  X(SVM, "svm", svm_strategy, true) \
+  X(SVM_FINE, "svm-fine", svm_fine_strategy, true) \
+  X(SVM_SYSTEM, "svm-system", svm_system_strategy, true) \
+  /* the end */
+/* clang-format on */
+
+#define MODE_CONSTANT(constant, name, strategy, is_in_place) MODE_##constant,
+typedef enum { EACH_MEMORY_MODE(MODE_CONSTANT) MODE_COUNT } memory_mode;
 
 /* Ends with NULL. */
 extern const char *const mode_names[MODE_COUNT + 1];
+
+extern const bool mode_is_in_place[MODE_COUNT];
 
 #endif

@@ -11,9 +11,8 @@ enum { WIDEST_COLUMN = 44, FIGURE_WIDTH = 8 };
 
 static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
 
-static column column_at(size_t place) {
-  return place < CASE_COLUMNS ? (column)place : COLUMN_TUNING;
-}
+/* The columns that can name a row. `tuning` shows only the knobs that the suite pinned. */
+#define NAMING_SET (CASE_SET | ONLY(TUNING))
 
 console console_open(const schedule *work) {
   console screen = {.changed_params = changed_params(work->suites)};
@@ -31,20 +30,19 @@ console console_open(const schedule *work) {
     if (work->hosts[0] != work->hosts[work->devices.count - 1])
       screen.host_width =
           (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
-    for (size_t place = 0; place <= CASE_COLUMNS; place++) {
-      const char *cell = row_text(&record, column_at(place));
-      screen.widths[place] = (size_t)cls_max(screen.widths[place], display_width(cell));
-      if (strcmp(cell, row_text(&first, column_at(place))) != 0)
-        varying |= COLUMN_BIT(column_at(place));
+    FOR_EACH_COLUMN (each, NAMING_SET) {
+      const char *cell = row_text(&record, each);
+      screen.widths[each] = (size_t)cls_max(screen.widths[each], display_width(cell));
+      if (strcmp(cell, row_text(&first, each)) != 0)
+        varying |= COLUMN_BIT(each);
     }
     arena_free(&pool);
   }
   screen.sweeps_modes = (varying & ONLY(MEMORY)) || work->count < suites_count(work->suites);
-  for (size_t place = 0; place <= CASE_COLUMNS; place++) {
-    size_t *width = &screen.widths[place];
-    if (*width && (((varying & ~implied) | always_shown) & COLUMN_BIT(column_at(place))))
-      *width =
-          (size_t)cls_max(cls_min(*width, WIDEST_COLUMN), strlen(columns[column_at(place)].name));
+  FOR_EACH_COLUMN (each, NAMING_SET) {
+    size_t *width = &screen.widths[each];
+    if (*width && (((varying & ~implied) | always_shown) & COLUMN_BIT(each)))
+      *width = (size_t)cls_max(cls_min(*width, WIDEST_COLUMN), strlen(columns[each].name));
     else
       *width = 0;
   }
@@ -77,9 +75,9 @@ void console_show_device(const console *screen, const row *record) {
   print_line(&line, COLOUR_BOLD);
   if (screen->host_width)
     add_cell(&line, columns[COLUMN_HOST].name, screen->host_width);
-  for (size_t place = 0; place <= CASE_COLUMNS; place++)
-    if (screen->widths[place])
-      add_cell(&line, columns[column_at(place)].name, screen->widths[place]);
+  FOR_EACH_COLUMN (each, NAMING_SET)
+    if (screen->widths[each])
+      add_cell(&line, columns[each].name, screen->widths[each]);
   text_format(&line, "%-8s %*s %-8s %*s", "status", FIGURE_WIDTH, "value", "", FIGURE_WIDTH,
               "total ms");
   print_line(&line, COLOUR_BOLD);
@@ -105,10 +103,10 @@ void console_show_row(const console *screen, const row *record, const char *pinn
   text line = {0};
   if (screen->host_width)
     add_cell(&line, row_text(record, COLUMN_HOST), screen->host_width);
-  for (size_t place = 0; place <= CASE_COLUMNS; place++)
-    if (screen->widths[place])
-      add_cell(&line, place < CASE_COLUMNS ? row_text(&shortened, (column)place) : pinned,
-               screen->widths[place]);
+  FOR_EACH_COLUMN (each, NAMING_SET)
+    if (screen->widths[each])
+      add_cell(&line, each == COLUMN_TUNING ? pinned : row_text(&shortened, each),
+               screen->widths[each]);
   row_status status = row_status_of(record);
   console_add_status(&line, status);
   text_format(&line, "%*s", 9 - (int)strlen(status_names[status]), "");

@@ -6,8 +6,8 @@
 #include "run/schedule.h"
 
 typedef struct {
-  size_t widths[CASE_COLUMNS + 1]; /* the last is of the pinned knobs; 0 hides a column */
-  size_t host_width;               /* 0 unless the rows of several targets mingle */
+  size_t widths[COLUMN_COUNT]; /* 0 hides a column */
+  size_t host_width;           /* 0 unless the rows of several targets mingle */
   string_list changed_params;
   bool sweeps_modes;
   arena pool;

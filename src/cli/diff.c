@@ -58,11 +58,9 @@ static bool read_by(const invocation *call, column *by, failure *error) {
   const char *names[COLUMN_COUNT + 1] = {0};
   column offered[COLUMN_COUNT];
   int count = 0, chosen = -1;
-  for (column each = 0; each < COLUMN_TIMESTAMP; each++) {
-    if (columns[each].kind == CELL_TEXT && (each < COLUMN_STATUS || each >= COLUMN_TUNING)) {
-      offered[count] = each;
-      names[count++] = columns[each].name;
-    }
+  FOR_EACH_COLUMN (each, columns_with(IS_CASE | IS_FACTOR)) {
+    offered[count] = each;
+    names[count++] = columns[each].name;
   }
   bool is_valid = read_word(call, &by_option, names, &chosen, error);
   *by = chosen < 0 ? COLUMN_DEVICE : offered[chosen];

@@ -3,14 +3,9 @@
 #include "cli/commands.h"
 #include "cli/result_files.h"
 #include "results/csv_table.h"
-#include "run/row_work.h"
 
 static const option output_option = {"output", 'o', "FILE",
                                      "The page; - is standard output (default: report.html)"};
-
-static bool count_work(const void *known, const row *record, double *operations, double *bytes) {
-  return case_work(known, record, operations, bytes);
-}
 
 /* A file of samples adds to `traces`, and leaves `file` with no rows. */
 static bool read_input(const char *path, results *file, trace_list *traces, failure *error) {
@@ -31,7 +26,7 @@ static exit_code report(const invocation *call, failure *error) {
   exit_code code = EXIT_BAD_INPUT;
   if (read == count) {
     text page = {0};
-    report_add_page(&page, &(report_input){files, count, &traces, count_work, call->known});
+    report_add_page(&page, &(report_input){files, count, &traces, call->known});
     const char *path = option_value(call, &output_option);
     code = save_output(call, path ? path : "report.html", &page, report_opening, error);
     text_free(&page);

@@ -35,7 +35,7 @@ static bool on_event(void *context, const run_event *event) {
   row described;
   schedule_describe(&run->work, event->task, &described, &pool);
   if (event->kind == EVENT_ROUND_BEGUN)
-    bar_begin_step(&run->bar, row_cells(&described, COLUMN_BIT(COLUMN_SCOPE) - 1, " ", &pool));
+    bar_begin_step(&run->bar, row_cells(&described, SHORT_NAME_SET, " ", &pool));
   else if (event->kind == EVENT_ROUND_ENDED)
     run->bar.done++;
   else

@@ -1,6 +1,7 @@
 /* Keeps what the closing tables need of each row, and prints them. */
 #include "cli/run_summary.h"
 
+#include "analysis/family.h"
 #include "analysis/figures.h"
 #include "analysis/summary/peaks.h"
 #include "analysis/summary/winners.h"
@@ -12,10 +13,10 @@
 enum { MOST_SUMMARISED = 2000 };
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record) {
-  static const column_set needed =
-      CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(TOTAL_MS) | ONLY(TOTAL_LOW_MS) |
-      ONLY(TOTAL_HIGH_MS) | ONLY(TUNING) | ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST) |
-      ONLY(FILL_MS) | ONLY(UPLOAD_MS) | ONLY(DOWNLOAD_MS) | ONLY(READ_MS);
+  const column_set needed = CASE_SET | ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(TOTAL_MS) |
+                            ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS) | ONLY(TUNING) |
+                            ONLY(BUILD_OPTIONS) | ONLY(DEVICE) | ONLY(HOST) | ONLY(FILL_MS) |
+                            ONLY(UPLOAD_MS) | ONLY(DOWNLOAD_MS) | ONLY(READ_MS);
   summary->counts[row_status_of(record)]++;
   if (!row_is_probe(record) && !(screen->sweeps_modes && row_is_ok(record)))
     return;

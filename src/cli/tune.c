@@ -90,7 +90,7 @@ static void tune_case(tuner *self, bench_case item, bool searches) {
   arena pool = {0};
   row record;
   row_describe_case(&record, &item, self->workers.device, &pool);
-  const char *name = row_cells(&record, COLUMN_BIT(COLUMN_SCOPE) - 1, " ", &pool);
+  const char *name = row_cells(&record, SHORT_NAME_SET, " ", &pool);
   bar_begin_step(&self->bar, name);
   text remark = {0}, line = {0};
   search_result found;

@@ -2,6 +2,7 @@
 #include "execute/buffers.h"
 
 #include "base/progress.h"
+#include "memory/image.h"
 #include "plugin/job_data.h"
 #include "verify/generate.h"
 

@@ -38,7 +38,7 @@ static bool launch_fits(job *plan, const cls_kernel_call *call, const device *ta
 static bool image_fits(job *plan, const cls_buffer *image, const cls_device *facts) {
   if (!facts->has_images)
     return job_skip(plan, "the device has no images");
-  if (memory_strategy_of(plan->item->memory)->svm_needed)
+  if (!memory_mode_has_objects(plan->item->memory))
     return job_skip(plan, "an image cannot be in shared virtual memory");
   return (image->shape[0] <= facts->max_image_height &&
           image->shape[1] <= facts->max_image_width) ||
@@ -63,7 +63,7 @@ bool plan_fits(job *plan, const device *target) {
   }
   if (job_has_wide_indices(plan) && !facts->has_int64)
     return job_skip(plan, "the size needs 64-bit indices, which the device lacks");
-  if (plan->step.enqueue && memory_strategy_of(plan->item->memory)->svm_needed)
+  if (plan->step.enqueue && !memory_mode_has_objects(plan->item->memory))
     return job_skip(plan, "the library takes buffer objects, not SVM pointers");
   for (size_t at = 0; at < plan->launch_count; at++)
     if (plan->launches[at].call.entry && !launch_fits(plan, &plan->launches[at].call, target))
@@ -80,7 +80,7 @@ bool memory_suffices(execution *run) {
     if (run->buffers[at].memory.strategy)
       continue;
     /* Where the device has memory of its own, a mapping is a copy on the host too. */
-    bool is_in_place = memory_strategy_of(buffer_mode(run, buffer))->is_in_place;
+    bool is_in_place = mode_is_in_place[buffer_mode(run, buffer)];
     host += role_is_generated(buffer->spec.role) ? buffer->bytes : 0;
     host += is_in_place && is_shared ? 0 : buffer->bytes;
     on_device += buffer->bytes;

@@ -118,7 +118,7 @@ bool iterate(execution *run, unsigned repeats, timing *times) {
 
 double headline_seconds(const execution *run, const timing *times, bool by_events) {
   /* A map moves nothing by itself: the bytes cross as the host or the first kernel touches them. */
-  bool is_in_place = memory_strategy_of(run->item->memory)->is_in_place;
+  bool is_in_place = mode_is_in_place[run->item->memory];
   switch (run->job->work.time) {
   case CLS_TIME_UPLOAD:
     return times->upload + (is_in_place ? times->fill + times->kernel_by_host : 0);

@@ -1,6 +1,6 @@
 /* copy and pinned: the host works on an array of its own, and commands copy it. The device's buffer
    takes no host-pointer flag, or a "copy" might never cross the bus. */
-#include "memory/strategies.h"
+#include "memory/strategy.h"
 
 static bool read_if_needed(device_buffer *buffer, failure *error) {
   region part = buffer->opened;
@@ -27,24 +27,27 @@ static bool allocate_copy(device_buffer *buffer, failure *error) {
 const memory_strategy copy_strategy = {
     .allocate = allocate_copy, .open = read_if_needed, .close = write_if_needed};
 
+/* The host's array is a staging buffer, kept in `state`, that stays mapped. */
 static bool allocate_pinned(device_buffer *buffer, failure *error) {
-  if (!create_object(buffer, CL_MEM_ALLOC_HOST_PTR, NULL, &buffer->staging, error))
+  cl_mem staging = NULL;
+  if (!create_object(buffer, CL_MEM_ALLOC_HOST_PTR, NULL, &staging, error))
     return false;
+  buffer->state = staging;
   cl_int status = CL_SUCCESS;
   buffer->host =
-      cl.EnqueueMapBuffer(buffer->session->queue, buffer->staging, CL_TRUE,
-                          CL_MAP_READ | CL_MAP_WRITE, 0, buffer->bytes, 0, NULL, NULL, &status);
+      cl.EnqueueMapBuffer(buffer->session->queue, staging, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                          buffer->bytes, 0, NULL, NULL, &status);
   return opencl_ok(status, "clEnqueueMapBuffer", error) && allocate_plain(buffer, error);
 }
 
 static void release_pinned(device_buffer *buffer) {
   if (buffer->host) {
-    cl.EnqueueUnmapMemObject(buffer->session->queue, buffer->staging, buffer->host, 0, NULL, NULL);
+    cl.EnqueueUnmapMemObject(buffer->session->queue, buffer->state, buffer->host, 0, NULL, NULL);
     cl.Finish(buffer->session->queue);
     buffer->host = NULL;
   }
-  if (buffer->staging)
-    cl.ReleaseMemObject(buffer->staging);
+  if (buffer->state)
+    cl.ReleaseMemObject(buffer->state);
 }
 
 const memory_strategy pinned_strategy = {.allocate = allocate_pinned,

@@ -1,6 +1,6 @@
 /* Images. Their layout is the driver's secret, so a command fills them in every mode, and the mode
    only says where they are allocated. */
-#include "memory/strategies.h"
+#include "memory/image.h"
 
 static const memory_strategy image_strategy = {.release = release_lent_array};
 
@@ -27,11 +27,10 @@ bool image_allocate(device_buffer *image, memory_mode mode, const session *open,
                            .bytes = width * height * sizeof(cl_float4),
                            .width = width,
                            .height = height};
-  if (mode == MODE_HOSTPTR && (image->host = host_allocate(image->bytes, error)) == NULL)
+  cl_mem_flags placement = memory_mode_image_flags(mode);
+  if (placement == CL_MEM_USE_HOST_PTR &&
+      (image->host = host_allocate(image->bytes, error)) == NULL)
     return false;
-  cl_mem_flags placement = mode == MODE_HOSTPTR ? CL_MEM_USE_HOST_PTR
-                           : mode == MODE_UMA   ? CL_MEM_ALLOC_HOST_PTR
-                                                : 0;
   image->object = create_image(image, CL_MEM_READ_ONLY | placement, error);
   return image->object != NULL;
 }

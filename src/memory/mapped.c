@@ -1,6 +1,6 @@
 /* map, uma and hostptr: the host maps the buffer and works in place. They differ in who allocates.
    The address may change from one map to the next, so it is never kept. */
-#include "memory/strategies.h"
+#include "memory/strategy.h"
 
 static bool map(device_buffer *buffer, failure *error) {
   region part = buffer->opened;
@@ -27,14 +27,13 @@ static bool allocate_hostptr(device_buffer *buffer, failure *error) {
          create_object(buffer, CL_MEM_USE_HOST_PTR, buffer->host, &buffer->object, error);
 }
 
-const memory_strategy map_strategy = {
-    .is_in_place = true, .allocate = allocate_plain, .open = map, .close = unmap};
+const memory_strategy map_strategy = {.allocate = allocate_plain, .open = map, .close = unmap};
 
 const memory_strategy uma_strategy = {
-    .is_in_place = true, .allocate = allocate_uma, .open = map, .close = unmap};
+    .allocate = allocate_uma, .open = map, .close = unmap, .image_flags = CL_MEM_ALLOC_HOST_PTR};
 
-const memory_strategy hostptr_strategy = {.is_in_place = true,
-                                          .allocate = allocate_hostptr,
+const memory_strategy hostptr_strategy = {.allocate = allocate_hostptr,
                                           .open = map,
                                           .close = unmap,
-                                          .release = release_lent_array};
+                                          .release = release_lent_array,
+                                          .image_flags = CL_MEM_USE_HOST_PTR};

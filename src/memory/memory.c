@@ -1,64 +1,29 @@
-/* What all memory modes do alike. */
-#include "memory/strategies.h"
+/* Calls the strategy of a buffer's mode, and waits for the queue where the host needs the data. */
+#include "memory/memory.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
-const memory_strategy *memory_strategy_of(memory_mode mode) {
-  static const memory_strategy *const strategies[MODE_COUNT] = {
-      [MODE_COPY] = &copy_strategy,         [MODE_PINNED] = &pinned_strategy,
-      [MODE_MAP] = &map_strategy,           [MODE_UMA] = &uma_strategy,
-      [MODE_HOSTPTR] = &hostptr_strategy,   [MODE_SVM] = &svm_strategy,
-      [MODE_SVM_FINE] = &svm_fine_strategy, [MODE_SVM_SYSTEM] = &svm_system_strategy};
-  return strategies[mode];
-}
+#define DECLARE(constant, name, strategy, is_in_place) extern const memory_strategy strategy;
+EACH_MEMORY_MODE(DECLARE)
+
+#define ADDRESS(constant, name, strategy, is_in_place) &strategy,
+static const memory_strategy *const strategies[MODE_COUNT] = {EACH_MEMORY_MODE(ADDRESS)};
 
 const char *memory_mode_missing(memory_mode mode, const device *target) {
-  const memory_strategy *strategy = memory_strategy_of(mode);
-  return strategy->svm_needed & ~target->svm_capabilities ? strategy->when_missing : NULL;
+  return strategies[mode]->load ? strategies[mode]->load(target) : NULL;
 }
 
-void *host_allocate(size_t bytes, failure *error) {
-  size_t page = (size_t)sysconf(_SC_PAGESIZE);
-  void *memory = NULL;
-  if (bytes > SIZE_MAX - page || posix_memalign(&memory, page, (bytes + page - 1) / page * page))
-    fail(error, "the host cannot allocate %zu bytes", bytes);
-  return memory;
+bool memory_mode_has_objects(memory_mode mode) {
+  return strategies[mode]->bind == NULL;
 }
 
-bool create_object(const device_buffer *buffer, cl_mem_flags flags, void *host, cl_mem *object,
-                   failure *error) {
-  cl_int status = CL_SUCCESS;
-  *object = cl.CreateBuffer(buffer->session->context, CL_MEM_READ_WRITE | flags, buffer->bytes,
-                            host, &status);
-  return opencl_ok(status, "clCreateBuffer", error);
-}
-
-bool allocate_plain(device_buffer *buffer, failure *error) {
-  return create_object(buffer, 0, NULL, &buffer->object, error);
-}
-
-static void CL_CALLBACK free_array(cl_mem object, void *array) {
-  (void)object;
-  free(array);
-}
-
-void release_lent_array(device_buffer *buffer) {
-  if (buffer->object && buffer->host && cl.SetMemObjectDestructorCallback &&
-      cl.SetMemObjectDestructorCallback(buffer->object, free_array, buffer->host) == CL_SUCCESS)
-    buffer->host = NULL;
-}
-
-cl_map_flags map_flags(const device_buffer *buffer) {
-  if (!buffer->opened.writes)
-    return CL_MAP_READ;
-  bool can_invalidate = buffer->session->device->facts.version >= 120;
-  return can_invalidate ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
+cl_mem_flags memory_mode_image_flags(memory_mode mode) {
+  return strategies[mode]->image_flags;
 }
 
 bool buffer_allocate(device_buffer *buffer, memory_mode mode, const session *open, size_t bytes,
                      failure *error) {
-  *buffer = (device_buffer){.strategy = memory_strategy_of(mode), .session = open, .bytes = bytes};
+  *buffer = (device_buffer){.strategy = strategies[mode], .session = open, .bytes = bytes};
   return buffer->strategy->allocate(buffer, error);
 }
 
@@ -78,19 +43,17 @@ bool buffer_close(device_buffer *buffer, failure *error) {
 }
 
 bool buffer_bind(const device_buffer *buffer, cl_kernel kernel, cl_uint position, failure *error) {
-  if (buffer->shared)
-    return OPENCL(error, SetKernelArgSVMPointer, kernel, position, buffer->shared);
+  if (buffer->strategy->bind)
+    return buffer->strategy->bind(buffer, kernel, position, error);
   return OPENCL(error, SetKernelArg, kernel, position, sizeof(cl_mem), &buffer->object);
 }
 
 bool buffer_copy(const device_buffer *from, const device_buffer *to, size_t bytes, cl_event *event,
                  failure *error) {
-  cl_command_queue queue = from->session->queue;
-  if (from->shared)
-    return OPENCL(error, EnqueueSVMMemcpy, queue, CL_FALSE, to->shared, from->shared, bytes, 0,
-                  NULL, event);
-  return OPENCL(error, EnqueueCopyBuffer, queue, from->object, to->object, 0, 0, bytes, 0, NULL,
-                event);
+  if (from->strategy->copy)
+    return from->strategy->copy(from, to, bytes, event, error);
+  return OPENCL(error, EnqueueCopyBuffer, from->session->queue, from->object, to->object, 0, 0,
+                bytes, 0, NULL, event);
 }
 
 void buffer_release(device_buffer *buffer) {

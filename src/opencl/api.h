@@ -30,9 +30,6 @@
   X(EnqueueMarkerWithWaitList, false) \
   X(EnqueueNDRangeKernel, true) \
   X(EnqueueReadBuffer, true) \
-  X(EnqueueSVMMap, false) \
-  X(EnqueueSVMMemcpy, false) \
-  X(EnqueueSVMUnmap, false) \
   X(EnqueueUnmapMemObject, true) \
   X(EnqueueWriteBuffer, true) \
   X(EnqueueWriteImage, true) \
@@ -41,6 +38,7 @@
   X(GetDeviceInfo, true) \
   X(GetEventInfo, true) \
   X(GetEventProfilingInfo, true) \
+  X(GetExtensionFunctionAddressForPlatform, false) \
   X(GetKernelArgInfo, false) \
   X(GetKernelInfo, true) \
   X(GetKernelWorkGroupInfo, true) \
@@ -54,10 +52,7 @@
   X(ReleaseKernel, true) \
   X(ReleaseMemObject, true) \
   X(ReleaseProgram, true) \
-  X(SVMAlloc, false) \
-  X(SVMFree, false) \
   X(SetKernelArg, true) \
-  X(SetKernelArgSVMPointer, false) \
   X(SetMemObjectDestructorCallback, false)
 /* clang-format on */
 
@@ -71,6 +66,9 @@ extern opencl_api cl;
 /* Fills `cl` from the given library, or with NULL from the first usual one that lists a platform.
    The error lists every attempt. */
 bool opencl_load(const char *path, failure *error);
+
+/* A function of the loaded library that is not in `cl`; NULL if the library has none. */
+void *opencl_symbol(const char *name);
 
 /* Whether `status` is success; otherwise records "CALL failed: CL_NAME (code)". */
 bool opencl_ok(cl_int status, const char *call, failure *error);

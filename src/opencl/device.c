@@ -98,9 +98,6 @@ static void ask_extras(inquiry *asking) {
   device *target = asking->target;
   cls_device *facts = &target->facts;
   target->shares_host_memory = facts->is_cpu || ask_uint(asking, CL_DEVICE_HOST_UNIFIED_MEMORY);
-  if (facts->version >= 200 && cl.SVMAlloc && cl.SVMFree && cl.EnqueueSVMMap &&
-      cl.EnqueueSVMMemcpy && cl.EnqueueSVMUnmap && cl.SetKernelArgSVMPointer)
-    target->svm_capabilities = ask_ulong(asking, CL_DEVICE_SVM_CAPABILITIES);
   if (strstr(facts->extensions, "cl_nv_device_attribute_query"))
     facts->sub_group_size = ask_uint(asking, CL_DEVICE_WARP_SIZE_NV);
   else if (strstr(facts->extensions, "cl_amd_device_attribute_query"))
@@ -161,4 +158,11 @@ const char *device_lacks_type(const cls_device *facts, cls_type type) {
   if ((type == CLS_INT64 || type == CLS_UINT64) && !facts->has_int64)
     return "the device has no 64-bit integers";
   return NULL;
+}
+
+void *opencl_function(const device *target, const char *name) {
+  void *exported = opencl_symbol(name);
+  if (exported || target->facts.version < 120 || !cl.GetExtensionFunctionAddressForPlatform)
+    return exported;
+  return cl.GetExtensionFunctionAddressForPlatform(target->platform_id, name);
 }

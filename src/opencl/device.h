@@ -11,7 +11,6 @@ typedef struct {
   cl_device_id id;
   cls_device facts;
   bool is_gpu, shares_host_memory;
-  uint64_t svm_capabilities;
   uint64_t max_group_extents[3];
   char name[DEVICE_TEXT_BYTES], version[DEVICE_TEXT_BYTES], driver[DEVICE_TEXT_BYTES];
   char platform[DEVICE_TEXT_BYTES], platform_version[DEVICE_TEXT_BYTES];
@@ -29,5 +28,8 @@ bool devices_list(const char *library, device_list *found, failure *error);
 
 /* Why the device cannot compute in this type, or NULL. */
 const char *device_lacks_type(const cls_device *facts, cls_type type);
+
+/* A function of a later OpenCL version, or of an extension of the device's platform; else NULL. */
+void *opencl_function(const device *target, const char *name);
 
 #endif

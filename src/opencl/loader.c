@@ -37,20 +37,27 @@ static const struct {
   bool is_required;
 } functions[] = {EACH_OPENCL_FUNCTION(FUNCTION_FACTS)};
 
+static void *library;
+static void *(*shim_symbol)(const char *name); /* NULL unless the library is a Pixel's shim */
+
+void *opencl_symbol(const char *name) {
+  return shim_symbol ? shim_symbol(name) : dlsym(library, name);
+}
+
 /* A library that was opened stays open: drivers start threads, and do not survive unloading. */
 static bool try_library(const char *path, text *attempts) {
-  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (!library) {
     text_format(attempts, "\n%s", dlerror());
     return false;
   }
   /* Pixel phones hide the driver behind a shim, which hands out its functions once enabled. */
   void (*enable)(void) = (void (*)(void))dlsym(library, "enableOpenCL");
-  void *(*look_up)(const char *) = (void *(*)(const char *))dlsym(library, "loadOpenCLPointer");
+  shim_symbol = (void *(*)(const char *))dlsym(library, "loadOpenCLPointer");
   if (enable)
     enable();
   for (size_t at = 0; at < CLS_LENGTH(functions); at++) {
-    void *address = look_up ? look_up(functions[at].name) : dlsym(library, functions[at].name);
+    void *address = opencl_symbol(functions[at].name);
     if (!address && functions[at].is_required) {
       text_format(attempts, "\n%s: has no %s", path, functions[at].name);
       return false;

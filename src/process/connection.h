@@ -2,7 +2,7 @@
 #ifndef PROCESS_CONNECTION_H
 #define PROCESS_CONNECTION_H
 
-#include "process/message.h"
+#include "base/message.h"
 
 /* Bytes that pass through a descriptor, of which the first `used` have been dealt with. */
 typedef struct {

@@ -17,6 +17,9 @@ typedef enum {
   SERIES_COUNT
 } series;
 
+/* The column that holds the median of each series. */
+extern const column series_columns[SERIES_COUNT];
+
 typedef struct {
   double ended_at; /* on the host's clock */
   double figures[SERIES_COUNT];

@@ -2,7 +2,7 @@
 #ifndef PROCESS_PROTOCOL_H
 #define PROCESS_PROTOCOL_H
 
-#include "process/message.h"
+#include "base/message.h"
 #include "run/tasks.h"
 
 /* The conversation: the desk sends the files, then the operands and these options' values; the

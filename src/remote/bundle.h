@@ -3,7 +3,7 @@
 #define REMOTE_BUNDLE_H
 
 #include "base/failure.h"
-#include "process/message.h"
+#include "base/message.h"
 
 /* Adds the current folder's path, and each file once. */
 bool bundle_pack(text *body, string_list paths, failure *error);

@@ -15,11 +15,6 @@ _Static_assert(sizeof(row) == COLUMN_COUNT * sizeof(char *), "a sheet's cells ar
 
 static const char *const units[] = {"GFLOP/s", "GOP/s", "GB/s", "images/s", "us", "ns", NULL};
 
-/* A plugin may put capitals in its own names. The runner writes its words in lower case. */
-static const column name_columns[] = {COLUMN_BENCHMARK, COLUMN_VARIANT, COLUMN_PARAMS, COLUMN_UNIT};
-static const column word_columns[] = {COLUMN_PRECISION, COLUMN_SIZE,   COLUMN_MEMORY, COLUMN_SCOPE,
-                                      COLUMN_CACHE,     COLUMN_STATUS, COLUMN_CLOCK};
-
 static bool check_format(const csv_table *table, failure *error) {
   for (size_t at = 0; at < table->count && table->has[COLUMN_FORMAT]; at++) {
     const char *cell = table->cells[at * COLUMN_COUNT + COLUMN_FORMAT];
@@ -38,7 +33,7 @@ static bool check_format(const csv_table *table, failure *error) {
 }
 
 static bool check_columns(const csv_table *table, failure *error) {
-  for (column each = 0; each <= COLUMN_UNIT; each++)
+  FOR_EACH_COLUMN (each, columns_with(IS_REQUIRED))
     if (!csv_table_require(table, each, error))
       return false;
   return true;
@@ -90,10 +85,11 @@ static bool is_utf8(const char *string) {
 
 static bool tidy_row(const csv_table *table, size_t at, failure *error) {
   char **cells = table->cells + at * COLUMN_COUNT;
-  for (size_t each = 0; each < CLS_LENGTH(name_columns); each++)
-    cells[name_columns[each]] = tidy_name(cells[name_columns[each]]);
-  for (size_t each = 0; each < CLS_LENGTH(word_columns); each++)
-    cells[word_columns[each]] = tidy_word(cells[word_columns[each]]);
+  const column_set names = columns_with(IS_NAME) | ONLY(UNIT), words = columns_with(IS_WORD);
+  FOR_EACH_COLUMN (each, names)
+    cells[each] = tidy_name(cells[each]);
+  FOR_EACH_COLUMN (each, words)
+    cells[each] = tidy_word(cells[each]);
   if (cells[COLUMN_UNIT])
     tidy_unit(cells[COLUMN_UNIT]);
   char *size = cells[COLUMN_SIZE];

@@ -7,8 +7,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define COLUMN_FACTS(constant, name, kind, help) {name, CELL_##kind, help},
+#define COLUMN_FACTS(constant, name, kind, flags, help) {name, CELL_##kind, flags, help},
 const column_facts columns[COLUMN_COUNT] = {EACH_COLUMN(COLUMN_FACTS)};
+
+_Static_assert(COLUMN_COUNT < 64, "a set of columns is one word");
+
+column_set columns_with(unsigned flags) {
+  column_set found = 0;
+#pragma GCC unroll 64
+  for (column each = 0; each < COLUMN_COUNT; each++)
+    found |= columns[each].flags & flags ? COLUMN_BIT(each) : 0;
+  return found;
+}
 
 const char *const status_names[STATUS_COUNT + 1] = {"ok",    "mismatch", "skipped",
                                                     "error", "timeout",  "crashed"};

@@ -10,72 +10,108 @@
 
 typedef enum { CELL_TEXT, CELL_NUMBER, CELL_INTEGER } cell_kind;
 
+/* What a column means to the code that handles rows. Its position in the list means nothing. */
+typedef enum {
+  IS_CASE = 1 << 0,     /* a Case column: together they say which case a row is */
+  IS_REQUIRED = 1 << 1, /* a file without it is refused */
+  IS_NAME = 1 << 2,     /* matches in any letter case, and keeps its own */
+  IS_WORD = 1 << 3,     /* read in any letter case, and then made lower case */
+  IS_SPEED = 1 << 4,    /* empty unless the case was measured */
+  IS_PHASE = 1 << 5,    /* the time of one phase of an iteration */
+  IS_SETTING = 1 << 6,  /* how the case was measured; diff lists its changes */
+  IS_ORIGIN = 1 << 7,   /* where it was measured; diff lists its changes, even for failed rows */
+  IS_FACTOR = 1 << 8    /* diff --by takes it, as it does the Case columns */
+} column_flag;
+
 /* clang-format off */
 #define EACH_COLUMN(X) \
-  X(BENCHMARK, "benchmark", TEXT, "The registered name") \
-  X(VARIANT, "variant", TEXT, "The implementation") \
-  X(PRECISION, "precision", TEXT, "The element type") \
-  X(SIZE, "size", TEXT, "The canonical size") \
-  X(PARAMS, "params", TEXT, "Sorted name=value pairs that define the problem") \
-  X(MEMORY, "memory", TEXT, "The memory mode") \
-  X(SCOPE, "scope", TEXT, "end-to-end or kernel") \
-  X(CACHE, "cache", TEXT, "warm or cold") \
-  X(LABEL, "label", TEXT, "The entry's label") \
-  X(STATUS, "status", TEXT, "How the case ended; only ok rows carry figures of speed") \
-  X(VALUE, "value", NUMBER, "The headline figure") \
-  X(UNIT, "unit", TEXT, "The unit of value") \
-  X(VALUE_LOW, "value_low", NUMBER, "The lower end of the 95% interval of value") \
-  X(VALUE_HIGH, "value_high", NUMBER, "The upper end of the 95% interval of value") \
-  X(FILL_MS, "fill_ms", NUMBER, "The host writes each input byte once") \
-  X(UPLOAD_MS, "upload_ms", NUMBER, "Handing inputs over") \
-  X(KERNEL_MS, "kernel_ms", NUMBER, "First kernel's start to last kernel's end") \
-  X(DOWNLOAD_MS, "download_ms", NUMBER, "Handing outputs back") \
-  X(READ_MS, "read_ms", NUMBER, "The host reads each output byte once") \
-  X(TOTAL_MS, "total_ms", NUMBER, "The whole iteration, on the host's clock") \
-  X(TOTAL_LOW_MS, "total_low_ms", NUMBER, "The lower end of the 95% interval of total_ms") \
-  X(TOTAL_HIGH_MS, "total_high_ms", NUMBER, "The upper end of the 95% interval of total_ms") \
-  X(MIN_MS, "min_ms", NUMBER, "The shortest whole iteration") \
-  X(P95_MS, "p95_ms", NUMBER, "The 95th percentile of whole iterations") \
-  X(BUILD_MS, "build_ms", NUMBER, "Compiling the programs, or loading them from the cache") \
-  X(ITERATIONS, "iterations", INTEGER, "Timed samples, over all rounds") \
-  X(ROUNDS, "rounds", INTEGER, "Processes that the samples came from") \
-  X(CLOCK, "clock", TEXT, "What timed the kernels: event or host") \
-  X(CHECK, "check", TEXT, "How the output was verified") \
-  X(ERROR, "error", NUMBER, "The worst error, in the unit of tolerance") \
-  X(TOLERANCE, "tolerance", NUMBER, "The largest error accepted") \
-  X(REASON, "reason", TEXT, "Why the status is not ok") \
-  X(WARNINGS, "warnings", TEXT, "What may make the figures less trustworthy") \
-  X(TUNING, "tuning", TEXT, "Sorted name=value pairs of the knobs in effect") \
-  X(BUILD_OPTIONS, "build_options", TEXT, "The entry's options for the kernel compiler") \
-  X(SEED, "seed", INTEGER, "The seed of the inputs") \
-  X(TEMPERATURE_C, "temperature_c", NUMBER, "The highest temperature while sampling") \
-  X(GPU_MHZ, "gpu_mhz", NUMBER, "The GPU's clock while sampling") \
-  X(ENERGY_J, "energy_j", NUMBER, "The energy of one iteration") \
-  X(GOVERNORS, "governors", TEXT, "Sorted name=governor pairs") \
-  X(DEVICE, "device", TEXT, "The device's name") \
-  X(DEVICE_VERSION, "device_version", TEXT, "The device's OpenCL version") \
-  X(PLATFORM, "platform", TEXT, "The platform's name") \
-  X(DRIVER, "driver", TEXT, "The driver's version") \
-  X(HOST, "host", TEXT, "The machine's name") \
-  X(SUITE, "suite", TEXT, "The suite's name") \
-  X(TIMESTAMP, "timestamp", TEXT, "When the case ended, in UTC, as in RFC 3339") \
-  X(RUNNER_VERSION, "runner_version", TEXT, "The version of the runner") \
-  X(FORMAT, "format", INTEGER, "The version of this file format")
+  X(BENCHMARK, "benchmark", TEXT, IS_CASE | IS_REQUIRED | IS_NAME, "The registered name") \
+  X(VARIANT, "variant", TEXT, IS_CASE | IS_REQUIRED | IS_NAME, "The implementation") \
+  X(PRECISION, "precision", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "The element type") \
+  X(SIZE, "size", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "The canonical size") \
+  X(PARAMS, "params", TEXT, IS_CASE | IS_REQUIRED | IS_NAME, \
+    "Sorted name=value pairs that define the problem") \
+  X(MEMORY, "memory", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "The memory mode") \
+  X(SCOPE, "scope", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "end-to-end or kernel") \
+  X(CACHE, "cache", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "warm or cold") \
+  X(LABEL, "label", TEXT, IS_CASE | IS_REQUIRED, "The entry's label") \
+  X(STATUS, "status", TEXT, IS_REQUIRED | IS_WORD, \
+    "How the case ended; only ok rows carry figures of speed") \
+  X(VALUE, "value", NUMBER, IS_REQUIRED | IS_SPEED, "The headline figure") \
+  X(UNIT, "unit", TEXT, IS_REQUIRED, "The unit of value") \
+  X(VALUE_LOW, "value_low", NUMBER, IS_SPEED, "The lower end of the 95% interval of value") \
+  X(VALUE_HIGH, "value_high", NUMBER, IS_SPEED, "The upper end of the 95% interval of value") \
+  X(FILL_MS, "fill_ms", NUMBER, IS_SPEED | IS_PHASE, "The host writes each input byte once") \
+  X(UPLOAD_MS, "upload_ms", NUMBER, IS_SPEED | IS_PHASE, "Handing inputs over") \
+  X(KERNEL_MS, "kernel_ms", NUMBER, IS_SPEED | IS_PHASE, \
+    "First kernel's start to last kernel's end") \
+  X(DOWNLOAD_MS, "download_ms", NUMBER, IS_SPEED | IS_PHASE, "Handing outputs back") \
+  X(READ_MS, "read_ms", NUMBER, IS_SPEED | IS_PHASE, "The host reads each output byte once") \
+  X(TOTAL_MS, "total_ms", NUMBER, IS_SPEED, "The whole iteration, on the host's clock") \
+  X(TOTAL_LOW_MS, "total_low_ms", NUMBER, IS_SPEED, \
+    "The lower end of the 95% interval of total_ms") \
+  X(TOTAL_HIGH_MS, "total_high_ms", NUMBER, IS_SPEED, \
+    "The upper end of the 95% interval of total_ms") \
+  X(MIN_MS, "min_ms", NUMBER, IS_SPEED, "The shortest whole iteration") \
+  X(P95_MS, "p95_ms", NUMBER, IS_SPEED, "The 95th percentile of whole iterations") \
+  X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, or loading them from the cache") \
+  X(ITERATIONS, "iterations", INTEGER, 0, "Timed samples, over all rounds") \
+  X(ROUNDS, "rounds", INTEGER, IS_SETTING, "Processes that the samples came from") \
+  X(CLOCK, "clock", TEXT, IS_WORD | IS_SETTING, "What timed the kernels: event or host") \
+  X(CHECK, "check", TEXT, 0, "How the output was verified") \
+  X(ERROR, "error", NUMBER, 0, "The worst error, in the unit of tolerance") \
+  X(TOLERANCE, "tolerance", NUMBER, IS_SETTING, "The largest error accepted") \
+  X(REASON, "reason", TEXT, 0, "Why the status is not ok") \
+  X(WARNINGS, "warnings", TEXT, 0, "What may make the figures less trustworthy") \
+  X(TUNING, "tuning", TEXT, IS_NAME | IS_SETTING | IS_FACTOR, \
+    "Sorted name=value pairs of the knobs in effect") \
+  X(BUILD_OPTIONS, "build_options", TEXT, IS_SETTING | IS_FACTOR, \
+    "The entry's options for the kernel compiler") \
+  X(SEED, "seed", INTEGER, IS_SETTING, "The seed of the inputs") \
+  X(TEMPERATURE_C, "temperature_c", NUMBER, 0, "The highest temperature while sampling") \
+  X(GPU_MHZ, "gpu_mhz", NUMBER, 0, "The GPU's clock while sampling") \
+  X(ENERGY_J, "energy_j", NUMBER, 0, "The energy of one iteration") \
+  X(GOVERNORS, "governors", TEXT, IS_SETTING | IS_FACTOR, "Sorted name=governor pairs") \
+  X(DEVICE, "device", TEXT, IS_ORIGIN | IS_FACTOR, "The device's name") \
+  X(DEVICE_VERSION, "device_version", TEXT, IS_ORIGIN | IS_FACTOR, "The device's OpenCL version") \
+  X(PLATFORM, "platform", TEXT, IS_ORIGIN | IS_FACTOR, "The platform's name") \
+  X(DRIVER, "driver", TEXT, IS_ORIGIN | IS_FACTOR, "The driver's version") \
+  X(HOST, "host", TEXT, IS_ORIGIN | IS_FACTOR, "The machine's name") \
+  X(SUITE, "suite", TEXT, IS_FACTOR, "The suite's name") \
+  X(TIMESTAMP, "timestamp", TEXT, 0, "When the case ended, in UTC, as in RFC 3339") \
+  X(RUNNER_VERSION, "runner_version", TEXT, IS_ORIGIN, "The version of the runner") \
+  X(FORMAT, "format", INTEGER, 0, "The version of this file format")
 /* clang-format on */
 
-#define COLUMN_CONSTANT(constant, name, kind, help) COLUMN_##constant,
+#define COLUMN_CONSTANT(constant, name, kind, flags, help) COLUMN_##constant,
 typedef enum { EACH_COLUMN(COLUMN_CONSTANT) COLUMN_COUNT } column;
-
-/* The columns before the status say which case a row is. */
-enum { CASE_COLUMNS = COLUMN_STATUS };
 
 typedef struct {
   const char *name;
   cell_kind kind;
+  unsigned flags;
   const char *help;
 } column_facts;
 
 extern const column_facts columns[COLUMN_COUNT];
+
+/* A bit for each column. */
+typedef uint64_t column_set;
+#define COLUMN_BIT(which) ((column_set)1 << (which))
+#define ONLY(name) COLUMN_BIT(COLUMN_##name)
+
+/* The columns that have any of these flags. */
+column_set columns_with(unsigned flags);
+#define CASE_SET columns_with(IS_CASE)
+
+/* The set's first column that is not before `from`; COLUMN_COUNT if there is none. */
+static inline column column_next(column_set set, unsigned from) {
+  return set >> from ? (column)(from + (unsigned)__builtin_ctzll(set >> from)) : COLUMN_COUNT;
+}
+
+/* Loops over the set's columns in the order of the file. */
+#define FOR_EACH_COLUMN(each, set)                                                                 \
+  for (column each = column_next(set, 0); each < COLUMN_COUNT; each = column_next(set, each + 1))
 
 typedef enum {
   STATUS_OK,

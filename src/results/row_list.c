@@ -7,15 +7,6 @@
 #include <string.h>
 #include <strings.h>
 
-_Static_assert(COLUMN_COUNT < 64, "a set of columns is one word");
-
-static const column_set name_columns =
-    ONLY(BENCHMARK) | ONLY(VARIANT) | ONLY(PARAMS) | ONLY(TUNING);
-
-static column first_column(column_set set) {
-  return (column)__builtin_ctzll(set);
-}
-
 row_list rows_of_files(const results *files, size_t count, arena *pool) {
   size_t total = 0;
   for (size_t file = 0; file < count; file++)
@@ -56,10 +47,9 @@ row_list rows_measured(row_list rows, const char *benchmark, arena *pool) {
 }
 
 bool rows_agree(const row *left, const row *right, column_set key) {
-  for (; key; key &= key - 1) {
-    column which = first_column(key);
+  FOR_EACH_COLUMN (which, key) {
     const char *a = row_text(left, which), *b = row_text(right, which);
-    if (strcmp(a, b) != 0 && !((name_columns & COLUMN_BIT(which)) && strcasecmp(a, b) == 0))
+    if (strcmp(a, b) != 0 && !((columns[which].flags & IS_NAME) && strcasecmp(a, b) == 0))
       return false;
   }
   return true;
@@ -68,9 +58,8 @@ bool rows_agree(const row *left, const row *right, column_set key) {
 /* FNV-1a, blind to the case of names. */
 static size_t hash_row(const row *record, column_set key) {
   uint64_t hash = 0;
-  for (; key; key &= key - 1) {
-    column which = first_column(key);
-    unsigned fold = name_columns & COLUMN_BIT(which) ? 0x20 : 0;
+  FOR_EACH_COLUMN (which, key) {
+    unsigned fold = columns[which].flags & IS_NAME ? 0x20 : 0;
     for (const char *at = row_text(record, which); *at; at++)
       hash = (hash ^ ((unsigned char)*at | fold)) * 0x100000001b3U;
     hash = (hash + 1) * 0x100000001b3U;
@@ -119,15 +108,16 @@ grouping group_rows(row_list rows, column_set key, arena *pool) {
 column_set varying_columns(row_list rows, column_set among) {
   column_set varying = 0;
   for (size_t at = 1; at < rows.count; at++)
-    for (column_set left = among & ~varying; left; left &= left - 1)
-      if (!rows_agree(rows.items[0], rows.items[at], COLUMN_BIT(first_column(left))))
-        varying |= COLUMN_BIT(first_column(left));
+    FOR_EACH_COLUMN (each, among & ~varying)
+      if (!rows_agree(rows.items[0], rows.items[at], COLUMN_BIT(each)))
+        varying |= COLUMN_BIT(each);
   return varying;
 }
 
 void row_add_cells(text *target, const row *record, column_set which, const char *separator) {
-  for (size_t start = target->length; which; which &= which - 1) {
-    const char *cell = row_text(record, first_column(which));
+  size_t start = target->length;
+  FOR_EACH_COLUMN (each, which) {
+    const char *cell = row_text(record, each);
     if (cell[0] && target->length > start)
       text_add(target, separator);
     text_add(target, cell);

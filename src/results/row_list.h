@@ -5,11 +5,6 @@
 #include "base/arena_format.h"
 #include "results/csv_read.h"
 
-typedef uint64_t column_set;
-#define COLUMN_BIT(which) ((column_set)1 << (which))
-#define ONLY(name) COLUMN_BIT(COLUMN_##name)
-#define CASE_SET (COLUMN_BIT(CASE_COLUMNS) - 1)
-
 typedef struct {
   const row **items;
   size_t count;
@@ -44,5 +39,9 @@ column_set varying_columns(row_list rows, column_set among);
 /* Adds the cells that are not empty, with a separator between them. */
 void row_add_cells(text *target, const row *record, column_set which, const char *separator);
 const char *row_cells(const row *record, column_set which, const char *separator, arena *pool);
+
+/* The few columns that name a case in a progress bar or a message. */
+#define SHORT_NAME_SET                                                                             \
+  (ONLY(BENCHMARK) | ONLY(VARIANT) | ONLY(PRECISION) | ONLY(SIZE) | ONLY(PARAMS) | ONLY(MEMORY))
 
 #endif

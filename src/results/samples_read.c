@@ -6,24 +6,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The Case columns come first. */
-enum { DEVICE = CASE_COLUMNS, UNIT, VALUE, ROW, SECONDS, WIDTH };
+/* The cells that are read of each sample. From SUBJECT on they are columns of results. */
+enum { ROW, SECONDS, VALUE, DEVICE, SUBJECT };
 
-static column result_column(size_t which) {
-  static const column later[] = {COLUMN_DEVICE, COLUMN_UNIT, COLUMN_VALUE};
-  return which < DEVICE ? (column)which : later[which - DEVICE];
+static column_set subject_columns(void) {
+  return CASE_SET | ONLY(UNIT);
 }
 
-static csv_table samples_table(const char *path, column_facts wanted[WIDTH]) {
-  for (size_t which = 0; which < ROW; which++)
-    wanted[which] = columns[result_column(which)];
+static csv_table samples_table(const char *path, column_facts wanted[COLUMN_COUNT]) {
   wanted[ROW] = (column_facts){"row", .kind = CELL_INTEGER};
   wanted[SECONDS] = (column_facts){"time_s", .kind = CELL_NUMBER};
-  return (csv_table){path, wanted, .width = WIDTH};
+  wanted[VALUE] = columns[COLUMN_VALUE];
+  wanted[DEVICE] = columns[COLUMN_DEVICE];
+  size_t width = SUBJECT;
+  FOR_EACH_COLUMN (each, subject_columns())
+    wanted[width++] = columns[each];
+  return (csv_table){path, wanted, .width = width};
 }
 
 bool holds_samples(const text *contents) {
-  column_facts wanted[WIDTH];
+  column_facts wanted[COLUMN_COUNT];
   csv_table table = samples_table("", wanted);
   return csv_table_has_column(&table, contents, SECONDS) &&
          csv_table_has_column(&table, contents, ROW);
@@ -51,9 +53,12 @@ static int compare_samples(const void *left, const void *right) {
 
 static void add_trace(trace_list *traces, const sample *samples, size_t count) {
   trace *added = APPEND(traces->items, traces->count);
-  for (size_t which = 0; which < VALUE; which++)
-    if (samples->cells[which])
-      added->subject.cells[result_column(which)] = arena_copy(&traces->pool, samples->cells[which]);
+  added->subject.cells[COLUMN_DEVICE] = arena_copy(&traces->pool, samples->device);
+  char *const *cell = samples->cells + SUBJECT;
+  FOR_EACH_COLUMN (each, subject_columns()) {
+    added->subject.cells[each] = *cell ? arena_copy(&traces->pool, *cell) : NULL;
+    cell++;
+  }
   added->values = arena_allocate(&traces->pool, count, sizeof *added->values);
   for (; added->count < count; added->count++)
     added->values[added->count] = samples[added->count].point;
@@ -64,7 +69,7 @@ static void add_traces(trace_list *traces, const csv_table *table) {
   sample *samples = heap_allocate(table->count, sizeof *samples);
   size_t count = 0;
   for (size_t at = 0; at < table->count; at++) {
-    char *const *cells = table->cells + at * WIDTH;
+    char *const *cells = table->cells + at * table->width;
     timed_value point = {cell_number(cells[SECONDS]), cell_number(cells[VALUE])};
     if (cells[ROW] && point.seconds >= 0 && point.value > 0)
       samples[count++] =
@@ -80,12 +85,11 @@ static void add_traces(trace_list *traces, const csv_table *table) {
 }
 
 bool traces_parse(trace_list *traces, const char *path, text *contents, failure *error) {
-  column_facts wanted[WIDTH];
+  column_facts wanted[COLUMN_COUNT];
   csv_table table = samples_table(path, wanted);
-  bool is_good = csv_table_split(&table, contents, error) &&
-                 csv_table_require(&table, COLUMN_BENCHMARK, error) &&
-                 csv_table_require(&table, VALUE, error) &&
-                 csv_table_normalize_numbers(&table, error);
+  bool is_good =
+      csv_table_split(&table, contents, error) && csv_table_require(&table, SUBJECT, error) &&
+      csv_table_require(&table, VALUE, error) && csv_table_normalize_numbers(&table, error);
   if (is_good)
     add_traces(traces, &table);
   csv_table_free(&table);

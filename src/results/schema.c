@@ -49,9 +49,8 @@ static void add_status_rule(json *out) {
   add_rule_on(out, "if", COLUMN_STATUS, "{\"not\": {\"const\": \"ok\"}}");
   json_end(out, 2);
   add_rule_on(out, "then", COLUMN_REASON, "{\"minLength\": 1}");
-  for (column which = COLUMN_VALUE; which <= COLUMN_P95_MS; which++)
-    if (columns[which].kind == CELL_NUMBER)
-      json_raw(out, columns[which].name, "{\"const\": \"\"}");
+  FOR_EACH_COLUMN (which, columns_with(IS_SPEED))
+    json_raw(out, columns[which].name, "{\"const\": \"\"}");
   json_end(out, 2);
 }
 

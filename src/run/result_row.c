@@ -91,7 +91,7 @@ static void add_figures(row *record, const outcome *rounds, size_t count, arena 
   interval times = {0, 0, 0};
   for (series phase = SERIES_FILL; phase <= SERIES_TOTAL; phase++) {
     times = series_estimate(rounds, count, phase);
-    row_set_number(record, COLUMN_FILL_MS + (phase - SERIES_FILL), 1e3 * times.middle, pool);
+    row_set_number(record, series_columns[phase], 1e3 * times.middle, pool);
   }
   row_set_number(record, COLUMN_TOTAL_LOW_MS, 1e3 * times.low, pool);
   row_set_number(record, COLUMN_TOTAL_HIGH_MS, 1e3 * times.high, pool);

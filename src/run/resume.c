@@ -7,8 +7,7 @@
 #include <stdlib.h>
 
 static const column_set device_columns = ONLY(DEVICE) | ONLY(PLATFORM) | ONLY(DRIVER);
-static const column_set identity =
-    CASE_SET | ONLY(SUITE) | ONLY(SEED) | ONLY(BUILD_OPTIONS) | device_columns;
+#define IDENTITY_SET (CASE_SET | ONLY(SUITE) | ONLY(SEED) | ONLY(BUILD_OPTIONS) | device_columns)
 
 typedef struct {
   uint64_t key;
@@ -24,9 +23,8 @@ static const char *host_of(const schedule *work, const row *record) {
 
 static uint64_t key_of(const schedule *work, const row *record) {
   uint64_t key = hash_string(0, host_of(work, record));
-  for (column each = 0; each < COLUMN_COUNT; each++)
-    if (identity & COLUMN_BIT(each))
-      key = hash_string(key, row_text(record, each));
+  FOR_EACH_COLUMN (each, IDENTITY_SET)
+    key = hash_string(key, row_text(record, each));
   return key;
 }
 
@@ -85,7 +83,7 @@ static bool refuse(const schedule *work, const results *earlier, size_t index, f
        knows_device     ? "suite, or other options"
        : work->hosts[0] ? "target, device or driver"
                         : "device or driver",
-       row_cells(stray, knows_device ? identity & ~device_columns : device_columns | ONLY(HOST),
+       row_cells(stray, knows_device ? IDENTITY_SET & ~device_columns : device_columns | ONLY(HOST),
                  " ", &pool));
   arena_free(&pool);
   return false;

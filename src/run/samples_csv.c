@@ -7,11 +7,11 @@
 
 void samples_add_header(text *target) {
   text_add(target, "row");
-  for (size_t at = 0; at < CASE_COLUMNS; at++)
-    text_format(target, ",%s", columns[at].name);
-  text_add(target, ",device,round,iteration,time_s,value,unit");
-  for (column phase = COLUMN_FILL_MS; phase <= COLUMN_TOTAL_MS; phase++)
-    text_format(target, ",%s", columns[phase].name);
+  FOR_EACH_COLUMN (each, CASE_SET | ONLY(DEVICE))
+    text_format(target, ",%s", columns[each].name);
+  text_add(target, ",round,iteration,time_s,value,unit");
+  for (series phase = SERIES_FILL; phase <= SERIES_TOTAL; phase++)
+    text_format(target, ",%s", columns[series_columns[phase]].name);
   text_add(target, "\n");
 }
 
@@ -19,9 +19,9 @@ void samples_add_round(text *target, const row *record, size_t row_number, size_
                        const outcome *result, double origin) {
   text opening = {0};
   text_format(&opening, "%zu", row_number);
-  for (size_t at = 0; at <= CASE_COLUMNS; at++) {
+  FOR_EACH_COLUMN (each, CASE_SET | ONLY(DEVICE)) {
     text_add(&opening, ",");
-    csv_add_text(&opening, row_text(record, at < CASE_COLUMNS ? (column)at : COLUMN_DEVICE));
+    csv_add_text(&opening, row_text(record, each));
   }
   for (size_t at = 0; at < result->found.sample_count; at++) {
     const sample *each = &result->samples[at];

@@ -1,5 +1,5 @@
 /* Messages between runners. */
-#include "process/message.h"
+#include "base/message.h"
 #include "unit.h"
 
 #include <math.h>

@@ -79,9 +79,8 @@ static const row *as_other_would_be(const comparison *both, const row *base, are
     return base;
   row *copy = arena_allocate(pool, 1, sizeof *copy);
   *copy = *base;
-  for (column each = 0; each < (column)CASE_COLUMNS; each++)
-    if (both->ignored & COLUMN_BIT(each))
-      copy->cells[each] = both->other.rows.items[0]->cells[each];
+  FOR_EACH_COLUMN (each, both->ignored & CASE_SET)
+    copy->cells[each] = both->other.rows.items[0]->cells[each];
   return copy;
 }
 

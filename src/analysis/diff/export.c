@@ -17,7 +17,7 @@ static void add_text(text *line, const char *cell, const char *end) {
 }
 
 static void add_csv_row(text *line, const comparison *both, const pair *match) {
-  for (column each = 0; each < (column)CASE_COLUMNS; each++)
+  FOR_EACH_COLUMN (each, CASE_SET)
     add_text(line, row_text(match->shown, each), ",");
   add_number(line, match->speedup.middle);
   add_number(line, match->total_speedup.middle);
@@ -32,7 +32,7 @@ static void add_csv_row(text *line, const comparison *both, const pair *match) {
 }
 
 void diff_print_csv(const comparison_list *list, FILE *stream) {
-  for (column each = 0; each < (column)CASE_COLUMNS; each++)
+  FOR_EACH_COLUMN (each, CASE_SET)
     fprintf(stream, "%s,", columns[each].name);
   fputs("speedup,total_speedup,verdict,speedup_low,speedup_high,total_speedup_low,"
         "total_speedup_high,base,other,note\n",

@@ -106,9 +106,8 @@ static void add_speedup(grid *out, interval speedup) {
 }
 
 static void add_case(grid *out, const pair *match, column_set shown, const char *params) {
-  for (column each = 0; each < (column)CASE_COLUMNS; each++)
-    if (shown & COLUMN_BIT(each))
-      add_cell(out, COLOUR_NONE, each == COLUMN_PARAMS ? params : row_text(match->shown, each));
+  FOR_EACH_COLUMN (each, shown)
+    add_cell(out, COLOUR_NONE, each == COLUMN_PARAMS ? params : row_text(match->shown, each));
   const row *sides[] = {match->base, match->other};
   for (size_t at = 0; at < 2; at++)
     add_cell(out, COLOUR_NONE, sides[at] ? FIGURE(row_number(sides[at], COLUMN_VALUE)) : "");
@@ -153,11 +152,10 @@ static void print_cases(const comparison *both, diff_style style, arena *pool) {
     say(style, COLOUR_NONE, arena_format(pool, "All cases: %s", shared));
   const char **params = shown & ONLY(PARAMS) ? own_params(rows, style, pool) : NULL;
   int named = __builtin_popcountll(shown);
-  grid out = {style,
-              .aligned = {.alignment = arena_format(pool, "%.*srrlrrrrll", named, "lllllllll")}};
-  for (column each = 0; each < (column)CASE_COLUMNS; each++)
-    if (shown & COLUMN_BIT(each))
-      add_cell(&out, COLOUR_BOLD, columns[each].name);
+  grid out = {style, .aligned = {.alignment = arena_format(pool, "%.*srrlrrrrll", named,
+                                                           "llllllllllllllll")}};
+  FOR_EACH_COLUMN (each, shown)
+    add_cell(&out, COLOUR_BOLD, columns[each].name);
   add_titles(&out, CLS_WORDS("base", "other", "unit", "speedup", "", "total", "", "verdict",
                              has_notes ? "note" : ""));
   for (size_t at = 0; at < both->count; at++)

@@ -76,7 +76,8 @@ static bool differs(const pair *match, column which) {
 }
 
 static void note_pair(setting_changes *found, const pair *match, column which, arena *pool) {
-  bool is_origin = which >= COLUMN_DEVICE; /* the rest are known only of a case that ran */
+  bool is_origin =
+      columns[which].flags & IS_ORIGIN; /* settings are known only of a case that ran */
   if (!differs(match, which) || !(is_origin || (row_is_ok(match->base) && row_is_ok(match->other))))
     return;
   /* Versions are long, and say nothing more where the drivers differ. */
@@ -126,22 +127,20 @@ static void gather_namesakes(setting_changes *found) {
 }
 
 void find_setting_changes(setting_changes *found, const comparison *both, arena *pool) {
-  static const column watched[] = {COLUMN_DEVICE,    COLUMN_DEVICE_VERSION, COLUMN_PLATFORM,
-                                   COLUMN_DRIVER,    COLUMN_HOST,           COLUMN_RUNNER_VERSION,
-                                   COLUMN_GOVERNORS, COLUMN_CLOCK,          COLUMN_BUILD_OPTIONS,
-                                   COLUMN_SEED,      COLUMN_ROUNDS,         COLUMN_TOLERANCE,
-                                   COLUMN_TUNING};
   /* These follow from the case, so where cases differ by design they do too. */
   column_set ignored =
       both->ignored | (both->ignored & CASE_SET ? ONLY(TOLERANCE) | ONLY(TUNING) : 0);
+  column_set origins = columns_with(IS_ORIGIN) & ~ignored;
+  column_set settings = columns_with(IS_SETTING) & ~ignored;
   readings temperature = {0}, frequency = {0};
   found->count = 0;
   for (const pair *match = both->pairs; match < both->pairs + both->count; match++) {
     if (!match->base || !match->other)
       continue;
-    for (size_t at = 0; at < CLS_LENGTH(watched); at++)
-      if (!(ignored & COLUMN_BIT(watched[at])))
-        note_pair(found, match, watched[at], pool);
+    FOR_EACH_COLUMN (each, origins)
+      note_pair(found, match, each, pool);
+    FOR_EACH_COLUMN (each, settings)
+      note_pair(found, match, each, pool);
     add_readings(&temperature, match, COLUMN_TEMPERATURE_C);
     add_readings(&frequency, match, COLUMN_GPU_MHZ);
   }

@@ -34,9 +34,9 @@ static void add_tiles(report *self, row_list rows) {
   grouping benchmarks =
       group_rows(rows_measured(rows, NULL, self->pool), ONLY(BENCHMARK), self->pool);
   for (size_t at = 0; at < benchmarks.count; at++) {
-    const char *name = row_text(benchmarks.items[at].items[0], COLUMN_BENCHMARK);
-    if (names_find(peaks, name) < 0 &&
-        names_find(CLS_WORDS("compute", "roofline", "memory-latency"), name) < 0)
+    const row *first = benchmarks.items[at].items[0];
+    if (names_find(peaks, row_text(first, COLUMN_BENCHMARK)) < 0 &&
+        !cell_is(first, COLUMN_BENCHMARK, "compute") && !has_own_section(first))
       add_tile(self, benchmarks.items[at], &tiles);
   }
   text_add(self->page, "</ul>\n");

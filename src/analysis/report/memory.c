@@ -5,9 +5,11 @@
 #include "base/names.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_SIZES = 10, PITCH = 13, HEADING = 19, PHASES = COLUMN_READ_MS - COLUMN_FILL_MS + 1 };
+enum { MOST_SIZES = 10, PITCH = 13, HEADING = 19, PHASES = 5, SHORT_NAME = 7 };
 
+/* The columns that are phases, in order, and then the rest of the total. */
 static const char *const phase_names[PHASES + 1] = {"fill",     "upload", "kernel",
                                                     "download", "read",   "other"};
 
@@ -90,9 +92,10 @@ static void add_finding(report *self, const sweep *sizes, memory_mode mode) {
 
 /* Medians of phases need not add up to the median of the whole, which is what the bar shows. */
 static void add_stack(const chart *plot, const row *record, double longest, double y) {
-  double total = row_total(record).middle, times[PHASES + 1], sum = 0, x = plot->left;
-  for (size_t at = 0; at < PHASES; at++)
-    sum += times[at] = fmax(row_number(record, (column)(COLUMN_FILL_MS + at)), 0);
+  double total = row_total(record).middle, times[PHASES + 1] = {0}, sum = 0, x = plot->left;
+  size_t phase = 0;
+  FOR_EACH_COLUMN (each, columns_with(IS_PHASE))
+    sum += times[phase++] = fmax(row_number(record, each), 0);
   times[PHASES] = fmax(total - sum, 0);
   double length = chart_x(plot, 100 * (total / longest)) - plot->left;
   for (size_t at = 0; at <= PHASES; at++) {
@@ -138,7 +141,9 @@ static void add_stacks(report *self, const sweep *sizes) {
   double tops[MOST_SIZES + 1] = {0};
   for (size_t at = 0; at < count; at++)
     tops[at + 1] = tops[at] + HEADING + PITCH * (double)drawn_step(sizes, at)->count;
-  bool has_long_name = sizes->has[MODE_SVM_SYSTEM] || sizes->has[MODE_SVM_FINE];
+  bool has_long_name = false;
+  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+    has_long_name |= sizes->has[mode] && strlen(mode_names[mode]) > SHORT_NAME;
   chart plot = {self->page,
                 {.title = "time, % of the slowest mode at that size"},
                 .left = has_long_name ? 68 : 46,
@@ -166,8 +171,9 @@ void add_memory_modes(report *self) {
       continue;
     sweep sizes = sweep_of(*rows, self->pool);
     text_add(self->page, "<ul class=\"findings\">");
-    for (memory_mode mode = MODE_COPY + 1; mode < MODE_COUNT; mode++)
-      add_finding(self, &sizes, mode);
+    for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+      if (mode != MODE_COPY)
+        add_finding(self, &sizes, mode);
     text_add(self->page, "</ul>\n");
     add_stacks(self, &sizes);
     close_figure(self);

@@ -49,4 +49,11 @@ static inline bool probes_op(const row *record, const char *name) {
   return param_is(record, "op", name);
 }
 
+/* These sweeps are drawn by add_rooflines and add_cache_levels, and their single rows say little.
+ */
+static inline bool has_own_section(const row *record) {
+  return cell_is(record, COLUMN_BENCHMARK, "roofline") ||
+         cell_is(record, COLUMN_BENCHMARK, "memory-latency");
+}
+
 #endif

@@ -2,6 +2,7 @@
 #ifndef ANALYSIS_REPORT_REPORT_H
 #define ANALYSIS_REPORT_REPORT_H
 
+#include "plugin/registry.h"
 #include "results/csv_read.h"
 #include "results/samples_read.h"
 
@@ -9,9 +10,7 @@ typedef struct {
   const results *files;
   size_t file_count;
   const trace_list *traces;
-  /* The operations and bytes of one iteration of a row's case; false if they are unknown. */
-  bool (*count_work)(const void *context, const row *record, double *operations, double *bytes);
-  const void *context;
+  const registry *known; /* for the counts of work behind the roofline chart */
 } report_input;
 
 /* How every page starts. */

@@ -1,5 +1,7 @@
 /* The report's rooflines: one for each device and precision whose limits were probed. */
+#include "analysis/family.h"
 #include "analysis/report/parts.h"
+#include "analysis/report/work.h"
 #include "base/names.h"
 
 #include <math.h>
@@ -51,7 +53,7 @@ static bool place_workload(report *self, row_list rows, roofs limits, workload *
   row_list sizes = rows_by_size(rows, self->pool);
   const row *chosen = sizes.count ? sizes.items[sizes.count - 1] : NULL;
   double operations = 0, bytes = 0;
-  if (!chosen || !self->input->count_work(self->input->context, chosen, &operations, &bytes))
+  if (!chosen || !case_work(self->input->known, chosen, &operations, &bytes))
     return false;
   double rate = operations / row_number(chosen, COLUMN_KERNEL_MS) / 1e6;
   double intensity = operations / bytes;
@@ -70,10 +72,7 @@ static bool place_workload(report *self, row_list rows, roofs limits, workload *
 }
 
 static bool is_workload(const row *record) {
-  const char *const *probes =
-      CLS_WORDS("compute", "roofline", "global-bandwidth", "local-bandwidth", "image-bandwidth",
-                "transfer", "buffer-copy");
-  return names_find(probes, row_text(record, COLUMN_BENCHMARK)) < 0 && !row_measures_time(record) &&
+  return !row_is_probe(record) && !row_measures_time(record) &&
          !cell_is(record, COLUMN_UNIT, "images/s");
 }
 

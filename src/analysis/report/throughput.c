@@ -138,8 +138,7 @@ void add_throughput(report *self) {
                                    ONLY(BENCHMARK) | ONLY(UNIT), self->pool);
   for (size_t at = 0; at < benchmarks.count; at++) {
     const row *first = benchmarks.items[at].items[0];
-    if (!cell_is(first, COLUMN_BENCHMARK, "roofline") &&
-        !cell_is(first, COLUMN_BENCHMARK, "memory-latency"))
+    if (!has_own_section(first))
       add_benchmark(self, benchmarks.items[at]);
   }
 }

@@ -3,7 +3,9 @@
 #include "analysis/summary/peaks.h"
 
 #include "analysis/devices.h"
+#include "analysis/family.h"
 #include "analysis/figures.h"
+#include "base/modes.h"
 #include "base/names.h"
 #include "base/table.h"
 
@@ -11,16 +13,6 @@
 #include <string.h>
 
 static const char *const widths[] = {"1", "2", "4", "8", "16", NULL};
-
-bool row_is_probe(const row *record) {
-  return names_find(CLS_WORDS("compute", "global-bandwidth", "local-bandwidth", "image-bandwidth",
-                              "transfer", "launch-latency", "memory-latency", "roofline"),
-                    row_text(record, COLUMN_BENCHMARK)) >= 0;
-}
-
-bool row_is_transfer(const row *record) {
-  return cell_is(record, COLUMN_BENCHMARK, "transfer");
-}
 
 static void add_param(text *name, const row *record, const char *param) {
   const char *value = find_param(record, param);
@@ -123,8 +115,8 @@ static void print_limits(FILE *stream, grouping lines) {
 
 /* Where the host works in place, its pass and the bare map and unmap are figures of their own. */
 static void add_direction(table *grid, const row *peak, column mapping, column pass) {
-  bool maps =
-      peak && !cell_is(peak, COLUMN_MEMORY, "copy") && !cell_is(peak, COLUMN_MEMORY, "pinned");
+  int mode = peak ? names_find(mode_names, row_text(peak, COLUMN_MEMORY)) : -1;
+  bool maps = mode >= 0 && mode_is_in_place[mode];
   add_figure(grid, COLOUR_GREEN, cell_of(peak, COLUMN_VALUE));
   add_figure(grid, COLOUR_NONE, maps ? row_elements(peak) / cell_of(peak, pass) / 1e6 : NAN);
   add_figure(grid, COLOUR_NONE, maps ? cell_of(peak, mapping) : NAN);

@@ -6,10 +6,6 @@
 
 #include <stdio.h>
 
-/* Whether the summary has a use for the row, whatever its status. */
-bool row_is_probe(const row *record);
-bool row_is_transfer(const row *record);
-
 /* Prints nothing for a device on which no probe gave a figure. */
 void print_peaks(FILE *stream, row_list rows);
 

@@ -1,6 +1,6 @@
 /* What two runners say to each other: numbers and strings, spelled alike on every processor. */
-#ifndef PROCESS_MESSAGE_H
-#define PROCESS_MESSAGE_H
+#ifndef BASE_MESSAGE_H
+#define BASE_MESSAGE_H
 
 #include "base/heap.h"
 #include "base/names.h"

@@ -1,5 +1,5 @@
 /* A number is a little-endian double. Bytes come after their count, and before a zero byte. */
-#include "process/message.h"
+#include "base/message.h"
 
 #include "base/files.h"
 

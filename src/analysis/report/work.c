@@ -1,5 +1,5 @@
 /* Plans a row's case again, without a device, to learn its count of work. */
-#include "run/row_work.h"
+#include "analysis/report/work.h"
 
 #include "base/elements.h"
 #include "base/keys.h"

@@ -1,6 +1,6 @@
-/* The work behind a row, which results do not record. */
-#ifndef RUN_ROW_WORK_H
-#define RUN_ROW_WORK_H
+/* Recomputes a row's operation and byte counts, for the roofline chart. */
+#ifndef ANALYSIS_REPORT_WORK_H
+#define ANALYSIS_REPORT_WORK_H
 
 #include "plugin/registry.h"
 #include "results/row.h"

@@ -1,0 +1,62 @@
+/* What a memory mode implements, and the steps that several modes share. */
+#ifndef MEMORY_STRATEGY_H
+#define MEMORY_STRATEGY_H
+
+#include "opencl/session.h"
+
+/* The part of a buffer that the host opens. */
+typedef struct {
+  bool writes; /* all of it, so its old contents are not fetched; otherwise the host only reads */
+  size_t offset, bytes;
+  bool non_blocking; /* enqueue without blocking, then wait */
+} region;
+
+typedef struct memory_strategy memory_strategy;
+
+typedef struct {
+  const memory_strategy *strategy; /* NULL until allocated */
+  const session *session;
+  size_t bytes;
+  cl_mem object; /* what kernels are given, or NULL in a mode that gives them a pointer */
+  void *host;    /* the host's own array, where the mode has one; freed with the buffer */
+  void *state;   /* whatever else the strategy keeps */
+  void *view;    /* the address of the open region, or NULL */
+  region opened;
+  size_t width, height; /* of an image, in pixels */
+} device_buffer;
+
+/* Only `allocate` and `open` are required. No step waits for the queue; its caller does. */
+struct memory_strategy {
+  /* Looks up the functions that the mode needs, with opencl_function. Returns why the device cannot
+     use the mode, or NULL. It is called before any other step. */
+  const char *(*load)(const device *target);
+  bool (*allocate)(device_buffer *buffer, failure *error);
+  /* These hand `opened` to the host, setting `view`, and back to the device. */
+  bool (*open)(device_buffer *buffer, failure *error);
+  bool (*close)(device_buffer *buffer, failure *error);
+  /* For a mode that has no `object`: sets a kernel's argument, and enqueues a copy. */
+  bool (*bind)(const device_buffer *buffer, cl_kernel kernel, cl_uint position, failure *error);
+  bool (*copy)(const device_buffer *from, const device_buffer *to, size_t bytes, cl_event *event,
+               failure *error);
+  /* Called before `object` is released and `host` is freed. */
+  void (*release)(device_buffer *buffer);
+  cl_mem_flags image_flags; /* where an image is allocated in this mode */
+};
+
+/* Page-aligned and a whole number of pages long; freed with free. */
+void *host_allocate(size_t bytes, failure *error);
+
+/* Creates a buffer object as long as `buffer`. */
+bool create_object(const device_buffer *buffer, cl_mem_flags flags, void *host, cl_mem *object,
+                   failure *error);
+
+/* Gives the buffer an `object` that has no host-pointer flag. */
+bool allocate_plain(device_buffer *buffer, failure *error);
+
+/* For CL_MEM_USE_HOST_PTR: leaves `host` to be freed once the driver has deleted the object. */
+void release_lent_array(device_buffer *buffer);
+
+/* The flags with which to map the open region. */
+cl_map_flags map_flags(const device_buffer *buffer);
+
+#endif
