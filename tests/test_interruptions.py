@@ -90,7 +90,7 @@ def test_a_full_disk_leaves_whole_rows(runner):
     done = runner(runner.suite(skipped, VECMUL), "-o", "out.csv", expect=4,
                   prefix=["prlimit", "--fsize=2000"])
     assert "cannot write out.csv" in done.stderr
-    assert saved(runner) and set(column(saved(runner), "format")) == {"1"}
+    assert saved(runner) and set(column(saved(runner), "format")) == {"2"}
     runner("suite.yaml", "-o", "out.csv", "--resume")
     assert len(saved(runner)) == 18
 
@@ -103,7 +103,7 @@ def test_resume_drops_a_torn_line(runner, keep):
     runner.write("out.csv", whole[:whole.rindex(b"lines") if keep == "label" else keep])
     runner(suite, "-o", "out.csv", "--resume")
     assert column(saved(runner), "size") == ["1", "2", "131x157", "3"]
-    assert set(column(saved(runner), "format")) == {"1"}
+    assert set(column(saved(runner), "format")) == {"2"}
 
 
 def test_resume_tells_knobs_and_repeated_cases_apart(runner):

@@ -9,10 +9,12 @@ import pytest
 
 from harness import (DOT, RELU, SOURCE, VECMUL, assert_ok, column, faults, read_rows)
 
-HEADER = ("benchmark,variant,precision,size,params,memory,scope,cache,label,"
+HEADER = ("benchmark,variant,precision,size,params,memory,scope,cache,label,in_flight,rate,"
           "status,value,unit,value_low,value_high,fill_ms,upload_ms,kernel_ms,download_ms,read_ms,"
-          "total_ms,total_low_ms,total_high_ms,min_ms,p95_ms,build_ms,iterations,rounds,clock,"
-          "check,error,tolerance,reason,warnings,tuning,build_options,seed,temperature_c,gpu_mhz,"
+          "total_ms,total_low_ms,total_high_ms,min_ms,p95_ms,build_ms,iterations,rounds,"
+          "round_values,round_total_ms,batch,host_probe_ms,clock,"
+          "check,error,tolerance,reason,warnings,tuning,build_options,seed,digest,"
+          "temperature_c,gpu_mhz,"
           "energy_j,governors,device,device_version,platform,driver,host,suite,timestamp,"
           "runner_version,format\n")
 

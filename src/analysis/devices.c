@@ -48,3 +48,50 @@ named_row_lists name_groups(row_list rows, column_set key, arena *pool) {
         (named_rows){row_cells(groups.items[at].items[0], key, " ", pool), groups.items[at]};
   return named;
 }
+
+/* Tells the file of each row in a list that is in the files' order. */
+static size_t *files_of_rows(const results *sources, row_list rows, arena *pool) {
+  size_t *files = arena_allocate(pool, rows.count, sizeof *files);
+  for (size_t at = 0, file = 0; at < rows.count; at++) {
+    while ((uintptr_t)rows.items[at] - (uintptr_t)sources[file].rows >=
+           sources[file].count * sizeof(row))
+      file++;
+    files[at] = file;
+  }
+  return files;
+}
+
+/* Files that mostly repeat each other's cases are runs to compare, and not parts of one. */
+static bool are_reruns(row_list rows, const size_t *files, arena *pool) {
+  grouping cases = group_rows(rows, CASE_SET, pool);
+  size_t *first_file = arena_allocate(pool, cases.count, sizeof *first_file), repeats = 0;
+  for (size_t at = rows.count; at-- > 0;)
+    first_file[cases.group_of[at]] = files[at];
+  for (size_t at = 0; at < rows.count; at++)
+    repeats += files[at] != first_file[cases.group_of[at]];
+  return 2 * repeats > cases.count;
+}
+
+static void add_named_copies(row_list *named, named_rows device, const results *sources,
+                             arena *pool) {
+  const size_t *files = files_of_rows(sources, device.rows, pool);
+  bool by_file = are_reruns(device.rows, files, pool);
+  row *copies = arena_allocate(pool, device.rows.count, sizeof *copies);
+  const char *name = device.name;
+  for (size_t at = 0; at < device.rows.count; at++) {
+    if (by_file && (at == 0 || files[at] != files[at - 1]))
+      name = arena_format(pool, "%s (%s)", device.name, sources[files[at]].path);
+    copies[at] = *device.rows.items[at];
+    copies[at].cells[COLUMN_DEVICE] = name;
+    named->items[named->count++] = &copies[at];
+  }
+}
+
+row_list rows_with_device_names(const results *files, size_t count, arena *pool) {
+  row_list all = rows_of_files(files, count, pool);
+  named_row_lists devices = split_devices(all, pool);
+  row_list named = {arena_allocate(pool, all.count, sizeof *named.items), 0};
+  for (size_t at = 0; at < devices.count; at++)
+    add_named_copies(&named, devices.items[at], files, pool);
+  return named;
+}

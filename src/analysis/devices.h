@@ -24,4 +24,8 @@ named_row_lists split_devices(row_list rows, arena *pool);
 /* Splits by some columns, and names each part by its cells there. */
 named_row_lists name_groups(row_list rows, column_set key, arena *pool);
 
+/* Copies of the files' rows, device by device, whose `device` cell tells the devices apart, and
+   also the files where they are runs of the same cases. */
+row_list rows_with_device_names(const results *files, size_t count, arena *pool);
+
 #endif

@@ -115,3 +115,15 @@ figure exact_figure_of(double number) {
   }
   return result;
 }
+
+static double work_done(const row *record) {
+  double value = row_number(record, COLUMN_VALUE);
+  return row_number(record, COLUMN_KERNEL_MS) * (row_measures_time(record) ? 1 / value : value);
+}
+
+/* End to end, value need not follow kernel_ms closely. */
+bool did_other_work(const row *base, const row *other) {
+  double slack = cell_is(base, COLUMN_SCOPE, "kernel") ? 0.01 : 0.25;
+  return !rows_agree(base, other, ONLY(TUNING)) &&
+         fabs(log(work_done(other) / work_done(base))) > slack;
+}

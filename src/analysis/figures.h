@@ -19,6 +19,10 @@ bool row_beats(const row *candidate, const row *best);
 /* The best row of a list that is not empty; the first if none is ok. */
 const row *fastest_row(row_list rows);
 
+/* A probe calibrates how much it does in an iteration, and names that under `tuning`. Where two
+   rows differ in that, their total times say nothing of speed. */
+bool did_other_work(const row *base, const row *other);
+
 /* The product of the size's dimensions; NaN if it has none. */
 double row_elements(const row *record);
 

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 bool file_read(const char *path, size_t limit, text *contents) {
@@ -76,4 +77,21 @@ bool folder_create(const char *path) {
     errno = cause;
   text_free(&partial);
   return exists;
+}
+
+static int temporary_file(void) {
+  FILE *stream = tmpfile();
+  int descriptor = stream ? fcntl(fileno(stream), F_DUPFD_CLOEXEC, 0) : -1;
+  if (stream)
+    fclose(stream);
+  return descriptor;
+}
+
+/* Android's C library has memfd_create only from API 30, and Linux from 3.17. */
+int anonymous_file(uint64_t bytes) {
+  enum { MOST_IN_MEMORY = 64 << 20, CLOSE_ON_EXEC = 1 };
+  int descriptor = bytes > MOST_IN_MEMORY ? temporary_file() : -1;
+  if (descriptor < 0)
+    descriptor = (int)syscall(SYS_memfd_create, "clsuite", CLOSE_ON_EXEC);
+  return descriptor < 0 ? temporary_file() : descriptor;
 }

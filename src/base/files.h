@@ -15,4 +15,8 @@ bool descriptor_write(int descriptor, const void *bytes, size_t length);
 /* Creates the folder and its parents. */
 bool folder_create(const char *path);
 
+/* Opens an empty file that has no name, and so vanishes with its last descriptor; -1 on failure. It
+   is in memory, unless it is to hold many `bytes` and there is a temporary folder. */
+int anonymous_file(uint64_t bytes);
+
 #endif

@@ -1,7 +1,7 @@
 /* Notes the signal, and leaves acting on it to whoever waits. */
 #include "base/interruption.h"
 
-#include <clsuite.h>
+#include <clsuite_types.h>
 #include <signal.h>
 
 static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
@@ -31,10 +31,4 @@ void interruption_pass_on(void) {
     signal(caught, SIG_DFL);
     raise(caught);
   }
-}
-
-void interruptions_release(void) {
-  for (size_t at = 0; at < CLS_LENGTH(stop_signals); at++)
-    if (signal(stop_signals[at], SIG_DFL) == SIG_IGN)
-      signal(stop_signals[at], SIG_IGN);
 }

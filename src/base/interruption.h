@@ -11,7 +11,4 @@ int interruption(void);
 /* Dies of that signal, if there was one, so that a calling shell or script stops too. */
 void interruption_pass_on(void);
 
-/* In a child: those signals end the process again, unless they were being ignored. */
-void interruptions_release(void);
-
 #endif

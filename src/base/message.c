@@ -1,21 +1,17 @@
 /* A number is a little-endian double. Bytes come after their count, and before a zero byte. */
 #include "base/message.h"
 
-#include "base/files.h"
-
 #include <string.h>
 
-static void encode_number(char *target, double number) {
+#include "base/random.h"
+
+void put_number(text *body, double number) {
+  char bytes[NUMBER_BYTES];
   uint64_t bits = 0;
   memcpy(&bits, &number, sizeof bits);
   for (size_t at = 0; at < NUMBER_BYTES; at++)
-    target[at] = (char)(bits >> 8 * at);
-}
-
-void put_number(text *body, double number) {
-  char string[NUMBER_BYTES];
-  encode_number(string, number);
-  text_add_bytes(body, string, sizeof string);
+    bytes[at] = (char)(bits >> 8 * at);
+  text_add_bytes(body, bytes, sizeof bytes);
 }
 
 void put_count(text *body, size_t count) {
@@ -36,19 +32,6 @@ void put_strings(text *body, string_list strings) {
   put_count(body, strings.count);
   for (size_t at = 0; at < strings.count; at++)
     put_string(body, strings.items[at]);
-}
-
-bool put_file(text *body, const char *path) {
-  const size_t most = LONGEST_MESSAGE - (16 << 20); /* leaves room for what follows the files */
-  size_t start = body->length;
-  put_count(body, 0);
-  if (!file_read(path, start < most ? most - start : 0, body)) {
-    body->length = start;
-    return false;
-  }
-  encode_number(body->bytes + start, (double)(body->length - start - NUMBER_BYTES));
-  text_add_bytes(body, "", 1);
-  return true;
 }
 
 static const char *advance(message *source, size_t length) {
@@ -100,4 +83,30 @@ string_list take_strings(message *source, arena *pool) {
   for (size_t at = 0; at < count; at++)
     items[at] = arena_copy(pool, take_string(source));
   return (string_list){items, count};
+}
+
+/* A whole number that a double holds. */
+static double checksum_of(const char *body, size_t length) {
+  return (double)(hash_bytes(0, body, length) >> 11);
+}
+
+void put_frame(text *stream, const text *body) {
+  put_count(stream, body->length);
+  put_number(stream, checksum_of(text_string(body), body->length));
+  text_add_bytes(stream, body->bytes, body->length);
+}
+
+bool take_frame(message *stream, message *taken) {
+  message rest = *stream;
+  if (rest.left < (size_t)2 * NUMBER_BYTES)
+    return false;
+  size_t length = take_index(&rest, LONGEST_MESSAGE);
+  double checksum = take_number(&rest);
+  if (length > rest.left)
+    return false;
+  *taken = (message){advance(&rest, length), length, false};
+  stream->is_damaged = rest.is_damaged || checksum != checksum_of(taken->next, length);
+  if (!stream->is_damaged)
+    *stream = rest;
+  return !stream->is_damaged;
 }

@@ -1,4 +1,4 @@
-/* What two runners say to each other: numbers and strings, spelled alike on every processor. */
+/* Messages between processes: numbers and strings, encoded alike on every processor. */
 #ifndef BASE_MESSAGE_H
 #define BASE_MESSAGE_H
 
@@ -13,8 +13,8 @@ void put_bytes(text *body, const void *bytes, size_t length);
 void put_string(text *body, const char *string);
 void put_strings(text *body, string_list strings);
 
-/* Adds the file's contents as bytes. On failure errno tells why, and the body is as it was. */
-bool put_file(text *body, const char *path);
+/* Adds a whole message behind its length and its checksum. */
+void put_frame(text *stream, const text *body);
 
 /* Once it is damaged, a message gives only zeros and empty strings. */
 typedef struct {
@@ -37,5 +37,9 @@ const char *take_string(message *source);
 
 /* The strings are copies. */
 string_list take_strings(message *source, arena *pool);
+
+/* Takes the next frame's message. Returns false if the frame is damaged, as `stream` then is, or if
+   it has not all arrived. */
+bool take_frame(message *stream, message *taken);
 
 #endif

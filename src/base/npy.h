@@ -21,10 +21,14 @@ typedef struct {
 typedef struct {
   double least, most; /* of those that are finite */
   bool has_fractions, has_non_finite;
+  uint64_t hash; /* of the shape and the values */
 } npy_survey;
 
 /* For data in this host's byte order, row by row. */
-void npy_write_header(FILE *file, const npy_header *header);
+void npy_write_header(FILE *file, const char *path, const npy_header *header);
+
+/* Whether npy_write_header wrote this file, under the name that it has now. */
+bool npy_is_dump(const char *path);
 
 /* Leaves the file at its data. Errors are phrases that follow the file's name. */
 bool npy_read_header(FILE *file, npy_header *header, failure *error);

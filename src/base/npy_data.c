@@ -2,6 +2,7 @@
 #include "base/npy.h"
 
 #include "base/elements.h"
+#include "base/random.h"
 
 #include <math.h>
 #include <string.h>
@@ -38,11 +39,15 @@ static bool read_block(FILE *file, const npy_header *header, uint64_t first, blo
 }
 
 bool npy_survey_data(FILE *file, const npy_header *header, npy_survey *survey, failure *error) {
-  *survey = (npy_survey){INFINITY, -INFINITY, false, false};
+  *survey = (npy_survey){INFINITY, -INFINITY,
+                         .hash = hash_bytes(2U * header->type + header->is_fortran, header->shape,
+                                            header->rank * sizeof *header->shape)};
   block part;
   for (uint64_t first = 0; first < header->count; first += BLOCK) {
     if (!read_block(file, header, first, &part, error))
       return false;
+    survey->hash =
+        hash_bytes(survey->hash, part.raw.bytes, part.count * cls_type_bytes(header->type));
     for (size_t at = 0; at < part.count; at++) {
       double value = part.values[at];
       if (!isfinite(value)) {

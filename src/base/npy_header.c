@@ -2,11 +2,14 @@
 #include "base/npy.h"
 
 #include "base/elements.h"
+#include "base/paths.h"
+#include "base/random.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* NumPy itself refuses longer headers unless told to trust the file. */
 enum { MAGIC_BYTES = 6, ALIGNMENT = 64, LONGEST_HEADER = 10000, LONGEST_WORD = 31 };
@@ -29,13 +32,39 @@ void npy_add_shape(text *target, const uint64_t *shape, size_t rank) {
   text_add(target, rank == 1 ? ",)" : ")");
 }
 
-void npy_write_header(FILE *file, const npy_header *header) {
+/* A header ends in padding. Ours starts with a hash of the file's name, as spaces and tabs, which
+   readers pass over. A file that NumPy saved lacks it, and so does a dump that was copied or
+   renamed. */
+static void add_dump_mark(text *fields, const char *path) {
+  uint64_t bits = hash_string(0, path_name(path)) | 1;
+  for (int bit = 0; bit < 24; bit++)
+    text_add(fields, bits >> bit & 1 ? "\t" : " ");
+}
+
+bool npy_is_dump(const char *path) {
+  struct stat status;
+  FILE *file = lstat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+  if (!file)
+    return false;
+  char start[512] = {0};
+  size_t length = fread(start, 1, sizeof start - 1, file);
+  fclose(file);
+  text mark = {0};
+  text_add(&mark, "}");
+  add_dump_mark(&mark, path);
+  bool has_mark = memmem(start, length, mark.bytes, mark.length);
+  text_free(&mark);
+  return has_mark;
+}
+
+void npy_write_header(FILE *file, const char *path, const npy_header *header) {
   char type[LONGEST_WORD + 1];
   format_type(type, header->type, header->is_complex);
   text fields = {0};
   text_format(&fields, "{'descr': '%c%s', 'fortran_order': False, 'shape': ", host_order, type);
   npy_add_shape(&fields, header->shape, header->rank);
   text_add(&fields, "}");
+  add_dump_mark(&fields, path);
   size_t length = fields.length + ALIGNMENT - (MAGIC_BYTES + 4 + fields.length) % ALIGNMENT;
   fprintf(file, "%s%c%c%c%c%-*s\n", magic, 1, 0, (int)(length & 255), (int)(length >> 8),
           (int)length - 1, text_string(&fields));

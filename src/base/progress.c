@@ -14,9 +14,19 @@ void progress(stage now) {
   }
 }
 
-const char *stage_name(stage which) {
-  static const char *const names[] = {"opening the device", "compiling",
-                                      "moving data",        "running kernels",
-                                      "cleaning up",        "generating or verifying data"};
+void progress_device_is_open(void) {
+  if (shared)
+    atomic_store(&shared->has_device, 1);
+}
+
+const char *stage_name(unsigned which) {
+  static const char *const names[] = {"opening the device",
+                                      "compiling",
+                                      "loading a compiled program",
+                                      "moving data",
+                                      "running kernels",
+                                      "cleaning up",
+                                      "sending its results",
+                                      "generating or verifying data"};
   return which <= STAGE_HOST ? names[which] : "in an unknown state";
 }

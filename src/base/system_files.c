@@ -3,7 +3,6 @@
 
 #include "base/files.h"
 
-#include <clsuite.h>
 #include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
@@ -67,5 +66,5 @@ uint64_t system_free_memory(void) {
   double limit = system_number("/sys/fs/cgroup", "memory.max");
   if (!isnan(limit)) /* file pages can be reclaimed, so only anonymous ones count as used */
     available = fmin(available, limit - labelled_number("/sys/fs/cgroup", "memory.stat", "anon "));
-  return cls_min(available < 0x1p63 ? (uint64_t)fmax(available, 0) : UINT64_MAX, SIZE_MAX);
+  return available < (double)SIZE_MAX ? (uint64_t)fmax(available, 0) : SIZE_MAX;
 }

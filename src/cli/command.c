@@ -16,6 +16,7 @@ const option device_option = {"device", 0, "SEL",
                               "gpu, cpu, all, an index or part of a name (default: the first GPU)"};
 const option library_option = {"opencl-library", 0, "FILE", "The OpenCL library to load"};
 
+const option format_option = {"format", 0, "FORMAT", "table (the default), csv or markdown"};
 const option plugin_option = {"plugin", 0, "FILE.so", "Load more benchmarks or variants"};
 
 enum { FIRST_LONG = 256 }; /* getopt's code for option 0: past every letter */
@@ -126,4 +127,24 @@ string_list option_values(const invocation *call, const option *which) {
 const char *option_value(const invocation *call, const option *which) {
   string_list values = option_values(call, which);
   return values.count ? values.items[values.count - 1] : NULL;
+}
+
+bool option_word(const invocation *call, const option *which, const char *const *words,
+                 int *position, failure *error) {
+  const char *string = option_value(call, which);
+  if (!string || (*position = names_find(words, string)) >= 0)
+    return true;
+  text message = {0};
+  names_add_unknown(&message, "value", string, words);
+  fail(error, "--%s: %s", which->name, text_string(&message));
+  text_free(&message);
+  return false;
+}
+
+bool option_format(const invocation *call, output_format *format, failure *error) {
+  int chosen = FORMAT_TABLE;
+  bool is_known =
+      option_word(call, &format_option, CLS_WORDS("table", "csv", "markdown"), &chosen, error);
+  *format = (output_format)chosen;
+  return is_known;
 }

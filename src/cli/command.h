@@ -2,17 +2,10 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
+#include "base/exit_code.h"
 #include "base/failure.h"
 #include "base/names.h"
 #include "plugin/registry.h"
-
-typedef enum {
-  EXIT_FINE,
-  EXIT_CASE_FAILED,
-  EXIT_BAD_INPUT,
-  EXIT_NO_DEVICE,
-  EXIT_NOT_WRITTEN
-} exit_code;
 
 typedef struct {
   const char *name;
@@ -45,7 +38,7 @@ struct command {
 
 /* Options that several commands take. */
 extern const option help_option, force_option, set_option, filter_option, device_option,
-    library_option, plugin_option;
+    library_option, plugin_option, format_option;
 
 bool command_takes(const command *chosen, const option *which);
 
@@ -59,5 +52,13 @@ string_list option_values(const invocation *call, const option *which);
 
 /* The last value given, or NULL. */
 const char *option_value(const invocation *call, const option *which);
+
+/* Sets `position` to that of the option's value among the words, if the option is given. */
+bool option_word(const invocation *call, const option *which, const char *const *words,
+                 int *position, failure *error);
+
+typedef enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN } output_format;
+
+bool option_format(const invocation *call, output_format *format, failure *error);
 
 #endif

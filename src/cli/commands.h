@@ -11,6 +11,7 @@
   X(devices) \
   X(tune) \
   X(list) \
+  X(summary) \
   X(diff) \
   X(merge) \
   X(describe) \

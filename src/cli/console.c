@@ -27,7 +27,7 @@ console console_open(const schedule *work) {
     bench_case item;
     suites_case(work->suites, work->tasks[at].item, &item);
     implied = item.settings.scope == usual_scope(item.benchmark) ? implied : 0;
-    if (work->hosts[0] != work->hosts[work->devices.count - 1])
+    if (work->machine_count > 1)
       screen.host_width =
           (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
     FOR_EACH_COLUMN (each, NAMING_SET) {

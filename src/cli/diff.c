@@ -9,7 +9,6 @@
 
 static const option threshold_option = {"threshold", 0, "PERCENT",
                                         "The least change that counts (default: 5%)"};
-static const option format_option = {"format", 0, "FORMAT", "table (the default), csv or markdown"};
 static const option by_option = {"by", 0, "COLUMN",
                                  "Compare within one file: memory, variant, device, driver..."};
 static const option baseline_option = {
@@ -19,11 +18,9 @@ static const option fail_option = {
     "Exit with 1 if a row is slower, broken or missing, or none matched"};
 static const option junit_option = {"junit", 0, "FILE", "Also write the verdicts as JUnit XML"};
 
-enum { FORMAT_TABLE, FORMAT_CSV, FORMAT_MARKDOWN };
-
 typedef struct {
   double threshold;
-  int format;
+  output_format format;
   column by;
 } diff_request;
 
@@ -41,18 +38,6 @@ static bool read_threshold(const char *string, double *threshold, failure *error
               100 * value.number);
 }
 
-static bool read_word(const invocation *call, const option *which, const char *const *words,
-                      int *position, failure *error) {
-  const char *string = option_value(call, which);
-  if (!string || (*position = names_find(words, string)) >= 0)
-    return true;
-  text message = {0};
-  names_add_unknown(&message, "value", string, words);
-  fail(error, "--%s: %s", which->name, text_string(&message));
-  text_free(&message);
-  return false;
-}
-
 /* Any text that names a case, its setting or its origin. */
 static bool read_by(const invocation *call, column *by, failure *error) {
   const char *names[COLUMN_COUNT + 1] = {0};
@@ -62,7 +47,7 @@ static bool read_by(const invocation *call, column *by, failure *error) {
     offered[count] = each;
     names[count++] = columns[each].name;
   }
-  bool is_valid = read_word(call, &by_option, names, &chosen, error);
+  bool is_valid = option_word(call, &by_option, names, &chosen, error);
   *by = chosen < 0 ? COLUMN_DEVICE : offered[chosen];
   return is_valid;
 }
@@ -77,12 +62,10 @@ static bool read_request(const invocation *call, diff_request *request, failure 
   if (junit && strcmp(junit, "-") == 0)
     return fail(error, "--junit needs a file, since standard output holds the comparison");
   return (!threshold || read_threshold(threshold, &request->threshold, error)) &&
-         read_word(call, &format_option, CLS_WORDS("table", "csv", "markdown"), &request->format,
-                   error) &&
-         read_by(call, &request->by, error);
+         option_format(call, &request->format, error) && read_by(call, &request->by, error);
 }
 
-static exit_code present(const invocation *call, const comparison_list *list, int format,
+static exit_code present(const invocation *call, const comparison_list *list, output_format format,
                          failure *error) {
   const char *junit = option_value(call, &junit_option);
   if (junit) {
@@ -95,9 +78,9 @@ static exit_code present(const invocation *call, const comparison_list *list, in
   }
   bool is_csv = format == FORMAT_CSV;
   FILE *stream = is_csv ? stderr : stdout;
-  diff_style style = {stream, stream_is_terminal(stream), format == FORMAT_MARKDOWN, !is_csv};
+  text_style style = {stream, stream_is_terminal(stream), format == FORMAT_MARKDOWN};
   for (size_t at = 0; at < list->count; at++)
-    diff_print(&list->items[at], style);
+    diff_print(&list->items[at], style, !is_csv);
   if (is_csv)
     diff_print_csv(list, stdout);
   if (!option_value(call, &fail_option) || (any_matched(list) && !any_regressed(list)))

@@ -1,8 +1,11 @@
 /* Picks the command, and prints help and errors. */
 #include "base/table.h"
+#include "benchmarks/list.h"
 #include "cli/commands.h"
-#include "cli/plugin_folder.h"
 #include "config.h"
+#include "plugin/shared.h"
+#include "process/subprocess.h"
+#include "worker/worker.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -58,6 +61,19 @@ static void redirect_operand(const invocation *call, failure *error) {
     *error = better;
 }
 
+/* Registers the built-ins and, for a command that takes --plugin, the plugin folder and those. */
+static bool load_benchmarks(const invocation *call, registry *known, failure *error) {
+  if (!registry_add(known, &builtin_benchmarks, error) ||
+      !command_takes(call->chosen, &plugin_option))
+    return !error->failed;
+  registry_load_folder(known);
+  string_list named = option_values(call, &plugin_option);
+  for (size_t at = 0; at < named.count && !error->failed; at++)
+    registry_load(known, named.items[at], error);
+  registry_defer_reserved(known);
+  return !error->failed;
+}
+
 static exit_code run_chosen(invocation *call, failure *error) {
   const command *chosen = call->chosen;
   if (option_value(call, &help_option)) {
@@ -111,6 +127,8 @@ int main(int count, char **arguments) {
     print_help(stderr, &run_command);
     return EXIT_BAD_INPUT;
   }
+  if (strcmp(arguments[1], WORKER_ARGUMENT) == 0)
+    return (int)worker_main(&builtin_benchmarks);
   if (strcmp(arguments[1], "--version") == 0) {
     puts("runner (" PACKAGE_NAME ") " PACKAGE_VERSION);
     return EXIT_FINE;

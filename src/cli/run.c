@@ -1,118 +1,104 @@
 /* runner SUITE.yaml...: runs suites, and writes one CSV. */
+#include "run/run.h"
 #include "base/interruption.h"
 #include "cli/commands.h"
 #include "cli/progress_bar.h"
+#include "cli/run_options.h"
 #include "cli/run_summary.h"
-#include "remote/fleet.h"
-#include "run/outputs.h"
-#include "run/tasks.h"
 
 #include <stdio.h>
 
 typedef struct {
-  const invocation *call;
-  schedule work;
-  fleet targets;
-  outputs files;
+  const schedule *work;
   console screen;
   run_summary summary;
   progress_bar bar;
-  bool has_abandoned; /* a device that kept failing, or a target that was lost */
-  failure *error;
-} run_state;
+} run_display;
 
-static bool take_row(run_state *run, const run_event *event, const row *described) {
-  bool written = outputs_add(&run->files, event->record, event->history->rounds,
-                             event->history->count, event->pool, run->error);
-  console_show_row(&run->screen, event->record, row_text(described, COLUMN_TUNING));
-  run_summary_add(&run->summary, &run->screen, event->record);
-  return written;
-}
-
-static bool on_event(void *context, const run_event *event) {
-  run_state *run = context;
+static void show_task_event(run_display *self, const run_event *event) {
   arena pool = {0};
   row described;
-  schedule_describe(&run->work, event->task, &described, &pool);
-  if (event->kind == EVENT_ROUND_BEGUN)
-    bar_begin_step(&run->bar, row_cells(&described, SHORT_NAME_SET, " ", &pool));
-  else if (event->kind == EVENT_ROUND_ENDED)
-    run->bar.done++;
-  else
-    bar_hide(&run->bar);
-  if (event->kind == EVENT_DEVICE)
-    console_show_device(&run->screen, &described);
-  if (event->note)
-    console_note(event->note);
-  run->has_abandoned |= event->kind == EVENT_ABANDONED;
-  bool goes_on = event->kind != EVENT_ROW || take_row(run, event, &described);
+  schedule_describe(self->work, event->task, &described, &pool);
+  if (event->kind == EVENT_TURN_BEGUN) {
+    bar_begin_step(&self->bar, row_cells(&described, SHORT_NAME_SET, " ", &pool));
+  } else if (event->kind == EVENT_DEVICE) {
+    bar_hide(&self->bar);
+    console_show_device(&self->screen, &described);
+  } else {
+    bar_hide(&self->bar);
+    console_show_row(&self->screen, event->record, row_text(&described, COLUMN_TUNING));
+    run_summary_add(&self->summary, &self->screen, event->record);
+  }
   arena_free(&pool);
-  return goes_on;
 }
 
-static void redraw(void *context) {
-  bar_draw(&((run_state *)context)->bar);
+static void on_event(void *context, const run_event *event) {
+  run_display *self = context;
+  if (event->kind == EVENT_IDLE) {
+    bar_draw(&self->bar);
+  } else if (event->kind == EVENT_PROGRESS) {
+    self->bar.done += event->turns;
+  } else if (event->kind == EVENT_NOTE) {
+    bar_hide(&self->bar);
+    console_note(event->note);
+  } else {
+    show_task_event(self, event);
+  }
 }
 
-static exit_code verdict(const run_state *run) {
-  const size_t *counts = run->summary.counts;
-  if (run->error->failed)
-    return EXIT_NOT_WRITTEN;
-  if (run->has_abandoned || counts[STATUS_OK] + counts[STATUS_SKIPPED] < run->files.rows)
+static exit_code exit_code_of(const size_t *counts, size_t rows, failure *error) {
+  if (counts[STATUS_OK] + counts[STATUS_SKIPPED] < rows)
     return EXIT_CASE_FAILED;
   if (counts[STATUS_OK] || !counts[STATUS_SKIPPED]) /* a shard may be empty */
     return EXIT_FINE;
-  fail(run->error, "every case was skipped");
+  fail(error, "every case was skipped");
   return EXIT_NO_DEVICE;
 }
 
-static exit_code run_tasks(run_state *run) {
-  const schedule *work = &run->work;
-  run->screen = console_open(work);
-  run->bar = bar_start(tasks_count_rounds(work));
-  for (size_t at = 0; at < run->files.earlier.count; at++)
-    run_summary_add(&run->summary, &run->screen, &run->files.earlier.rows[at]);
-  if (run->files.earlier.count)
-    fprintf(stderr, "Resuming: %zu done, %zu to run.\n", run->files.earlier.count, work->count);
-  const char *dump_root = option_value(run->call, &dump_option);
-  run_observer observer = {on_event, redraw, run};
-  if (run->targets.count)
-    fleet_run(&run->targets, work, run->files.samples.path, dump_root, run->files.rows + 1,
-              &observer);
-  else
-    tasks_run(work, option_value(run->call, &library_option), dump_root, run->files.rows + 1,
-              &observer);
-  bar_finish(&run->bar);
-  if (!run->error->failed)
-    run_summary_print(&run->summary, &run->screen, text_string(&run->files.csv_path));
+static exit_code run_and_show(schedule *work, outputs *files, failure *error) {
+  run_display display = {work, console_open(work), .bar = bar_start(run_count_turns(work))};
+  for (size_t at = 0; at < files->earlier.count; at++)
+    run_summary_add(&display.summary, &display.screen, &files->earlier.rows[at]);
+  if (files->earlier.count || files->outdated_rows || files->rounds.waiting)
+    fprintf(stderr, "Resuming: %zu done, %zu to run.\n", files->earlier.count, work->count);
+  if (files->outdated_rows)
+    fprintf(stderr, "Of those, %zu run again: their kernels, inputs or settings have changed.\n",
+            files->outdated_rows);
+  if (files->rounds.waiting)
+    fprintf(stderr, "Of those, %zu go on from their finished rounds.\n", files->rounds.waiting);
+  bool is_complete = run_schedule(work, files, (run_observer){on_event, &display}, error);
+  bar_finish(&display.bar);
+  if (!error->failed)
+    run_summary_print(&display.summary, text_string(&files->csv_path));
   if (interruption())
     fprintf(stderr, "Interrupted.%s\n",
-            run->files.csv.is_regular ? " To continue, give --resume, and -o with that file." : "");
-  exit_code code = interruption() ? EXIT_CASE_FAILED : verdict(run);
-  run_summary_free(&run->summary);
-  console_close(&run->screen);
+            files->csv.is_regular ? " To continue, give --resume, and -o with that file." : "");
+  exit_code code = error->failed ? EXIT_NOT_WRITTEN
+                   : is_complete ? exit_code_of(display.summary.counts, files->rows, error)
+                                 : EXIT_CASE_FAILED;
+  run_summary_free(&display.summary);
+  console_close(&display.screen);
   return code;
 }
 
 static exit_code run_suites(const invocation *call, failure *error) {
-  run_state run = {call, .error = error};
+  arena pool = {0};
+  run_options options = run_options_of(call, &pool);
+  schedule work = {0};
+  outputs files = {0};
   exit_code code = EXIT_BAD_INPUT;
-  if (outputs_check(call, error) && fleet_read(&run.targets, call, error) &&
-      schedule_read(&run.work, call, error)) {
+  if (outputs_check(&options, error) && schedule_read(&work, &options, call->known, error)) {
     interruptions_catch();
-    if (run.targets.count)
-      code = fleet_assign(&run.targets, call, &run.work, error);
-    else
-      code = schedule_assign(&run.work, call, error) ? EXIT_FINE : EXIT_NO_DEVICE;
+    code = schedule_assign(&work, error);
   }
   if (code == EXIT_FINE)
-    code = outputs_open(&run.files, call, &run.work, error);
+    code = outputs_open(&files, &work, error);
   if (code == EXIT_FINE)
-    code = run_tasks(&run);
-  if (!outputs_close(&run.files, error))
+    code = run_and_show(&work, &files, error);
+  if (!outputs_close(&files, error))
     code = EXIT_NOT_WRITTEN;
-  fleet_close(&run.targets);
-  schedule_free(&run.work);
+  schedule_free(&work);
+  arena_free(&pool);
   interruption_pass_on();
   return code;
 }

@@ -7,12 +7,12 @@
 typedef struct {
   size_t counts[STATUS_COUNT];
   bool has_too_many;
-  row_list kept; /* those that the tables need */
+  results kept; /* the rows that the tables need */
   arena pool;
 } run_summary;
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record);
-void run_summary_print(const run_summary *summary, const console *screen, const char *csv_path);
+void run_summary_print(const run_summary *summary, const char *csv_path);
 void run_summary_free(run_summary *summary);
 
 #endif

@@ -62,17 +62,17 @@ static const char *find_suite(const char *operand, arena *pool) {
   return operand;
 }
 
-string_list suite_paths(const invocation *call, arena *pool) {
+suite_request suite_request_of(const invocation *call, arena *pool) {
   string_list paths = {arena_allocate(pool, call->operands.count, sizeof(char *)), 0};
   for (; paths.count < call->operands.count; paths.count++)
     paths.items[paths.count] = find_suite(call->operands.items[paths.count], pool);
-  return paths;
+  return (suite_request){paths, option_values(call, &set_option),
+                         option_values(call, &filter_option), NULL};
 }
 
-suite_set *load_suites(const invocation *call, const char *root, failure *error) {
+suite_set *load_suites(const invocation *call, failure *error) {
   arena pool = {0};
-  suite_request request = {suite_paths(call, &pool), option_values(call, &set_option),
-                           option_values(call, &filter_option), root};
+  suite_request request = suite_request_of(call, &pool);
   suite_set *set = suites_load(&request, call->known, error);
   arena_free(&pool);
   return set;

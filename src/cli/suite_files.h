@@ -5,11 +5,10 @@
 #include "cli/command.h"
 #include "suite/suite.h"
 
-/* The operands, with each bare name that is no file here replaced by the installed suite's path. */
-string_list suite_paths(const invocation *call, arena *pool);
+/* The operands, --set and --filter. A bare name that is no file here means an installed suite. */
+suite_request suite_request_of(const invocation *call, arena *pool);
 
-/* Loads those under the call's --set and --filter. `root` is as in a suite_request. */
-suite_set *load_suites(const invocation *call, const char *root, failure *error);
+suite_set *load_suites(const invocation *call, failure *error);
 
 /* The paths of the installed suites, in order. `folder` is told where they were looked for. */
 string_list installed_suites(const char **folder, arena *pool);

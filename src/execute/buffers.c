@@ -19,7 +19,8 @@ memory_mode buffer_mode(const execution *run, const planned_buffer *buffer) {
 static bool are_alike(const planned_buffer *a, const planned_buffer *b) {
   const cls_buffer *x = &a->spec, *y = &b->spec;
   return strcmp(x->name, y->name) == 0 && x->role == y->role && x->type == y->type &&
-         a->bytes == b->bytes && x->low == y->low && x->high == y->high;
+         a->bytes == b->bytes && x->low == y->low && x->high == y->high &&
+         x->generate == y->generate;
 }
 
 void buffers_take_over(execution *run, execution *former) {
@@ -32,8 +33,9 @@ void buffers_take_over(execution *run, execution *former) {
     run->buffers[at] = former->buffers[at];
     former->buffers[at] = (live_buffer){0};
     /* A variant's tables may follow the knobs, which the problem's own data cannot. */
-    run->buffers[at].is_loaded &=
-        plan->buffers[at].spec.role != CLS_TABLE && !former->job->public.exact;
+    live_buffer *live = &run->buffers[at];
+    live->is_generated &= plan->buffers[at].spec.role != CLS_TABLE && !former->job->public.exact;
+    live->is_loaded &= live->is_generated;
     plan->buffers[at].generated = run->buffers[at].master;
   }
 }
@@ -67,7 +69,7 @@ bool buffers_allocate(execution *run) {
     live_buffer *live = &run->buffers[at];
     progress(STAGE_TRANSFERRING);
     if (!live->memory.strategy && allocate(run, wanted, &live->memory) &&
-        role_is_generated(wanted->spec.role))
+        role_is_generated(wanted->spec.role) && !live->master)
       live->master = host_allocate((size_t)wanted->bytes, &plan->stop);
   }
   return !plan->stop.failed;
@@ -99,7 +101,9 @@ bool buffers_load(execution *run) {
     if (live->is_loaded || !live->master)
       continue;
     progress(STAGE_HOST);
-    job_generate(plan, &plan->buffers[at], live->master);
+    if (!live->is_generated)
+      job_generate(plan, &plan->buffers[at], live->master);
+    live->is_generated = !plan->stop.failed;
     live->is_loaded = !plan->stop.failed && overwrite(run, at, live->master);
   }
   return !plan->stop.failed;
@@ -142,14 +146,21 @@ bool buffers_check_guards(execution *run) {
   return true;
 }
 
-void buffers_release(execution *run) {
+void buffers_release_device_memory(execution *run) {
   for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++) {
+    live_buffer *live = &run->buffers[at];
     progress(STAGE_RELEASING);
-    buffer_release(&run->buffers[at].memory);
-    if (run->buffers[at].with_red_zones)
-      cl.ReleaseMemObject(run->buffers[at].with_red_zones);
-    free(run->buffers[at].master);
+    buffer_release(&live->memory);
+    if (live->with_red_zones)
+      cl.ReleaseMemObject(live->with_red_zones);
+    *live = (live_buffer){.master = live->master, .is_generated = live->is_generated};
   }
+}
+
+void buffers_release(execution *run) {
+  buffers_release_device_memory(run);
+  for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++)
+    free(run->buffers[at].master);
   free(run->buffers);
   run->buffers = NULL;
 }

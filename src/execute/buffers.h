@@ -22,6 +22,9 @@ bool buffers_poison(execution *run);
 /* Records a mismatch if any guard bytes changed. */
 bool buffers_check_guards(execution *run);
 
+/* Keeps only the generated inputs, on the host. */
+void buffers_release_device_memory(execution *run);
+
 void buffers_release(execution *run);
 
 #endif

@@ -81,7 +81,7 @@ bool memory_suffices(execution *run) {
       continue;
     /* Where the device has memory of its own, a mapping is a copy on the host too. */
     bool is_in_place = mode_is_in_place[buffer_mode(run, buffer)];
-    host += role_is_generated(buffer->spec.role) ? buffer->bytes : 0;
+    host += role_is_generated(buffer->spec.role) && !run->buffers[at].master ? buffer->bytes : 0;
     host += is_in_place && is_shared ? 0 : buffer->bytes;
     on_device += buffer->bytes;
   }

@@ -9,7 +9,7 @@ typedef struct {
   device_buffer memory;  /* the data, then guard bytes */
   void *master;          /* what was generated, kept apart from anything that a kernel can reach */
   cl_mem with_red_zones; /* or NULL: the buffer of which `memory` is the middle */
-  bool is_loaded;
+  bool is_generated, is_loaded; /* `master` holds the data; the device does */
 } live_buffer;
 
 /* Set `session` and `item`, and leave the rest zero. */
@@ -19,6 +19,7 @@ typedef struct {
   job *job;             /* holds the first error, in `stop` */
   live_buffer *buffers; /* for each of the job's buffers, or NULL */
   cl_kernel *kernels;   /* for each of the job's launches, or NULL */
+  bool has_run_before;  /* an earlier turn has checked the kernels' arguments, and their output */
   bool has_prepared_step;
   unsigned poisonings;
   double build_seconds;

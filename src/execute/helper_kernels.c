@@ -33,7 +33,7 @@ static void evict(cls_job *public) {
 }
 
 static const cls_benchmark helper_kernels = {
-    .name = "instruments",
+    .name = "helpers",
     .knobs = (const cls_key[]){{.name = "loops"}, {0}},
     .variants = (const cls_variant[]){{"spin", "", spin}, {"evict", "", evict}, {0}},
     .plan = no_problem};
@@ -47,25 +47,30 @@ static const bench_case spin_case = HELPER_CASE("spin"), evict_case = HELPER_CAS
 
 enum { FEWEST_LOOPS = 64, MOST_LOOPS = 1 << 28 };
 
-static bool time_spin(execution *run, double loops, timing *times) {
+static bool time_spin(execution *run, double loops, unsigned launches, timing *times) {
   return execution_prepare(run, &(knob_set){{{loops, NULL}}, 1}) && execution_load(run, false) &&
-         iterate(run, 1, times);
+         iterate(run, launches, times);
 }
 
 /* A busy host inflates its own readings, so one agreement is enough, and a disagreement counts only
-   for a launch so long that no delay explains it. */
+   for launches so long that no delay explains it. Several launches are timed together, since some
+   drivers count each event's stamps from an origin of its own. */
 clock_check check_clocks(session *open) {
+  enum { LAUNCHES = 4 };
   execution run = {.session = open, .item = &spin_case};
   double loops = FEWEST_LOOPS;
   clock_check verdict = EVENTS_WRONG;
   for (int disagreements = 0; verdict == EVENTS_WRONG && disagreements < 6;) {
     timing times;
-    if (!time_spin(&run, loops, &times))
+    if (!time_spin(&run, loops, LAUNCHES, &times)) {
       verdict = DEVICE_FAILING;
-    else if (times.kernel_by_events > 1e-3 && times.kernel_by_events > 0.6 * times.kernel_by_host)
+      break;
+    }
+    double by_events = LAUNCHES * times.kernel_by_events, by_host = LAUNCHES * times.kernel_by_host;
+    if (by_events > 1e-3 && by_events > 0.6 * by_host)
       verdict = EVENTS_TRUSTED;
-    else if (times.kernel_by_host < 0.025 && loops < MOST_LOOPS)
-      loops *= times.kernel_by_host < 1e-3 ? 4 : 2;
+    else if (by_host < 0.025 && loops < MOST_LOOPS)
+      loops *= by_host < 1e-3 ? 4 : 2;
     else
       disagreements++;
   }
@@ -95,7 +100,7 @@ bool evict_cache(execution *evictor, execution *measured) {
 bool lead_in_prepare(execution *lead_in, execution *measured, double seconds) {
   *lead_in = (execution){.session = measured->session, .item = &spin_case};
   timing times;
-  for (double loops = FEWEST_LOOPS; time_spin(lead_in, loops, &times);) {
+  for (double loops = FEWEST_LOOPS; time_spin(lead_in, loops, 1, &times);) {
     double share = times.kernel_by_events / seconds;
     if (!(share < 1) || loops >= MOST_LOOPS)
       return true;

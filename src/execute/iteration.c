@@ -75,9 +75,12 @@ static void read_events(execution *run, cl_event first, cl_event last, timing *t
   cl_ulong start = stamp(first, is_marker ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START);
   times->kernel_by_events =
       plausible_seconds(start, stamp(last, CL_PROFILING_COMMAND_END), times->kernel_by_host);
-  if (run->job->work.time == CLS_TIME_DISPATCH)
-    times->dispatch =
-        plausible_seconds(stamp(first, CL_PROFILING_COMMAND_QUEUED), start, times->kernel_by_host);
+  if (run->job->work.time != CLS_TIME_DISPATCH)
+    return;
+  times->dispatch =
+      plausible_seconds(stamp(first, CL_PROFILING_COMMAND_QUEUED), start, times->kernel_by_host);
+  if (times->dispatch == 0) /* both stamps fell within one tick */
+    times->dispatch = run->session->device->timer_tick / 2;
 }
 
 bool iterate(execution *run, unsigned repeats, timing *times) {

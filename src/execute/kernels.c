@@ -13,9 +13,13 @@
 bool kernels_try_build(void *context, const char *file, const char *options) {
   const execution *run = context;
   progress(STAGE_COMPILING);
-  bool builds = program_builds(run->session, (program_recipe){file, NULL, options});
+  bool builds = program_builds(run->session, (program_recipe){file, NULL, options, false});
   progress(STAGE_HOST);
   return builds;
+}
+
+static bool checks_arguments(const execution *run, const planned_program *program) {
+  return !run->has_run_before && program_describes_arguments(text_string(&program->options));
 }
 
 static cl_program build(execution *run, const planned_program *wanted) {
@@ -28,9 +32,11 @@ static cl_program build(execution *run, const planned_program *wanted) {
   progress(STAGE_COMPILING);
   double start = clock_seconds();
   text_clear(&run->build_log);
-  cl_program program = program_build(
-      run->session, (program_recipe){wanted->name, wanted->source, text_string(&options)},
-      &run->build_log, &run->job->stop);
+  cl_program program =
+      program_build(run->session,
+                    (program_recipe){wanted->name, wanted->source, text_string(&options),
+                                     checks_arguments(run, wanted)},
+                    &run->build_log, &run->job->stop);
   run->build_seconds += clock_seconds() - start;
   text_free(&options);
   return program;
@@ -53,10 +59,9 @@ static bool create(execution *run, cl_program program, size_t launch, uint64_t *
   if (status == CL_INVALID_KERNEL_NAME)
     return refuse_name(program, call->entry, error);
   size_t limit = 0;
-  const char *options =
-      text_string(&run->job->programs[run->job->launches[launch].program].options);
+  const planned_program *source = &run->job->programs[run->job->launches[launch].program];
   if (!opencl_ok(status, "clCreateKernel", error) ||
-      !signature_check(run->job, kernel, call, program_describes_arguments(options)) ||
+      !signature_check(run->job, kernel, call, checks_arguments(run, source)) ||
       !OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
               CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
     return false;

@@ -62,9 +62,9 @@ bool execution_prepare(execution *run, const knob_set *knobs) {
 
 bool execution_load(execution *run, bool exact) {
   job *plan = run->job;
-  if (plan->public.exact != exact)
-    for (size_t at = 0; at < plan->buffer_count; at++)
-      run->buffers[at].is_loaded &= plan->buffers[at].spec.role == CLS_TABLE;
+  for (size_t at = 0; plan->public.exact != exact && at < plan->buffer_count; at++)
+    if (plan->buffers[at].spec.role != CLS_TABLE)
+      run->buffers[at].is_generated = run->buffers[at].is_loaded = false;
   plan->public.exact = exact;
   if (!buffers_load(run) || !kernels_bind(run))
     return false;
@@ -75,6 +75,13 @@ bool execution_load(execution *run, bool exact) {
     plan->step.prepare(&plan->public, &handles, plan->step.state);
   }
   return !plan->stop.failed;
+}
+
+void execution_keep_only_inputs(execution *run) {
+  release_commands(run);
+  buffers_release_device_memory(run);
+  text_free(&run->build_log);
+  *run = (execution){.session = run->session, .job = run->job, .buffers = run->buffers};
 }
 
 void execution_release(execution *run) {

@@ -11,6 +11,10 @@ bool execution_prepare(execution *run, const knob_set *knobs);
 /* Generates the data, for the exact run or the ordinary one, and puts it on the device. */
 bool execution_load(execution *run, bool exact);
 
+/* Releases all but the generated inputs. Once `item` is set to a case with the same inputs,
+   execution_prepare takes them over. */
+void execution_keep_only_inputs(execution *run);
+
 void execution_release(execution *run);
 
 #endif

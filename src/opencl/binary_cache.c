@@ -1,64 +1,67 @@
-/* One file a program: the binary, then a hash of it and its key. Drivers crash on damaged binaries,
-   so they never see one. */
+/* The file is a row of entries: a header, and then the binary. Drivers crash on damaged binaries,
+   so they see none whose hash is wrong. Only one worker uses the file at a time. */
 #include "opencl/binary_cache.h"
 
-#include "base/files.h"
+#include "base/heap.h"
 #include "base/random.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-enum { LARGEST_ENTRY = 256 << 20 };
+/* Past this, the cache starts again: the cases that filled it are probably finished. */
+enum { MOST_BYTES = 128 << 20 };
 
-static bool add_folder(text *path) {
-  const char *own = getenv("CLSUITE_CACHE"), *caches = getenv("XDG_CACHE_HOME");
-  const char *home = getenv("HOME");
-  if (own)
-    text_add(path, own);
-  else if (caches && caches[0] == '/')
-    text_format(path, "%s/clsuite", caches);
-  else if (home && home[0] == '/' && home[1])
-    text_format(path, "%s/.cache/clsuite", home);
-  return path->length > 0;
-}
+typedef struct {
+  uint64_t key, length, hash;
+} entry_header;
 
-static const char *add_entry_name(text *folder, uint64_t key) {
-  text_format(folder, "/%016" PRIx64 ".bin", key);
-  return text_string(folder);
+static int cache = -1;
+
+void binary_cache_attach(int descriptor) {
+  struct stat status;
+  cache = fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) ? descriptor : -1;
 }
 
 bool binary_cache_is_on(void) {
-  text path = {0};
-  bool is_on = add_folder(&path);
-  text_free(&path);
-  return is_on;
+  const char *setting = getenv("CLSUITE_CACHE");
+  return cache >= 0 && !(setting && !setting[0]);
+}
+
+/* Returns where the key's entry starts, or else where the whole entries end. */
+static off_t find(uint64_t key, entry_header *header, bool *is_found) {
+  off_t at = 0, end = lseek(cache, 0, SEEK_END);
+  *is_found = false;
+  while (pread(cache, header, sizeof *header, at) == sizeof *header &&
+         header->length <= (uint64_t)(end - at) - sizeof *header &&
+         !(*is_found = header->key == key))
+    at += (off_t)(sizeof *header + header->length);
+  return at;
 }
 
 bool binary_cache_load(uint64_t key, text *binary) {
-  text path = {0};
-  uint64_t seal = 0;
-  bool whole = add_folder(&path) && file_read(add_entry_name(&path, key), LARGEST_ENTRY, binary) &&
-               binary->length > sizeof seal;
-  if (whole) {
-    binary->length -= sizeof seal;
-    memcpy(&seal, binary->bytes + binary->length, sizeof seal);
-    whole = seal == hash_bytes(key, binary->bytes, binary->length);
-  }
-  if (!whole)
-    text_clear(binary);
-  text_free(&path);
-  return whole;
+  entry_header header;
+  bool is_whole = false;
+  off_t start = find(key, &header, &is_whole) + (off_t)sizeof header;
+  if (!is_whole)
+    return false;
+  size_t length = (size_t)header.length;
+  char *bytes = heap_allocate(length, 1);
+  is_whole = pread(cache, bytes, length, start) == (ssize_t)length &&
+             hash_bytes(key, bytes, length) == header.hash;
+  if (is_whole)
+    text_add_bytes(binary, bytes, length);
+  free(bytes);
+  return is_whole;
 }
 
 void binary_cache_store(uint64_t key, const void *binary, size_t length) {
-  text path = {0}, entry = {0};
-  if (add_folder(&path) && folder_create(text_string(&path))) {
-    uint64_t seal = hash_bytes(key, binary, length);
-    text_add_bytes(&entry, binary, length);
-    text_add_bytes(&entry, &seal, sizeof seal);
-    file_replace(add_entry_name(&path, key), entry.bytes, entry.length);
-  }
-  text_free(&entry);
-  text_free(&path);
+  entry_header header;
+  bool is_found = false;
+  off_t start =
+      find(key, &header, &is_found); /* an entry that is there did not load, and is replaced */
+  start = start > MOST_BYTES ? 0 : start;
+  header = (entry_header){key, length, hash_bytes(key, binary, length)};
+  if (ftruncate(cache, start) == 0 && pwrite(cache, &header, sizeof header, start) == sizeof header)
+    (void)!pwrite(cache, binary, length, start + (off_t)sizeof header);
 }

@@ -1,10 +1,15 @@
-/* Program binaries on disk. Nothing here is an error: without the cache, programs are compiled. */
+/* Program binaries that the workers of one run share, so that each program is compiled once. None
+   outlives the run, since a driver's compiler can change while its version strings stay. Nothing
+   here is an error: without the cache, programs are compiled. */
 #ifndef OPENCL_BINARY_CACHE_H
 #define OPENCL_BINARY_CACHE_H
 
 #include "base/text.h"
 
-/* False when CLSUITE_CACHE is empty, or when there is no home folder. */
+/* The cache is the file behind this descriptor. Until this is called, there is none. */
+void binary_cache_attach(int descriptor);
+
+/* False also when CLSUITE_CACHE is empty. */
 bool binary_cache_is_on(void);
 
 /* Adds the binary to `binary` only if the entry is whole. */

@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +103,8 @@ static void ask_extras(inquiry *asking) {
     facts->sub_group_size = ask_uint(asking, CL_DEVICE_WARP_SIZE_NV);
   else if (strstr(facts->extensions, "cl_amd_device_attribute_query"))
     facts->sub_group_size = ask_uint(asking, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+  target->timer_tick =
+      1e-9 * fmax(1, (double)ask_size(asking, CL_DEVICE_PROFILING_TIMER_RESOLUTION));
   if (facts->sub_group_size == 0)
     facts->sub_group_size = 1;
   cl_uint address[4] = {0}; /* domain, bus, device, function */
@@ -118,6 +121,7 @@ static void add_device(device_list *found, cl_platform_id platform, cl_device_id
   device *target = APPEND(found->items, found->count);
   target->platform_id = platform;
   target->id = id;
+  target->index = found->count - 1;
   failure cause = {0}, ignored = {0};
   inquiry asking = {target, &cause, heap_allocate(LONGEST_ANSWER, 1)};
   ask_names(&asking);

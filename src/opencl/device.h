@@ -1,4 +1,4 @@
-/* What is known of a device. It is plain data, so it can pass between processes. */
+/* What a worker knows of a device. */
 #ifndef OPENCL_DEVICE_H
 #define OPENCL_DEVICE_H
 
@@ -7,11 +7,13 @@
 enum { DEVICE_TEXT_BYTES = 256 };
 
 typedef struct {
-  cl_platform_id platform_id; /* the handles hold only in the process that listed the device */
+  cl_platform_id platform_id;
   cl_device_id id;
+  size_t index; /* among the machine's devices */
   cls_device facts;
   bool is_gpu, shares_host_memory;
   uint64_t max_group_extents[3];
+  double timer_tick; /* of its event stamps, in seconds */
   char name[DEVICE_TEXT_BYTES], version[DEVICE_TEXT_BYTES], driver[DEVICE_TEXT_BYTES];
   char platform[DEVICE_TEXT_BYTES], platform_version[DEVICE_TEXT_BYTES];
   bool has_pci_address;

@@ -1,7 +1,8 @@
-/* Looks for a program in the session, then on disk, and only then compiles it. */
+/* Looks for a program in the session, then in the run's cache, and only then compiles it. */
 #include "opencl/program.h"
 
 #include "base/heap.h"
+#include "base/progress.h"
 #include "base/random.h"
 #include "opencl/binary_cache.h"
 #include "opencl/source.h"
@@ -10,20 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-static uint64_t key_of(const device *target, const char *source, const char *options) {
-  const char *parts[] = {source,
-                         options,
-                         target->name,
-                         target->driver,
-                         target->version,
-                         target->platform,
-                         target->platform_version};
-  uint64_t key = 0;
-  for (size_t at = 0; at < CLS_LENGTH(parts); at++)
-    key = hash_string(key, parts[at]);
-  return key;
-}
 
 /* The key's slot, or else the least recently used one, emptied. */
 static kept_program *slot_for(session *open, uint64_t key) {
@@ -44,6 +31,7 @@ static cl_program load_binary(const session *open, uint64_t key, const char *opt
   text binary = {0};
   cl_program program = NULL;
   if (binary_cache_load(key, &binary)) {
+    progress(STAGE_LOADING_BINARY);
     const unsigned char *bytes = (const unsigned char *)binary.bytes;
     program = cl.CreateProgramWithBinary(open->context, 1, &open->device->id, &binary.length,
                                          &bytes, NULL, NULL);
@@ -53,6 +41,7 @@ static cl_program load_binary(const session *open, uint64_t key, const char *opt
     program = NULL;
   }
   text_free(&binary);
+  progress(STAGE_COMPILING);
   return program;
 }
 
@@ -100,30 +89,24 @@ bool program_describes_arguments(const char *options) {
   return strstr(options, "-cl-kernel-arg-info") != NULL;
 }
 
-static bool has_include(const char *source) {
-  for (const char *mark = strchr(source, '#'); mark; mark = strchr(mark + 1, '#'))
-    if (strncmp(mark + 1 + strspn(mark + 1, " \t"), "include", strlen("include")) == 0)
-      return true;
-  return false;
-}
-
 static cl_program obtain(session *open, program_recipe recipe, bool retries, text *log,
                          failure *error) {
   text source = {0};
   cl_program program = NULL;
   if (source_expand(&source, recipe.name, recipe.source, error)) {
     recipe.source = text_string(&source);
-    uint64_t key = key_of(open->device, recipe.source, recipe.options);
+    uint64_t key = hash_string(hash_string(recipe.needs_source, recipe.source), recipe.options);
     kept_program *slot = slot_for(open, key);
     if (!slot->program && (retries || slot->key != key)) {
-      /* Files that the compiler reads by itself are not in the key, and may have changed. */
-      bool on_disk = binary_cache_is_on() && !has_include(recipe.source) &&
-                     !strstr(recipe.options, "-include") &&
-                     !program_describes_arguments(recipe.options);
+      uint64_t cache_key = hash_string(
+          hash_string(hash_string(open->device->index, open->device->name), recipe.source),
+          recipe.options);
       slot->key = key;
-      slot->program = on_disk ? load_binary(open, key, recipe.options) : NULL;
-      if (!slot->program && (slot->program = compile(open, recipe, log, error)) != NULL && on_disk)
-        store_binary(slot->program, key);
+      if (binary_cache_is_on() && !recipe.needs_source)
+        slot->program = load_binary(open, cache_key, recipe.options);
+      if (!slot->program && (slot->program = compile(open, recipe, log, error)) &&
+          binary_cache_is_on() && open->shares_binaries)
+        store_binary(slot->program, cache_key);
     }
     program = slot->program;
   }

@@ -9,6 +9,7 @@ typedef struct {
   const char *name;
   const char *source; /* NULL for the embedded file `name` */
   const char *options;
+  bool needs_source; /* a binary from the cache will not do */
 } program_recipe;
 
 /* The session owns the program and may drop it at the next build, so make the kernels first. When

@@ -17,6 +17,7 @@ typedef struct {
   cl_command_queue queue;
   kept_program programs[KEPT_PROGRAMS];
   uint64_t uses;
+  bool shares_binaries; /* a later worker will need what is compiled now */
 } session;
 
 /* Close the session even if this fails. */

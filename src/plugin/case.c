@@ -1,6 +1,7 @@
 /* Spells a case's parts. */
 #include "plugin/case.h"
 
+#include "base/elements.h"
 #include "base/keys.h"
 
 #include <inttypes.h>
@@ -59,4 +60,30 @@ knob_set pins_of(const bench_case *item) {
 void pin_knobs(bench_case *item, const knob_set *knobs) {
   memcpy(item->knobs, knobs->values, sizeof item->knobs);
   item->pinned_knobs = knobs->known;
+}
+
+void case_add_line(text *line, const bench_case *item) {
+  const cls_benchmark *benchmark = item->benchmark;
+  text_format(line, "%s %s %s", benchmark->name, item->variant, precision_name(item->precision));
+  if (benchmark->size_kind != CLS_SIZE_NONE)
+    text_add(line, " ");
+  case_add_size(line, item);
+  if (keys_count(benchmark->params))
+    text_add(line, " ");
+  case_add_params(line, item);
+  text_format(line, " %s %s %s", mode_names[item->memory], scope_names[item->settings.scope],
+              cache_names[item->settings.cache]);
+  if (item->pinned_knobs) {
+    text_add(line, " [");
+    keys_add_pairs(line, benchmark->knobs, item->knobs, item->pinned_knobs);
+    text_add(line, "]");
+  }
+  if (item->settings.label[0]) {
+    text_add(line, " ");
+    text_add_json(line, item->settings.label);
+  }
+  if (item->skip_reason[0]) {
+    text_add(line, " # skipped: ");
+    text_add_printable(line, item->skip_reason);
+  }
 }

@@ -18,7 +18,7 @@ extern const char *const scope_names[3];
 extern const char *const cache_names[3];
 extern const char *const clock_names[4];
 
-enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000 };
+enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000 };
 
 /* What all the cases of an entry share. Strings are never NULL, and times are in seconds. */
 typedef struct {
@@ -26,8 +26,7 @@ typedef struct {
   case_scope scope;
   case_cache cache;
   case_clock clock;
-  int iterations, warmup; /* or COUNT_AUTO */
-  unsigned rounds;
+  int iterations, warmup, rounds; /* or COUNT_AUTO */
   double noise, max_time, timeout;
   double cooldown_seconds, cooldown_celsius; /* 0 for none */
   tolerance tolerance;
@@ -45,6 +44,7 @@ typedef struct {
   cls_value knobs[CLS_MAX_KEYS];
   uint32_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
   case_settings settings;
+  size_t index; /* among the cases of the suites; how a supervisor names the case to a worker */
   bool is_reference; /* the untimed run that gives a user's kernel its expected outputs */
   /* For an inherited value that the benchmark does not offer: why the case is skipped, and the
      size as written where the benchmark cannot hold it. Otherwise empty. */
@@ -73,10 +73,18 @@ void case_add_params(text *target, const bench_case *item);
 /* Both, for messages. */
 void case_add_problem(text *target, const bench_case *item);
 
+/* All that names the case, on one line, as `runner check` lists it. */
+void case_add_line(text *line, const bench_case *item);
+
 /* The part of a job that needs no device, as `broken_rule` sees it. It points into `item`. */
 cls_job case_job(const bench_case *item);
 
 /* The rule of its benchmark that the case breaks, or NULL. */
 const char *case_broken_rule(const bench_case *item);
+
+/* Whether a lower headline figure is the better one. */
+static inline bool value_is_a_time(const cls_benchmark *benchmark) {
+  return benchmark->unit == CLS_UNIT_MICROSECONDS || benchmark->unit == CLS_UNIT_NANOSECONDS;
+}
 
 #endif

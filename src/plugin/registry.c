@@ -110,6 +110,7 @@ bool registry_add(registry *known, const cls_plugin *plugin, failure *error) {
 
 void registry_free(registry *known) {
   free(known->benchmarks);
+  free(known->libraries.items);
   arena_free(&known->pool);
   *known = (registry){0};
 }

@@ -4,6 +4,7 @@
 
 #include "base/failure.h"
 #include "base/heap.h"
+#include "base/names.h"
 
 #include <clsuite.h>
 
@@ -11,6 +12,7 @@
 typedef struct {
   cls_benchmark *benchmarks;
   size_t count;
+  string_list libraries; /* the paths of the plugins that were loaded, in order */
   arena pool;
 } registry;
 

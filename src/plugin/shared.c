@@ -10,7 +10,16 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-static const char *deferred_folder;
+/* $CLSUITE_PLUGINS, or plugins/ beside a program that is not installed, or the installed folder. */
+static const char *plugin_folder(arena *pool) {
+  const char *chosen = getenv("CLSUITE_PLUGINS");
+  char *program = chosen ? NULL : realpath("/proc/self/exe", NULL);
+  const char *beside =
+      program ? arena_format(pool, "%.*s/plugins", (int)(strrchr(program, '/') - program), program)
+              : "";
+  free(program);
+  return chosen ? chosen : access(beside, F_OK) == 0 ? beside : PLUGIN_FOLDER;
+}
 
 static const cls_plugin *open_plugin(const char *path, bool *was_loaded, failure *error) {
   text exact = {0}; /* dlopen would search the system's folders for a bare name */
@@ -30,8 +39,12 @@ bool registry_load(registry *known, const char *path, failure *error) {
   bool was_loaded = false;
   const cls_plugin *plugin = open_plugin(path, &was_loaded, error);
   failure cause = {0};
-  return plugin && (was_loaded || registry_add(known, plugin, &cause) ||
-                    fail(error, "cannot use the plugin %s: %s", path, cause.message));
+  if (!plugin || was_loaded)
+    return plugin != NULL;
+  if (!registry_add(known, plugin, &cause))
+    return fail(error, "cannot use the plugin %s: %s", path, cause.message);
+  *APPEND(known->libraries.items, known->libraries.count) = arena_copy(&known->pool, path);
+  return true;
 }
 
 static int is_library(const struct dirent *entry) {
@@ -49,10 +62,11 @@ static bool is_reserved(const registry *known, const char *file, arena *pool) {
   return false;
 }
 
-void registry_load_folder(registry *known, const char *folder) {
+void registry_load_folder(registry *known) {
+  arena pool = {0};
+  const char *folder = plugin_folder(&pool);
   struct dirent **entries = NULL;
   int count = scandir(folder, &entries, is_library, alphasort);
-  arena pool = {0};
   for (int at = 0; at < count; at++) {
     const char *file = entries[at]->d_name;
     failure error = {0};
@@ -68,7 +82,7 @@ void registry_load_folder(registry *known, const char *folder) {
 static void plan_from_plugin(cls_job *public) {
   job *self = job_of(public);
   const char *benchmark = self->item->benchmark->name, *variant = self->item->variant;
-  const char *path = arena_format(&self->pool, "%s/%s.so", deferred_folder, variant);
+  const char *path = arena_format(&self->pool, "%s/%s.so", plugin_folder(&self->pool), variant);
   failure error = {0};
   const cls_plugin *plugin = open_plugin(path, &(bool){false}, &error);
   if (plugin && plugin->interface_version == CLS_INTERFACE_VERSION) {
@@ -83,8 +97,8 @@ static void plan_from_plugin(cls_job *public) {
   job_skip(self, "%s", error.message);
 }
 
-void registry_defer_reserved(registry *known, const char *folder) {
-  deferred_folder = arena_copy(&known->pool, folder);
+void registry_defer_reserved(registry *known) {
+  const char *folder = plugin_folder(&known->pool);
   for (const cls_benchmark *each = known->benchmarks; each < known->benchmarks + known->count;
        each++) {
     for (size_t at = 0; each->variants[at].name; at++) {

@@ -94,7 +94,7 @@ bool supplied_check(const supplied_array *given, const cls_buffer *spec, failure
 bool supplied_read(const supplied_array *given, const cls_buffer *spec, void *array,
                    failure *error) {
   const npy_header *known = &given->file->header;
-  FILE *file = fopen(given->file->path, "rbe");
+  FILE *file = fmemopen((void *)given->file->bytes, given->file->length, "rb");
   if (!file)
     return fail(error, "cannot read %s: %s", given->written, strerror(errno));
   size_t stride = spec->is_complex && !known->is_complex ? 2 : 1;
@@ -102,10 +102,7 @@ bool supplied_read(const supplied_array *given, const cls_buffer *spec, void *ar
     memset(array, 0, (size_t)known->count * stride * cls_type_bytes(spec->type));
   npy_header header;
   failure cause = {0};
-  if (npy_read_header(file, &header, &cause) &&
-      (header.count != known->count || header.type != known->type))
-    fail(&cause, "has changed since the run began");
-  if (!cause.failed)
+  if (npy_read_header(file, &header, &cause))
     npy_read_data(file, &header, spec->type, stride, array, &cause);
   fclose(file);
   return !cause.failed || fail(error, "%s %s", given->written, cause.message);

@@ -8,9 +8,11 @@
 #include <clsuite.h>
 
 typedef struct {
-  const char *path; /* for opening only: it differs from one machine to the next */
+  const char *path;
   npy_header header;
   npy_survey survey;
+  const char *bytes; /* the whole file, in a worker */
+  size_t length;
 } array_file;
 
 typedef struct {

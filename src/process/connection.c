@@ -1,4 +1,4 @@
-/* Frames messages by their length. An empty one is a sign of life. */
+/* Messages travel in frames, and an empty one is a heartbeat. */
 #include "process/connection.h"
 
 #include "base/clock.h"
@@ -7,7 +7,6 @@
 #include <fcntl.h>
 #include <math.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -19,8 +18,8 @@ connection connection_open(int input, int output, int errors) {
       .streams = {{.descriptor = input}, {.descriptor = output}, {.descriptor = errors}}};
 }
 
-void connection_start_heartbeat(connection *self, double patience) {
-  self->patience = patience;
+void connection_start_heartbeat(connection *self, double timeout) {
+  self->timeout = timeout;
   self->silence = 0;
   self->polled_at = self->sent_at = clock_seconds();
 }
@@ -30,10 +29,9 @@ void connection_send_raw(connection *self, const text *bytes) {
   self->sent_at = clock_seconds();
 }
 
-void connection_send(connection *self, text *body) {
-  put_count(&self->streams[STREAM_OUTPUT].bytes, body->length);
-  connection_send_raw(self, body);
-  text_free(body);
+void connection_send(connection *self, const text *body) {
+  put_frame(&self->streams[STREAM_OUTPUT].bytes, body);
+  self->sent_at = clock_seconds();
 }
 
 void connection_end_stream(connection *self, int which) {
@@ -43,7 +41,7 @@ void connection_end_stream(connection *self, int which) {
   ending->descriptor = -1;
 }
 
-/* Waiting until half is used keeps the moving linear. */
+/* Used bytes are dropped only once they are half of all, so that the copying takes linear time. */
 static void drop_used(stream *flow) {
   if (flow->used == 0 || flow->used < flow->bytes.length / 2)
     return;
@@ -74,45 +72,41 @@ static void keep_time(connection *self) {
   double now = clock_seconds();
   self->silence += fmin(now - self->polled_at, 0.5); /* time spent suspended hardly counts */
   self->polled_at = now;
-  if (self->silence > self->patience)
+  if (self->silence > self->timeout)
     connection_end_stream(self, STREAM_INPUT);
-  if (now - self->sent_at > self->patience / HEARTBEATS_PER_TIMEOUT)
+  if (now - self->sent_at > self->timeout / HEARTBEATS_PER_TIMEOUT)
     connection_send(self, &(text){0});
 }
 
-void connections_poll(connection *const *all, size_t count, int milliseconds) {
-  struct pollfd *waits = heap_allocate(count * STREAM_COUNT, sizeof *waits);
-  for (size_t at = 0; at < count * STREAM_COUNT; at++) {
-    connection *each = all[at / STREAM_COUNT];
-    int which = (int)(at % STREAM_COUNT);
-    if (which == 0 && each->patience > 0)
-      keep_time(each);
-    bool is_idle = which == STREAM_OUTPUT && !connection_is_sending(each);
-    waits[at] = (struct pollfd){is_idle ? -1 : each->streams[which].descriptor,
-                                which == STREAM_OUTPUT ? POLLOUT : POLLIN, 0};
+bool connection_poll(connection *self, int milliseconds) {
+  if (self->timeout > 0)
+    keep_time(self);
+  struct pollfd waits[STREAM_COUNT];
+  for (int which = 0; which < STREAM_COUNT; which++) {
+    bool is_idle = which == STREAM_OUTPUT && !connection_is_sending(self);
+    waits[which] = (struct pollfd){is_idle ? -1 : self->streams[which].descriptor,
+                                   which == STREAM_OUTPUT ? POLLOUT : POLLIN, 0};
   }
-  if (poll(waits, (nfds_t)(count * STREAM_COUNT), milliseconds) > 0)
-    for (size_t at = 0; at < count * STREAM_COUNT; at++)
-      if (waits[at].revents)
-        move_bytes(all[at / STREAM_COUNT], (int)(at % STREAM_COUNT));
-  free(waits);
+  if (poll(waits, STREAM_COUNT, milliseconds) <= 0)
+    return false;
+  for (int which = 0; which < STREAM_COUNT; which++)
+    if (waits[which].revents)
+      move_bytes(self, which);
+  return true;
 }
 
 bool connection_take(connection *self, message *taken) {
   stream *flow = &self->streams[STREAM_INPUT];
-  while (flow->bytes.length - flow->used >= NUMBER_BYTES) {
-    message frame = {flow->bytes.bytes + flow->used, flow->bytes.length - flow->used, false};
-    size_t length = take_index(&frame, LONGEST_MESSAGE);
-    if (frame.is_damaged)
-      connection_end_stream(self, STREAM_INPUT);
-    if (frame.is_damaged || length > frame.left)
-      return false;
-    flow->used += NUMBER_BYTES + length;
-    *taken = (message){frame.next, length, false};
-    if (length)
-      return true;
+  message rest = {text_string(&flow->bytes) + flow->used, flow->bytes.length - flow->used, false};
+  bool has_message = false;
+  while (!has_message && take_frame(&rest, taken)) {
+    flow->used = flow->bytes.length - rest.left;
+    has_message = taken->left > 0;
   }
-  return false;
+  self->is_damaged = rest.is_damaged;
+  if (self->is_damaged)
+    connection_end_stream(self, STREAM_INPUT);
+  return has_message;
 }
 
 const char *connection_take_line(connection *self, int which) {

@@ -1,4 +1,5 @@
-/* One end of a connection. No call blocks for long, so one process can tend several. */
+/* One end of a link to another process, which carries whole messages, and lines of text. No call
+   blocks for longer than it is told to. */
 #ifndef PROCESS_CONNECTION_H
 #define PROCESS_CONNECTION_H
 
@@ -15,24 +16,26 @@ enum { STREAM_INPUT, STREAM_OUTPUT, STREAM_ERRORS, STREAM_COUNT };
 
 typedef struct {
   stream streams[STREAM_COUNT];
-  double patience; /* the seconds of silence that end the input; 0 for no limit */
+  bool is_damaged; /* the input was ended because it held something other than a message */
+  double timeout;  /* the seconds of silence that end the input; 0 for no limit */
   double silence, polled_at, sent_at;
 } connection;
 
 /* Takes over the descriptors. `errors` is the other end's standard error, or -1. */
 connection connection_open(int input, int output, int errors);
 
-/* From now on this end gives signs of life, and expects them: a pulled cable says nothing. */
-void connection_start_heartbeat(connection *self, double patience);
+/* From now on this end sends heartbeats, and expects them, since a pulled cable gives no error. */
+void connection_start_heartbeat(connection *self, double timeout);
 
-/* These only queue. The first takes bytes for a shell, and the second a message, which it frees. */
+/* These only queue: the first plain bytes, as for a shell, and the second a message. */
 void connection_send_raw(connection *self, const text *bytes);
-void connection_send(connection *self, text *body);
+void connection_send(connection *self, const text *body);
 
-/* Waits at most that long for any wire to be ready, and moves what can be moved. */
-void connections_poll(connection *const *all, size_t count, int milliseconds);
+/* Waits at most that long, or for ever with -1, and sends and receives what is ready. Returns
+   whether anything was. */
+bool connection_poll(connection *self, int milliseconds);
 
-/* What has arrived whole; it lasts until the wire is next tended. A line loses its end. */
+/* What has arrived whole. It lasts until the next poll. A line comes without its line end. */
 bool connection_take(connection *self, message *taken);
 const char *connection_take_line(connection *self, int which);
 

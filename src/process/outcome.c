@@ -14,11 +14,12 @@ const column series_columns[SERIES_COUNT] = {
     [SERIES_TOTAL] = COLUMN_TOTAL_MS};
 
 outcome outcome_new(const bench_case *item) {
-  return (outcome){.found = {.error = NAN,
-                             .tolerance = NAN,
-                             .build_seconds = NAN,
-                             .knobs = pins_of(item),
-                             .sensed = {NAN, NAN, NAN, ""}}};
+  return (outcome){.verified = {.error = NAN, .tolerance = NAN},
+                   .host_probe_seconds = NAN,
+                   .drift = 1,
+                   .build_seconds = NAN,
+                   .knobs = pins_of(item),
+                   .sensed = {NAN, NAN, NAN, ""}};
 }
 
 static void append(char *target, size_t capacity, const char *addition) {
@@ -33,10 +34,10 @@ void outcome_stop(outcome *result, row_status status, const char *format, ...) {
   va_start(arguments, format);
   text_format_list(&reason, format, arguments);
   va_end(arguments);
-  result->found.status = status;
-  result->found.sample_count = 0;
-  result->found.reason[0] = '\0';
-  append(result->found.reason, sizeof result->found.reason, text_string(&reason));
+  result->status = status;
+  result->sample_count = 0;
+  result->reason[0] = '\0';
+  append(result->reason, sizeof result->reason, text_string(&reason));
   text_free(&reason);
 }
 
@@ -46,10 +47,10 @@ void outcome_warn(outcome *result, const char *format, ...) {
   va_start(arguments, format);
   text_format_list(&warning, format, arguments);
   va_end(arguments);
-  char *all = result->found.warnings;
+  char *all = result->warnings;
   if (!strstr(all, text_string(&warning))) {
-    append(all, sizeof result->found.warnings, all[0] ? "; " : "");
-    append(all, sizeof result->found.warnings, text_string(&warning));
+    append(all, sizeof result->warnings, all[0] ? "; " : "");
+    append(all, sizeof result->warnings, text_string(&warning));
   }
   text_free(&warning);
 }

@@ -1,8 +1,9 @@
-/* What came of running a case once. */
+/* The status, samples and sensor readings of one round of a case. */
 #ifndef PROCESS_OUTCOME_H
 #define PROCESS_OUTCOME_H
 
-#include "plugin/job.h"
+#include "base/failure.h"
+#include "plugin/case.h"
 #include "results/row.h"
 
 /* In seconds; NaN for a phase that the scope lacks. */
@@ -31,26 +32,33 @@ typedef struct {
   char governors[1024];
 } conditions;
 
-/* Plain data, which the worker sends as it is, and then the samples and the log. */
+/* How an output was verified. With `hash`, a later round can tell that it has the very same output
+   for the same inputs, and so need not work out the expected values again. */
+typedef struct {
+  char method[64]; /* for the `check` column */
+  double error, tolerance;
+  uint64_t hash; /* of outputs that passed, or 0 */
+} verification;
+
 typedef struct {
   row_status status;
   char reason[MESSAGE_BYTES];
   char warnings[1024];
-  char check[64];
-  double error, tolerance, build_seconds;
-  bool by_events;
-  bool device_failed; /* even the engine's own small kernel did not run */
+  verification verified;
+  size_t checks; /* the iterations whose output was checked */
+  double build_seconds;
+  double host_probe_seconds;
+  double drift;   /* the last samples' time over the first ones'; 1 unless they clearly differ */
+  bool by_events; /* the kernels were timed by the device's event stamps */
+  bool device_failed; /* the device did not open, or did not even run a helper kernel */
   failure dump_error;
   knob_set knobs;
-  uint32_t calibrated_knobs, idle_knobs; /* the idle ones are pinned, but the plan never asked */
+  uint32_t calibrated_knobs;
+  uint32_t unused_knobs; /* pinned, but the plan never asked for them */
   conditions sensed;
-  size_t sample_count, log_length;
-} findings;
-
-typedef struct {
-  findings found;
   sample *samples;
-  text log; /* the compiler's, when it refused */
+  size_t sample_count;
+  text log; /* the compiler's, when it refused a program */
 } outcome;
 
 /* An outcome with no figures, and the knobs that the suite pinned. */

@@ -1,155 +1,292 @@
-/* Turns devices and events into messages, and back. */
+/* One function describes each message, and both writes and reads it, so the two cannot disagree. */
 #include "process/protocol.h"
 
-#include "base/arena_format.h"
 #include "base/clock.h"
-#include "base/files.h"
-#include "base/random.h"
-#include "run/result_row.h"
+#include "base/keys.h"
+#include "base/utf8.h"
 
-#include <dirent.h>
-#include <errno.h>
+#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-double cases_fingerprint(const suite_set *suites) {
-  static const device none;
-  uint64_t hash = 0;
-  for (size_t at = 0; at < suites_count(suites); at++) {
-    arena pool = {0};
-    bench_case item;
-    row record;
-    suites_case(suites, at, &item);
-    row_describe_case(&record, &item, &none, &pool);
-    for (column each = 0; each < COLUMN_COUNT; each++)
-      hash = hash_string(hash, row_text(&record, each));
-    arena_free(&pool);
-  }
-  return (double)(hash >> 11);
+/* Writes to `body` if that is set, and otherwise reads from `source`. Each code_ function takes a
+   value, and returns it or the one that it read. */
+typedef struct {
+  text *body;
+  message source;
+} codec;
+
+static void require(codec *self, bool holds) {
+  self->source.is_damaged |= !self->body && !holds;
 }
 
-void put_devices(text *body, const device_list *devices) {
-  put_count(body, devices->count);
-  for (size_t at = 0; at < devices->count; at++) {
-    const device *each = &devices->items[at];
-    const char *names[] = {each->name, each->version, each->platform, each->driver};
-    for (size_t name = 0; name < CLS_LENGTH(names); name++)
-      put_string(body, names[name]);
-    put_count(body, each->is_gpu);
-    put_count(body, each->facts.is_cpu);
-  }
+static double code_number(codec *self, double number) {
+  if (!self->body)
+    return take_number(&self->source);
+  put_number(self->body, number);
+  return number;
 }
 
-device_list take_devices(message *source) {
-  device_list devices = {0};
-  for (size_t left = take_count(source); left > 0 && !source->is_damaged; left--) {
-    device *each = APPEND(devices.items, devices.count);
-    char *names[] = {each->name, each->version, each->platform, each->driver};
-    for (size_t name = 0; name < CLS_LENGTH(names); name++)
-      snprintf(names[name], DEVICE_TEXT_BYTES, "%s", take_string(source));
-    each->is_gpu = take_index(source, 2);
-    each->facts.is_cpu = take_index(source, 2);
-  }
-  return devices;
+/* A whole number under `limit`. */
+static size_t code_index(codec *self, size_t index, size_t limit) {
+  if (!self->body)
+    return take_index(&self->source, limit);
+  put_count(self->body, index);
+  return index;
 }
 
-/* The machines' clocks are unrelated, so a sample's time travels as its age. */
-static void put_round(text *body, const outcome *round, bool with_samples, double now) {
-  size_t count = with_samples ? round->found.sample_count : 0;
-  put_count(body, round->found.status);
-  put_string(body, text_string(&round->log));
-  put_count(body, count);
-  for (size_t at = 0; at < count; at++) {
-    put_number(body, now - round->samples[at].ended_at);
-    for (series each = 0; each < SERIES_COUNT; each++)
-      put_number(body, round->samples[at].figures[each]);
-  }
+/* The length of a list, which the rest of the message must have room for. */
+static size_t code_count(codec *self, size_t count, size_t item_bytes) {
+  return code_index(self, count, self->source.left / item_bytes + 1);
 }
 
-static void take_round(message *source, outcome *round, double now) {
-  round->found.status = (row_status)take_index(source, STATUS_COUNT);
-  text_add(&round->log, take_string(source));
-  round->found.sample_count = take_count(source);
-  round->samples = heap_allocate(round->found.sample_count, sizeof *round->samples);
-  for (size_t at = 0; at < round->found.sample_count; at++) {
-    round->samples[at].ended_at = now - take_number(source);
-    for (series each = 0; each < SERIES_COUNT; each++)
-      round->samples[at].figures[each] = take_number(source);
+static bool code_flag(codec *self, bool flag) {
+  return code_index(self, flag, 2);
+}
+
+static uint64_t code_bits(codec *self, uint64_t bits) {
+  uint64_t all = 0;
+  for (int shift = 0; shift < 64; shift += 16)
+    all |= (uint64_t)code_index(self, bits >> shift & 0xffff, 0x10000) << shift;
+  return all;
+}
+
+static const char *code_string(codec *self, const char *string) {
+  if (!self->body)
+    return take_string(&self->source);
+  put_string(self->body, string);
+  return string;
+}
+
+static void code_chars(codec *self, char *chars, size_t capacity) {
+  const char *string = code_string(self, chars);
+  if (!self->body) {
+    snprintf(chars, capacity, "%s", string);
+    utf8_repair(chars);
   }
 }
 
-/* Names and contents by turns, and then an empty name. */
-static void put_dump(text *body, const char *folder, arena *pool, failure *error) {
-  DIR *listing = folder ? opendir(folder) : NULL;
-  for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-    if (entry->d_name[0] == '.')
+static void code_error(codec *self, failure *error) {
+  error->failed = code_flag(self, error->failed);
+  if (error->failed)
+    code_chars(self, error->message, sizeof error->message);
+}
+
+static void code_kind(codec *self, message_kind kind) {
+  require(self, code_index(self, kind, MESSAGE_KINDS) == kind);
+}
+
+static bool is_whole(const codec *self) {
+  return !self->source.is_damaged && self->source.left == 0;
+}
+
+static size_t count_words(const cls_key *key) {
+  size_t count = 0;
+  while (key->words && key->words[count])
+    count++;
+  return count;
+}
+
+/* A word travels as its position among its key's words. `keys` is needed only for reading. */
+static void code_knobs(codec *self, const cls_key *keys, knob_set *knobs) {
+  knobs->known = (uint32_t)code_index(self, knobs->known, (size_t)1 << keys_count(keys));
+  for (size_t at = 0; at < CLS_MAX_KEYS; at++) {
+    cls_value *value = &knobs->values[at];
+    if (!(knobs->known >> at & 1))
       continue;
-    const char *path = arena_format(pool, "%s/%s", folder, entry->d_name);
-    size_t start = body->length;
-    put_string(body, entry->d_name);
-    if (!put_file(body, path)) {
-      fail(error, "cannot fetch the dump of %s: %s", entry->d_name,
-           errno == EFBIG ? "--on carries at most 1 GiB a case" : strerror(errno));
-      body->length = start;
+    bool is_word = code_flag(self, value->word);
+    value->number = code_number(self, value->number);
+    if (self->body)
+      continue;
+    require(self, is_word ? value->number >= 0 && value->number < (double)count_words(&keys[at])
+                          : isfinite(value->number));
+    value->word =
+        is_word && !self->source.is_damaged ? keys[at].words[(size_t)value->number] : NULL;
+  }
+}
+
+static void code_device(codec *self, device_summary *device) {
+  device->index = code_index(self, device->index, UINT16_MAX);
+  code_chars(self, device->name, sizeof device->name);
+  code_chars(self, device->version, sizeof device->version);
+  code_chars(self, device->driver, sizeof device->driver);
+  code_chars(self, device->platform, sizeof device->platform);
+  device->is_gpu = code_flag(self, device->is_gpu);
+  device->is_cpu = code_flag(self, device->is_cpu);
+  device->shares_host_memory = code_flag(self, device->shares_host_memory);
+  device->compute_units = code_bits(self, device->compute_units);
+  device->global_bytes = code_bits(self, device->global_bytes);
+  device->precisions = code_bits(self, device->precisions);
+  device->modes = code_bits(self, device->modes);
+}
+
+static void code_verification(codec *self, verification *verified) {
+  code_chars(self, verified->method, sizeof verified->method);
+  verified->error = code_number(self, verified->error);
+  verified->tolerance = code_number(self, verified->tolerance);
+  verified->hash = code_bits(self, verified->hash);
+}
+
+static int code_count_or_auto(codec *self, int count) {
+  return (int)code_index(self, (size_t)(count - COUNT_AUTO), MAX_ITERATIONS + 2) + COUNT_AUTO;
+}
+
+/* The worker expands the case itself. What the supervisor may have changed follows its index. */
+static void code_case(codec *self, const suite_set *suites, bench_case *item) {
+  size_t index = code_index(self, item->index, suites ? suites_count(suites) : 0);
+  if (self->source.is_damaged)
+    return;
+  if (suites)
+    suites_case(suites, index, item);
+  knob_set pins = pins_of(item);
+  code_knobs(self, item->benchmark->knobs, &pins);
+  pin_knobs(item, &pins);
+  case_settings *settings = &item->settings;
+  settings->scope = (case_scope)code_index(self, settings->scope, SCOPE_KERNEL + 1);
+  settings->iterations = code_count_or_auto(self, settings->iterations);
+  settings->warmup = code_count_or_auto(self, settings->warmup);
+  settings->noise = code_number(self, settings->noise);
+  settings->max_time = code_number(self, settings->max_time);
+  settings->cooldown_seconds = code_number(self, settings->cooldown_seconds);
+}
+
+static void code_request(codec *self, const suite_set *suites, worker_request *request) {
+  request->kind = (message_kind)code_index(self, request->kind, REQUEST_MEASURE + 1);
+  request->timeout = code_number(self, request->timeout);
+  request->library = code_string(self, request->library);
+  if (request->kind != REQUEST_MEASURE)
+    return;
+  code_device(self, &request->device);
+  case_turn *turn = &request->turn;
+  turn->dump_folder = code_string(self, turn->dump_folder);
+  turn->problem = code_bits(self, turn->problem);
+  turn->share = code_number(self, turn->share);
+  turn->checks_wanted = code_index(self, turn->checks_wanted, MAX_ITERATIONS);
+  turn->has_more_rounds = code_flag(self, turn->has_more_rounds);
+  code_verification(self, &turn->known);
+  if (self->body || suites)
+    code_case(self, suites, &turn->item);
+  else
+    self->source.left = 0;
+}
+
+static void code_listing(codec *self, device_listing *listing) {
+  code_kind(self, REPLY_DEVICES);
+  listing->code = (exit_code)code_index(self, listing->code, EXIT_NOT_WRITTEN + 1);
+  code_error(self, &listing->error);
+  listing->fingerprint = code_bits(self, listing->fingerprint);
+  listing->count = code_count(self, listing->count, (size_t)16 * NUMBER_BYTES);
+  if (!self->body)
+    listing->items = heap_allocate(listing->count, sizeof *listing->items);
+  for (size_t at = 0; at < listing->count; at++)
+    code_device(self, &listing->items[at]);
+  require(self, listing->code == EXIT_FINE ? listing->count > 0 : listing->error.failed);
+}
+
+/* Two machines' clocks are unrelated, so the moment at which a sample ended travels as its age. */
+static void code_samples(codec *self, outcome *result) {
+  double now = clock_seconds();
+  result->sample_count = code_count(self, result->sample_count, sizeof(sample));
+  if (!self->body)
+    result->samples = heap_allocate(result->sample_count, sizeof(sample));
+  for (size_t at = 0; at < result->sample_count; at++) {
+    sample each = result->samples[at];
+    each.ended_at = now - code_number(self, now - each.ended_at);
+    for (series which = 0; which < SERIES_COUNT; which++) {
+      double figure = each.figures[which] = code_number(self, each.figures[which]);
+      bool may_lack = which != SERIES_VALUE && which != SERIES_TOTAL;
+      require(self, isnan(figure) ? may_lack : isfinite(figure) && figure >= 0);
     }
-    unlink(path);
+    if (!self->body)
+      result->samples[at] = each;
   }
-  if (listing)
-    closedir(listing);
-  put_string(body, "");
+  require(self, (result->status == STATUS_OK) == (result->sample_count > 0));
 }
 
-static void take_dump(message *source, const char *folder, arena *pool, failure *error) {
-  for (const char *name = NULL; *(name = take_string(source));) {
-    size_t length = 0;
-    const char *bytes = take_bytes(source, &length);
-    source->is_damaged |= !folder || strchr(name, '/');
-    if (source->is_damaged)
-      return;
-    const char *path = arena_format(pool, "%s/%s", folder, name);
-    if (!folder_create(folder) || !file_replace(path, bytes, length))
-      fail(error, "cannot write %s: %s", path, strerror(errno));
-  }
+static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
+  code_kind(self, REPLY_OUTCOME);
+  result->status = (row_status)code_index(self, result->status, STATUS_COUNT);
+  code_chars(self, result->reason, sizeof result->reason);
+  code_chars(self, result->warnings, sizeof result->warnings);
+  code_verification(self, &result->verified);
+  result->host_probe_seconds = code_number(self, result->host_probe_seconds);
+  result->drift = code_number(self, result->drift);
+  result->checks = code_index(self, result->checks, (size_t)4 * MAX_ITERATIONS);
+  result->build_seconds = code_number(self, result->build_seconds);
+  result->by_events = code_flag(self, result->by_events);
+  result->device_failed = code_flag(self, result->device_failed);
+  code_error(self, &result->dump_error);
+  code_knobs(self, knobs, &result->knobs);
+  result->calibrated_knobs =
+      (uint32_t)code_index(self, result->calibrated_knobs, 1U << CLS_MAX_KEYS);
+  result->unused_knobs = (uint32_t)code_index(self, result->unused_knobs, 1U << CLS_MAX_KEYS);
+  conditions *sensed = &result->sensed;
+  sensed->temperature_c = code_number(self, sensed->temperature_c);
+  sensed->gpu_mhz = code_number(self, sensed->gpu_mhz);
+  sensed->energy_j = code_number(self, sensed->energy_j);
+  code_chars(self, sensed->governors, sizeof sensed->governors);
+  code_samples(self, result);
+  const char *log = code_string(self, text_string(&result->log));
+  if (!self->body)
+    text_add(&result->log, log);
 }
 
-void put_event(text *body, const run_event *event, bool with_samples, const char *dump_folder) {
-  put_count(body, event->kind);
-  put_count(body, event->task);
-  put_string(body, event->note ? event->note : "");
-  if (event->kind != EVENT_ROW)
-    return;
-  for (column each = 0; each < COLUMN_COUNT; each++)
-    put_string(body, row_text(event->record, each));
-  const case_history *history = event->history;
-  double now = clock_seconds();
-  put_count(body, history->count - 1);
-  for (size_t at = 0; at < history->count; at++)
-    put_round(body, &history->rounds[at], with_samples, now);
-  failure dumping = history->rounds[history->count - 1].found.dump_error;
-  put_dump(body, dump_folder, event->pool, &dumping);
-  put_string(body, dumping.failed ? dumping.message : "");
+static void code_failure(codec *self, worker_failure *failed) {
+  code_kind(self, REPLY_FAILURE);
+  failed->status =
+      code_flag(self, failed->status == STATUS_TIMEOUT) ? STATUS_TIMEOUT : STATUS_CRASHED;
+  failed->had_device = code_flag(self, failed->had_device);
+  code_error(self, &failed->cause);
 }
 
-void take_event(message *source, run_event *event, size_t task_count, case_history *history,
-                const char *dump_folder) {
-  event->task = take_index(source, task_count);
-  const char *note = take_string(source);
-  event->note = note[0] ? note : NULL;
-  if (event->kind != EVENT_ROW)
-    return;
-  for (column each = 0; each < COLUMN_COUNT; each++)
-    event->record->cells[each] = take_string(source);
-  source->is_damaged |= row_status_of(event->record) == STATUS_COUNT;
-  double now = clock_seconds();
-  size_t last = take_count(source);
-  do
-    take_round(source, APPEND(history->rounds, history->count), now);
-  while (history->count <= last && !source->is_damaged);
-  event->history = history;
-  failure *dumping = &history->rounds[history->count - 1].found.dump_error;
-  take_dump(source, dump_folder, event->pool, dumping);
-  const char *cause = take_string(source);
-  if (cause[0])
-    fail(dumping, "%s", cause);
+message_kind message_kind_of(message source) {
+  size_t kind = take_index(&source, MESSAGE_KINDS);
+  return source.is_damaged ? MESSAGE_KINDS : (message_kind)kind;
+}
+
+void put_request(text *body, const worker_request *request) {
+  worker_request copy = *request;
+  code_request(&(codec){.body = body}, NULL, &copy);
+}
+
+void put_listing(text *body, const device_listing *listing) {
+  device_listing copy = *listing;
+  code_listing(&(codec){.body = body}, &copy);
+}
+
+void put_outcome(text *body, const outcome *result) {
+  outcome copy = *result;
+  code_outcome(&(codec){.body = body}, NULL, &copy);
+}
+
+void put_failure(text *body, const worker_failure *failed) {
+  worker_failure copy = *failed;
+  code_failure(&(codec){.body = body}, &copy);
+}
+
+bool take_request(message source, const suite_set *suites, worker_request *request) {
+  codec self = {.source = source};
+  *request = (worker_request){0};
+  code_request(&self, suites, request);
+  return is_whole(&self);
+}
+
+bool take_listing(message source, device_listing *listing) {
+  codec self = {.source = source};
+  *listing = (device_listing){0};
+  code_listing(&self, listing);
+  return is_whole(&self);
+}
+
+bool take_outcome(message source, const cls_benchmark *benchmark, outcome *result) {
+  codec self = {.source = source};
+  *result = (outcome){0};
+  code_outcome(&self, benchmark->knobs, result);
+  return is_whole(&self);
+}
+
+bool take_failure(message source, worker_failure *failed) {
+  codec self = {.source = source};
+  *failed = (worker_failure){0};
+  code_failure(&self, failed);
+  return is_whole(&self);
 }

@@ -1,31 +1,96 @@
-/* What the desk (fleet.c) and a target (serve.c) must spell alike. */
+/* What a supervisor and a worker say to each other, on one machine or across adb or ssh. Messages
+   hold no pointers, and every field is checked as it is read, since a worker's driver may have
+   corrupted it. Each request for a worker gets one reply. Raise the number in SERVE_GREETING
+   whenever a message changes. */
 #ifndef PROCESS_PROTOCOL_H
 #define PROCESS_PROTOCOL_H
 
+#include "base/exit_code.h"
 #include "base/message.h"
-#include "run/tasks.h"
+#include "process/outcome.h"
+#include "suite/suite.h"
 
-/* The conversation: the desk sends the files, then the operands and these options' values; the
-   target answers with an exit code and an error, its fingerprint and its devices; the desk sends
-   the patience, whether it wants samples and dumps, and the tasks; the target sends events, and
-   last RELAY_END. */
-#define RELAYED_OPTIONS OPTIONS(&set_option, &filter_option, &plugin_option, &library_option)
-enum { RELAY_END = EVENT_ABANDONED + 1 };
+/* The first line that `runner serve` prints on a target. */
+#define SERVE_GREETING "clsuite serves, protocol 2"
 
-/* Equal where two runners are of one version, and expand the suites to the same cases. */
-double cases_fingerprint(const suite_set *suites);
+/* Each message starts with its kind. */
+typedef enum {
+  REQUEST_DEVICES,
+  REQUEST_MEASURE,
+  REPLY_DEVICES,
+  REPLY_OUTCOME,
+  REPLY_FAILURE, /* sent in a worker's place, by the process that saw it die or stall */
+  /* On a target, `runner serve` stands between the two. It handles these, and passes on the rest.
+   */
+  SERVE_BUNDLE,
+  SERVE_HEARTBEAT,
+  SERVE_STOP_WORKER,
+  SERVE_DUMPED_FILE,
+  MESSAGE_KINDS
+} message_kind;
 
-/* Only what selects a device and names it in a row travels. The caller frees the items. */
-void put_devices(text *body, const device_list *devices);
-device_list take_devices(message *source);
+/* Where a target's workers dump, from the folder that `runner serve` runs in. */
+#define SERVE_DUMP_FOLDER "dump"
 
-/* A row's samples go with it if they are wanted, and so do the files in `dump_folder`, or NULL,
-   which are removed. */
-void put_event(text *body, const run_event *event, bool with_samples, const char *dump_folder);
+enum { NAME_BYTES = 256 };
 
-/* Fills in an event whose kind has been taken. For a row, `event` must point at a record and a
-   pool, and the caller frees `history`. Dumped files go to `dump_folder`. */
-void take_event(message *source, run_event *event, size_t task_count, case_history *history,
-                const char *dump_folder);
+/* What a supervisor knows of a device. */
+typedef struct {
+  size_t index; /* among its machine's devices */
+  char name[NAME_BYTES], version[NAME_BYTES], driver[NAME_BYTES], platform[NAME_BYTES];
+  bool is_gpu, is_cpu, shares_host_memory;
+  uint64_t compute_units, global_bytes;
+  uint64_t precisions, modes; /* a bit for each cls_type and memory_mode that it has */
+} device_summary;
+
+typedef struct {
+  exit_code code; /* unless EXIT_FINE, `error` says why there are no devices */
+  failure error;
+  uint64_t fingerprint;  /* of the suites, as the worker expanded them */
+  device_summary *items; /* freed by the caller */
+  size_t count;
+} device_listing;
+
+/* One round of one case. */
+typedef struct {
+  bench_case item; /* of this, the index, the pinned knobs and the settings of sampling travel */
+  double share;    /* of `max_time` that this round may take */
+  size_t checks_wanted;    /* iterations whose output should be checked, timed or not */
+  bool has_more_rounds;    /* the case may run again, in another worker */
+  uint64_t problem;        /* turns for which this is equal have the same inputs */
+  verification known;      /* from an earlier turn with the same inputs and kernels, or zero */
+  const char *dump_folder; /* empty for none */
+} case_turn;
+
+/* Strings are never NULL. Once read, they point into the message. */
+typedef struct {
+  message_kind kind;
+  double timeout;      /* the longest time without progress */
+  const char *library; /* empty for the usual ones */
+  /* The rest is for REQUEST_MEASURE. */
+  device_summary device;
+  case_turn turn;
+} worker_request;
+
+typedef struct {
+  row_status status; /* STATUS_CRASHED or STATUS_TIMEOUT */
+  bool had_device;
+  failure cause;
+} worker_failure;
+
+/* MESSAGE_KINDS for a damaged message. */
+message_kind message_kind_of(message source);
+
+void put_request(text *body, const worker_request *request);
+void put_listing(text *body, const device_listing *listing);
+void put_outcome(text *body, const outcome *result);
+void put_failure(text *body, const worker_failure *failed);
+
+/* Each returns false if the message is damaged, or of another kind. With NULL for `suites`, a
+   request is read without its case. Free a listing or an outcome either way. */
+bool take_request(message source, const suite_set *suites, worker_request *request);
+bool take_listing(message source, device_listing *listing);
+bool take_outcome(message source, const cls_benchmark *benchmark, outcome *result);
+bool take_failure(message source, worker_failure *failed);
 
 #endif

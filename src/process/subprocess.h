@@ -1,4 +1,4 @@
-/* A running adb or ssh. */
+/* Starting another program, and ending it. No shell is involved. */
 #ifndef PROCESS_SUBPROCESS_H
 #define PROCESS_SUBPROCESS_H
 
@@ -8,16 +8,35 @@
 #include <sys/types.h>
 
 typedef struct {
-  pid_t process; /* 0 before it starts and after it ends */
-  int status;    /* then its exit code, or -1 */
-  connection line;
+  pid_t id;   /* 0 before it starts and after it ends */
+  int status; /* then as waitpid gives it */
+  connection link;
 } subprocess;
 
-/* Finds the program on the PATH, and connects its three streams. No shell is involved. */
+/* Finds the program on the PATH, and links its three standard streams. */
 bool subprocess_start(subprocess *self, const char *const *arguments, failure *error);
 
-/* Closes its input, lets it finish for that long, and then kills it. What it wrote stays on the
-   wire, which the caller closes. */
-void subprocess_stop(subprocess *self, double patience);
+/* The descriptors that a worker starts with. Its standard output goes to standard error, since
+   drivers print, and the supervisor's standard output may be the CSV. */
+enum {
+  WORKER_REQUESTS = 3,
+  WORKER_REPLIES,
+  WORKER_PROGRESS,
+  WORKER_BUNDLE,
+  WORKER_CACHE,
+  WORKER_PROGRAM
+};
+#define WORKER_ARGUMENT "--worker"
+
+/* Starts this program afresh, as a worker that dies when the calling thread does. `cache` may be
+ * -1. */
+bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cache, failure *error);
+
+/* Whether it has died. A process that it started may still hold the link open. */
+bool subprocess_is_dead(const subprocess *self);
+
+/* Closes its input, gives it that many seconds to finish, and then kills it. What it wrote stays on
+   the link, which the caller closes. */
+void subprocess_stop(subprocess *self, double seconds);
 
 #endif

@@ -1,110 +1,152 @@
-/* Both ends of the channel between supervisor and worker. The worker first answers that the device
-   is open; then each request gets its findings, samples and log. */
+/* Sends requests to a local worker or to a target, and checks the replies. */
 #include "process/supervisor.h"
 
+#include "base/arena_format.h"
 #include "base/files.h"
 #include "base/interruption.h"
 #include "custom/kernel.h"
-#include "execute/capacity.h"
-#include "worker/measure.h"
 
-enum { MOST_FAILED_STARTS = 3, MOST_TIMEOUTS = 10, LONGEST_LOG = 64 << 20 };
+#include <errno.h>
+#include <stdlib.h>
 
+enum { MOST_FAILED_STARTS = 3, MOST_TIMEOUTS = 10, TICK_MS = 100 };
+
+/* The files that a target dumped come before its reply. */
 typedef struct {
-  bench_case item;
-  size_t dump_row;
-} request;
+  const char *folder; /* empty for none */
+  failure error;
+} fetched_dump;
 
-static bool answer(int channel, outcome *result) {
-  result->found.log_length = result->log.length;
-  return descriptor_write(channel, &result->found, sizeof result->found) &&
-         descriptor_write(channel, result->samples, result->found.sample_count * sizeof(sample)) &&
-         descriptor_write(channel, result->log.bytes, result->log.length);
+static void save_dumped_file(message source, fetched_dump *dump) {
+  take_number(&source);
+  size_t length = 0;
+  const char *name = take_string(&source), *problem = take_string(&source);
+  const char *bytes = take_bytes(&source, &length);
+  if (source.is_damaged || !dump->folder[0] || strchr(name, '/'))
+    problem = "the message is damaged";
+  arena pool = {0};
+  if (problem[0])
+    fail(&dump->error, "cannot fetch the dump of %s: %s", name, problem);
+  else if (!folder_create(dump->folder) ||
+           !file_replace(arena_format(&pool, "%s/%s", dump->folder, name), bytes, length))
+    fail(&dump->error, "cannot write %s/%s: %s", dump->folder, name, strerror(errno));
+  arena_free(&pool);
 }
 
-static void serve(int channel, void *context) {
-  const supervisor *parent = context;
-  measurer self;
-  measurer_open(&self, parent->library, parent->device_index, parent->device);
-  request asked;
-  bool is_connected = descriptor_write(channel, "", 1);
-  while (is_connected && channel_read(channel, &asked, sizeof asked)) {
-    text folder = {0};
-    if (parent->dump_root && asked.dump_row)
-      text_format(&folder, "%s/%zu", parent->dump_root, asked.dump_row);
-    outcome result = measure_case(&self, &asked.item, folder.bytes);
-    is_connected = answer(channel, &result);
+static void ask_target(supervisor *self, const text *request, text *reply, fetched_dump *dump) {
+  connection_send(self->target, request);
+  while (!interruption() && !self->is_lost) {
+    message taken;
+    if (!connection_take(self->target, &taken)) {
+      self->is_lost = connection_has_ended(self->target);
+      connection_poll(self->target, self->is_lost ? 0 : TICK_MS);
+      self->local.on_idle.call(self->local.on_idle.context);
+    } else if (message_kind_of(taken) == SERVE_DUMPED_FILE) {
+      save_dumped_file(taken, dump);
+    } else {
+      text_add_bytes(reply, taken.next, taken.left);
+      return;
+    }
+  }
+}
+
+/* The reply lasts as long as `bytes`. */
+static message ask(supervisor *self, worker_request *request, text *bytes, fetched_dump *dump) {
+  text body = {0};
+  request->library = self->library ? self->library : "";
+  put_request(&body, request);
+  if (self->target)
+    ask_target(self, &body, bytes, dump);
+  else
+    local_worker_ask(&self->local, &body, request->timeout, bytes);
+  text_free(&body);
+  return (message){text_string(bytes), bytes->length, false};
+}
+
+/* Why a reply is not the one that was expected. */
+static worker_failure failure_in(message reply) {
+  worker_failure failed;
+  if (!take_failure(reply, &failed)) {
+    failed = (worker_failure){STATUS_CRASHED, .had_device = true};
+    fail(&failed.cause, "the worker sent a damaged message");
+  }
+  return failed;
+}
+
+device_listing supervisor_list_devices(supervisor *self) {
+  text bytes = {0};
+  worker_request request = {REQUEST_DEVICES, .timeout = 60};
+  message reply = ask(self, &request, &bytes, &(fetched_dump){.folder = ""});
+  device_listing listing;
+  if (!take_listing(reply, &listing)) {
+    free(listing.items);
+    listing = (device_listing){.code = EXIT_NO_DEVICE};
+    if (self->is_lost)
+      fail(&listing.error, "the connection ended before the run began");
+    fail(&listing.error, "cannot list the OpenCL devices: %s",
+         interruption() ? "interrupted" : failure_in(reply).cause.message);
+  }
+  text_free(&bytes);
+  return listing;
+}
+
+void supervisor_use_device(supervisor *self, const device_summary *device) {
+  if (self->last_benchmark)
+    supervisor_stop_worker(self);
+  self->device = device;
+  self->failed_starts = self->timeouts = 0;
+}
+
+static outcome measure(supervisor *self, const case_turn *turn) {
+  const bench_case *item = &turn->item;
+  worker_request request = {REQUEST_MEASURE, item->settings.timeout, .device = *self->device,
+                            .turn = *turn};
+  if (self->target && turn->dump_folder[0])
+    request.turn.dump_folder = SERVE_DUMP_FOLDER;
+  text bytes = {0};
+  fetched_dump dump = {.folder = turn->dump_folder};
+  message reply = ask(self, &request, &bytes, &dump);
+  outcome result;
+  if (!take_outcome(reply, item->benchmark, &result)) {
+    worker_failure failed = failure_in(reply);
     outcome_free(&result);
-    text_free(&folder);
+    result = outcome_new(item);
+    outcome_stop(&result, failed.status, "%s", failed.cause.message);
+    result.device_failed = !failed.had_device;
   }
-  measurer_close(&self);
+  if (dump.error.failed)
+    result.dump_error = dump.error;
+  text_free(&bytes);
+  return result;
 }
 
-static child_state start_worker(supervisor *self, double timeout, failure *error) {
-  char ready = 0;
-  return child_start(&self->worker, serve, self, error)
-             ? child_receive(&self->worker, &ready, 1, timeout, error)
-             : CHILD_DIED;
-}
-
-static child_state ask(supervisor *self, const request *asked, outcome *result, failure *error) {
-  child *worker = &self->worker;
-  double timeout = asked->item.settings.timeout;
-  descriptor_write(worker->channel, asked, sizeof *asked); /* a dead worker shows in the reading */
-  findings found;
-  child_state state = child_receive(worker, &found, sizeof found, timeout, error);
-  if (state != CHILD_ANSWERED)
-    return state;
-  if (found.sample_count > MAX_ITERATIONS || found.log_length > LONGEST_LOG ||
-      found.status >= STATUS_COUNT) {
-    fail(error, "the worker's answer is damaged");
-    return CHILD_DIED;
-  }
-  result->found = found;
-  result->samples = heap_allocate(found.sample_count, sizeof(sample));
-  result->log = (text){heap_allocate(found.log_length + 1, 1), found.log_length, found.log_length};
-  state =
-      child_receive(worker, result->samples, found.sample_count * sizeof(sample), timeout, error);
-  return state == CHILD_ANSWERED
-             ? child_receive(worker, result->log.bytes, found.log_length, timeout, error)
-             : state;
-}
-
-bool supervisor_run(supervisor *self, const bench_case *item, size_t dump_row, outcome *result) {
-  *result = outcome_new(item);
-  const char *obstacle =
-      item->skip_reason[0] ? item->skip_reason : case_unsupported(item, self->device);
-  if (obstacle) {
-    outcome_stop(result, STATUS_SKIPPED, "%s", obstacle);
+bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result) {
+  const bench_case *item = &turn->item;
+  if (item->skip_reason[0]) {
+    *result = outcome_new(item);
+    outcome_stop(result, STATUS_SKIPPED, "%s", item->skip_reason);
     return !interruption();
   }
   /* A user's kernel may have written where no guard lies, and that must not harm the next one. */
   const cls_benchmark *last = self->last_benchmark;
   if (last && last != item->benchmark && benchmark_is_custom(last))
-    supervisor_rest(self);
+    supervisor_stop_worker(self);
   self->last_benchmark = item->benchmark;
-  failure error = {0};
-  child_state state =
-      self->worker.process ? CHILD_ANSWERED : start_worker(self, item->settings.timeout, &error);
-  if (state == CHILD_ANSWERED)
-    state = ask(self, &(request){*item, dump_row}, result, &error);
-  else
-    result->found.device_failed = true;
-  if (state == CHILD_INTERRUPTED) {
+  *result = measure(self, turn);
+  /* A terminal sends Ctrl-C to the worker too, which then seems to have crashed. */
+  if (interruption() || self->is_lost) {
     outcome_free(result);
     return false;
   }
-  if (state != CHILD_ANSWERED)
-    outcome_stop(result, state == CHILD_STALLED ? STATUS_TIMEOUT : STATUS_CRASHED, "%s",
-                 error.message);
-  row_status status = result->found.status;
-  self->failed_starts = result->found.device_failed ? self->failed_starts + 1 : 0;
-  self->timeouts = status == STATUS_TIMEOUT ? self->timeouts + 1 : 0;
+  if (result->status == STATUS_SKIPPED)
+    return true;
+  self->failed_starts = result->device_failed ? self->failed_starts + 1 : 0;
+  self->timeouts = result->status == STATUS_TIMEOUT ? self->timeouts + 1 : 0;
   /* After a watchdog or a stray write, nothing in the old process can be trusted. */
-  if (status != STATUS_OK && status != STATUS_SKIPPED) {
-    supervisor_rest(self);
+  if (result->status != STATUS_OK) {
+    supervisor_stop_worker(self);
     self->last_error.failed = false;
-    fail(&self->last_error, "%s", result->found.reason);
+    fail(&self->last_error, "%s", result->reason);
   }
   return true;
 }
@@ -113,6 +155,14 @@ bool supervisor_has_given_up(const supervisor *self) {
   return self->failed_starts >= MOST_FAILED_STARTS || self->timeouts >= MOST_TIMEOUTS;
 }
 
-void supervisor_rest(supervisor *self) {
-  child_stop(&self->worker);
+void supervisor_stop_worker(supervisor *self) {
+  self->last_benchmark = NULL;
+  if (self->target) {
+    text body = {0};
+    put_count(&body, SERVE_STOP_WORKER);
+    connection_send(self->target, &body);
+    text_free(&body);
+  } else {
+    local_worker_stop(&self->local);
+  }
 }

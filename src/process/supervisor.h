@@ -1,31 +1,37 @@
-/* Runs cases in a worker process, which it replaces whenever that may be damaged. */
+/* Has one machine's workers run cases, and replaces a worker whenever it may be damaged. */
 #ifndef PROCESS_SUPERVISOR_H
 #define PROCESS_SUPERVISOR_H
 
-#include "opencl/device.h"
-#include "process/child.h"
-#include "process/outcome.h"
+#include "process/local_worker.h"
+#include "process/protocol.h"
 
-/* Set the first four, and leave the rest zero. */
+/* Set the first group, and leave the rest zero. */
 typedef struct {
-  const char *library;
-  const device *device;
-  size_t device_index;
-  const char *dump_root; /* or NULL */
-  child worker;
-  const cls_benchmark *last_benchmark;
-  unsigned failed_starts, timeouts; /* each in a row */
+  const char *library; /* NULL for the usual ones */
+  local_worker local;  /* its `on_idle` serves a target too */
+  connection *target;  /* the link to `runner serve` on another machine; NULL for this machine */
+
+  const device_summary *device;
+  const cls_benchmark *last_benchmark; /* NULL while the worker has run nothing */
+  unsigned failed_starts, timeouts;    /* each in a row */
   failure last_error;
+  bool is_lost; /* the link to the target has ended */
 } supervisor;
 
-/* The case may point only at what existed before the first call. A `dump_row` of 0 dumps nothing.
-   Returns false, with no outcome, when a signal interrupted it. */
-bool supervisor_run(supervisor *self, const bench_case *item, size_t dump_row, outcome *result);
+/* Lists the machine's devices in a worker, since even that can crash a driver. Free the listing's
+   items whatever its code. */
+device_listing supervisor_list_devices(supervisor *self);
+
+/* The device on which cases run from now on. */
+void supervisor_use_device(supervisor *self, const device_summary *device);
+
+/* Returns false, with no outcome, if a signal interrupted the turn or the target is lost. */
+bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result);
 
 /* Whether the device has failed so often that going on would only waste time. */
 bool supervisor_has_given_up(const supervisor *self);
 
-/* Ends the worker. The next case gets a fresh one. */
-void supervisor_rest(supervisor *self);
+/* The next case gets a fresh worker. */
+void supervisor_stop_worker(supervisor *self);
 
 #endif

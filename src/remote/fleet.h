@@ -1,35 +1,31 @@
-/* --on: the desk's half. The desk schedules and records; its targets only run tasks. */
+/* The targets of --on. The controller schedules and records; a target only runs what it is asked
+ * to. */
 #ifndef REMOTE_FLEET_H
 #define REMOTE_FLEET_H
 
+#include "base/exit_code.h"
 #include "remote/target.h"
-#include "run/tasks.h"
-
-extern const option on_option, remote_binary_option;
-
-typedef struct {
-  target far;
-  size_t first_device, first_task, task_count;
-} member;
 
 /* A zeroed fleet is empty: the run is local. */
 typedef struct {
-  member *members;
+  target *targets;
   size_t count;
-  double patience;
+  double link_timeout;
   arena pool;
 } fleet;
 
-/* Checks the options, and reaches no target. Close the fleet even after a failure. */
-bool fleet_read(fleet *group, const invocation *call, failure *error);
+/* Checks the names, and reaches no target. Close the fleet even after a failure. */
+bool fleet_name(fleet *self, string_list names, void (*on_note)(const char *line), failure *error);
 
-/* Starts a runner on every target, and lists the tasks for their devices. */
-exit_code fleet_assign(fleet *group, const invocation *call, schedule *work, failure *error);
+/* Starts `runner serve` on every target, and sends it the bundle. `programs` are the runners to
+   choose from; with none, this one is sent. `plugins` are those in the bundle. */
+exit_code fleet_launch(fleet *self, string_list programs, string_list plugins, int bundle,
+                       failure *error);
 
-/* Like tasks_run, on all targets at once. */
-void fleet_run(fleet *group, const schedule *work, bool wants_samples, const char *dump_root,
-               size_t first_row, const run_observer *observer);
+/* From now on, either end gives up a link that is silent for too long, so both must keep polling.
+ */
+void fleet_start_heartbeats(fleet *self);
 
-void fleet_close(fleet *group);
+void fleet_close(fleet *self);
 
 #endif

@@ -57,10 +57,10 @@ const char *phone_choose(const char *wanted, arena *pool, failure *error) {
   if (subprocess_start(&adb, CLS_WORDS("adb", "devices"), error)) {
     subprocess_stop(&adb, LISTING_SECONDS);
     if (adb.status == 0)
-      serial = choose_listed(&adb.line, wanted, pool, error);
+      serial = choose_listed(&adb.link, wanted, pool, error);
     else
-      fail(error, "adb devices failed:\n%s", text_string(&adb.line.streams[STREAM_ERRORS].bytes));
+      fail(error, "adb devices failed:\n%s", text_string(&adb.link.streams[STREAM_ERRORS].bytes));
   }
-  connection_close(&adb.line);
+  connection_close(&adb.link);
   return serial;
 }

@@ -3,6 +3,8 @@
 #include "remote/target.h"
 
 #include "base/arena_format.h"
+#include "base/interruption.h"
+#include "process/protocol.h"
 #include "remote/phones.h"
 
 #include <string.h>
@@ -29,7 +31,7 @@ static const char launcher[] =
     "{ head -c \"$size\" || dd bs=1 count=\"$size\"; } >\"$program\" 2>/dev/null; "
     "(cd \"$folder\" && exec ./runner serve)'";
 
-enum { TICK_MS = 100, PARTING_SECONDS = 10 };
+enum { TICK_MS = 100, CLOSING_SECONDS = 10 };
 
 bool target_name(target *self, const char *string, failure *error) {
   self->name = string;
@@ -52,29 +54,29 @@ bool target_find(target *self, arena *pool, failure *error) {
   return address != NULL;
 }
 
+void target_show_notes(target *self) {
+  arena pool = {0};
+  for (const char *line = NULL; (line = connection_take_line(&self->shell.link, STREAM_ERRORS));)
+    self->on_note(arena_format(&pool, "%s: %s", self->name, line));
+  arena_free(&pool);
+}
+
 static bool wait_for_more(target *self) {
-  connection *line = &self->shell.line;
-  if (connection_has_ended(line))
+  if (connection_has_ended(&self->shell.link))
     return false;
-  connections_poll(&line, 1, TICK_MS);
-  return self->on_wait(self);
+  connection_poll(&self->shell.link, TICK_MS);
+  target_show_notes(self);
+  return !interruption();
 }
 
 /* A login script may print before the marked line. */
 static const char *await_line(target *self, const char *mark) {
   do {
-    for (const char *line = NULL; (line = connection_take_line(&self->shell.line, STREAM_INPUT));)
+    for (const char *line = NULL; (line = connection_take_line(&self->shell.link, STREAM_INPUT));)
       if (strstr(line, mark))
         return strstr(line, mark) + strlen(mark);
   } while (wait_for_more(self));
   return NULL;
-}
-
-bool target_receive(target *self, message *taken) {
-  while (!connection_take(&self->shell.line, taken))
-    if (!wait_for_more(self))
-      return false;
-  return true;
 }
 
 bool target_connect(target *self, arena *pool, failure *error) {
@@ -113,11 +115,11 @@ void target_add_advice(text *advice, const target *self) {
 bool target_launch(target *self, const binary *program, failure *error) {
   text words = {0};
   text_format(&words, "%zu\n", program->contents.length);
-  connection_send_raw(&self->shell.line, &words);
-  connection_send_raw(&self->shell.line, &program->contents);
+  connection_send_raw(&self->shell.link, &words);
+  connection_send_raw(&self->shell.link, &program->contents);
   text_clear(&words);
   const char *rest = await_line(self, "clsuite serves");
-  if (!rest || strcmp(rest, strchr(REMOTE_GREETING, ',')) != 0) {
+  if (!rest || strcmp(rest, strchr(SERVE_GREETING, ',')) != 0) {
     binary_describe(&words, program);
     text_add(&words, ", did not start as a runner of this version.\n");
     target_add_advice(&words, self);
@@ -128,10 +130,10 @@ bool target_launch(target *self, const binary *program, failure *error) {
 }
 
 void target_close(target *self) {
-  if (!self->shell.process)
+  if (!self->shell.id)
     return;
-  const connection *line = &self->shell.line;
-  subprocess_stop(&self->shell, line->silence > line->patience ? 0 : PARTING_SECONDS);
-  self->on_wait(self);
-  connection_close(&self->shell.line);
+  const connection *line = &self->shell.link;
+  subprocess_stop(&self->shell, line->silence > line->timeout ? 0 : CLOSING_SECONDS);
+  target_show_notes(self);
+  connection_close(&self->shell.link);
 }

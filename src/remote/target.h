@@ -5,19 +5,15 @@
 #include "process/subprocess.h"
 #include "remote/binary.h"
 
-/* The started runner's first line. Raise the number whenever a message changes. */
-#define REMOTE_GREETING "clsuite serves, protocol 1"
-
 typedef struct {
   const char *name; /* adb:SERIAL or ssh:HOST */
   bool is_phone;
   subprocess shell;
-  const char *machine, *abis; /* once it has answered, as binary_choose takes them */
-  /* Called while waiting, to show what the target wrote to standard error. False gives up. */
-  bool (*on_wait)(void *self);
+  const char *machine, *abis;        /* once it has answered, as binary_choose takes them */
+  void (*on_note)(const char *line); /* shows a line of the target's standard error */
 } target;
 
-/* Checks the spelling alone. */
+/* Checks only the form of the name that --on was given. */
 bool target_name(target *self, const char *string, failure *error);
 
 /* Asks adb whether a phone is ready, and completes its name. */
@@ -29,8 +25,8 @@ bool target_connect(target *self, arena *pool, failure *error);
 /* Sends the program, and starts `runner serve` in that folder. */
 bool target_launch(target *self, const binary *program, failure *error);
 
-/* Waits for the next message. False if the connection ends first. */
-bool target_receive(target *self, message *taken);
+/* Passes what the target has written to standard error on to `on_note`. */
+void target_show_notes(target *self);
 
 /* Ends the connection, and with it the run there. */
 void target_close(target *self);

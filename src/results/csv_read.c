@@ -106,8 +106,11 @@ static bool tidy_row(const csv_table *table, size_t at, failure *error) {
 }
 
 static bool check_row(const csv_table *table, size_t at, failure *error) {
-  char *const *cells = table->cells + at * COLUMN_COUNT;
+  char **cells = table->cells + at * COLUMN_COUNT;
   const char *status = cells[COLUMN_STATUS] ? cells[COLUMN_STATUS] : "";
+  static char one[] = "1";
+  if (!cells[COLUMN_IN_FLIGHT]) /* format 1 has no such column */
+    cells[COLUMN_IN_FLIGHT] = one;
   if (!cells[COLUMN_BENCHMARK])
     return csv_table_fail(table, table->lines[at], error, "the row names no benchmark");
   if (!status[0])
@@ -125,9 +128,10 @@ static bool take_rows(results *file, bool is_interrupted, failure *error) {
   csv_table table = {file->path, columns, COLUMN_COUNT, .drops_torn = is_interrupted};
   bool is_good = csv_table_split(&table, &file->contents, error) && check_format(&table, error) &&
                  check_columns(&table, error);
-  /* A run that goes on must find its cases spelled just as it wrote them. */
+  /* A run that goes on from its own file must find its cases just as it wrote them. */
   for (size_t at = 0; is_good && at < table.count; at++)
-    is_good = (is_interrupted || tidy_row(&table, at, error)) && check_row(&table, at, error);
+    is_good = ((is_interrupted && file->has_own_header) || tidy_row(&table, at, error)) &&
+              check_row(&table, at, error);
   if (!is_good || !csv_table_normalize_numbers(&table, error)) {
     csv_table_free(&table);
     return false;

@@ -5,6 +5,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -28,7 +30,7 @@ journal_state journal_open(journal *file, const char *path, bool may_exist, fail
       (strncmp(path, "/dev/", 5) == 0 && stat(path, &status) == 0 && is_standard_output(&status)))
     return JOURNAL_OPENED;
   file->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
-  file->was_created = file->descriptor >= 0;
+  file->is_temporary = file->was_created = file->descriptor >= 0;
   if (!file->was_created && errno == EEXIST)
     file->descriptor = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_CREAT, 0666);
   journal_state state = JOURNAL_OPENED;
@@ -61,22 +63,36 @@ bool journal_cut(journal *file, off_t length, failure *error) {
   return ftruncate(file->descriptor, length) == 0 || cannot_write(file->path, error);
 }
 
-bool journal_cut_torn_line(journal *file, const text *header, failure *error) {
-  if (!file->is_regular)
-    return true;
+bool journal_begins_as(const journal *file, const text *header) {
+  FILE *reader = fopen(file->path, "rbe");
+  bool agrees = reader != NULL;
+  for (size_t at = 0; agrees && at < header->length && at < (size_t)file->length; at++)
+    agrees = getc(reader) == (unsigned char)header->bytes[at];
+  if (reader)
+    fclose(reader);
+  return agrees;
+}
+
+bool journal_cut_torn_line(journal *file, failure *error) {
   int reader = open(file->path, O_RDONLY | O_CLOEXEC);
   if (reader < 0)
     return cannot_write(file->path, error);
   char byte = 0;
-  bool is_own = true;
-  for (size_t at = 0; is_own && at < header->length && read(reader, &byte, 1) == 1; at++)
-    is_own = byte == header->bytes[at];
   off_t length = file->length;
-  while (is_own && length > 0 && pread(reader, &byte, 1, length - 1) == 1 && byte != '\n')
+  while (length > 0 && pread(reader, &byte, 1, length - 1) == 1 && byte != '\n')
     length--;
   close(reader);
-  return is_own ? journal_cut(file, length, error)
-                : fail(error, "cannot continue %s, which holds something else", file->path);
+  return journal_cut(file, length, error);
+}
+
+bool journal_replace(journal *file, const text *contents, failure *error) {
+  char *real = realpath(file->path, NULL); /* a link is to stay a link */
+  bool replaced = (real && file_replace(real, contents->bytes, contents->length)) ||
+                  cannot_write(file->path, error);
+  free(real);
+  if (replaced)
+    close(file->descriptor);
+  return replaced && journal_open(file, file->path, true, error) == JOURNAL_OPENED;
 }
 
 bool journal_append(journal *file, const text *records, failure *error) {
@@ -92,10 +108,9 @@ bool journal_append(journal *file, const text *records, failure *error) {
 bool journal_close(journal *file, failure *error) {
   if (!file->path || file->descriptor == STDOUT_FILENO)
     return true;
-  if (file->was_created && file->length == 0)
+  if (file->is_temporary && file->length == 0)
     unlink(file->path);
-  /* A worker that could not be killed still holds a copy of the descriptor, and so of its lock. */
-  flock(file->descriptor, LOCK_UN);
+
   bool closed = close(file->descriptor) == 0 || cannot_write(file->path, error);
   file->path = NULL;
   return closed;

@@ -11,7 +11,8 @@ typedef struct {
   const char *path; /* NULL while closed */
   int descriptor;
   bool is_regular, was_created;
-  off_t length; /* of a regular file */
+  bool is_temporary; /* removed on closing if it is empty; at first, whether it was created */
+  off_t length;      /* of a regular file */
 } journal;
 
 typedef enum { JOURNAL_OPENED, JOURNAL_EXISTS, JOURNAL_BUSY, JOURNAL_FAILED } journal_state;
@@ -23,13 +24,18 @@ journal_state journal_open(journal *file, const char *path, bool may_exist, fail
 /* Keeps the first `length` bytes of a regular file. */
 bool journal_cut(journal *file, off_t length, failure *error);
 
-/* Drops what follows the last line end, but fails if the file does not begin as `header` does. */
-bool journal_cut_torn_line(journal *file, const text *header, failure *error);
+/* Whether a regular file agrees with `header`, as far as both go. */
+bool journal_begins_as(const journal *file, const text *header);
+
+/* Drops what follows the last line end. */
+bool journal_cut_torn_line(journal *file, failure *error);
+
+/* Puts a new file in the place of a regular one, all at once, and goes on with that. */
+bool journal_replace(journal *file, const text *contents, failure *error);
 
 /* Adds all of the text, or as far as possible none of it. */
 bool journal_append(journal *file, const text *records, failure *error);
 
-/* A file that this run created and left empty is removed. */
 bool journal_close(journal *file, failure *error);
 
 #endif

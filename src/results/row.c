@@ -6,6 +6,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define COLUMN_FACTS(constant, name, kind, flags, help) {name, CELL_##kind, flags, help},
 const column_facts columns[COLUMN_COUNT] = {EACH_COLUMN(COLUMN_FACTS)};
@@ -37,6 +38,11 @@ double cell_number(const char *cell) {
     scale *= 10;
   }
   return !*at && at - cell <= 15 ? digits / scale : strtod(cell, NULL);
+}
+
+const char *row_shown_text(const row *record, column which) {
+  const char *cell = row_text(record, which);
+  return which == COLUMN_IN_FLIGHT && strcmp(cell, "1") == 0 ? "" : cell;
 }
 
 double row_number(const row *record, column which) {

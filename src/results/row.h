@@ -6,7 +6,7 @@
 
 #include <clsuite_types.h>
 
-#define RESULTS_FORMAT 1
+#define RESULTS_FORMAT 2
 
 typedef enum { CELL_TEXT, CELL_NUMBER, CELL_INTEGER } cell_kind;
 
@@ -35,6 +35,8 @@ typedef enum {
   X(SCOPE, "scope", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "end-to-end or kernel") \
   X(CACHE, "cache", TEXT, IS_CASE | IS_REQUIRED | IS_WORD, "warm or cold") \
   X(LABEL, "label", TEXT, IS_CASE | IS_REQUIRED, "The entry's label") \
+  X(IN_FLIGHT, "in_flight", INTEGER, IS_CASE, "Iterations that overlap; 1 where none do") \
+  X(RATE, "rate", NUMBER, IS_CASE, "Frames due each second; empty for back to back") \
   X(STATUS, "status", TEXT, IS_REQUIRED | IS_WORD, \
     "How the case ended; only ok rows carry figures of speed") \
   X(VALUE, "value", NUMBER, IS_REQUIRED | IS_SPEED, "The headline figure") \
@@ -57,6 +59,11 @@ typedef enum {
   X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, or loading them from the cache") \
   X(ITERATIONS, "iterations", INTEGER, 0, "Timed samples, over all rounds") \
   X(ROUNDS, "rounds", INTEGER, IS_SETTING, "Processes that the samples came from") \
+  X(ROUND_VALUES, "round_values", TEXT, IS_SPEED, "Each round's median value, in order") \
+  X(ROUND_TOTAL_MS, "round_total_ms", TEXT, IS_SPEED, "Each round's median total_ms, in order") \
+  X(BATCH, "batch", TEXT, 0, "Equal in rows that took turns in the same rounds") \
+  X(HOST_PROBE_MS, "host_probe_ms", NUMBER, 0, \
+    "The time of a fixed task on the host during the rounds; higher on a busy host") \
   X(CLOCK, "clock", TEXT, IS_WORD | IS_SETTING, "What timed the kernels: event or host") \
   X(CHECK, "check", TEXT, 0, "How the output was verified") \
   X(ERROR, "error", NUMBER, 0, "The worst error, in the unit of tolerance") \
@@ -68,6 +75,7 @@ typedef enum {
   X(BUILD_OPTIONS, "build_options", TEXT, IS_SETTING | IS_FACTOR, \
     "The entry's options for the kernel compiler") \
   X(SEED, "seed", INTEGER, IS_SETTING, "The seed of the inputs") \
+  X(DIGEST, "digest", TEXT, 0, "A hash of the case's settings, sources and input files") \
   X(TEMPERATURE_C, "temperature_c", NUMBER, 0, "The highest temperature while sampling") \
   X(GPU_MHZ, "gpu_mhz", NUMBER, 0, "The GPU's clock while sampling") \
   X(ENERGY_J, "energy_j", NUMBER, 0, "The energy of one iteration") \
@@ -135,6 +143,9 @@ typedef struct {
 static inline const char *row_text(const row *record, column which) {
   return record->cells[which] ? record->cells[which] : "";
 }
+
+/* The cell as it names a case to people. An `in_flight` of 1 goes without saying. */
+const char *row_shown_text(const row *record, column which);
 
 /* NaN for an empty cell. */
 double cell_number(const char *cell);

@@ -117,7 +117,7 @@ column_set varying_columns(row_list rows, column_set among) {
 void row_add_cells(text *target, const row *record, column_set which, const char *separator) {
   size_t start = target->length;
   FOR_EACH_COLUMN (each, which) {
-    const char *cell = row_text(record, each);
+    const char *cell = row_shown_text(record, each);
     if (cell[0] && target->length > start)
       text_add(target, separator);
     text_add(target, cell);

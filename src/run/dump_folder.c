@@ -3,6 +3,8 @@
 
 #include "base/arena_format.h"
 #include "base/files.h"
+#include "base/npy.h"
+#include "base/paths.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -25,25 +27,29 @@ static int compare_identities(const void *left, const void *right) {
   return memcmp(left, right, sizeof(file_identity));
 }
 
+/* Only those that a run wrote: the user may keep others beside them. */
 static void list_arrays(const char *folder, string_list *arrays, arena *pool) {
   DIR *listing = opendir(folder);
   for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
     const char *ending = strrchr(entry->d_name, '.');
-    if (ending && strcmp(ending, ".npy") == 0)
-      *APPEND(arrays->items, arrays->count) = arena_format(pool, "%s/%s", folder, entry->d_name);
+    const char *path = ending && strcmp(ending, ".npy") == 0
+                           ? arena_format(pool, "%s/%s", folder, entry->d_name)
+                           : NULL;
+    if (path && npy_is_dump(path))
+      *APPEND(arrays->items, arrays->count) = path;
   }
   if (listing)
     closedir(listing);
 }
 
-static bool none_is_needed(string_list arrays, string_list needed, failure *error) {
-  file_identity *kept = heap_allocate(needed.count, sizeof *kept);
-  for (size_t at = 0; at < needed.count; at++)
-    kept[at] = identity_of(needed.items[at]);
-  qsort(kept, needed.count, sizeof *kept, compare_identities);
+static bool none_is_needed(string_list arrays, const snapshot *needed, failure *error) {
+  file_identity *kept = heap_allocate(needed->count, sizeof *kept);
+  for (size_t at = 0; at < needed->count; at++)
+    kept[at] = identity_of(needed->files[at]->path);
+  qsort(kept, needed->count, sizeof *kept, compare_identities);
   for (size_t at = 0; at < arrays.count && !error->failed; at++) {
     file_identity array = identity_of(arrays.items[at]);
-    if (bsearch(&array, kept, needed.count, sizeof *kept, compare_identities))
+    if (bsearch(&array, kept, needed->count, sizeof *kept, compare_identities))
       fail(error, "--dump would replace %s, which the suite reads; name another folder",
            arrays.items[at]);
   }
@@ -51,30 +57,87 @@ static bool none_is_needed(string_list arrays, string_list needed, failure *erro
   return !error->failed;
 }
 
-static bool make_room(const char *root, string_list arrays, failure *error) {
-  if (!folder_create(root))
-    return fail(error, "cannot create %s: %s", root, strerror(errno));
-  for (size_t at = 0; at < arrays.count; at++)
-    if (unlink(arrays.items[at]) != 0)
-      return fail(error, "cannot replace %s: %s", arrays.items[at], strerror(errno));
-  return true;
+/* Whether the arrays in the row's folder will be removed or moved. */
+static bool is_cleared(const dump_plan *plan, size_t number) {
+  return number > plan->earlier_count || plan->new_numbers[number - 1] != number;
 }
 
-exit_code dump_folder_prepare(const char *root, const schedule *work, size_t first_row,
-                              bool may_replace, failure *error) {
+bool dump_folder_check(const dump_plan *plan, const schedule *work, failure *error) {
   arena pool = {0};
   string_list arrays = {0};
-  for (size_t at = 0; at < work->count && !error->failed; at++) {
-    const char *folder = arena_format(&pool, "%s/%zu", root, first_row + at);
-    if (may_replace)
-      list_arrays(folder, &arrays, &pool);
-    else if (access(folder, F_OK) == 0)
+  for (size_t number = 1; number < plan->first_row + work->count && !error->failed; number++) {
+    const char *folder = arena_format(&pool, "%s/%zu", plan->root, number);
+    if (!plan->may_replace && access(folder, F_OK) == 0)
       fail(error, "%s exists; give --force to replace the dump", folder);
+    else if (is_cleared(plan, number))
+      list_arrays(folder, &arrays, &pool);
   }
-  exit_code code = EXIT_BAD_INPUT;
-  if (!error->failed && none_is_needed(arrays, suites_files(work->suites), error))
-    code = make_room(root, arrays, error) ? EXIT_FINE : EXIT_NOT_WRITTEN;
+  bool is_free = !error->failed && none_is_needed(arrays, suites_files(work->suites), error);
   free(arrays.items);
   arena_free(&pool);
-  return code;
+  return is_free;
+}
+
+static bool remove_arrays(const char *folder, failure *error) {
+  arena pool = {0};
+  string_list arrays = {0};
+  list_arrays(folder, &arrays, &pool);
+  bool removed = true;
+  for (size_t at = 0; removed && at < arrays.count; at++)
+    removed = unlink(arrays.items[at]) == 0 ||
+              fail(error, "cannot replace %s: %s", arrays.items[at], strerror(errno));
+  free(arrays.items);
+  arena_free(&pool);
+  return removed;
+}
+
+/* Rows only ever move to a lower number, whose folder has been cleared by then. */
+bool dump_folder_prepare(const dump_plan *plan, const schedule *work, failure *error) {
+  if (!folder_create(plan->root))
+    return fail(error, "cannot create %s: %s", plan->root, strerror(errno));
+  for (size_t number = 1; number < plan->first_row + work->count && !error->failed; number++) {
+    arena pool = {0};
+    const char *folder = arena_format(&pool, "%s/%zu", plan->root, number);
+    size_t new_number = number <= plan->earlier_count ? plan->new_numbers[number - 1] : 0;
+    if (!new_number)
+      remove_arrays(folder, error);
+    else if (new_number != number)
+      dump_publish(folder, plan->root, new_number, error);
+    arena_free(&pool);
+  }
+  return !error->failed;
+}
+
+void dump_add_waiting_folder(text *path, const char *root, const schedule *work,
+                             size_t task_index) {
+  const task *which = &work->tasks[task_index];
+  text_format(path, "%s/.unfinished-%zu-%zu-%zu", root, (size_t)(which->owner - work->machines),
+              which->device->index, which->item);
+}
+
+void dump_discard(const char *waiting) {
+  remove_arrays(waiting, &(failure){0});
+  rmdir(waiting);
+}
+
+bool dump_publish(const char *waiting, const char *root, size_t row_number, failure *error) {
+  arena pool = {0};
+  string_list arrays = {0};
+  list_arrays(waiting, &arrays, &pool);
+  const char *folder = arena_format(&pool, "%s/%zu", root, row_number);
+  bool moved = true;
+  for (size_t at = 0; moved && at < arrays.count; at++) {
+    const char *path = arena_format(&pool, "%s/%s", folder, path_name(arrays.items[at]));
+    if (access(path, F_OK) == 0)
+      fail(error,
+           "--dump will not replace %s, which no run of this version wrote; remove it, or name "
+           "another folder",
+           path);
+    moved = !error->failed && ((folder_create(folder) && rename(arrays.items[at], path) == 0) ||
+                               fail(error, "cannot write %s: %s", path, strerror(errno)));
+  }
+  rmdir(waiting);
+  free(arrays.items);
+  arena_free(&pool);
+  return moved;
 }

@@ -6,7 +6,7 @@
 #include "base/files.h"
 #include "results/csv_write.h"
 #include "run/dump_folder.h"
-#include "run/resume.h"
+#include "run/earlier_files.h"
 #include "run/samples_csv.h"
 
 #include <ctype.h>
@@ -14,31 +14,21 @@
 #include <stdio.h>
 #include <time.h>
 
-const option output_option = {
-    "output", 'o', "FILE",
-    "The CSV; - is standard output (default: results/SUITE-DEVICE-TIME.csv)"};
-const option resume_option = {"resume", 0, NULL,
-                              "Continue the -o file, running only what it lacks"};
-const option samples_option = {"samples", 0, "FILE", "Write every timed sample, as CSV"};
-const option dump_option = {"dump", 0, "DIR", "Write inputs and outputs as DIR/ROW/BUFFER.npy"};
-
 static bool is_dash(const char *path) {
   return path && strcmp(path, "-") == 0;
 }
 
-bool outputs_check(const invocation *call, failure *error) {
-  const char *path = option_value(call, &output_option);
-  const option *const paths[] = {&output_option, &samples_option, &dump_option};
-  for (size_t at = 0; at < CLS_LENGTH(paths); at++) {
-    const char *value = option_value(call, paths[at]);
-    if (value && !value[0])
-      return fail(error, "--%s needs a name that is not empty", paths[at]->name);
-  }
-  if (option_value(call, &resume_option) && (!path || is_dash(path)))
+bool outputs_check(const run_options *options, failure *error) {
+  const char *paths[] = {options->output, options->samples, options->dump};
+  const char *names[] = {"output", "samples", "dump"};
+  for (size_t at = 0; at < CLS_LENGTH(paths); at++)
+    if (paths[at] && !paths[at][0])
+      return fail(error, "--%s needs a name that is not empty", names[at]);
+  if (options->resume && (!options->output || is_dash(options->output)))
     return fail(error, "--resume needs the file to continue: -o FILE");
-  if (option_value(call, &resume_option) && option_value(call, &force_option))
+  if (options->resume && options->force)
     return fail(error, "--resume keeps the file and --force replaces it; give one of them");
-  if (is_dash(path) && is_dash(option_value(call, &samples_option)))
+  if (is_dash(options->output) && is_dash(options->samples))
     return fail(error, "the results and the samples cannot share standard output");
   return true;
 }
@@ -73,7 +63,7 @@ static journal_state open_new_file(outputs *files, const schedule *work, failure
     text_clear(path);
     text_add(path, "results/");
     add_file_word(path, suites_name(work->suites));
-    add_file_word(path, has_one_device ? work->devices.items[work->tasks->device].name : "devices");
+    add_file_word(path, has_one_device ? work->tasks->device->name : "devices");
     text_format(path, attempt > 1 ? "%s-%u.csv" : "%s.csv", stamp, attempt);
     *error = (failure){0};
     state = journal_open(&files->csv, text_string(path), false, error);
@@ -81,48 +71,45 @@ static journal_state open_new_file(outputs *files, const schedule *work, failure
   return state;
 }
 
-static bool read_earlier(outputs *files, schedule *work, failure *error) {
-  const char *path = files->csv.path;
-  if (!files->csv.is_regular)
-    return fail(error, "cannot resume %s, which is no regular file", path);
-  if (!results_read_interrupted(&files->earlier, path, error))
-    return false;
-  if (!files->earlier.has_own_header)
-    return fail(error, "cannot resume %s: its header is not as this runner writes it", path);
-  files->rows = files->earlier.count;
-  return schedule_drop_finished(work, &files->earlier, error);
-}
-
-static bool add_header(journal *file, void (*format_with)(text *), failure *error) {
+static bool add_header(journal *file, void (*add_titles)(text *), failure *error) {
   text header = {0};
-  format_with(&header);
+  add_titles(&header);
   bool written = file->length > 0 || journal_append(file, &header, error);
   text_free(&header);
   return written;
 }
 
-static bool continue_samples(journal *file, failure *error) {
-  text header = {0};
-  samples_add_header(&header);
-  bool continues = !file->path || journal_cut_torn_line(file, &header, error);
-  text_free(&header);
-  return continues;
+/* Makes every check that could refuse the run before it changes any file. */
+static exit_code begin_files(outputs *files, earlier_files *earlier, schedule *work, bool may_exist,
+                             failure *error) {
+  bool resumes = work->options->resume;
+  if (resumes && !earlier_files_read(earlier, work, error))
+    return EXIT_BAD_INPUT;
+  files->rows = files->earlier.count;
+  files->outdated_rows = earlier->outdated_count;
+  dump_plan dump = {files->dump_root, earlier->new_numbers, earlier->read_count, files->rows + 1,
+                    .may_replace = may_exist};
+  if (dump.root && !dump_folder_check(&dump, work, error))
+    return EXIT_BAD_INPUT;
+  /* A pipe or a device, such as /dev/null, cannot be resumed, and so needs no checkpoint. */
+  if (files->csv.is_regular &&
+      !checkpoint_open(&files->rounds, files->csv.path, work, resumes && !files->csv.was_created,
+                       files->origin, error))
+    return EXIT_BAD_INPUT;
+  bool is_ready =
+      (!dump.root || dump_folder_prepare(&dump, work, error)) &&
+      (resumes ? earlier_files_update(earlier, error)
+               : journal_cut(&files->csv, 0, error) && journal_cut(&files->samples, 0, error)) &&
+      add_header(&files->csv, csv_add_header, error) &&
+      (!files->samples.path || add_header(&files->samples, samples_add_header, error));
+  return is_ready ? EXIT_FINE : EXIT_NOT_WRITTEN;
 }
 
-static bool begin_files(outputs *files, bool resumes, failure *error) {
-  if (!journal_cut(&files->csv, (off_t)files->earlier.whole_bytes, error) ||
-      !add_header(&files->csv, csv_add_header, error))
-    return false;
-  return !files->samples.path || ((resumes || journal_cut(&files->samples, 0, error)) &&
-                                  add_header(&files->samples, samples_add_header, error));
-}
-
-exit_code outputs_open(outputs *files, const invocation *call, schedule *work, failure *error) {
-  *files = (outputs){.origin = clock_seconds()};
-  const char *path = option_value(call, &output_option), *dump = option_value(call, &dump_option);
-  const char *samples = option_value(call, &samples_option);
-  bool resumes = option_value(call, &resume_option);
-  bool may_exist = resumes || option_value(call, &force_option);
+exit_code outputs_open(outputs *files, schedule *work, failure *error) {
+  const run_options *options = work->options;
+  const char *path = options->output, *samples = options->samples;
+  bool resumes = options->resume, may_exist = resumes || options->force;
+  *files = (outputs){.dump_root = options->dump, .origin = clock_seconds()};
   text_add(&files->csv_path, path ? path : "");
   journal_state state =
       path ? journal_open(&files->csv, path, may_exist, error) : open_new_file(files, work, error);
@@ -137,13 +124,10 @@ exit_code outputs_open(outputs *files, const invocation *call, schedule *work, f
   }
   if (state != JOURNAL_OPENED)
     return state == JOURNAL_FAILED ? EXIT_NOT_WRITTEN : EXIT_BAD_INPUT;
-  if (resumes && !(read_earlier(files, work, error) && continue_samples(&files->samples, error)))
-    return EXIT_BAD_INPUT;
-  exit_code code =
-      dump ? dump_folder_prepare(dump, work, files->rows + 1, may_exist, error) : EXIT_FINE;
-  if (code != EXIT_FINE)
-    return code;
-  return begin_files(files, resumes, error) ? EXIT_FINE : EXIT_NOT_WRITTEN;
+  earlier_files earlier = {&files->csv, &files->samples, .rows = &files->earlier};
+  exit_code code = begin_files(files, &earlier, work, may_exist, error);
+  earlier_files_free(&earlier);
+  return code;
 }
 
 /* The log goes beside the CSV, or to standard error where there is no such place. */
@@ -168,9 +152,8 @@ static void keep_log(outputs *files, row *record, const text *log, arena *pool) 
   text_free(&entry);
 }
 
-bool outputs_add(outputs *files, row *record, const outcome *rounds, size_t count, arena *pool,
-                 failure *error) {
-  const outcome *last = &rounds[count - 1];
+bool outputs_add(outputs *files, row *record, const member *source, arena *pool, failure *error) {
+  const outcome *rounds = source->rounds, *last = &rounds[source->count - 1];
   files->rows++;
   if (last->log.length)
     keep_log(files, record, &last->log, pool);
@@ -178,17 +161,22 @@ bool outputs_add(outputs *files, row *record, const outcome *rounds, size_t coun
   csv_add_row(&lines, record);
   bool written = journal_append(&files->csv, &lines, error);
   for (size_t at = 0;
-       written && files->samples.path && last->found.status == STATUS_OK && at < count; at++) {
+       written && files->samples.path && last->status == STATUS_OK && at < source->count; at++) {
     text_clear(&lines);
     samples_add_round(&lines, record, files->rows, at + 1, &rounds[at], files->origin);
     written = journal_append(&files->samples, &lines, error);
   }
   text_free(&lines);
-  const failure *dumping = &last->found.dump_error;
-  return written && (!dumping->failed || fail(error, "%s", dumping->message));
+  for (size_t at = 0; written && at < source->count; at++)
+    written = !rounds[at].dump_error.failed || fail(error, "%s", rounds[at].dump_error.message);
+  return written &&
+         (!files->dump_root ||
+          dump_publish(text_string(&source->dump_folder), files->dump_root, files->rows, error)) &&
+         checkpoint_forget(&files->rounds, source->task, error);
 }
 
 bool outputs_close(outputs *files, failure *error) {
+  checkpoint_close(&files->rounds);
   journal_close(&files->log, &(failure){0});
   bool closed = journal_close(&files->samples, error);
   closed = journal_close(&files->csv, error) && closed;

@@ -1,11 +1,14 @@
 /* Fills a row's cells. */
 #include "run/result_row.h"
 
+#include "base/arena_format.h"
 #include "base/elements.h"
 #include "base/keys.h"
 #include "config.h"
 #include "plugin/registry.h"
+#include "suite/identity.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -24,7 +27,8 @@ static const char *knob_pairs(const bench_case *item, const cls_value *values, u
   return keep(&pairs, pool);
 }
 
-void row_describe_case(row *record, const bench_case *item, const device *target, arena *pool) {
+void row_describe_case(row *record, const bench_case *item, const device_summary *target,
+                       arena *pool) {
   const case_settings *settings = &item->settings;
   text size = {0}, params = {0};
   case_add_size(&size, item);
@@ -38,6 +42,7 @@ void row_describe_case(row *record, const bench_case *item, const device *target
                    [COLUMN_SCOPE] = scope_names[settings->scope],
                    [COLUMN_CACHE] = cache_names[settings->cache],
                    [COLUMN_LABEL] = settings->label,
+                   [COLUMN_IN_FLIGHT] = "1",
                    [COLUMN_UNIT] = benchmark_unit(item->benchmark, item->precision),
                    [COLUMN_TUNING] = knob_pairs(item, item->knobs, item->pinned_knobs, pool),
                    [COLUMN_BUILD_OPTIONS] = settings->build_options,
@@ -47,71 +52,66 @@ void row_describe_case(row *record, const bench_case *item, const device *target
                    [COLUMN_DRIVER] = target->driver,
                    [COLUMN_SUITE] = settings->suite,
                    [COLUMN_RUNNER_VERSION] = PACKAGE_VERSION}};
+  /* The letter keeps a spreadsheet from taking the hash for a number. */
+  record->cells[COLUMN_DIGEST] = arena_format(pool, "d%012" PRIx64, case_digest(item) >> 16);
   row_set_number(record, COLUMN_SEED, (double)settings->seed, pool);
   row_set_number(record, COLUMN_FORMAT, RESULTS_FORMAT, pool);
 }
 
-/* The caller frees them. */
-static double *sorted_series(const outcome *rounds, size_t count, series which, size_t *length) {
-  double *values = NULL;
-  *length = 0;
-  for (size_t round = 0; round < count; round++)
-    for (size_t at = 0; at < rounds[round].found.sample_count; at++)
-      *APPEND(values, *length) = rounds[round].samples[at].figures[which];
-  sort_numbers(values, *length);
-  return values;
+static void set_interval(row *record, column middle, column low, column high, interval figure,
+                         double scale, arena *pool) {
+  row_set_number(record, middle, scale * figure.middle, pool);
+  row_set_number(record, low, scale * figure.low, pool);
+  row_set_number(record, high, scale * figure.high, pool);
 }
 
-static interval median_of_round(const outcome *round, series which) {
+/* One round's figure is in the row already, and alone in a cell a spreadsheet would reformat it. */
+static const char *list_rounds(const measurement *figure, double scale, arena *pool) {
+  text list = {0};
+  for (size_t at = 0; figure->round_count > 1 && at < figure->round_count; at++)
+    text_format(&list, "%s%.5g", at ? " " : "", scale * figure->rounds[at]);
+  return keep(&list, pool);
+}
+
+static void add_extremes(row *record, const outcome *rounds, size_t count, arena *pool) {
+  double *totals = NULL;
   size_t length = 0;
-  double *values = sorted_series(round, 1, which, &length);
-  interval found = median_interval(values, length);
-  free(values);
-  return found;
-}
-
-interval series_estimate(const outcome *rounds, size_t count, series which) {
-  if (isnan(rounds->samples->figures[which]))
-    return (interval){NAN, NAN, NAN};
-  if (count == 1)
-    return median_of_round(rounds, which);
-  double *logarithms = heap_allocate(count, sizeof *logarithms);
   for (size_t round = 0; round < count; round++)
-    logarithms[round] = log(median_of_round(&rounds[round], which).middle);
-  interval found = trimmed_mean_interval(logarithms, count);
-  free(logarithms);
-  return (interval){exp(found.middle), exp(found.low), exp(found.high)};
-}
-
-static void add_figures(row *record, const outcome *rounds, size_t count, arena *pool) {
-  interval value = series_estimate(rounds, count, SERIES_VALUE);
-  row_set_number(record, COLUMN_VALUE, value.middle, pool);
-  row_set_number(record, COLUMN_VALUE_LOW, value.low, pool);
-  row_set_number(record, COLUMN_VALUE_HIGH, value.high, pool);
-  interval times = {0, 0, 0};
-  for (series phase = SERIES_FILL; phase <= SERIES_TOTAL; phase++) {
-    times = series_estimate(rounds, count, phase);
-    row_set_number(record, series_columns[phase], 1e3 * times.middle, pool);
-  }
-  row_set_number(record, COLUMN_TOTAL_LOW_MS, 1e3 * times.low, pool);
-  row_set_number(record, COLUMN_TOTAL_HIGH_MS, 1e3 * times.high, pool);
-  size_t length = 0;
-  double *totals = sorted_series(rounds, count, SERIES_TOTAL, &length);
+    for (size_t at = 0; at < rounds[round].sample_count; at++)
+      *APPEND(totals, length) = rounds[round].samples[at].figures[SERIES_TOTAL];
+  sort_numbers(totals, length);
   row_set_number(record, COLUMN_MIN_MS, 1e3 * quantile(totals, length, 0), pool);
   row_set_number(record, COLUMN_P95_MS, 1e3 * quantile(totals, length, 0.95), pool);
-  free(totals);
   row_set_number(record, COLUMN_ITERATIONS, (double)length, pool);
-  row_set_number(record, COLUMN_ROUNDS, (double)count, pool);
+  free(totals);
+}
+
+static void add_figures(row *record, const member *source, arena *pool) {
+  measurement value = member_measurement(source, SERIES_VALUE, pool);
+  measurement total = member_measurement(source, SERIES_TOTAL, pool);
+  set_interval(record, COLUMN_VALUE, COLUMN_VALUE_LOW, COLUMN_VALUE_HIGH, value.estimate, 1, pool);
+  set_interval(record, COLUMN_TOTAL_MS, COLUMN_TOTAL_LOW_MS, COLUMN_TOTAL_HIGH_MS, total.estimate,
+               1e3, pool);
+  for (series each = 0; each < SERIES_COUNT; each++)
+    if (columns[series_columns[each]].flags & IS_PHASE)
+      row_set_number(record, series_columns[each],
+                     1e3 * member_measurement(source, each, pool).estimate.middle, pool);
+  add_extremes(record, source->rounds, source->count, pool);
+  row_set_number(record, COLUMN_ROUNDS, (double)source->count, pool);
+  record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);
+  record->cells[COLUMN_ROUND_TOTAL_MS] = list_rounds(&total, 1e3, pool);
+  record->cells[COLUMN_BATCH] = arena_copy(pool, source->batch);
+  row_set_number(record, COLUMN_HOST_PROBE_MS, 1e3 * total.host_probe, pool);
   bool by_events = true;
-  for (size_t round = 0; round < count; round++)
-    by_events = by_events && rounds[round].found.by_events;
+  for (size_t round = 0; round < source->count; round++)
+    by_events = by_events && source->rounds[round].by_events;
   record->cells[COLUMN_CLOCK] = clock_names[by_events ? TIMER_EVENT : TIMER_HOST];
 }
 
 static void add_conditions(row *record, const outcome *rounds, size_t count, arena *pool) {
   double hottest = NAN, megahertz = 0, joules = 0;
   for (size_t round = 0; round < count; round++) {
-    const conditions *sensed = &rounds[round].found.sensed;
+    const conditions *sensed = &rounds[round].sensed;
     hottest = fmax(hottest, sensed->temperature_c);
     megahertz += sensed->gpu_mhz / (double)count;
     joules += sensed->energy_j / (double)count;
@@ -119,14 +119,26 @@ static void add_conditions(row *record, const outcome *rounds, size_t count, are
   row_set_number(record, COLUMN_TEMPERATURE_C, hottest, pool);
   row_set_number(record, COLUMN_GPU_MHZ, round(megahertz), pool);
   row_set_number(record, COLUMN_ENERGY_J, joules, pool);
-  record->cells[COLUMN_GOVERNORS] = arena_copy(pool, rounds[count - 1].found.sensed.governors);
+  record->cells[COLUMN_GOVERNORS] = arena_copy(pool, rounds[count - 1].sensed.governors);
+}
+
+/* A busy host makes some round drift one way or the other, so only the rounds' median counts. */
+static void add_drift(text *warnings, const outcome *rounds, size_t count, arena *pool) {
+  double *drifts = arena_allocate(pool, count, sizeof *drifts);
+  for (size_t round = 0; round < count; round++)
+    drifts[round] = rounds[round].drift;
+  sort_numbers(drifts, count);
+  if (drifts[count / 2] < 1 || drifts[(count - 1) / 2] > 1) {
+    text_separate(warnings, "; ");
+    text_format(warnings, "drift: time %+.0f%%", 100 * (quantile(drifts, count, 0.5) - 1));
+  }
 }
 
 /* Each kind of warning once, as the first round to have it put it. A kind ends at its colon. */
 static const char *pooled_warnings(const outcome *rounds, size_t count, arena *pool) {
   text all = {0};
   for (size_t round = 0; round < count; round++) {
-    for (const char *next = rounds[round].found.warnings; *next; next += strspn(next, "; ")) {
+    for (const char *next = rounds[round].warnings; *next; next += strspn(next, "; ")) {
       size_t length = strcspn(next, ";");
       if (!memmem(text_string(&all), all.length, next, strcspn(next, ":;"))) {
         text_separate(&all, "; ");
@@ -135,36 +147,40 @@ static const char *pooled_warnings(const outcome *rounds, size_t count, arena *p
       next += length;
     }
   }
+  if (rounds[count - 1].status == STATUS_OK)
+    add_drift(&all, rounds, count, pool);
   return keep(&all, pool);
 }
 
 static void add_origin(row *record, arena *pool) {
   struct utsname machine;
-  if (uname(&machine) == 0)
+  if (!record->cells[COLUMN_HOST] && uname(&machine) == 0)
     record->cells[COLUMN_HOST] = arena_copy(pool, machine.nodename);
   char stamp[32];
   time_t now = time(NULL);
-  strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime(&now));
+  strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &(struct tm){0}));
   record->cells[COLUMN_TIMESTAMP] = arena_copy(pool, stamp);
 }
 
-void row_add_outcomes(row *record, const bench_case *item, const outcome *rounds, size_t count,
-                      arena *pool) {
-  const findings *last = &rounds[count - 1].found;
+void row_add_rounds(row *record, const member *source, arena *pool) {
+  const bench_case *item = &source->item;
+  const outcome *rounds = source->rounds, *last = &rounds[source->count - 1];
+  size_t count = source->count;
+
   record->cells[COLUMN_STATUS] = status_names[last->status];
   record->cells[COLUMN_REASON] = arena_copy(pool, last->reason);
-  record->cells[COLUMN_CHECK] = arena_copy(pool, last->check);
+  record->cells[COLUMN_CHECK] = arena_copy(pool, last->verified.method);
   record->cells[COLUMN_WARNINGS] = pooled_warnings(rounds, count, pool);
   record->cells[COLUMN_TUNING] = knob_pairs(item, last->knobs.values, last->knobs.known, pool);
-  double error = last->error;
+  double error = last->verified.error;
   if (last->status == STATUS_OK) {
     for (size_t round = 0; round < count; round++)
-      error = fmax(error, rounds[round].found.error);
-    add_figures(record, rounds, count, pool);
+      error = fmax(error, rounds[round].verified.error);
+    add_figures(record, source, pool);
     add_conditions(record, rounds, count, pool);
   }
   row_set_number(record, COLUMN_ERROR, error, pool);
-  row_set_number(record, COLUMN_TOLERANCE, last->tolerance, pool);
-  row_set_number(record, COLUMN_BUILD_MS, 1e3 * rounds->found.build_seconds, pool);
+  row_set_number(record, COLUMN_TOLERANCE, last->verified.tolerance, pool);
+  row_set_number(record, COLUMN_BUILD_MS, 1e3 * rounds->build_seconds, pool);
   add_origin(record, pool);
 }

@@ -13,17 +13,16 @@ typedef struct {
   uint64_t key;
   size_t row;
   size_t next; /* in the first slot of a key: no slot of that key before this one is free */
-  bool is_taken;
 } slot;
 
 /* Two phones of one model differ only in their host. A local run may move to another machine. */
 static const char *host_of(const schedule *work, const row *record) {
-  return work->hosts[0] ? row_text(record, COLUMN_HOST) : "";
+  return work->targets.count ? row_text(record, COLUMN_HOST) : "";
 }
 
-static uint64_t key_of(const schedule *work, const row *record) {
+static uint64_t key_of(const schedule *work, const row *record, column_set matched) {
   uint64_t key = hash_string(0, host_of(work, record));
-  FOR_EACH_COLUMN (each, IDENTITY_SET)
+  FOR_EACH_COLUMN (each, matched)
     key = hash_string(key, row_text(record, each));
   return key;
 }
@@ -46,7 +45,10 @@ static bool has_pairs(const char *all, const char *pinned) {
   return true;
 }
 
-static bool take_row(slot *slots, const results *earlier, const row *wanted, uint64_t key) {
+/* Marks the first free row that has the key and the pinned knobs as taken, and returns its
+   position; SIZE_MAX if there is none. */
+static size_t take_row(slot *slots, const results *earlier, bool *is_taken, uint64_t key,
+                       const char *pinned) {
   size_t first = 0;
   for (size_t end = earlier->count; first < end;) {
     size_t middle = first + (end - first) / 2;
@@ -56,66 +58,84 @@ static bool take_row(slot *slots, const results *earlier, const row *wanted, uin
       end = middle;
   }
   if (first == earlier->count)
-    return false;
+    return SIZE_MAX;
   for (size_t at = slots[first].next; at < earlier->count && slots[at].key == key; at++) {
-    if (!slots[at].is_taken && has_pairs(row_text(&earlier->rows[slots[at].row], COLUMN_TUNING),
-                                         row_text(wanted, COLUMN_TUNING))) {
-      slots[first].next += at == slots[first].next;
-      return slots[at].is_taken = true;
-    }
+    size_t index = slots[at].row;
+    bool fits =
+        !is_taken[index] && has_pairs(row_text(&earlier->rows[index], COLUMN_TUNING), pinned);
+    is_taken[index] |= fits;
+    slots[first].next += is_taken[index] && at == slots[first].next;
+    if (fits)
+      return index;
   }
-  return false;
+  return SIZE_MAX;
+}
+
+/* Gives each task that has no row yet a row that agrees with it in these columns. */
+static void match_rows(const schedule *work, const results *earlier, column_set matched,
+                       size_t *row_of, bool *is_taken) {
+  slot *slots = heap_allocate(earlier->count, sizeof *slots);
+  for (size_t at = 0; at < earlier->count; at++)
+    slots[at] = (slot){.key = key_of(work, &earlier->rows[at], matched), .row = at};
+  qsort(slots, earlier->count, sizeof *slots, compare_slots);
+  for (size_t at = 0; at < earlier->count; at++)
+    slots[at].next = at;
+  for (size_t at = 0; at < work->count; at++) {
+    if (row_of[at] != SIZE_MAX)
+      continue;
+    arena pool = {0};
+    row wanted;
+    schedule_describe(work, at, &wanted, &pool);
+    row_of[at] = take_row(slots, earlier, is_taken, key_of(work, &wanted, matched),
+                          row_text(&wanted, COLUMN_TUNING));
+    arena_free(&pool);
+  }
+  free(slots);
 }
 
 static bool refuse(const schedule *work, const results *earlier, size_t index, failure *error) {
   const row *stray = &earlier->rows[index];
   bool knows_device = false;
   for (size_t at = 0; at < work->count; at = schedule_device_end(work, at)) {
-    const device *each = &work->devices.items[work->tasks[at].device];
-    const char *host = work->hosts[work->tasks[at].device];
-    knows_device |= strcmp(host ? host : "", host_of(work, stray)) == 0 &&
+    const device_summary *each = work->tasks[at].device;
+    const target *remote = work->tasks[at].owner->remote;
+    knows_device |= strcmp(remote ? remote->name : "", host_of(work, stray)) == 0 &&
                     strcmp(each->name, row_text(stray, COLUMN_DEVICE)) == 0 &&
                     strcmp(each->driver, row_text(stray, COLUMN_DRIVER)) == 0;
   }
   arena pool = {0};
   fail(error, "%s:%zu: cannot resume, as this row is from another %s: %s", earlier->path,
        earlier->lines[index],
-       knows_device     ? "suite, or other options"
-       : work->hosts[0] ? "target, device or driver"
-                        : "device or driver",
+       knows_device          ? "suite, or other options"
+       : work->targets.count ? "target, device or driver"
+                             : "device or driver",
        row_cells(stray, knows_device ? IDENTITY_SET & ~device_columns : device_columns | ONLY(HOST),
                  " ", &pool));
   arena_free(&pool);
   return false;
 }
 
-bool schedule_drop_finished(schedule *work, const results *earlier, failure *error) {
-  slot *slots = heap_allocate(earlier->count, sizeof *slots);
+bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_outdated,
+                            failure *error) {
+  size_t *row_of =
+      memset(heap_allocate(work->count, sizeof *row_of), 0xff, work->count * sizeof *row_of);
+  bool *is_taken = heap_allocate(earlier->count, sizeof *is_taken);
+  match_rows(work, earlier, IDENTITY_SET | ONLY(DIGEST), row_of, is_taken);
+  /* Rows of format 1 have no digest, so nothing is known against them. */
   for (size_t at = 0; at < earlier->count; at++)
-    slots[at] = (slot){.key = key_of(work, &earlier->rows[at]), .row = at};
-  qsort(slots, earlier->count, sizeof *slots, compare_slots);
-  for (size_t at = 0; at < earlier->count; at++)
-    slots[at].next = at;
-  task *left = heap_allocate(work->count, sizeof *left);
-  size_t left_count = 0, stray = SIZE_MAX;
-  for (size_t at = 0; at < work->count; at++) {
-    arena pool = {0};
-    row wanted;
-    schedule_describe(work, at, &wanted, &pool);
-    if (!take_row(slots, earlier, &wanted, key_of(work, &wanted)))
-      left[left_count++] = work->tasks[at];
-    arena_free(&pool);
-  }
-  for (size_t at = 0; at < earlier->count; at++)
-    if (!slots[at].is_taken && slots[at].row < stray)
-      stray = slots[at].row;
-  free(slots);
-  if (stray != SIZE_MAX) {
-    free(left);
-    return refuse(work, earlier, stray, error);
-  }
-  free(work->tasks);
-  work->tasks = left;
-  work->count = left_count;
-  return true;
+    is_outdated[at] = !is_taken[at] && earlier->rows[at].cells[COLUMN_DIGEST];
+  if (memchr(is_taken, false, earlier->count))
+    match_rows(work, earlier, IDENTITY_SET, row_of, is_taken);
+  const bool *stray = memchr(is_taken, false, earlier->count);
+  size_t left = 0;
+  for (size_t at = 0; !stray && at < work->count; at++)
+    if (row_of[at] == SIZE_MAX || is_outdated[row_of[at]])
+      work->tasks[left++] = work->tasks[at];
+  if (stray)
+    refuse(work, earlier, (size_t)(stray - is_taken), error);
+  else
+    work->count = left;
+  free(row_of);
+  free(is_taken);
+  return !error->failed;
 }

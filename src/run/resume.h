@@ -5,7 +5,10 @@
 #include "results/csv_read.h"
 #include "run/schedule.h"
 
-/* Removes the tasks that have a row. Fails, removing none, if any row belongs to no task. */
-bool schedule_drop_finished(schedule *work, const results *earlier, failure *error);
+/* Removes the tasks that have a row. Sets is_outdated[i] where row i is of a case whose sources,
+   inputs or settings have changed; that task stays. Fails, removing none, if any row belongs to no
+   task. */
+bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_outdated,
+                            failure *error);
 
 #endif

@@ -1,30 +1,102 @@
-/* Collects rounds. */
+/* Orders the turns, and tells each what earlier turns have settled. */
 #include "run/rounds.h"
 
-#include <stdlib.h>
+#include "base/clock.h"
+#include "base/random.h"
+#include "run/round_policy.h"
+#include "suite/identity.h"
 
-bool pass_includes(const bench_case *item, unsigned passes_left) {
-  return passes_left <= item->settings.rounds;
+#include <inttypes.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Differs from call to call and from run to run, so that no order of turns is favoured. */
+static uint64_t fresh_bits(void) {
+  static atomic_uint calls;
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  uint64_t moment = random_bits((uint64_t)now.tv_sec, (uint64_t)now.tv_nsec);
+  return random_bits(random_bits(moment, (uint64_t)getpid()), atomic_fetch_add(&calls, 1));
 }
 
-bool history_add_round(case_history *history, supervisor *workers, bench_case item,
-                       size_t dump_row) {
-  if (history->count) {
-    if (history->rounds[history->count - 1].found.status != STATUS_OK)
-      return true;
-    /* Every round measures what the first one settled on. */
-    pin_knobs(&item, &history->rounds->found.knobs);
+/* The letter keeps a spreadsheet from taking the name for a number. */
+void name_new_batch(char name[BATCH_NAME_BYTES]) {
+  snprintf(name, BATCH_NAME_BYTES, "b%010" PRIx64, fresh_bits() >> 24);
+}
+
+/* The members that are not done. Those with a single round keep the order of their rows, which can
+   then be written one by one. The caller frees the list. */
+static member **order_turns(group *self, size_t *count) {
+  member **order = heap_allocate(self->count, sizeof *order);
+  bool shuffles = false;
+  for (member *each = self->members; each < self->members + self->count; each++) {
+    if (!each->is_done) {
+      order[(*count)++] = each;
+      shuffles |= most_rounds(&each->item.settings) > 1;
+    }
   }
+  uint64_t stream = fresh_bits();
+  for (size_t left = *count; shuffles && left > 1; left--) {
+    size_t chosen = (size_t)(random_bits(stream, left) % left);
+    member *last = order[left - 1];
+    order[left - 1] = order[chosen];
+    order[chosen] = last;
+  }
+  return order;
+}
+
+/* The member's own first round, or else that of one which runs the same kernels in another memory
+   mode; NULL if none has given figures. */
+static const outcome *first_round_like(const group *self, const member *next) {
+  if (next->count)
+    return next->rounds;
+  for (const member *other = self->members; other < self->members + self->count; other++)
+    if (other->kernels == next->kernels && member_is_measured(other))
+      return other->rounds;
+  return NULL;
+}
+
+static case_turn plan_turn(const group *self, const member *next) {
+  case_turn turn = {next->item, .problem = problem_key(&next->item),
+                    .dump_folder = text_string(&next->dump_folder)};
+  turn.checks_wanted = checks_for_next_round(next);
+  turn.has_more_rounds = next->count + 1 < most_rounds(&next->item.settings);
+  turn.share = divide_among_rounds(&turn.item.settings, next->count);
+  const outcome *first = first_round_like(self, next);
+  if (first) {
+    /* Every round and every mode does the work that the first turn calibrated. */
+    pin_knobs(&turn.item, &first->knobs);
+    /* An output is dumped when it is verified, so each member that dumps must verify once. */
+    if (next->count || !turn.dump_folder[0])
+      turn.known = first->verified;
+  }
+  return turn;
+}
+
+static bool take_turn(group *self, member *next, supervisor *workers) {
+  case_turn turn = plan_turn(self, next);
+  double start = clock_seconds();
   outcome result;
-  if (!supervisor_run(workers, &item, dump_row, &result))
+  if (!supervisor_run(workers, &turn, &result))
     return false;
-  *APPEND(history->rounds, history->count) = result;
+  next->seconds += next->count ? clock_seconds() - start : 0;
+  *APPEND(next->rounds, next->count) = result;
+  next->is_done = member_has_ended(next);
   return true;
 }
 
-void history_free(case_history *history) {
-  for (size_t at = 0; at < history->count; at++)
-    outcome_free(&history->rounds[at]);
-  free(history->rounds);
-  *history = (case_history){0};
+bool group_run_round(group *self, supervisor *workers, turn_observer observer) {
+  size_t count = 0, done = 0;
+  member **order = order_turns(self, &count);
+  bool goes_on = true;
+  for (; done < count && goes_on && !supervisor_has_given_up(workers); done++) {
+    if (observer.before)
+      observer.before(observer.context, order[done]);
+    goes_on = take_turn(self, order[done], workers) &&
+              (!observer.after || observer.after(observer.context, order[done]));
+  }
+  free(order);
+  return goes_on && done == count;
 }

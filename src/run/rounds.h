@@ -1,23 +1,24 @@
-/* A case's rounds. A device's cases are run in passes, each in a fresh worker. */
+/* One round of a group: each member takes a turn, in shuffled order. Runs and the tuner's
+   confirmation both measure through here. */
 #ifndef RUN_ROUNDS_H
 #define RUN_ROUNDS_H
 
 #include "process/supervisor.h"
+#include "run/group.h"
 
-/* A zeroed history is empty. */
+/* Both calls are optional. */
 typedef struct {
-  outcome *rounds;
-  size_t count;
-} case_history;
+  void (*before)(void *context, const member *next);
+  bool (*after)(void *context, const member *last); /* false ends the round */
+  void *context;
+} turn_observer;
 
-/* A case with fewer rounds than others joins for the last passes, so that every case ends in the
-   last one, and rows still come out one by one and in order. */
-bool pass_includes(const bench_case *item, unsigned passes_left);
+/* Adds a round to each member that is not done. The caller sees to it that no member runs twice in
+   one worker. Returns false if the round was cut short: by a signal, a lost target, the observer,
+   or a device that keeps failing. */
+bool group_run_round(group *self, supervisor *workers, turn_observer observer);
 
-/* Runs one more round, unless an earlier one failed. False when interrupted. */
-bool history_add_round(case_history *history, supervisor *workers, bench_case item,
-                       size_t dump_row);
-
-void history_free(case_history *history);
+/* Fills in a name that no other batch has. */
+void name_new_batch(char name[BATCH_NAME_BYTES]);
 
 #endif

@@ -2,37 +2,45 @@
 #ifndef RUN_SCHEDULE_H
 #define RUN_SCHEDULE_H
 
-#include "cli/command.h"
-#include "opencl/device.h"
-#include "results/row.h"
-#include "suite/suite.h"
+#include "process/supervisor.h"
+#include "remote/fleet.h"
+#include "run/options.h"
 
-extern const option shard_option;
-
+/* This machine, or a target of --on. */
 typedef struct {
-  size_t device, item;
+  target *remote; /* NULL for this machine */
+  supervisor workers;
+  device_listing devices;
+} machine;
+
+/* A case on a device: one row. */
+typedef struct {
+  machine *owner;
+  const device_summary *device;
+  size_t item; /* the case's index in the suites */
 } task;
 
 typedef struct {
+  const run_options *options;
+  const registry *known;
   suite_set *suites;
-  device_list devices;
-  const char **hosts;        /* for each device, the target of --on that has it, or NULL */
   size_t shard, shard_count; /* the shard counts from 0 */
-  task *tasks;               /* device by device */
+  int bundle;
+  fleet targets;
+  machine *machines;
+  size_t machine_count;
+  task *tasks; /* machine by machine, and within that device by device */
   size_t count;
 } schedule;
 
 /* Reads the suites, and needs no device. Free the schedule even after a failure. */
-bool schedule_read(schedule *work, const invocation *call, failure *error);
+bool schedule_read(schedule *work, const run_options *options, const registry *known,
+                   failure *error);
 
-/* Finds this machine's devices, and lists the tasks. */
-bool schedule_assign(schedule *work, const invocation *call, failure *error);
+/* Reaches each machine, lists its devices, and lists the tasks for those that are selected. */
+exit_code schedule_assign(schedule *work, failure *error);
 
-/* Adds one machine's devices, and tasks for those of them that are selected. */
-bool schedule_add_machine(schedule *work, const invocation *call, const device_list *found,
-                          const char *host, failure *error);
-
-/* The cells of a task's row that are known before it runs. */
+/* The cells of a task's row that are known before it runs. `host` is set only for a target. */
 void schedule_describe(const schedule *work, size_t index, row *record, arena *pool);
 
 /* One past the last task on the device of task `first`. */

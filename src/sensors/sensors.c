@@ -96,7 +96,7 @@ void sensors_poll(sensors *all, double iterations) {
 
 void sensors_end(sensors *all, double iterations, outcome *result) {
   take_reading(all, iterations, all->first.time != 0);
-  conditions *sensed = &result->found.sensed;
+  conditions *sensed = &result->sensed;
   sensed->temperature_c = all->hottest;
   sensed->gpu_mhz = all->megahertz_count ? all->megahertz_sum / all->megahertz_count : NAN;
   double joules = all->latest.joules - all->first.joules;

@@ -1,9 +1,10 @@
 /* Reads suite files and those that they include. */
 #include "suite/suite.h"
 
-#include "base/files.h"
 #include "base/keys.h"
 #include "base/paths.h"
+#include "base/random.h"
+#include "config.h"
 #include "suite/expand/combination.h"
 #include "suite/expand/expand.h"
 #include "suite/kernel/all_names.h"
@@ -92,8 +93,8 @@ static bool include(loader *load, const node *named, suite_file *file) {
   if (load->depth > MAX_INCLUDE_DEPTH)
     return node_fail(named, load->work.input.error, "includes nest past the limit of %d levels",
                      MAX_INCLUDE_DEPTH);
-  return load_file(load, node_store_file(load->work.input.store, named->source, named->text), named,
-                   file);
+  return load_file(load, path_beside(&load->work.input.store->pool, named->source, named->text),
+                   named, file);
 }
 
 static bool take_in(loader *load, suite_file *file) {
@@ -156,7 +157,7 @@ static const node *read_tree(loader *load, const char *path, const node *named_a
   text yaml = {0};
   if (++load->files > MAX_SUITE_FILES)
     node_fail(named_at, input->error, "past the limit of %d suite files", MAX_SUITE_FILES);
-  else if (file_read(path, MAX_SUITE_BYTES - load->bytes, &yaml))
+  else if (snapshot_read(input->store->files, path, MAX_SUITE_BYTES - load->bytes, &yaml))
     root = tree_parse(input->store, path, true, &yaml, input->error);
   else if (errno == EFBIG)
     node_fail(named_at, input->error, "%.700s is too large: the limit is %d MiB for all files",
@@ -169,7 +170,8 @@ static const node *read_tree(loader *load, const char *path, const node *named_a
 }
 
 static bool load_file(loader *load, const char *path, const node *named_at, suite_file *file) {
-  char *resolved = realpath(path, NULL); /* a pipe has no such path */
+  /* A pipe has no real path, and a sealed snapshot is known to hold no cycle. */
+  char *resolved = load->work.set->store.files->is_sealed ? NULL : realpath(path, NULL);
   const char *identity = arena_copy(&load->work.set->store.pool, resolved ? resolved : path);
   free(resolved);
   for (size_t at = 0; at < load->depth; at++)
@@ -191,7 +193,7 @@ static bool load_all(loader *load, const suite_request *request) {
   arena *pool = &work->set->store.pool;
   suite_file *files = arena_allocate(pool, request->paths.count, sizeof *files);
   for (size_t at = 0; at < request->paths.count; at++) {
-    const char *path = node_store_file(work->input.store, "", request->paths.items[at]);
+    const char *path = path_beside(&work->input.store->pool, "", request->paths.items[at]);
     if (!load_file(load, path, &(node){.source = path}, &files[at]))
       return false;
   }
@@ -215,7 +217,7 @@ static bool load_all(loader *load, const suite_request *request) {
 
 suite_set *suites_load(const suite_request *request, const registry *known, failure *error) {
   suite_set *set = heap_allocate(1, sizeof *set);
-  set->store.root = request->root;
+  set->store.files = request->files ? request->files : &set->own_files;
   loader load = {.work = {.input = {known, &set->store, error}, .set = set}};
   if (load_all(&load, request))
     return set;
@@ -229,6 +231,7 @@ size_t suites_count(const suite_set *set) {
 
 void suites_case(const suite_set *set, size_t index, bench_case *item) {
   combination_case(set->entries[set->cases[index].entry], set->cases[index].combination, item);
+  item->index = index;
 }
 
 const char *suites_name(const suite_set *set) {
@@ -239,8 +242,22 @@ const char *suites_description(const suite_set *set) {
   return set->description;
 }
 
-string_list suites_files(const suite_set *set) {
+const snapshot *suites_files(const suite_set *set) {
   return set->store.files;
+}
+
+uint64_t suites_fingerprint(const suite_set *set) {
+  uint64_t hash = hash_string(0, PACKAGE_VERSION);
+  text line = {0};
+  for (size_t at = 0; at < set->count; at++) {
+    bench_case item;
+    suites_case(set, at, &item);
+    text_clear(&line);
+    case_add_line(&line, &item);
+    hash = hash_string(hash, text_string(&line));
+  }
+  text_free(&line);
+  return hash;
 }
 
 string_list suites_devices(const suite_set *set, size_t index) {
@@ -251,7 +268,7 @@ void suites_free(suite_set *set) {
   if (!set)
     return;
   arena_free(&set->store.pool);
-  free(set->store.files.items);
+  snapshot_free(&set->own_files);
   free(set->entries);
   free(set->cases);
   free(set);

@@ -5,12 +5,13 @@
 #include "base/names.h"
 #include "plugin/case.h"
 #include "plugin/registry.h"
+#include "suite/snapshot.h"
 
 typedef struct {
   string_list paths;
   string_list overrides; /* KEY=VALUE, from --set */
   string_list filters;   /* KEY=VALUE[,VALUE...], from --filter */
-  const char *root;      /* or NULL: the folder that stands for / in absolute paths */
+  snapshot *files;       /* sealed, and outliving the set; NULL reads from disk */
 } suite_request;
 
 typedef struct suite_set suite_set;
@@ -28,8 +29,11 @@ void suites_case(const suite_set *set, size_t index, bench_case *item);
 const char *suites_name(const suite_set *set);
 const char *suites_description(const suite_set *set);
 
-/* The path of every file that the suites need, themselves included. A path may come twice. */
-string_list suites_files(const suite_set *set);
+/* Every file that the suites need, themselves included. */
+const snapshot *suites_files(const suite_set *set);
+
+/* Equal where two runners are of one version, and expand the suites to the same cases. */
+uint64_t suites_fingerprint(const suite_set *set);
 
 /* The selectors under the top-level `device` key of the suite that the case came from, or else of
    the suite that included it. Empty where there are none. */

@@ -65,7 +65,8 @@ static void add_settings(text *target, const case_settings *settings) {
     add_setting(target, KEY_WARMUP, number(settings->warmup), "");
   add_setting(target, KEY_NOISE, number(settings->noise), "");
   add_setting(target, KEY_MAX_TIME, number(settings->max_time), "s");
-  add_setting(target, KEY_ROUNDS, number(settings->rounds), "");
+  if (settings->rounds != COUNT_AUTO)
+    add_setting(target, KEY_ROUNDS, number(settings->rounds), "");
   add_setting(target, KEY_TIMEOUT, number(settings->timeout), "s");
   if (settings->cooldown_seconds > 0)
     add_setting(target, KEY_COOLDOWN, number(settings->cooldown_seconds), "s");

@@ -1,45 +1,55 @@
-/* The fastest of many single timings is mostly the luckiest, so finalists are timed afresh: in
-   turns with the default, and each round in a new process. */
+/* The fastest of many single timings is mostly the luckiest. So the candidates and the default are
+   measured again as a group, just as a run measures its cases. */
 #include "tune/confirmation.h"
 
-#include "analysis/compare/verdict.h"
-#include "base/interruption.h"
+#include "run/rounds.h"
 
-#include <math.h>
+enum { ROUNDS = 8 };
 
-enum { ROUNDS = 6 };
+/* Pinning a knob costs nothing, so a smaller gain counts than elsewhere. */
 static const double least_gain = 0.02;
 
-/* NaN unless the case was verified. */
-static double time_once(supervisor *workers, const bench_case *item, const knob_set *knobs) {
-  bench_case trial = trial_case(item, knobs);
-  outcome result;
-  if (!supervisor_run(workers, &trial, 0, &result))
-    return NAN;
-  double cost = result.found.status == STATUS_OK ? cost_of(&trial, &result) : NAN;
-  outcome_free(&result);
-  return cost;
+static void choose(const group *timed, const search_result *found, winner *best) {
+  const member *usual = timed->members;
+  if (!member_is_measured(usual)) {
+    const outcome *last = &usual->rounds[usual->count - 1];
+    fail(&best->error, "%s: %s", status_names[last->status], last->reason);
+    return;
+  }
+  arena pool = {0};
+  measurement base = member_measurement(usual, SERIES_VALUE, &pool);
+  for (size_t at = 1; at < timed->count; at++) {
+    if (!member_is_measured(&timed->members[at]))
+      continue;
+    measurement other = member_measurement(&timed->members[at], SERIES_VALUE, &pool);
+    interval speedup = speedup_between(&base, &other);
+    if (speedup.middle > best->speedup.middle && judge_speedup(speedup, least_gain) == TREND_FASTER)
+      *best = (winner){found->candidates[at - 1], true, .speedup = speedup};
+  }
+  arena_free(&pool);
 }
 
 winner confirm_winner(supervisor *workers, const bench_case *item, const search_result *found) {
-  winner best = {pinnable_knobs(item, &found->first), false, {1, 1, 1}};
-  double gains[MOST_FINALISTS][ROUNDS] = {{0}}; /* in logarithms */
-  for (size_t round = 0; round < ROUNDS && found->finalist_count && !interruption(); round++) {
-    supervisor_rest(workers);
-    /* Each contestant goes first in turn, as the first in a process may find the clocks low. */
-    double costs[MOST_FINALISTS + 1] = {0};
-    for (size_t turn = 0; turn <= found->finalist_count; turn++) {
-      size_t at = (turn + round) % (found->finalist_count + 1);
-      costs[at] = time_once(workers, item, at ? &found->finalists[at - 1] : &best.knobs);
-    }
-    for (size_t at = 0; at < found->finalist_count; at++)
-      gains[at][round] = log(costs[0] / costs[at + 1]);
+  winner best = {pinnable_knobs(item, &found->first), false, .speedup = {1, 1, 1}};
+  if (!found->candidate_count)
+    return best;
+  group timed = {0};
+  char batch[BATCH_NAME_BYTES];
+  name_new_batch(batch);
+  for (size_t at = 0; at <= found->candidate_count; at++) {
+    bench_case trial = trial_case(item, at ? &found->candidates[at - 1] : &best.knobs);
+    trial.settings.rounds = ROUNDS;
+    group_add(&timed, &trial, batch);
   }
-  for (size_t at = 0; at < found->finalist_count && !interruption(); at++) {
-    interval gain = mean_interval(gains[at], ROUNDS);
-    interval speedup = {exp(gain.middle), exp(gain.low), exp(gain.high)};
-    if (speedup.middle > best.speedup.middle && judge_speedup(speedup, least_gain) == TREND_FASTER)
-      best = (winner){found->finalists[at], true, speedup};
+  bool is_whole = true;
+  while (is_whole && !group_is_done(&timed)) {
+    supervisor_stop_worker(workers);
+    is_whole = group_run_round(&timed, workers, (turn_observer){0});
   }
+  if (is_whole)
+    choose(&timed, found, &best);
+  else
+    fail(&best.error, "the timing ended early");
+  group_free(&timed);
   return best;
 }

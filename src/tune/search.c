@@ -1,12 +1,11 @@
-/* Climbs one knob at a time, then shakes several at once, since tiles and groups interact and a
-   single step often lands on a combination that is not allowed. */
+/* Hill climbing on one knob at a time, with random restarts that change several at once. Tiles and
+   groups interact, so a single step often lands on a combination that is not allowed. */
 #include "tune/search.h"
 
 #include "base/clock.h"
-#include "base/interruption.h"
 #include "base/keys.h"
 #include "base/random.h"
-#include "run/result_row.h"
+#include "run/group.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,14 +13,15 @@
 enum { MOST_REPEATED_DRAWS = 400, LARGE_PRIME = 1618033999 };
 
 typedef struct {
-  supervisor *workers;
+  trial_runner runner;
   const bench_case *item;
   search_result *found;
   double deadline, timeout;
   knob_set pins, best; /* what the best candidate was given, and all that it then used */
-  double best_cost, costs[MOST_FINALISTS], first_cost;
+  double best_cost, costs[MOST_CANDIDATES], first_cost;
   uint64_t *seen, draws;
   size_t seen_count;
+  bool has_ended; /* the runner can time no more */
 } searcher;
 
 bench_case trial_case(const bench_case *item, const knob_set *knobs) {
@@ -36,9 +36,10 @@ bench_case trial_case(const bench_case *item, const knob_set *knobs) {
   return trial;
 }
 
-double cost_of(const bench_case *item, const outcome *result) {
-  double value = series_estimate(result, 1, SERIES_VALUE).middle;
-  return item->benchmark->unit >= CLS_UNIT_MICROSECONDS ? value : 1 / value;
+/* The time, or the like, for a unit of work: lower is better in every benchmark. */
+static double cost_of(const bench_case *item, const outcome *result) {
+  double value = round_median(result, SERIES_VALUE).middle;
+  return value_is_a_time(item->benchmark) ? value : 1 / value;
 }
 
 static bool is_legal(const cls_key *key, cls_value value) {
@@ -49,7 +50,7 @@ static bool is_legal(const cls_key *key, cls_value value) {
   return legal;
 }
 
-knob_set pinnable_knobs(const bench_case *item, const findings *found) {
+knob_set pinnable_knobs(const bench_case *item, const outcome *found) {
   knob_set knobs = found->knobs;
   knobs.known &= ~found->calibrated_knobs | item->pinned_knobs;
   for (size_t at = 0; at < keys_count(item->benchmark->knobs); at++)
@@ -81,7 +82,7 @@ static bool step(const cls_key *key, cls_value *value, int direction) {
 }
 
 /* Whether these knobs are new; from now on they are not. */
-static bool notice(searcher *self, const knob_set *knobs) {
+static bool mark_as_seen(searcher *self, const knob_set *knobs) {
   uint64_t hash = knobs->known;
   for (size_t at = 0; at < CLS_MAX_KEYS; at++)
     if (knobs->known >> at & 1)
@@ -95,23 +96,27 @@ static bool notice(searcher *self, const knob_set *knobs) {
 
 static void rank(searcher *self, const knob_set *knobs, double cost) {
   search_result *found = self->found;
-  size_t place = found->finalist_count;
-  found->finalist_count += place < MOST_FINALISTS;
+  size_t place = found->candidate_count;
+  found->candidate_count += place < MOST_CANDIDATES;
   for (; place > 0 && cost < self->costs[place - 1]; place--) {
-    if (place < MOST_FINALISTS) {
+    if (place < MOST_CANDIDATES) {
       self->costs[place] = self->costs[place - 1];
-      found->finalists[place] = found->finalists[place - 1];
+      found->candidates[place] = found->candidates[place - 1];
     }
   }
-  if (place < MOST_FINALISTS) {
+  if (place < MOST_CANDIDATES) {
     self->costs[place] = cost;
-    found->finalists[place] = *knobs;
+    found->candidates[place] = *knobs;
   }
 }
 
 static bool goes_on(const searcher *self) {
-  return clock_seconds() < self->deadline && !interruption() &&
-         !supervisor_has_given_up(self->workers);
+  return clock_seconds() < self->deadline && !self->has_ended;
+}
+
+static bool run_trial(searcher *self, const bench_case *trial, outcome *result) {
+  self->has_ended = !self->runner.run(self->runner.context, trial, result);
+  return !self->has_ended;
 }
 
 /* Knobs that are not pinned follow the benchmark's own choices, which may depend on the pinned
@@ -120,16 +125,16 @@ static bool attempt(searcher *self, const knob_set *pins) {
   bench_case trial = trial_case(self->item, pins);
   trial.settings.timeout = self->timeout;
   outcome result;
-  if (!goes_on(self) || !notice(self, pins) || !supervisor_run(self->workers, &trial, 0, &result))
+  if (!goes_on(self) || !mark_as_seen(self, pins) || !run_trial(self, &trial, &result))
     return false;
-  bool is_ok = result.found.status == STATUS_OK;
+  bool is_ok = result.status == STATUS_OK;
   double cost = is_ok ? cost_of(&trial, &result) : INFINITY;
-  knob_set used = pinnable_knobs(self->item, &result.found);
-  used.known &= ~result.found.idle_knobs | self->item->pinned_knobs;
+  knob_set used = pinnable_knobs(self->item, &result);
+  used.known &= ~result.unused_knobs | self->item->pinned_knobs;
   outcome_free(&result);
   self->found->tried++;
   self->found->rejected += !is_ok;
-  if (!is_ok || (used.known != pins->known && !notice(self, &used)))
+  if (!is_ok || (used.known != pins->known && !mark_as_seen(self, &used)))
     return false;
   if (cost < self->first_cost)
     rank(self, &used, cost);
@@ -168,7 +173,7 @@ static void climb(searcher *self) {
 }
 
 /* A random walk from the best candidate, longer the more often short ones led nowhere new. */
-static knob_set shaken(searcher *self, size_t repeats) {
+static knob_set random_neighbour(searcher *self, size_t repeats) {
   knob_set pins = self->best;
   for (size_t moves = 2 + repeats / 8; moves > 0;) {
     uint64_t bits = random_bits(self->item->settings.seed, self->draws++);
@@ -185,7 +190,7 @@ static void explore(searcher *self) {
   climb(self);
   for (size_t repeats = 0; repeats < MOST_REPEATED_DRAWS && free_knobs(self) && goes_on(self);) {
     size_t before = self->found->tried;
-    knob_set pins = shaken(self, repeats);
+    knob_set pins = random_neighbour(self, repeats);
     if (attempt(self, &pins))
       climb(self);
     repeats = self->found->tried == before ? repeats + 1 : 0;
@@ -197,45 +202,44 @@ static bool begin(searcher *self, const knob_set *pins) {
   double start = clock_seconds();
   bench_case trial = trial_case(self->item, pins);
   outcome result;
-  if (!supervisor_run(self->workers, &trial, 0, &result))
+  if (!run_trial(self, &trial, &result))
     return false;
-  self->found->first = result.found;
   self->pins = *pins;
-  bool is_ok = result.found.status == STATUS_OK;
+  bool is_ok = result.status == STATUS_OK;
   if (is_ok) {
     /* A candidate that keeps the device far longer than the whole default case took cannot win. */
     self->timeout = fmin(self->item->settings.timeout, 10 + 5 * (clock_seconds() - start));
     self->first_cost = self->best_cost = cost_of(&trial, &result);
-    self->best = pinnable_knobs(self->item, &result.found);
-    notice(self, &self->best);
+    self->best = pinnable_knobs(self->item, &result);
+    mark_as_seen(self, &self->best);
   }
   outcome_free(&result);
+  self->found->first = result;
+  self->found->has_first = true;
   return is_ok;
 }
 
-bool search_knobs(supervisor *workers, const bench_case *item, double seconds,
+void search_knobs(trial_runner runner, const bench_case *item, double seconds,
                   search_result *found) {
   *found = (search_result){0};
-  searcher self = {workers, item, found, .deadline = clock_seconds() + seconds};
+  searcher self = {runner, item, found, .deadline = clock_seconds() + seconds};
   knob_set pins = pins_of(item);
   if (begin(&self, &pins))
     explore(&self);
   free(self.seen);
-  return !interruption();
 }
 
-bool search_listed(supervisor *workers, const bench_case *item, const knob_set *listed,
+void search_listed(trial_runner runner, const bench_case *item, const knob_set *listed,
                    size_t count, double seconds, search_result *found) {
   *found = (search_result){0};
-  searcher self = {workers, item, found, .deadline = clock_seconds() + seconds};
+  searcher self = {runner, item, found, .deadline = clock_seconds() + seconds};
   size_t first = 0;
   while (!begin(&self, &listed[first]) && first + 1 < count && goes_on(&self))
     first++;
   found->tried = found->rejected = first;
   /* If time runs out, a large prime stride has at least sampled the whole of every list. */
-  uint64_t left = found->first.status == STATUS_OK ? count - first - 1 : 0;
+  uint64_t left = found->has_first && found->first.status == STATUS_OK ? count - first - 1 : 0;
   for (uint64_t at = 0; at < left && goes_on(&self); at++)
     attempt(&self, &listed[first + 1 + at * LARGE_PRIME % left]);
   free(self.seen);
-  return !interruption();
 }

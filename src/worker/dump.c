@@ -11,10 +11,10 @@ static cls_type dumped_type(const cls_buffer *spec) {
   return spec->is_complex ? cls_arithmetic_type(spec->type) : spec->type;
 }
 
-static void write_header(FILE *file, const cls_buffer *spec) {
+static void write_header(FILE *file, const char *path, const cls_buffer *spec) {
   npy_header header = {dumped_type(spec), spec->is_complex, .rank = buffer_rank(spec)};
   memcpy(header.shape, spec->shape, sizeof spec->shape);
-  npy_write_header(file, &header);
+  npy_write_header(file, path, &header);
 }
 
 static void write_data(FILE *file, const planned_buffer *buffer, const void *data) {
@@ -39,7 +39,7 @@ static void write_array(const planned_buffer *buffer, const void *data, const ch
   FILE *file = fopen(text_string(&path), "wb");
   bool written = file != NULL;
   if (file) {
-    write_header(file, &buffer->spec);
+    write_header(file, text_string(&path), &buffer->spec);
     write_data(file, buffer, data);
     written = !ferror(file);
     written = fclose(file) == 0 && written;

@@ -3,31 +3,33 @@
 
 #include "base/keys.h"
 #include "base/progress.h"
+#include "execute/capacity.h"
 #include "execute/lifecycle.h"
 #include "worker/calibrate.h"
+#include "worker/host_probe.h"
 #include "worker/sampling.h"
+#include "worker/thread_placement.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-void measurer_open(measurer *self, const char *library, size_t index, const device *expected) {
-  *self = (measurer){0};
-  progress(STAGE_OPENING);
-  if (!devices_list(library, &self->devices, &self->cause))
-    return;
-  const device *found = index < self->devices.count ? &self->devices.items[index] : NULL;
-  if (!found || strcmp(found->name, expected->name) != 0 ||
-      strcmp(found->driver, expected->driver) != 0) {
-    fail(&self->cause, "the device is no longer listed");
-  } else if (session_open(&self->session, found, &self->cause)) {
-    self->clocks = check_clocks(&self->session);
-    self->device_sensors = sensors_open(found);
+static bool open_device(measurer *self, const device *target, bool shares_binaries) {
+  bool is_new = !self->session.device;
+  if (is_new) {
+    progress(STAGE_OPENING);
+    session_open(&self->session, target, &self->error);
   }
+  self->session.shares_binaries = shares_binaries;
+  if (is_new && !self->error.failed) {
+    self->clocks = check_clocks(&self->session);
+    self->device_sensors = sensors_open(target);
+    progress_device_is_open();
+  }
+  return !self->error.failed;
 }
 
 static void note_knobs(const job *plan, outcome *result) {
-  knob_set *knobs = &result->found.knobs;
+  knob_set *knobs = &result->knobs;
   const cls_key *keys = plan->item->benchmark->knobs;
   for (size_t at = 0; at < keys_count(keys); at++) {
     if (plan->used.known >> at & 1)
@@ -35,14 +37,30 @@ static void note_knobs(const job *plan, outcome *result) {
     else if ((knobs->known >> at & 1) && !plan->stop.failed)
       outcome_warn(result, "the knob %s has no effect here", keys[at].name);
   }
-  result->found.calibrated_knobs = plan->calibrated_knobs;
-  result->found.idle_knobs = knobs->known & ~plan->used.known;
+  result->calibrated_knobs = plan->calibrated_knobs;
+  result->unused_knobs = knobs->known & ~plan->used.known;
   knobs->known |= plan->used.known;
 }
 
-static void conclude(execution *run, outcome *result) {
+/* What this turn verified, or else what it took over from an earlier one. */
+static verification verification_of(const validation *check, const verification *known) {
+  const job *plan = check->run->job;
+  verification found = known->hash ? *known : (verification){.error = NAN, .tolerance = NAN};
+  if (!known->hash)
+    snprintf(found.method, sizeof found.method, "%s%s", plan->method,
+             plan->has_exact_run ? "+exact" : "");
+  if (plan->checked.has_compared) {
+    found.error = plan->checked.error;
+    found.tolerance = plan->checked.tolerance;
+  }
+  found.hash = check->accepted_hash;
+  return found;
+}
+
+static void conclude(const validation *check, const case_turn *turn, outcome *result) {
+  const execution *run = check->run;
   const job *plan = run->job;
-  findings *found = &result->found;
+  result->dump_error = check->dump_error;
   note_knobs(plan, result);
   /* A skip counts as no failure, so it must not hide a mismatch that came before it. */
   if (plan->stop.failed && !(plan->is_skipped && plan->checked.mismatch.failed)) {
@@ -51,43 +69,63 @@ static void conclude(execution *run, outcome *result) {
     text_add(&result->log, text_string(&run->build_log));
     return;
   }
-  found->build_seconds = run->build_seconds;
-  snprintf(found->check, sizeof found->check, "%s%s", plan->method,
-           plan->has_exact_run ? "+exact" : "");
-  if (plan->checked.has_compared) {
-    found->error = plan->checked.error;
-    found->tolerance = plan->checked.tolerance;
-  }
+  result->build_seconds = run->build_seconds;
+  result->verified = verification_of(check, &turn->known);
+  result->checks = check->checks;
   if (plan->checked.mismatch.failed)
     outcome_stop(result, STATUS_MISMATCH, "%s", plan->checked.mismatch.message);
 }
 
-outcome measure_case(measurer *self, const bench_case *item, const char *dump_folder) {
-  outcome result = outcome_new(item);
-  if (self->cause.failed) {
-    outcome_stop(&result, STATUS_ERROR, "%s", self->cause.message);
-    result.found.device_failed = true;
+static void verify_and_sample(measurer *self, validation *check, const case_turn *turn,
+                              outcome *result) {
+  const case_settings *settings = &turn->item.settings;
+  bool by_events = settings->clock != TIMER_HOST && self->clocks == EVENTS_TRUSTED;
+  if (!prepare_calibrated_case(check->run, by_events) || !validate_first(check))
+    return;
+  if (self->session.device->facts
+          .is_cpu) /* some runtimes start their threads at the first real launch */
+    place_driver_threads();
+  sensors_cool_down(self->device_sensors, settings, result);
+  if (!take_samples(check, turn->share, by_events, self->device_sensors, result))
+    return;
+  progress(STAGE_HOST);
+  result->host_probe_seconds = time_host_probe(turn);
+  if (validate_more(check, turn->checks_wanted, settings->max_time) && !by_events &&
+      settings->clock != TIMER_HOST)
+    outcome_warn(result, "event stamps disagree with the host's clock, so that was used");
+}
+
+outcome measure_case(measurer *self, const device *target, const case_turn *turn) {
+  outcome result = outcome_new(&turn->item);
+  const char *obstacle = case_unsupported(&turn->item, target);
+  if (obstacle) {
+    outcome_stop(&result, STATUS_SKIPPED, "%s", obstacle);
     return result;
   }
-  bool by_events = item->settings.clock != TIMER_HOST && self->clocks == EVENTS_TRUSTED;
-  sensors_cool_down(self->device_sensors, &item->settings, &result);
-  execution run = {.session = &self->session, .item = item};
-  validation check = {.run = &run, .dump_folder = dump_folder};
-  if (prepare_calibrated_case(&run, by_events) && validate_first(&check) &&
-      take_samples(&check, by_events, self->device_sensors, &result) && !by_events &&
-      item->settings.clock != TIMER_HOST)
-    outcome_warn(&result, "event stamps disagree with the host's clock, so that was used");
-  conclude(&run, &result);
-  result.found.dump_error = check.dump_error;
-  result.found.device_failed =
-      self->clocks == DEVICE_FAILING && result.found.status == STATUS_ERROR;
-  execution_release(&run);
+  if (!open_device(self, target, turn->has_more_rounds)) {
+    outcome_stop(&result, STATUS_ERROR, "%s", self->error.message);
+    result.device_failed = true;
+    return result;
+  }
+  execution *run = &self->last;
+  if (self->last_problem != turn->problem)
+    execution_release(run);
+  self->last_problem = turn->problem;
+  run->session = &self->session;
+  run->item = &turn->item;
+  run->has_run_before = turn->known.hash != 0;
+  validation check = {run, turn->dump_folder[0] ? turn->dump_folder : NULL,
+                      .accepted_hash = turn->known.hash};
+  verify_and_sample(self, &check, turn, &result);
+  conclude(&check, turn, &result);
+  result.device_failed = self->clocks == DEVICE_FAILING && result.status == STATUS_ERROR;
+  execution_keep_only_inputs(run);
   return result;
 }
 
 void measurer_close(measurer *self) {
   progress(STAGE_RELEASING);
+  execution_release(&self->last);
   sensors_close(self->device_sensors);
   session_close(&self->session);
-  free(self->devices.items);
 }

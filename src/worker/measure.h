@@ -1,24 +1,24 @@
-/* The worker's side of a run: one open device, on which cases are measured in turn. */
+/* One round of one case, from its plan to its outcome. */
 #ifndef WORKER_MEASURE_H
 #define WORKER_MEASURE_H
 
 #include "execute/helper_kernels.h"
-#include "process/outcome.h"
+#include "process/protocol.h"
 #include "sensors/sensors.h"
 
+/* What a worker keeps from case to case. A zeroed one has not opened its device yet. */
 typedef struct {
-  device_list devices;
   session session;
+  failure error; /* why the device did not open */
   sensors *device_sensors;
   clock_check clocks;
-  failure cause; /* why the device did not open */
+  execution last; /* holds only the last turn's inputs */
+  uint64_t last_problem;
 } measurer;
 
-/* Opens the device that had this index and these names when the supervisor listed them. */
-void measurer_open(measurer *self, const char *library, size_t index, const device *expected);
-
-/* One case's whole life. `dump_folder` may be NULL. */
-outcome measure_case(measurer *self, const bench_case *item, const char *dump_folder);
+/* Calibrates, verifies and samples. The first call opens the device, which must then stay the same.
+ */
+outcome measure_case(measurer *self, const device *target, const case_turn *turn);
 
 void measurer_close(measurer *self);
 

@@ -1,20 +1,15 @@
-/* Decides how often to iterate. Both clocks are kept for every sample, so that the host's can take
-   over afterwards. */
+/* Takes a round's samples; worker/stopping.c says how many. Both clocks are kept for every sample,
+   so that the host's can take over afterwards. */
 #include "worker/sampling.h"
 
 #include "base/clock.h"
-#include "base/statistics.h"
 #include "execute/buffers.h"
 #include "execute/helper_kernels.h"
 #include "execute/lifecycle.h"
+#include "worker/stopping.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { FEWEST_SLOW = 3, FEWEST = 10, MOST_AUTOMATIC = 200000, MOST_REPEATS = 1024 };
-
-/* Far above any timer's tick, and the cost of waiting for the queue. */
-static const double shortest_batch = 0.5e-3;
 
 /* Far below any watchdog's patience. */
 static const double longest_lead_in = 50e-3;
@@ -34,7 +29,9 @@ typedef struct {
   bool by_events;
   unsigned repeats;
   reading *readings;
-  size_t count, next_look;
+  sample_times *seconds; /* of each reading */
+  size_t count;
+  stopping_rule rule;
 } sampler;
 
 static bool is_cold(const sampler *self) {
@@ -68,16 +65,6 @@ static bool can_batch(const sampler *self) {
          (plan->work.time == CLS_TIME_KERNELS || plan->work.time == CLS_TIME_QUEUEING);
 }
 
-/* Lengthens a batch that was too short, and tells whether it did. */
-static bool lengthen_batch(sampler *self, const timing *times) {
-  double each = fmin(times->kernel_by_host, self->by_events ? times->kernel_by_events : NAN);
-  if (each * self->repeats >= shortest_batch || self->repeats >= MOST_REPEATS)
-    return false;
-  self->repeats = (unsigned)fmin(MOST_REPEATS, ceil(1.25 * shortest_batch / fmax(each, 2e-6)) +
-                                                   self->repeats / 2.0);
-  return true;
-}
-
 /* A device that waits for each launch shows the host's pace, which varies twofold from moment to
    moment. A CPU is left out: its lead-in would take a core from the host that is queueing. */
 static bool needs_lead_in(const sampler *self, const timing *times) {
@@ -85,23 +72,26 @@ static bool needs_lead_in(const sampler *self, const timing *times) {
          !self->run->session->device->facts.is_cpu && 2 * times->queueing > times->kernel_by_events;
 }
 
-/* Automatic warm-up lasts while iterations still get faster, within a fifth of the time allowed. */
+/* Also finds how many launches to queue for each sample. */
 static bool warm_up(sampler *self) {
-  int wanted = self->settings->warmup;
-  bool has_batch_size = !can_batch(self), is_warm = wanted == 0;
-  double deadline = own_clock(self) + self->settings->max_time / 5, previous = INFINITY;
+  bool has_repeats = !can_batch(self), ran = true;
+  double start = own_clock(self), *totals = NULL;
+  size_t count = 0;
   timing times = {0};
-  for (int done = 1; !has_batch_size || !is_warm; done++) {
-    if (!run_once(self, &times) || !recheck(self, &times))
-      return false;
-    has_batch_size = has_batch_size || !lengthen_batch(self, &times);
-    is_warm = wanted == COUNT_AUTO ? times.total > 0.97 * previous || own_clock(self) > deadline
-                                   : done >= wanted;
-    previous = times.total;
+  while (ran && !(has_repeats && is_warm(&self->rule, totals, count, own_clock(self) - start))) {
+    ran = run_once(self, &times) && recheck(self, &times);
+    *APPEND(totals, count) = times.total;
+    if (!has_repeats) {
+      double each = fmin(times.kernel_by_host, self->by_events ? times.kernel_by_events : NAN);
+      unsigned before = self->repeats;
+      self->repeats = launches_per_sample(before, each);
+      has_repeats = self->repeats == before;
+    }
   }
-  return !needs_lead_in(self, &times) ||
-         lead_in_prepare(&self->lead_in, self->run,
-                         fmin(longest_lead_in, 2 * times.queueing * self->repeats));
+  free(totals);
+  return ran && (!needs_lead_in(self, &times) ||
+                 lead_in_prepare(&self->lead_in, self->run,
+                                 fmin(longest_lead_in, 2 * times.queueing * self->repeats)));
 }
 
 /* Runs the batch again, all queued before it starts. The host's times stay those of the first. */
@@ -114,10 +104,14 @@ static bool retime_kernels(sampler *self, timing *times) {
 }
 
 static bool record(sampler *self) {
+  self->seconds = heap_grow(self->seconds, self->count, sizeof *self->seconds);
   reading *added = APPEND(self->readings, self->count);
-  bool ran =
-      run_once(self, &added->times) && (!self->lead_in.job || retime_kernels(self, &added->times));
+  timing *times = &added->times;
+  bool ran = run_once(self, times) && (!self->lead_in.job || retime_kernels(self, times));
   added->ended_at = clock_seconds();
+  double headline = headline_seconds(self->run, times, self->by_events);
+  self->seconds[self->count - 1] =
+      (sample_times){headline > 0 ? headline : times->total, times->total};
   return ran;
 }
 
@@ -126,49 +120,6 @@ static bool has_usable_stamps(const sampler *self) {
     if (!(self->readings[at].times.kernel_by_events > 0))
       return false;
   return true;
-}
-
-static interval median_of(const sampler *self, size_t first, size_t count, bool of_total) {
-  double *values = heap_allocate(count, sizeof *values);
-  bool by_events = self->by_events && has_usable_stamps(self);
-  for (size_t at = 0; at < count; at++) {
-    const timing *times = &self->readings[first + at].times;
-    double seconds = headline_seconds(self->run, times, by_events);
-    values[at] = of_total || isnan(seconds) ? times->total : seconds;
-  }
-  sort_numbers(values, count);
-  interval found = median_interval(values, count);
-  free(values);
-  return found;
-}
-
-static bool is_narrow(interval found, double noise) {
-  return found.high - found.low <= 2 * noise * found.middle;
-}
-
-/* Whether one more sample, the checked one, completes the case. */
-static bool has_enough(sampler *self, double elapsed) {
-  size_t count = self->count + 1;
-  if (self->settings->iterations != COUNT_AUTO)
-    return count >= (size_t)self->settings->iterations;
-  if (count >= MOST_AUTOMATIC || (count >= FEWEST_SLOW && elapsed >= self->settings->max_time))
-    return true;
-  if (self->count < self->next_look)
-    return false;
-  self->next_look = count + count / 8; /* looking at every sample would cost quadratic time */
-  return is_narrow(median_of(self, 0, self->count, false), self->settings->noise) &&
-         is_narrow(median_of(self, 0, self->count, true), self->settings->noise);
-}
-
-/* The first third of the samples against the last. */
-static void note_drift(const sampler *self, outcome *result) {
-  size_t third = self->count / 3;
-  if (third < FEWEST)
-    return;
-  interval early = median_of(self, 0, third, false);
-  interval late = median_of(self, self->count - third, third, false);
-  if (late.low > 1.05 * early.high || early.low > 1.05 * late.high)
-    outcome_warn(result, "drift: time %+.0f%%", 100 * (late.middle / early.middle - 1));
 }
 
 static bool publish(sampler *self, outcome *result) {
@@ -183,24 +134,23 @@ static bool publish(sampler *self, outcome *result) {
   for (size_t at = 0; at < self->count; at++) {
     const timing *times = &self->readings[at].times;
     double value = headline_value(plan, headline_seconds(self->run, times, self->by_events));
-    bool may_be_zero = plan->work.time == CLS_TIME_DISPATCH; /* within one tick of the timer */
-    if (!isfinite(value) || value < 0 || (value == 0 && !may_be_zero))
+    if (!(value > 0 && isfinite(value)))
       return fail(&plan->stop, "the time or the count of work gives no figure");
     double kernel = self->by_events ? times->kernel_by_events : times->kernel_by_host;
     result->samples[at] = (sample){
         self->readings[at].ended_at,
         {value, times->fill, times->upload, kernel, times->download, times->read, times->total}};
   }
-  result->found.sample_count = self->count;
-  result->found.by_events = self->by_events;
-  note_drift(self, result);
+  result->sample_count = self->count;
+  result->by_events = self->by_events;
+  result->drift = drift_of(self->seconds, self->count);
   return true;
 }
 
 static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
   double start = own_clock(self);
   sensors_begin(device_sensors);
-  while (!has_enough(self, own_clock(self) - start)) {
+  while (!has_enough_samples(&self->rule, self->seconds, self->count, own_clock(self) - start)) {
     if (!record(self) || !recheck(self, &self->readings[self->count - 1].times))
       return false;
     sensors_poll(device_sensors, (double)self->count * self->repeats);
@@ -212,15 +162,18 @@ static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
   return buffers_poison(self->run) && record(self);
 }
 
-bool take_samples(validation *check, bool by_events, sensors *device_sensors, outcome *result) {
+bool take_samples(validation *check, double share, bool by_events, sensors *device_sensors,
+                  outcome *result) {
   execution *run = check->run;
-  sampler self = {run,          &run->item->settings, check, .by_events = by_events,
-                  .repeats = 1, .next_look = FEWEST};
+  sampler self = {run,          &run->item->settings,
+                  check,        .by_events = by_events,
+                  .repeats = 1, .rule = {&run->item->settings, .share = share}};
   bool done = (!is_cold(&self) || evictor_prepare(&self.evictor, run)) && warm_up(&self) &&
               collect(&self, device_sensors, result) &&
               validate_last(check, &self.readings[self.count - 1].times) && publish(&self, result);
   execution_release(&self.evictor);
   execution_release(&self.lead_in);
   free(self.readings);
+  free(self.seconds);
   return done;
 }

@@ -7,7 +7,9 @@
 #include "worker/validation.h"
 
 /* Fills in the outcome's samples, clock and conditions, and verifies the last sample's output.
-   `by_events` is withdrawn if the stamps turn out wrong. */
-bool take_samples(validation *check, bool by_events, sensors *device_sensors, outcome *result);
+   The round may take `share` of `max_time`. `by_events` is withdrawn if the stamps turn out wrong.
+ */
+bool take_samples(validation *check, double share, bool by_events, sensors *device_sensors,
+                  outcome *result);
 
 #endif

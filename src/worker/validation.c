@@ -1,6 +1,7 @@
 /* Shows a benchmark's `verify` the outputs, through the case's own memory mode. */
 #include "worker/validation.h"
 
+#include "base/clock.h"
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/system_files.h"
@@ -34,24 +35,43 @@ static void close_outputs(execution *run) {
   }
 }
 
-static void judge_outputs(validation *check, const timing *times) {
-  job *plan = check->run->job;
+typedef struct {
+  uint64_t hash, checksum;
+} fingerprint;
+
+static fingerprint fingerprint_outputs(const job *plan) {
   bool was_read = plan->item->settings.scope == SCOPE_END_TO_END;
-  uint64_t hash = plan->public.exact, sum = 0;
+  fingerprint found = {plan->public.exact, 0};
   for (size_t at = 0; at < plan->buffer_count; at++) {
     const planned_buffer *buffer = &plan->buffers[at];
     if (buffer->produced)
-      hash = hash_bytes(hash, buffer->produced, (size_t)buffer->bytes);
+      found.hash = hash_bytes(found.hash, buffer->produced, (size_t)buffer->bytes);
     if (was_read && role_is_downloaded(buffer->spec.role))
-      sum += checksum(buffer->produced, (size_t)buffer->bytes);
+      found.checksum += checksum(buffer->produced, (size_t)buffer->bytes);
   }
-  /* Most kernels repeat bit for bit, and the same bytes need no second reference. */
-  bool is_new = !check->accepted_hash || hash != check->accepted_hash;
+  return found;
+}
+
+static void verify(validation *check) {
+  job *plan = check->run->job;
+  if (plan->needs_reference && !check->has_verified && !reference_run(check->run))
+    return;
+  check->has_verified = true;
+  progress(STAGE_HOST);
+  job_verify(plan, system_free_memory());
+}
+
+/* Most kernels repeat bit for bit, and the same bytes need not be verified twice. */
+static void judge_outputs(validation *check, const timing *times) {
+  job *plan = check->run->job;
+  fingerprint now = fingerprint_outputs(plan);
+  bool is_new = !check->accepted_hash || now.hash != check->accepted_hash;
   if (is_new)
-    job_verify(plan, system_free_memory());
-  check->accepted_hash = hash;
-  check->accepted_checksum = sum;
-  if (sum != times->checksum)
+    verify(check);
+  check->accepted_hash = now.hash;
+  check->accepted_checksum = now.checksum;
+  check->checks++;
+  if (now.checksum != times->checksum)
     fail(&plan->checked.mismatch, "the output changed after the iteration handed it to the host");
   /* The dump shows the last ordinary run, or the run that failed. */
   if (check->dump_folder && is_new && (!plan->public.exact || plan->checked.mismatch.failed))
@@ -69,7 +89,13 @@ bool validate_last(validation *check, const timing *times) {
 }
 
 bool validate_if_changed(validation *check, const timing *times) {
-  if (check->outputs_vary || times->checksum == check->accepted_checksum)
+  if (check->run->item->settings.scope != SCOPE_END_TO_END)
+    return true;
+  if (times->checksum == check->accepted_checksum) {
+    check->checks++;
+    return true;
+  }
+  if (check->outputs_vary)
     return true;
   check->outputs_vary = true;
   return validate_last(check, times);
@@ -83,11 +109,23 @@ static bool validate_run(validation *check, bool exact) {
 
 bool validate_first(validation *check) {
   const job *plan = check->run->job;
-  if (benchmark_is_custom(plan->item->benchmark) && !check_for_stray_writes(check->run))
+  if (check->accepted_hash) {
+    bool is_right = validate_run(check, false);
+    if (!is_right || !check->has_verified || !plan->has_exact_run)
+      return is_right;
+  } else if (benchmark_is_custom(plan->item->benchmark) && !check_for_stray_writes(check->run)) {
     return false;
-  bool fine = (!plan->needs_reference || reference_run(check->run)) &&
-              (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);
+  }
+  bool fine = (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);
   if (!fine && plan->needs_reference && !plan->stop.failed)
     reference_explain(check->run);
   return fine;
+}
+
+bool validate_more(validation *check, size_t wanted, double seconds) {
+  for (double deadline = clock_seconds() + seconds;
+       check->checks < wanted && clock_seconds() < deadline;)
+    if (!validate_run(check, false))
+      return false;
+  return true;
 }

@@ -3,21 +3,30 @@
 #define WORKER_VALIDATION_H
 
 #include "execute/iteration.h"
+#include "process/outcome.h"
 
-/* Set `run` and `dump_folder`, and leave the rest zero. */
+/* Set the first group, and leave the rest zero. */
 typedef struct {
   execution *run;
   const char *dump_folder; /* or NULL */
-  failure dump_error;
-  uint64_t accepted_hash; /* of outputs that were verified */
+  uint64_t accepted_hash;  /* of outputs that were verified, in this turn or an earlier one; or 0 */
+
   uint64_t accepted_checksum;
+  failure dump_error;
+  bool has_verified; /* the benchmark's `verify` has run in this turn */
   bool outputs_vary; /* they have differed from one iteration to another, and were right */
+  size_t checks;     /* iterations whose output was checked */
 } validation;
 
-/* Both return false on an error or a mismatch, which the job holds. */
+/* All return false on an error or a mismatch, which the job holds. */
 
-/* Loads the data, and makes the untimed runs: the exact one if planned, then an ordinary one. */
+/* Loads the data, and makes the untimed runs: the exact one if planned, then an ordinary one. If an
+   ordinary run repeats the accepted output bit for bit, it is the only one. */
 bool validate_first(validation *check);
+
+/* Makes further untimed, checked iterations, until `wanted` have been checked or `seconds` are
+ * spent. */
+bool validate_more(validation *check, size_t wanted, double seconds);
 
 /* Verifies the iteration just made, which followed buffers_poison. */
 bool validate_last(validation *check, const timing *times);

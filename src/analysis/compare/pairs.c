@@ -1,6 +1,7 @@
 /* Pairs the rows of two sides, and gives each pair its verdict. */
 #include "analysis/compare/pairs.h"
 
+#include "analysis/compare/row_measurement.h"
 #include "analysis/figures.h"
 
 #include <math.h>
@@ -15,26 +16,16 @@ bool verdict_is_regression(verdict outcome) {
   return outcome == VERDICT_SLOWER || outcome == VERDICT_BROKEN || outcome == VERDICT_MISSING;
 }
 
-static double work_done(const row *record) {
-  double value = row_number(record, COLUMN_VALUE);
-  return row_number(record, COLUMN_KERNEL_MS) * (row_measures_time(record) ? 1 / value : value);
-}
-
-/* A probe calibrates how much it does in an iteration, and names that under tuning; then total_ms
-   says nothing of speed. End to end, value need not follow kernel_ms closely. */
-static bool did_other_work(const row *base, const row *other) {
-  double slack = cell_is(base, COLUMN_SCOPE, "kernel") ? 0.01 : 0.25;
-  return !rows_agree(base, other, ONLY(TUNING)) &&
-         fabs(log(work_done(other) / work_done(base))) > slack;
-}
-
 /* Judges one figure, and raises `worst` to its trend. */
-static interval weigh(interval base, interval other, bool is_time, double threshold, int *worst) {
-  interval speedup = speedup_between(base, other, is_time);
+static interval weigh(const pair *match, row_figure which, double threshold, int *worst) {
+  interval speedup = rows_speedup(match->base, match->other, which);
   if (!isnormal(speedup.middle))
     return unknown;
   /* One measurement seen twice has no noise between its copies. */
-  bool is_copy = base.middle == other.middle && base.low == other.low && base.high == other.high;
+  bool is_copy = speedup.middle == 1 &&
+                 rows_agree(match->base, match->other,
+                            which == OF_VALUE ? ONLY(VALUE_LOW) | ONLY(VALUE_HIGH)
+                                              : ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS));
   int found = is_copy ? TREND_SAME : (int)judge_speedup(speedup, threshold);
   *worst = found > *worst ? found : *worst;
   return speedup;
@@ -45,12 +36,11 @@ static void judge_figures(pair *match, double threshold) {
   int worst = -1;
   if (rows_agree(base, other, ONLY(UNIT)) ||
       (row_counts_operations(base) && row_counts_operations(other)))
-    match->speedup =
-        weigh(row_value(base), row_value(other), row_measures_time(base), threshold, &worst);
+    match->speedup = weigh(match, OF_VALUE, threshold, &worst);
   else
     match->note = "the units differ";
   if (worst < 0 || !did_other_work(base, other))
-    match->total_speedup = weigh(row_total(base), row_total(other), true, threshold, &worst);
+    match->total_speedup = weigh(match, OF_TOTAL, threshold, &worst);
   match->outcome = worst < 0 ? VERDICT_UNCLEAR : (verdict)worst;
 }
 

@@ -3,16 +3,10 @@
 #define ANALYSIS_DIFF_PRINT_H
 
 #include "analysis/compare/sides.h"
+#include "analysis/grid.h"
 
-#include <stdio.h>
-
-typedef struct {
-  FILE *stream;
-  bool is_terminal, is_markdown;
-  bool lists_cases; /* else only what stands above and below them */
-} diff_style;
-
-void diff_print(const comparison *both, diff_style style);
+/* Without `lists_cases`, prints only what stands above and below the cases. */
+void diff_print(const comparison *both, text_style style, bool lists_cases);
 void diff_print_csv(const comparison_list *list, FILE *stream);
 
 /* How every file of diff_add_junit starts. */

@@ -1,5 +1,5 @@
 /* The report's phases of each memory mode, and the size from which a mode beats copy. */
-#include "analysis/compare/verdict.h"
+#include "analysis/compare/row_measurement.h"
 #include "analysis/report/parts.h"
 #include "base/modes.h"
 #include "base/names.h"
@@ -62,7 +62,7 @@ static sweep sweep_of(row_list rows, arena *pool) {
 static interval gain_over_copy(const size_step *step, memory_mode mode) {
   if (!step->modes[mode] || !step->modes[MODE_COPY])
     return (interval){NAN, NAN, NAN};
-  return speedup_between(row_total(step->modes[MODE_COPY]), row_total(step->modes[mode]), true);
+  return rows_speedup(step->modes[MODE_COPY], step->modes[mode], OF_TOTAL);
 }
 
 static bool pays(const size_step *step, memory_mode mode) {

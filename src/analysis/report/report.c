@@ -37,52 +37,6 @@ static const struct {
     {"results", "All results", "Choose a heading to sort by it.", add_results_table},
 };
 
-/* Tells the file of each row in a list that is in the files' order. */
-static size_t *files_of_rows(const report_input *input, row_list rows, arena *pool) {
-  size_t *files = arena_allocate(pool, rows.count, sizeof *files);
-  for (size_t at = 0, file = 0; at < rows.count; at++) {
-    while ((uintptr_t)rows.items[at] - (uintptr_t)input->files[file].rows >=
-           input->files[file].count * sizeof(row))
-      file++;
-    files[at] = file;
-  }
-  return files;
-}
-
-/* Files that mostly repeat each other's cases are runs to compare, and not parts of one. */
-static bool are_reruns(row_list rows, const size_t *files, arena *pool) {
-  grouping cases = group_rows(rows, CASE_SET, pool);
-  size_t *first_file = arena_allocate(pool, cases.count, sizeof *first_file), repeats = 0;
-  for (size_t at = rows.count; at-- > 0;)
-    first_file[cases.group_of[at]] = files[at];
-  for (size_t at = 0; at < rows.count; at++)
-    repeats += files[at] != first_file[cases.group_of[at]];
-  return 2 * repeats > cases.count;
-}
-
-static void copy_device(report *self, named_rows device) {
-  const size_t *files = files_of_rows(self->input, device.rows, self->pool);
-  bool by_file = are_reruns(device.rows, files, self->pool);
-  row *copies = arena_allocate(self->pool, device.rows.count, sizeof *copies);
-  const char *name = device.name;
-  for (size_t at = 0; at < device.rows.count; at++) {
-    if (by_file && (at == 0 || files[at] != files[at - 1]))
-      name = arena_format(self->pool, "%s (%s)", device.name, self->input->files[files[at]].path);
-    copies[at] = *device.rows.items[at];
-    copies[at].cells[COLUMN_DEVICE] = name;
-    self->rows.items[self->rows.count++] = &copies[at];
-  }
-}
-
-static void name_devices(report *self) {
-  row_list all = rows_of_files(self->input->files, self->input->file_count, self->pool);
-  named_row_lists devices = split_devices(all, self->pool);
-  self->rows.items = arena_allocate(self->pool, all.count, sizeof *self->rows.items);
-  for (size_t at = 0; at < devices.count; at++)
-    copy_device(self, devices.items[at]);
-  self->devices = name_groups(self->rows, ONLY(DEVICE), self->pool);
-}
-
 static void add_embedded(text *page, const char *tag, const char *name) {
   for (const embedded_file *each = embedded_files; each->name; each++)
     if (strcmp(each->name, name) == 0)
@@ -142,7 +96,8 @@ void report_add_page(text *page, const report_input *input) {
   arena pool = {0};
   report self = {input, .pool = &pool};
   text links = {0}, body = {0};
-  name_devices(&self);
+  self.rows = rows_with_device_names(input->files, input->file_count, &pool);
+  self.devices = name_groups(self.rows, ONLY(DEVICE), &pool);
   add_heading(page, &self);
   for (size_t at = 0; at < CLS_LENGTH(sections); at++)
     add_section(&self, at, &links, &body);

@@ -1,5 +1,5 @@
 /* The report's rooflines: one for each device and precision whose limits were probed. */
-#include "analysis/family.h"
+#include "analysis/descriptor.h"
 #include "analysis/report/parts.h"
 #include "analysis/report/work.h"
 #include "base/names.h"

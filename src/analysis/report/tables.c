@@ -64,7 +64,7 @@ static column_set filled_columns(row_list rows, column_set among) {
   column_set filled = 0;
   for (size_t at = 0; at < rows.count; at++)
     for (column each = 0; each < COLUMN_COUNT; each++)
-      filled |= rows.items[at]->cells[each] ? COLUMN_BIT(each) : 0;
+      filled |= row_shown_text(rows.items[at], each)[0] ? COLUMN_BIT(each) : 0;
   return filled & among;
 }
 

@@ -2,8 +2,8 @@
  */
 #include "analysis/summary/peaks.h"
 
+#include "analysis/descriptor.h"
 #include "analysis/devices.h"
-#include "analysis/family.h"
 #include "analysis/figures.h"
 #include "base/modes.h"
 #include "base/names.h"
@@ -159,15 +159,15 @@ static void add_missing(text *names, grouping lines) {
   }
 }
 
-static void print_device(FILE *stream, named_rows device, arena *pool) {
+static bool print_device(FILE *stream, named_rows device, arena *pool) {
   bool has_figure = false;
   for (size_t at = 0; at < device.rows.count; at++)
     has_figure |= row_is_probe(device.rows.items[at]) && row_is_ok(device.rows.items[at]);
   if (!has_figure)
-    return;
+    return false;
   grouping limits = lines_of(device.rows, false, pool);
   grouping transfers = lines_of(device.rows, true, pool);
-  print_safely(stream, "\nPeaks of ", arena_format(pool, "%s:", device.name));
+  print_safely(stream, "Peaks of ", arena_format(pool, "%s:", device.name));
   print_limits(stream, limits);
   print_transfers(stream, transfers);
   text missing = {0};
@@ -175,12 +175,16 @@ static void print_device(FILE *stream, named_rows device, arena *pool) {
   add_missing(&missing, transfers);
   print_safely(stream, "  No figure: ", text_string(&missing));
   text_free(&missing);
+  fputc('\n', stream);
+  return true;
 }
 
-void print_peaks(FILE *stream, row_list rows) {
+bool print_peaks(FILE *stream, row_list rows) {
   arena pool = {0};
-  named_row_lists devices = split_devices(rows, &pool);
+  named_row_lists devices = name_groups(rows, ONLY(DEVICE), &pool);
+  bool has_printed = false;
   for (size_t at = 0; at < devices.count; at++)
-    print_device(stream, devices.items[at], &pool);
+    has_printed |= print_device(stream, devices.items[at], &pool);
   arena_free(&pool);
+  return has_printed;
 }

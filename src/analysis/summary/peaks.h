@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* Prints nothing for a device on which no probe gave a figure. */
-void print_peaks(FILE *stream, row_list rows);
+/* Prints nothing for a device on which no probe gave a figure. Returns whether there was any other.
+ */
+bool print_peaks(FILE *stream, row_list rows);
 
 #endif

@@ -1,100 +1,136 @@
 /* Ranks a case's memory modes by total time. */
 #include "analysis/summary/winners.h"
 
-#include "analysis/compare/verdict.h"
+#include "analysis/compare/ranking.h"
+#include "analysis/compare/row_measurement.h"
 #include "analysis/figures.h"
-#include "base/table.h"
+#include "base/names.h"
 
-/* One process's samples understate the noise, so a smaller lead is a tie whatever they say. */
-static const double least_lead = 0.02;
+#include <math.h>
 
-static trend against(const row *other, const row *best) {
-  if (other == best)
-    return TREND_SAME;
-  return judge_speedup(speedup_between(row_total(best), row_total(other), true), least_lead);
-}
+/* A row and its total time for each mode that has one. */
+typedef struct {
+  const row *rows[MODE_COUNT];
+  measurement totals[MODE_COUNT];
+  size_t count;
+} contenders;
 
-static void add_case(table *grid, const char *name, row_list modes) {
-  const row *best = modes.items[0], *copy = NULL;
-  for (size_t at = 0; at < modes.count; at++) {
-    if (row_total(modes.items[at]).middle < row_total(best).middle)
-      best = modes.items[at];
-    if (cell_is(modes.items[at], COLUMN_MEMORY, "copy"))
-      copy = modes.items[at];
+static contenders contenders_of(row_list rows, arena *pool) {
+  contenders found = {0};
+  grouping modes = group_rows(rows, ONLY(MEMORY), pool);
+  for (; found.count < modes.count; found.count++) {
+    found.rows[found.count] = fastest_row(modes.items[found.count]);
+    found.totals[found.count] = row_measurement(found.rows[found.count], OF_TOTAL, pool);
   }
-  text names = {0};
-  text_add(&names, row_text(best, COLUMN_MEMORY));
-  size_t alone = names.length;
-  for (size_t at = 0; at < modes.count; at++)
-    if (modes.items[at] != best && against(modes.items[at], best) != TREND_SLOWER)
-      text_format(&names, ", %s", row_text(modes.items[at], COLUMN_MEMORY));
-  table_add(grid, COLOUR_NONE, "%s", name);
-  table_add(grid, names.length > alone ? COLOUR_NONE : COLOUR_GREEN, "%s%s",
-            names.length > alone ? "tie: " : "", text_string(&names));
-  table_add(grid, COLOUR_NONE, "%s", FIGURE(row_total(best).middle));
-  table_add(grid, COLOUR_NONE, "%s", copy ? FIGURE(row_total(copy).middle) : "-");
-  if (copy && against(copy, best) == TREND_SLOWER)
-    table_add(grid, COLOUR_NONE, "%.2fx", row_total(copy).middle / row_total(best).middle);
-  else if (copy)
-    table_add(grid, COLOUR_NONE, "%s", against(copy, best) == TREND_SAME ? "no gain" : "unclear");
-  else
-    table_add(grid, COLOUR_NONE, "-");
-  text_free(&names);
+  return found;
 }
 
-/* A row with the first one's cells, and the totals of all. */
-static const row *summed(row_list stages, arena *pool) {
-  interval sum = {0, 0, 0};
+static mode_ranking rank(const contenders *modes) {
+  bool is_winner[MODE_COUNT];
+  ranking order = rank_measurements(modes->totals, modes->count, is_winner);
+  const row *best = modes->rows[order.best];
+  mode_ranking found = {best, .winners = {row_text(best, COLUMN_MEMORY)}, 1, order.tie_bound,
+                        .over_copy = {NAN, NAN, NAN}};
+  for (size_t at = 0; at < modes->count; at++) {
+    if (is_winner[at] && at != order.best)
+      found.winners[found.winner_count++] = row_text(modes->rows[at], COLUMN_MEMORY);
+    if (cell_is(modes->rows[at], COLUMN_MEMORY, mode_names[MODE_COPY])) {
+      found.copy = modes->rows[at];
+      found.over_copy = at == order.best
+                            ? (interval){1, 1, 1}
+                            : speedup_between(&modes->totals[at], &modes->totals[order.best]);
+    }
+  }
+  return found;
+}
+
+/* The mode that the winners are best held against: copy if it lost, else the closest that did. */
+static const row *main_loser(const contenders *modes, const mode_ranking *found) {
+  const row *loser = NULL;
+  for (const row *const *each = modes->rows; each < modes->rows + modes->count; each++) {
+    if (names_find(found->winners, row_text(*each, COLUMN_MEMORY)) >= 0)
+      continue;
+    if (*each == found->copy)
+      return *each;
+    loser = !loser || row_total(*each).middle < row_total(loser).middle ? *each : loser;
+  }
+  return loser;
+}
+
+static double gap(const row *loser, const row *best, column which) {
+  return row_number(loser, which) - row_number(best, which);
+}
+
+static mode_ranking rank_case(row_list rows, const contenders *modes) {
+  mode_ranking found = rank(modes);
+  for (size_t at = 0; at < modes->count; at++)
+    if (did_other_work(found.best, modes->rows[at]))
+      return (mode_ranking){found.best, .over_copy = {NAN, NAN, NAN}};
+  const row *loser = main_loser(modes, &found);
+  found.lead_is_in_kernels =
+      loser && rows_agree(loser, found.best, ONLY(TUNING)) &&
+      2 * gap(loser, found.best, COLUMN_KERNEL_MS) > gap(loser, found.best, COLUMN_TOTAL_MS);
+  found.sweeps_knobs = rows.count > modes->count && varying_columns(rows, ONLY(TUNING));
+  return found;
+}
+
+/* The stages' rounds are added up one by one, as far as all have them. Two sums are then of one
+   batch just where each of their stages is. */
+static measurement add_stages(row_list stages, arena *pool) {
+  measurement sum = {{0, 0, 0}, true, SIZE_MAX, .batch = "", .host_probe = NAN};
+  measurement *parts = arena_allocate(pool, stages.count, sizeof *parts);
+  bool has_rounds = true;
+  text batches = {0};
   for (size_t at = 0; at < stages.count; at++) {
-    interval total = row_total(stages.items[at]);
-    sum = (interval){sum.middle + total.middle, sum.low + total.low, sum.high + total.high};
+    measurement part = parts[at] = row_measurement(stages.items[at], OF_TOTAL, pool);
+    sum.estimate =
+        (interval){sum.estimate.middle + part.estimate.middle, sum.estimate.low + part.estimate.low,
+                   sum.estimate.high + part.estimate.high};
+    sum.round_count = part.round_count < sum.round_count ? part.round_count : sum.round_count;
+    has_rounds = has_rounds && part.rounds && part.batch[0];
+    text_add(&batches, part.batch);
   }
-  row *whole = arena_allocate(pool, 1, sizeof *whole);
-  *whole = *stages.items[0];
-  whole->cells[COLUMN_TOTAL_MS] = arena_format(pool, "%.9g", sum.middle);
-  whole->cells[COLUMN_TOTAL_LOW_MS] = arena_format(pool, "%.9g", sum.low);
-  whole->cells[COLUMN_TOTAL_HIGH_MS] = arena_format(pool, "%.9g", sum.high);
-  return whole;
+  double *rounds = has_rounds ? arena_allocate(pool, sum.round_count, sizeof *rounds) : NULL;
+  for (size_t at = 0; rounds && at < stages.count; at++)
+    for (size_t round = 0; round < sum.round_count; round++)
+      rounds[round] += parts[at].rounds[round];
+  sum.rounds = rounds;
+  sum.batch = arena_copy(pool, text_string(&batches));
+  text_free(&batches);
+  return sum;
 }
 
 /* One case each of several benchmarks reads as a program's stages, which must share one mode. */
-static void add_sum(table *grid, row_list rows, size_t cases, arena *pool) {
-  if (cases < 2 || group_rows(rows, ONLY(BENCHMARK), pool).count != cases ||
-      varying_columns(rows, ONLY(DEVICE) | ONLY(HOST)))
-    return;
-  grouping modes = group_rows(rows, ONLY(MEMORY), pool);
-  row_list sums = {arena_allocate(pool, modes.count, sizeof *sums.items), 0};
-  for (const row_list *mode = modes.items; mode < modes.items + modes.count; mode++)
-    if (mode->count == cases && group_rows(*mode, ONLY(BENCHMARK), pool).count == cases)
-      sums.items[sums.count++] = summed(*mode, pool);
-  if (sums.count > 1)
-    add_case(grid, arena_format(pool, "sum of the %zu", cases), sums);
+static mode_ranking rank_sum(row_list rows, size_t cases, arena *pool) {
+  contenders sums = {0};
+  bool are_stages = cases > 1 && group_rows(rows, ONLY(BENCHMARK), pool).count == cases &&
+                    !varying_columns(rows, ONLY(DEVICE));
+  grouping modes = group_rows(are_stages ? rows : (row_list){0}, ONLY(MEMORY), pool);
+  for (const row_list *mode = modes.items; mode < modes.items + modes.count; mode++) {
+    if (mode->count != cases || group_rows(*mode, ONLY(BENCHMARK), pool).count != cases)
+      continue;
+    row *whole = arena_allocate(pool, 1, sizeof *whole);
+    sums.totals[sums.count] = add_stages(*mode, pool);
+    whole->cells[COLUMN_MEMORY] = mode->items[0]->cells[COLUMN_MEMORY];
+    row_set_number(whole, COLUMN_TOTAL_MS, sums.totals[sums.count].estimate.middle, pool);
+    sums.rows[sums.count++] = whole;
+  }
+  return sums.count > 1 ? rank(&sums) : (mode_ranking){0};
 }
 
-void print_winning_modes(FILE *stream, row_list rows) {
-  arena pool = {0};
-  row_list whole = rows_measured(rows, NULL, &pool);
-  size_t kept = 0;
-  for (size_t at = 0; at < whole.count; at++)
-    if (cell_is(whole.items[at], COLUMN_SCOPE, "end-to-end"))
-      whole.items[kept++] = whole.items[at];
-  whole.count = kept;
-  column_set naming = (CASE_SET & ~ONLY(MEMORY)) | ONLY(DEVICE) | ONLY(HOST) | ONLY(BUILD_OPTIONS);
-  grouping cases = group_rows(whole, naming | ONLY(TUNING), &pool);
-  bool sweeps_knobs = group_rows(whole, naming, &pool).count < cases.count;
-  column_set shown = ONLY(BENCHMARK) | ONLY(SIZE) | varying_columns(whole, naming) |
-                     (sweeps_knobs ? ONLY(TUNING) : 0);
-  table grid = {.alignment = "llrrr"};
-  for (size_t at = 0; at < cases.count; at++) {
-    if (!varying_columns(cases.items[at], ONLY(MEMORY)))
-      continue;
-    if (grid.count == 0) {
-      fputs("\nFastest memory mode, end to end:\n", stream);
-      table_add_titles(&grid, CLS_WORDS("case", "winner", "total ms", "copy ms", "over copy"));
-    }
-    add_case(&grid, row_cells(cases.items[at].items[0], shown, " ", &pool), cases.items[at]);
+mode_rankings rank_modes(row_list rows, arena *pool) {
+  row_list whole = rows_measured(rows, NULL, pool), kept = {whole.items, 0};
+  for (const row **each = whole.items; each < whole.items + whole.count; each++)
+    if (cell_is(*each, COLUMN_SCOPE, "end-to-end") && row_total(*each).middle > 0 &&
+        names_find(mode_names, row_text(*each, COLUMN_MEMORY)) >= 0)
+      kept.items[kept.count++] = *each;
+  grouping cases = group_rows(kept, RANKED_CASE_SET, pool);
+  mode_rankings found = {arena_allocate(pool, cases.count, sizeof *found.items), 0,
+                         .sum = rank_sum(kept, cases.count, pool)};
+  for (const row_list *each = cases.items; each < cases.items + cases.count; each++) {
+    contenders modes = contenders_of(*each, pool);
+    if (modes.count > 1)
+      found.items[found.count++] = rank_case(*each, &modes);
   }
-  add_sum(&grid, whole, cases.count, &pool);
-  table_print(&grid, stream, "  ");
-  arena_free(&pool);
+  return found;
 }

@@ -2,11 +2,33 @@
 #ifndef ANALYSIS_SUMMARY_WINNERS_H
 #define ANALYSIS_SUMMARY_WINNERS_H
 
+#include "base/modes.h"
+#include "base/statistics.h"
 #include "results/row_list.h"
 
-#include <stdio.h>
+/* The modes of one case. */
+typedef struct {
+  const row *best, *copy;              /* `copy` may be NULL */
+  const char *winners[MODE_COUNT + 1]; /* the best mode, and those that tie; ends with NULL */
+  size_t winner_count;     /* 0 if the modes did different work, and cannot be compared */
+  double tie_bound;        /* the modes that tie are within this share of the best */
+  interval over_copy;      /* the best mode's speed-up; NaN without `copy` */
+  bool sweeps_knobs;       /* each mode stands with its fastest knobs */
+  bool lead_is_in_kernels; /* over half of it, although all modes run the same kernels */
+} mode_ranking;
 
-/* Prints nothing unless some case was measured end to end in two modes or more. */
-void print_winning_modes(FILE *stream, row_list rows);
+typedef struct {
+  mode_ranking *items;
+  size_t count;
+  mode_ranking sum; /* of cases that read as one program's stages; `best` is NULL if they do not */
+} mode_rankings;
+
+/* The columns that tell the rankings' cases apart. */
+#define RANKED_CASE_SET                                                                            \
+  ((CASE_SET & ~ONLY(MEMORY)) | ONLY(DEVICE) | ONLY(BUILD_OPTIONS) | ONLY(SEED))
+
+/* A ranking for each case that was measured end to end in two modes or more. Rows of different
+   devices must differ in `device`. */
+mode_rankings rank_modes(row_list rows, arena *pool);
 
 #endif

@@ -4,7 +4,6 @@
 #include "base/arena_format.h"
 #include "suite/limits.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -21,22 +20,26 @@ typedef struct {
   supplied_arrays found;
 } gathering;
 
-static bool survey(array_file *file, failure *cause) {
+/* A worker's arrays have passed every check in the supervisor, so it reads only their headers. */
+static bool survey(snapshot *files, array_file *file, failure *cause) {
   struct stat status;
-  if (stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))
+  if (!files->is_sealed && stat(file->path, &status) == 0 && !S_ISREG(status.st_mode))
     return fail(cause, "is no regular file");
-  FILE *stream = fopen(file->path, "rbe");
+  FILE *stream = snapshot_open(files, file->path);
   if (!stream)
     return fail(cause, "cannot be read: %s", strerror(errno));
   bool fine = npy_read_header(stream, &file->header, cause) &&
-              npy_survey_data(stream, &file->header, &file->survey, cause);
+              (files->is_sealed || npy_survey_data(stream, &file->header, &file->survey, cause));
   fclose(stream);
+  const snapshot_file *kept = snapshot_find(files, file->path);
+  file->bytes = kept ? kept->bytes : NULL;
+  file->length = kept ? kept->length : 0;
   return fine;
 }
 
 static const array_file *open_array(const reader *input, const node *where, const char *name) {
   node_store *store = input->store;
-  const char *path = node_store_file(store, node_file(where), name);
+  const char *path = path_beside(&store->pool, node_file(where), name);
   for (const known_array *each = store->arrays; each; each = each->earlier)
     if (strcmp(each->file.path, path) == 0)
       return &each->file;
@@ -47,7 +50,7 @@ static const array_file *open_array(const reader *input, const node *where, cons
   failure cause = {0};
   if (added->number > MAX_ARRAYS)
     node_fail(where, input->error, "past the limit of %d .npy files", MAX_ARRAYS);
-  else if (!survey(&added->file, &cause))
+  else if (!survey(store->files, &added->file, &cause))
     node_fail(where, input->error, "%.700s %s", path, cause.message);
   return input->error->failed ? NULL : &added->file;
 }
@@ -82,23 +85,21 @@ static bool add_map(gathering *self, const node *map, bool is_own) {
 static bool add_folder(gathering *self, const node *named, const char *ending) {
   const reader *input = self->input;
   arena *pool = &input->store->pool;
-  const char *folder = node_store_path(input->store, node_file(named), named->text);
-  struct dirent **entries = NULL;
-  int count = scandir(folder, &entries, NULL, alphasort);
-  if (count < 0)
+  const char *folder = path_beside(&input->store->pool, node_file(named), named->text);
+  string_list names;
+  if (!snapshot_list(input->store->files, folder, &names))
     return node_fail(named, input->error, "cannot read the folder %.700s: %s%s", folder,
                      strerror(errno),
                      errno == ENOTDIR ? "; for one file, write {BUFFER: FILE}" : "");
   self->found.folder = named->text;
-  for (int at = 0; at < count; at++) {
-    const char *name = entries[at]->d_name, *dot = strchr(name, '.');
+  for (size_t at = 0; at < names.count; at++) {
+    const char *name = names.items[at], *dot = strchr(name, '.');
     if (!input->error->failed && dot && dot != name && strcmp(dot, ending) == 0)
       add(self, named,
           (supplied_array){arena_format(pool, "%.*s", (int)(dot - name), name),
                            .written = arena_format(pool, "%s/%s", named->text, name)});
-    free(entries[at]);
   }
-  free(entries);
+  free(names.items);
   return !input->error->failed;
 }
 

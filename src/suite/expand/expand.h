@@ -11,6 +11,7 @@ typedef struct {
 
 typedef struct suite_set {
   node_store store;
+  snapshot own_files; /* used unless the request brings a snapshot */
   const char *name, *description;
   const entry **entries;
   size_t entry_count;

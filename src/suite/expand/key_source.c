@@ -212,7 +212,7 @@ case_settings key_source_settings(const key_source *top, const cls_benchmark *be
       .clock = (case_clock)value_of(top, KEY_CLOCK).number,
       .iterations = count_of(top, KEY_ITERATIONS),
       .warmup = count_of(top, KEY_WARMUP),
-      .rounds = (unsigned)value_of(top, KEY_ROUNDS).number,
+      .rounds = count_of(top, KEY_ROUNDS),
       .noise = value_of(top, KEY_NOISE).number,
       .max_time = value_of(top, KEY_MAX_TIME).number,
       .timeout = value_of(top, KEY_TIMEOUT).number,

@@ -4,7 +4,6 @@
 
 #include "base/arena_format.h"
 #include "base/embedded.h"
-#include "base/files.h"
 #include "base/paths.h"
 #include "base/random.h"
 #include "suite/limits.h"
@@ -12,7 +11,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -72,9 +70,11 @@ static bool is_built_in(const char *name) {
 
 /* Beside the including file, or else beside one that led to it. */
 static const char *find_include(node_store *store, const source_file *file, const char *name) {
-  for (struct stat status; file; file = file->includer)
-    if (stat(node_store_path(store, file->path, name), &status) == 0)
-      return node_store_file(store, file->path, name);
+  for (; file; file = file->includer) {
+    const char *path = path_beside(&store->pool, file->path, name);
+    if (snapshot_exists(store->files, path))
+      return path;
+  }
   return NULL;
 }
 
@@ -126,7 +126,7 @@ static bool read_file(const expander *self, const source_file *file, const node 
   failure *error = self->input->error;
   if (file->depth > MAX_INCLUDE_DEPTH)
     return node_fail(where, error, "includes nest past the limit of %d levels", MAX_INCLUDE_DEPTH);
-  if (!file_read(file->path, MAX_SOURCE_BYTES - store->source_bytes, contents))
+  if (!snapshot_read(store->files, file->path, MAX_SOURCE_BYTES - store->source_bytes, contents))
     return errno == EFBIG
                ? node_fail(where, error, "the kernels' sources are past the limit of %d MiB",
                            MAX_SOURCE_BYTES >> 20)
@@ -161,7 +161,7 @@ const char *source_read(const reader *input, const node *named, bool has_search_
   if (!node_expect(named, NODE_SCALAR, "source", input->error))
     return NULL;
   expander self = {input, has_search_path, {0}};
-  source_file file = {.path = node_store_file(input->store, node_file(named), named->text),
+  source_file file = {.path = path_beside(&input->store->pool, node_file(named), named->text),
                       .name = path_name(named->text)};
   const char *whole = add_file(&self, &file, named)
                           ? arena_copy(&input->store->pool, text_string(&self.whole))

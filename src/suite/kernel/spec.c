@@ -118,6 +118,24 @@ static uint64_t digest_of(const kernel_spec *result) {
   return digest;
 }
 
+/* The path of its source is left out, since that depends on the current folder. */
+static uint64_t reference_digest_of(const kernel_spec *result) {
+  const node *written = result->written[KEY_REFERENCE];
+  const char *source = result->kernel.reference.source;
+  text keys = {0};
+  for (launch_key key = 0; written && written->kind == NODE_MAP && key < LAUNCH_KEY_COUNT; key++) {
+    const node *value = key == LAUNCH_SOURCE ? NULL : map_find(written, reference_keys[key].name);
+    if (value)
+      yaml_add_node(&keys, value, NULL);
+    text_add(&keys, "\n");
+  }
+  if (written && written->kind == NODE_SCALAR)
+    text_add(&keys, written->text);
+  uint64_t digest = hash_string(hash_string(0, source ? source : ""), text_string(&keys));
+  text_free(&keys);
+  return digest;
+}
+
 /* The name leaves the source's text out, so that diff compares a kernel before and after an edit.
    Different kernels of one run that share a name and a label are numbered. */
 static bool set_name(const spec_reader *self, kernel_spec *result, const node *where) {
@@ -129,6 +147,7 @@ static bool set_name(const spec_reader *self, kernel_spec *result, const node *w
       own && own->text[0] ? own->text : usual_name(self->pool, &result->kernel.timed);
   result->name_hash = hash_string(hash_string(0, name), self->written[KEY_LABEL]->text);
   result->digest = digest_of(result);
+  result->reference_digest = reference_digest_of(result);
   unsigned highest = 0, count = 0;
   for (const kernel_spec *other = result->earlier; other; other = other->earlier, count++) {
     if (other->name_hash != result->name_hash)

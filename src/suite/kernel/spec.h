@@ -13,6 +13,7 @@ typedef struct kernel_spec {
   const struct kernel_spec *earlier;
   uint64_t name_hash, digest;
   unsigned number;
+  uint64_t reference_digest; /* as `digest`, of the reference */
 } kernel_spec;
 
 static inline const kernel_spec *kernel_spec_of(const cls_benchmark *benchmark) {

@@ -23,9 +23,9 @@ void yaml_add_path(text *target, const char *path, const char *home) {
 }
 
 void yaml_add_named_file(text *target, const node *named, const char *home) {
-  node_store spare = {0};
-  yaml_add_path(target, node_store_path(&spare, node_file(named), named->text), home);
-  arena_free(&spare.pool);
+  arena pool = {0};
+  yaml_add_path(target, path_beside(&pool, node_file(named), named->text), home);
+  arena_free(&pool);
 }
 
 void yaml_add_node(text *target, const node *written, const char *home) {

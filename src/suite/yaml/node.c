@@ -101,16 +101,9 @@ const node *node_item(const node *list, size_t at) {
   return list->kind == NODE_LIST ? &list->items[at] : list;
 }
 
-const char *node_store_path(node_store *store, const char *beside, const char *name) {
-  const char *slash = strrchr(beside, '/');
-  int folder_length = slash ? (int)(slash + 1 - beside) : 0;
-  return name[0] == '/' ? arena_format(&store->pool, "%s%s", store->root ? store->root : "", name)
-                        : arena_format(&store->pool, "%.*s%s", folder_length, beside, name);
-}
-
-const char *node_store_file(node_store *store, const char *beside, const char *name) {
-  const char *path = node_store_path(store, beside, name);
-  return *APPEND(store->files.items, store->files.count) = path;
+const char *path_beside(arena *pool, const char *beside, const char *name) {
+  const char *slash = name[0] == '/' ? NULL : strrchr(beside, '/');
+  return arena_format(pool, "%.*s%s", slash ? (int)(slash + 1 - beside) : 0, beside, name);
 }
 
 bool node_store_count(node_store *store, size_t values, const node *where, failure *error) {

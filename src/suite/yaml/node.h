@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "base/heap.h"
 #include "base/names.h"
+#include "suite/snapshot.h"
 
 typedef enum { NODE_EMPTY, NODE_SCALAR, NODE_LIST, NODE_MAP } node_kind;
 
@@ -24,18 +25,14 @@ typedef struct node {
 typedef struct {
   arena pool;
   size_t values;
-  const char *root;    /* or NULL: the folder that stands for / in the names of files */
-  string_list files;   /* the paths that forest_file gave; the owner frees the array */
-  size_t source_bytes; /* of users' kernels, as often as each was read */
+  snapshot *files;                  /* through which every file is read */
+  size_t source_bytes;              /* of users' kernels, as often as each was read */
   const struct known_array *arrays; /* the .npy files that were read */
 } node_store;
 
 /* The path of the file called `name` from the folder of the file `beside`, or with "" from the
-   current folder. Every file that a suite needs is found through here, so that --on can send it. */
-const char *node_store_file(node_store *store, const char *beside, const char *name);
-
-/* The same path, for a folder or a file that may not exist: it is not recorded. */
-const char *node_store_path(node_store *store, const char *beside, const char *name);
+   current folder. */
+const char *path_beside(arena *pool, const char *beside, const char *name);
 
 /* What paths in the node are beside: its file, or for an option the current folder. */
 static inline const char *node_file(const node *where) {

@@ -1,0 +1,68 @@
+/* Looks a row's benchmark up among the built-in ones. Any other counts as a workload. */
+#include "analysis/descriptor.h"
+
+#include "analysis/figures.h"
+#include "base/keys.h"
+#include "benchmarks/list.h"
+
+static const cls_benchmark *descriptor_of(const row *record) {
+  static const cls_benchmark unknown = {.family = CLS_APPLICATION};
+  for (const cls_benchmark *const *each = builtin_benchmarks.benchmarks; *each; each++)
+    if (cell_is(record, COLUMN_BENCHMARK, (*each)->name))
+      return *each;
+  return &unknown;
+}
+
+bool row_is_probe(const row *record) {
+  return descriptor_of(record)->family != CLS_APPLICATION;
+}
+
+bool row_is_transfer(const row *record) {
+  return descriptor_of(record)->family == CLS_TRANSFER;
+}
+
+static bool all_have_default(row_list rows, const cls_key *key) {
+  cls_value usual;
+  text value = {0};
+  bool all_do = key_read(key, key->fallback, &usual);
+  if (all_do)
+    key_add_value(&value, usual);
+  for (size_t at = 0; all_do && at < rows.count; at++)
+    all_do = param_is(rows.items[at], key->name, text_string(&value));
+  text_free(&value);
+  return all_do;
+}
+
+static const char *without_params(const row *record, const cls_key *keys, uint32_t dropped,
+                                  arena *pool) {
+  text kept = {0};
+  for (char *rest = arena_copy(pool, row_text(record, COLUMN_PARAMS)); rest;) {
+    const char *pair = strsep(&rest, " ");
+    int key = keys_find(keys, arena_format(pool, "%.*s", (int)strcspn(pair, "="), pair));
+    if (key < 0 || !(dropped >> key & 1)) {
+      text_separate(&kept, " ");
+      text_add(&kept, pair);
+    }
+  }
+  const char *params = arena_copy(pool, text_string(&kept));
+  text_free(&kept);
+  return params;
+}
+
+row_list rows_with_changed_params(row_list rows, arena *pool) {
+  grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), pool);
+  uint32_t *dropped = arena_allocate(pool, benchmarks.count, sizeof *dropped);
+  for (size_t at = 0; at < benchmarks.count; at++) {
+    const cls_key *keys = descriptor_of(benchmarks.items[at].items[0])->params;
+    for (size_t key = 0; key < keys_count(keys); key++)
+      dropped[at] |= (uint32_t)all_have_default(benchmarks.items[at], &keys[key]) << key;
+  }
+  row_list shortened = {arena_allocate(pool, rows.count, sizeof *shortened.items), rows.count};
+  for (size_t at = 0; at < rows.count; at++) {
+    row *copy = memcpy(arena_allocate(pool, 1, sizeof *copy), rows.items[at], sizeof *copy);
+    copy->cells[COLUMN_PARAMS] =
+        without_params(copy, descriptor_of(copy)->params, dropped[benchmarks.group_of[at]], pool);
+    shortened.items[at] = copy;
+  }
+  return shortened;
+}

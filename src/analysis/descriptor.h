@@ -1,0 +1,16 @@
+/* What the descriptor of a row's benchmark says about the row. Only built-in benchmarks are known.
+ */
+#ifndef ANALYSIS_DESCRIPTOR_H
+#define ANALYSIS_DESCRIPTOR_H
+
+#include "results/row_list.h"
+
+/* Whether the row measures a limit of the device, and no workload. Transfers are probes too. */
+bool row_is_probe(const row *record);
+bool row_is_transfer(const row *record);
+
+/* Copies of the rows, without the parameters that all rows of a benchmark leave at their default.
+ */
+row_list rows_with_changed_params(row_list rows, arena *pool);
+
+#endif

@@ -1,0 +1,52 @@
+/* Writes cells as they come for Markdown, and leaves aligning them to base/table otherwise. */
+#include "analysis/grid.h"
+
+#include "analysis/markup.h"
+
+#include <string.h>
+
+static void add_markdown_rule(grid *out) {
+  for (const char *at = out->aligned.alignment; *at; at++)
+    text_add(&out->line, *at == 'r' ? "|--:" : "|---");
+  text_add(&out->line, "|\n");
+}
+
+void grid_add(grid *out, colour shade, const char *string) {
+  if (!out->style.is_markdown) {
+    table_add(&out->aligned, out->style.is_terminal ? shade : COLOUR_NONE, "%s", string);
+    return;
+  }
+  size_t across = strlen(out->aligned.alignment);
+  const char *stress = shade == COLOUR_RED && string[0] ? "**" : "";
+  text_add(&out->line, "| ");
+  text_add(&out->line, stress);
+  markdown_add_text(&out->line, string);
+  text_add(&out->line, stress);
+  text_add(&out->line, ++out->cells % across ? " " : " |\n");
+  if (out->cells == across)
+    add_markdown_rule(out);
+}
+
+void grid_add_titles(grid *out, const char *const *titles) {
+  for (; *titles; titles++)
+    grid_add(out, COLOUR_BOLD, *titles);
+}
+
+void grid_print(grid *out) {
+  fputs(text_string(&out->line), out->style.stream);
+  table_print(&out->aligned, out->style.stream, "  ");
+  fputc('\n', out->style.stream);
+  text_free(&out->line);
+}
+
+void print_paragraph(text_style style, colour shade, const char *sentence) {
+  text safe = {0}, line = {0};
+  (style.is_markdown ? markdown_add_text : text_add_printable)(&safe, sentence);
+  if (style.is_markdown)
+    text_format(&line, "%s%s", shade == COLOUR_BOLD ? "### " : "", text_string(&safe));
+  else
+    text_add_coloured(&line, style.stream, shade, text_string(&safe));
+  fprintf(style.stream, "%s\n\n", text_string(&line));
+  text_free(&safe);
+  text_free(&line);
+}

@@ -1,0 +1,122 @@
+/* Words and formats the rankings of memory modes. */
+#include "analysis/summary/summary.h"
+
+#include "analysis/compare/verdict.h"
+#include "analysis/descriptor.h"
+#include "analysis/figures.h"
+#include "analysis/summary/peaks.h"
+#include "analysis/summary/winners.h"
+#include "base/names.h"
+#include "results/csv_write.h"
+
+#include <math.h>
+
+static void add_winners(text *words, const mode_ranking *found) {
+  if (found->winner_count == 0)
+    text_add(words, "none: the modes did different work");
+  text_add(words, found->winner_count > 1 ? "tie: " : "");
+  names_join(words, found->winners);
+  if (found->winner_count > 1 && found->tie_bound < 10)
+    text_format(words, " (within %.0f%%)", ceil(100 * found->tie_bound));
+  else if (found->winner_count > 1)
+    text_add(words, " (too few samples)");
+}
+
+static const char *gain_over_copy(const mode_ranking *found, arena *pool) {
+  if (isnan(found->over_copy.middle))
+    return "-";
+  trend verdict = judge_speedup(found->over_copy, DEFAULT_THRESHOLD);
+  if (verdict != TREND_FASTER)
+    return verdict == TREND_SAME ? "no gain" : "unclear";
+  return arena_format(pool, "%.2fx", found->over_copy.middle);
+}
+
+static void add_line(grid *out, const char *name, const mode_ranking *found, arena *pool) {
+  text winners = {0};
+  add_winners(&winners, found);
+  grid_add(out, COLOUR_NONE, name);
+  grid_add(out, found->winner_count == 1 ? COLOUR_GREEN : COLOUR_NONE, text_string(&winners));
+  grid_add(out, COLOUR_NONE,
+           found->winner_count ? FIGURE(row_number(found->best, COLUMN_TOTAL_MS)) : "-");
+  grid_add(out, COLOUR_NONE, found->copy ? FIGURE(row_number(found->copy, COLUMN_TOTAL_MS)) : "-");
+  grid_add(out, COLOUR_NONE, gain_over_copy(found, pool));
+  grid_add(out, COLOUR_YELLOW, found->lead_is_in_kernels ? "mostly kernel time" : "");
+  text_free(&winners);
+}
+
+static bool print_winners(row_list rows, text_style style, arena *pool) {
+  mode_rankings all = rank_modes(rows, pool);
+  if (!all.count)
+    return false;
+  row_list cases = {arena_allocate(pool, all.count, sizeof *cases.items), all.count};
+  bool has_kernel_lead = false;
+  for (size_t at = 0; at < all.count; at++) {
+    cases.items[at] = all.items[at].best;
+    has_kernel_lead |= all.items[at].lead_is_in_kernels;
+  }
+  column_set shown =
+      ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(PARAMS) | varying_columns(cases, RANKED_CASE_SET);
+  cases = rows_with_changed_params(cases, pool);
+  if (style.is_markdown)
+    print_paragraph(style, COLOUR_BOLD, "Fastest memory mode, end to end");
+  else
+    fputs("Fastest memory mode, end to end:\n", style.stream);
+  grid out = {style, .aligned = {.alignment = "llrrrl"}};
+  grid_add_titles(&out, CLS_WORDS("case", "winner", "total ms", "copy ms", "over copy", ""));
+  for (size_t at = 0; at < all.count; at++) {
+    column_set naming = shown | (all.items[at].sweeps_knobs ? ONLY(TUNING) : 0);
+    add_line(&out, row_cells(cases.items[at], naming, " ", pool), &all.items[at], pool);
+  }
+  if (all.sum.best)
+    add_line(&out, arena_format(pool, "sum of the %zu", all.count), &all.sum, pool);
+  grid_print(&out);
+  if (has_kernel_lead)
+    print_paragraph(style, COLOUR_NONE,
+                    "Mostly kernel time: the same kernels ran faster in the winner's memory, which "
+                    "gains more than its hand-over does.");
+  return true;
+}
+
+/* Among workloads, transfers are just more cases, and the table of winners has them. */
+static bool has_peaks(row_list rows) {
+  bool has_workload = false, has_transfer = false;
+  for (const row **each = rows.items; each < rows.items + rows.count; each++) {
+    if (row_is_probe(*each) && !row_is_transfer(*each))
+      return true;
+    has_transfer |= row_is_transfer(*each);
+    has_workload |= !row_is_probe(*each);
+  }
+  return has_transfer && !has_workload;
+}
+
+bool summary_print(row_list rows, text_style style) {
+  arena pool = {0};
+  bool has_printed = print_winners(rows, style, &pool);
+  arena_free(&pool);
+  return (!style.is_markdown && has_peaks(rows) && print_peaks(style.stream, rows)) || has_printed;
+}
+
+void summary_print_csv(row_list rows, FILE *stream) {
+  const column_set naming = (CASE_SET & ~ONLY(MEMORY)) | ONLY(DEVICE);
+  arena pool = {0};
+  text lines = {0};
+  FOR_EACH_COLUMN (each, naming)
+    text_format(&lines, "%s,", columns[each].name);
+  text_add(&lines, "winners,over_copy,over_copy_low,over_copy_high\n");
+  mode_rankings all = rank_modes(rows, &pool);
+  for (const mode_ranking *found = all.items; found < all.items + all.count; found++) {
+    FOR_EACH_COLUMN (each, naming) {
+      csv_add_text(&lines, row_text(found->best, each));
+      text_add(&lines, ",");
+    }
+    for (size_t at = 0; at < found->winner_count; at++)
+      text_format(&lines, "%s%s", at ? " " : "", found->winners[at]);
+    bool has_interval = isfinite(found->over_copy.high);
+    text_format(&lines, ",%s,%s,%s\n", exact_figure_of(found->over_copy.middle).string,
+                has_interval ? exact_figure_of(found->over_copy.low).string : "",
+                exact_figure_of(found->over_copy.high).string);
+  }
+  fputs(text_string(&lines), stream);
+  text_free(&lines);
+  arena_free(&pool);
+}

@@ -1,0 +1,17 @@
+/* The tables that end a run, and that `runner summary` prints from files. */
+#ifndef ANALYSIS_SUMMARY_SUMMARY_H
+#define ANALYSIS_SUMMARY_SUMMARY_H
+
+#include "analysis/grid.h"
+#include "results/row_list.h"
+
+/* In both, rows of different devices must differ in `device`. */
+
+/* Prints each case's winning modes and, unless in Markdown, the probes' peaks. Returns whether the
+   rows gave either. */
+bool summary_print(row_list rows, text_style style);
+
+/* Prints the winning modes alone. */
+void summary_print_csv(row_list rows, FILE *stream);
+
+#endif

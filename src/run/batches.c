@@ -1,0 +1,205 @@
+/* A batch's first round decides its size: groups join until their rounds promise to fill a minute.
+   Each later round goes through all of the batch's groups in a fresh worker, so that a case's
+   rounds are spread over the whole minute. */
+#include "run/batches.h"
+
+#include "run/round_policy.h"
+#include "run/rounds.h"
+#include "suite/identity.h"
+
+#include <stdlib.h>
+
+static const double batch_seconds = 60;
+
+/* Of a group, and of a batch. It bounds the memory that very many short cases take. */
+enum { MOST_MEMBERS = 2000 };
+
+typedef struct {
+  size_t next_in_group; /* the group's next task, or 0 */
+  const member *runner; /* once its group has joined a batch; stale once its row is written */
+} task_slot;
+
+typedef struct {
+  const schedule *work;
+  const batch_hooks *hooks;
+  supervisor *workers;
+  size_t first, count; /* of the tasks; slots and the next two count from `first` */
+  task_slot *slots;
+  size_t next_to_join, next_to_write;
+  group *groups; /* of the current batch, and earlier ones whose rows still wait */
+  size_t group_count;
+} batcher;
+
+typedef struct {
+  uint64_t key;
+  size_t slot;
+  bool has_one_round;
+} keyed_task;
+
+static int by_key_then_slot(const void *left, const void *right) {
+  const keyed_task *a = left, *b = right;
+  if (a->key != b->key)
+    return a->key < b->key ? -1 : 1;
+  return (a->slot > b->slot) - (a->slot < b->slot);
+}
+
+/* A case with one round gains nothing from running early, so it joins only the task before it. */
+static void link_groups(batcher *self) {
+  keyed_task *sorted = heap_allocate(self->count, sizeof *sorted);
+  for (size_t at = 0; at < self->count; at++) {
+    bench_case item;
+    suites_case(self->work->suites, self->work->tasks[self->first + at].item, &item);
+    sorted[at] = (keyed_task){group_key(&item), at, most_rounds(&item.settings) == 1};
+  }
+  qsort(sorted, self->count, sizeof *sorted, by_key_then_slot);
+  for (const keyed_task *next = sorted + 1; next < sorted + self->count; next++)
+    if (next->key == next[-1].key && (!next->has_one_round || next->slot == next[-1].slot + 1))
+      self->slots[next[-1].slot].next_in_group = next->slot;
+  free(sorted);
+}
+
+static group *join_next_group(batcher *self, const char *batch) {
+  group *added = APPEND(self->groups, self->group_count);
+  size_t slot = self->next_to_join;
+  do {
+    bench_case item;
+    suites_case(self->work->suites, self->work->tasks[self->first + slot].item, &item);
+    member *each = group_add(added, &item, batch);
+    each->task = self->first + slot;
+    self->hooks->prepare(self->hooks->context, each);
+    slot = self->slots[slot].next_in_group;
+  } while (slot && added->count < MOST_MEMBERS);
+  for (const member *each = added->members; each < added->members + added->count; each++)
+    self->slots[each->task - self->first].runner = each;
+  while (self->next_to_join < self->count && self->slots[self->next_to_join].runner)
+    self->next_to_join++;
+  return added;
+}
+
+static bool is_written(const batcher *self, const member *each) {
+  return each->task < self->first + self->next_to_write;
+}
+
+static bool write_finished_rows(batcher *self) {
+  for (; self->next_to_write < self->count; self->next_to_write++) {
+    const member *next = self->slots[self->next_to_write].runner;
+    if (!next || !next->is_done)
+      break;
+    if (!self->hooks->write_row(self->hooks->context, next))
+      return false;
+  }
+  return true;
+}
+
+static void before_turn(void *context, const member *next) {
+  const batch_hooks *hooks = ((batcher *)context)->hooks;
+  hooks->before_turn(hooks->context, next);
+}
+
+static bool after_turn(void *context, const member *last) {
+  batcher *self = context;
+  self->hooks->after_turn(self->hooks->context, last);
+  return write_finished_rows(self);
+}
+
+/* Runs a round of the group, unless it is done, and then writes or saves what that gave. */
+static bool run_round(batcher *self, group *current) {
+  const member **ran = heap_allocate(current->count, sizeof *ran);
+  size_t count = 0, unwritten = 0;
+  for (size_t at = 0; at < current->count; at++)
+    if (!current->members[at].is_done)
+      ran[count++] = &current->members[at];
+  bool goes_on =
+      group_run_round(current, self->workers, (turn_observer){before_turn, after_turn, self});
+  if (goes_on) {
+    group_decide(current);
+    goes_on = write_finished_rows(self);
+  }
+  for (size_t at = 0; at < count; at++)
+    if (!is_written(self, ran[at]))
+      ran[unwritten++] = ran[at];
+  goes_on = goes_on && self->hooks->save_round(self->hooks->context, ran, unwritten);
+  free(ran);
+  return goes_on;
+}
+
+/* A first turn also compiles and verifies, so later ones are judged by the time of its samples. */
+static double expected_seconds(const group *joined) {
+  double seconds = 0;
+  for (const member *each = joined->members; each < joined->members + joined->count; each++) {
+    if (each->is_done)
+      continue;
+    const sample *first = each->rounds->samples, *last = first + each->rounds->sample_count - 1;
+    double sampling = last->ended_at - first->ended_at + first->figures[SERIES_TOTAL];
+    seconds += (2 * sampling + each->item.settings.cooldown_seconds) *
+               (double)most_rounds(&each->item.settings);
+  }
+  return seconds;
+}
+
+static void drop_written_groups(batcher *self, size_t from) {
+  size_t kept = from;
+  for (group *each = self->groups + from; each < self->groups + self->group_count; each++) {
+    if (is_written(self, &each->members[each->count - 1]))
+      group_free(each);
+    else
+      self->groups[kept++] = *each;
+  }
+  self->group_count = kept;
+}
+
+static bool run_first_round(batcher *self) {
+  char batch[BATCH_NAME_BYTES];
+  name_new_batch(batch);
+  double seconds = 0;
+  for (size_t members = 0;
+       self->next_to_join < self->count && seconds < batch_seconds && members < MOST_MEMBERS;) {
+    group *joined = join_next_group(self, batch);
+    group_decide(joined); /* saved rounds may be enough already */
+    if (!run_round(self, joined))
+      return false;
+    seconds += expected_seconds(joined);
+    members += group_is_done(joined) ? 0 : joined->count;
+    drop_written_groups(self, self->group_count - 1);
+  }
+  return true;
+}
+
+static bool run_batch(batcher *self) {
+  size_t first_group = self->group_count;
+  if (!run_first_round(self))
+    return false;
+  for (bool has_run = true; has_run;) {
+    has_run = false;
+    for (group *each = self->groups + first_group; each < self->groups + self->group_count;
+         each++) {
+      if (group_is_done(each))
+        continue;
+      if (!has_run)
+        supervisor_stop_worker(self->workers);
+      has_run = true;
+      if (!run_round(self, each))
+        return false;
+    }
+  }
+  drop_written_groups(self, 0);
+  return true;
+}
+
+bool run_in_batches(const schedule *work, size_t first, size_t end, const batch_hooks *hooks) {
+  batcher self = {work,  hooks,       &work->tasks[first].owner->workers,
+                  first, end - first, .slots = heap_allocate(end - first, sizeof *self.slots)};
+  supervisor_use_device(self.workers, work->tasks[first].device);
+  link_groups(&self);
+  while (self.next_to_join < self.count && run_batch(&self)) {
+  }
+  for (size_t at = self.next_to_write; hooks->writes_all && at < self.count; at++)
+    if (self.slots[at].runner && self.slots[at].runner->is_done &&
+        !hooks->write_row(hooks->context, self.slots[at].runner))
+      break;
+  for (size_t at = 0; at < self.group_count; at++)
+    group_free(&self.groups[at]);
+  free(self.groups);
+  free(self.slots);
+  return self.next_to_write == self.count;
+}

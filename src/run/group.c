@@ -1,0 +1,74 @@
+/* Turns a member's samples into figures. */
+#include "run/group.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "suite/identity.h"
+
+member *group_add(group *self, const bench_case *item, const char *batch) {
+  member *added = APPEND(self->members, self->count);
+  added->item = *item;
+  added->kernels = kernels_key(item);
+  snprintf(added->batch, sizeof added->batch, "%s", batch);
+  return added;
+}
+
+bool group_is_done(const group *self) {
+  for (size_t at = 0; at < self->count; at++)
+    if (!self->members[at].is_done)
+      return false;
+  return true;
+}
+
+bool member_is_measured(const member *self) {
+  return self->count > 0 && self->rounds[self->count - 1].status == STATUS_OK;
+}
+
+interval round_median(const outcome *round, series which) {
+  double *values = heap_allocate(round->sample_count, sizeof *values);
+  for (size_t at = 0; at < round->sample_count; at++)
+    values[at] = round->samples[at].figures[which];
+  interval found = {NAN, NAN, NAN};
+  if (!isnan(values[0])) {
+    sort_numbers(values, round->sample_count);
+    found = median_interval(values, round->sample_count);
+  }
+  free(values);
+  return round->sample_count > 1 ? found : (interval){found.middle, NAN, NAN};
+}
+
+static double host_probe_of(const member *self, arena *pool) {
+  double *seconds = arena_allocate(pool, self->count, sizeof *seconds);
+  for (size_t at = 0; at < self->count; at++)
+    seconds[at] = self->rounds[at].host_probe_seconds;
+  return estimate_from_rounds(seconds, self->count).middle;
+}
+
+measurement member_measurement(const member *self, series which, arena *pool) {
+  double *medians = arena_allocate(pool, self->count, sizeof *medians);
+  interval estimate = {NAN, NAN, NAN};
+  for (size_t at = 0; at < self->count; at++) {
+    estimate = round_median(&self->rounds[at], which);
+    medians[at] = estimate.middle;
+  }
+  if (self->count > 1 && !isnan(estimate.middle))
+    estimate = estimate_from_rounds(medians, self->count);
+  bool is_time = which != SERIES_VALUE || value_is_a_time(self->item.benchmark);
+  return (measurement){estimate, is_time,     self->count,
+                       medians,  self->batch, host_probe_of(self, pool)};
+}
+
+static void member_free(member *self) {
+  for (size_t at = 0; at < self->count; at++)
+    outcome_free(&self->rounds[at]);
+  free(self->rounds);
+  text_free(&self->dump_folder);
+}
+
+void group_free(group *self) {
+  for (size_t at = 0; at < self->count; at++)
+    member_free(&self->members[at]);
+  free(self->members);
+  *self = (group){0};
+}

@@ -1,0 +1,46 @@
+/* A group: cases that differ only in memory mode, variant or knobs, and what their rounds have
+   given so far. */
+#ifndef RUN_GROUP_H
+#define RUN_GROUP_H
+
+#include "analysis/compare/verdict.h"
+#include "process/outcome.h"
+
+enum { BATCH_NAME_BYTES = 16 };
+
+typedef struct {
+  bench_case item;
+  uint64_t kernels;             /* its kernels_key */
+  size_t task;                  /* its row's place in the schedule */
+  char batch[BATCH_NAME_BYTES]; /* names the batch in which its rounds began */
+  text dump_folder;             /* empty for none */
+  outcome *rounds;              /* only the last can have failed */
+  size_t count;
+  double
+      seconds; /* that its turns after the first have taken, with their share of starting workers */
+  bool is_done;
+} member;
+
+/* A zeroed group is empty. */
+typedef struct {
+  member *members;
+  size_t count;
+} group;
+
+/* Adding may move the earlier members. */
+member *group_add(group *self, const bench_case *item, const char *batch);
+
+bool group_is_done(const group *self);
+
+/* Whether it has rounds, all of which gave figures. */
+bool member_is_measured(const member *self);
+
+/* The median of a round's samples, with its interval if there are two or more. */
+interval round_median(const outcome *round, series which);
+
+/* One figure of a member that is measured. Times are in seconds. */
+measurement member_measurement(const member *self, series which, arena *pool);
+
+void group_free(group *self);
+
+#endif

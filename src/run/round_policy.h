@@ -1,0 +1,25 @@
+/* How many rounds a case gets, and how much of its sampling falls to each. */
+#ifndef RUN_ROUND_POLICY_H
+#define RUN_ROUND_POLICY_H
+
+#include "run/group.h"
+
+/* With `rounds: auto`. Each round may take 1/MOST_AUTO_ROUNDS of `max_time`. */
+enum { FEWEST_AUTO_ROUNDS = 5, MOST_AUTO_ROUNDS = 10 };
+
+size_t most_rounds(const case_settings *settings);
+
+/* Gives round number `round`, from 0, its part of a stated number of iterations and of the
+ cooldown. Returns its share of `max_time`. */
+double divide_among_rounds(case_settings *settings, size_t round);
+
+/* How many iterations the next round should check, so that a rare wrong one is found. */
+size_t checks_for_next_round(const member *self);
+
+/* Whether the member has failed, or has had all the rounds that it can get. */
+bool member_has_ended(const member *self);
+
+/* After a round: sets `is_done` in each member that is to get no more.  */
+void group_decide(group *self);
+
+#endif

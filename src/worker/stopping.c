@@ -1,0 +1,68 @@
+/* Judges samples by their medians, which a few slow iterations do not move. */
+#include "worker/stopping.h"
+
+#include "base/heap.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { FEWEST_WHEN_SLOW = 3, FEWEST = 10, MOST_AUTOMATIC = 200000, MOST_REPEATS = 1024 };
+
+/* Far above any timer's tick, and the cost of waiting for the queue. */
+static const double shortest_sample = 0.5e-3;
+
+bool is_warm(const stopping_rule *rule, const double *totals, size_t count, double elapsed) {
+  const case_settings *settings = rule->settings;
+  if (settings->warmup != COUNT_AUTO)
+    return count >= (size_t)settings->warmup;
+  return count > 0 && (elapsed > rule->share * settings->max_time / 5 ||
+                       (count > 1 && totals[count - 1] > 0.97 * totals[count - 2]));
+}
+
+static interval median_of(const sample_times *samples, size_t count, bool of_total) {
+  double *values = heap_allocate(count, sizeof *values);
+  for (size_t at = 0; at < count; at++)
+    values[at] = of_total ? samples[at].total : samples[at].headline;
+  sort_numbers(values, count);
+  interval found = median_interval(values, count);
+  free(values);
+  return found;
+}
+
+static bool is_narrow(interval found, double noise) {
+  return found.high - found.low <= 2 * noise * found.middle;
+}
+
+bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t count,
+                        double elapsed) {
+  const case_settings *settings = rule->settings;
+  size_t with_last = count + 1;
+  if (settings->iterations != COUNT_AUTO)
+    return with_last >= (size_t)settings->iterations;
+  if ((double)with_last >= MOST_AUTOMATIC * rule->share ||
+      (with_last >= FEWEST_WHEN_SLOW && elapsed >= settings->max_time * rule->share))
+    return true;
+  if (count < FEWEST || count < rule->next_look)
+    return false;
+  rule->next_look =
+      with_last + with_last / 8; /* looking at every sample would cost quadratic time */
+  return is_narrow(median_of(samples, count, false), settings->noise) &&
+         is_narrow(median_of(samples, count, true), settings->noise);
+}
+
+double drift_of(const sample_times *samples, size_t count) {
+  size_t third = count / 3;
+  if (third < FEWEST)
+    return 1;
+  interval early = median_of(samples, third, false),
+           late = median_of(samples + count - third, third, false);
+  return late.low > 1.05 * early.high || early.low > 1.05 * late.high ? late.middle / early.middle
+                                                                      : 1;
+}
+
+unsigned launches_per_sample(unsigned repeats, double seconds_each) {
+  if (seconds_each * repeats >= shortest_sample)
+    return repeats;
+  return (unsigned)fmin(MOST_REPEATS,
+                        ceil(1.25 * shortest_sample / fmax(seconds_each, 2e-6)) + repeats / 2.0);
+}

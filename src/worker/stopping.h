@@ -1,0 +1,35 @@
+/* When warm-up and sampling end. These rules see only numbers, and no device. */
+#ifndef WORKER_STOPPING_H
+#define WORKER_STOPPING_H
+
+#include "base/statistics.h"
+#include "plugin/case.h"
+
+/* The seconds that one sample took: of the headline figure, and of the whole iteration. */
+typedef struct {
+  double headline, total;
+} sample_times;
+
+/* Set the first two, and leave the rest zero. */
+typedef struct {
+  const case_settings *settings;
+  double share; /* of `max_time` that this round may take */
+  size_t next_look;
+} stopping_rule;
+
+/* Whether warm-up is over, after iterations that took these totals and `elapsed` seconds in all. */
+bool is_warm(const stopping_rule *rule, const double *totals, size_t count, double elapsed);
+
+/* Whether one more sample, the one that is verified, completes the round. */
+bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t count,
+                        double elapsed);
+
+/* The time of the last third of the samples over that of the first; 1 unless they clearly differ.
+ */
+double drift_of(const sample_times *samples, size_t count);
+
+/* How many launches to queue together so that a sample lasts long enough, if `repeats` of them took
+   this long each. It returns `repeats` where that is enough. */
+unsigned launches_per_sample(unsigned repeats, double seconds_each);
+
+#endif
