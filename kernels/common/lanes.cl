@@ -5,7 +5,7 @@
 
 #include "common/types.cl"
 
-/* Spreads a vector of n over array[first] and the elements after it. */
+/* Copies the n lanes of v to array[first] and the elements after it. */
 #define SPREAD(n, v, array, first) JOIN(SPREAD_, n)(v, array, first)
 #define SPREAD_1(v, a, i) (a)[i] = (v)
 #define SPREAD_2(v, a, i) SPREAD_1((v).lo, a, i), SPREAD_1((v).hi, a, (i) + 1)

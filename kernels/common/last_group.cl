@@ -7,7 +7,8 @@
 #error Other compilers may accept PTX, and crash on it later.
 #endif
 
-/* `arrivals` starts at zero, and the last increment takes it back there for the next launch. */
+/* Every work-item must call this. `arrivals` counts finished groups: it starts at zero, and the
+   last increment wraps it to zero for the next launch. `before` is scratch. */
 bool is_last_group(global uint *arrivals, local uint *before) {
   const uint others = get_num_groups(0) - 1;
   if (get_local_id(0) == 0) {

@@ -1,4 +1,4 @@
-/* Never run. It builds where the instruction of last_group.cl exists. */
+/* A feature test that is built and never run: it compiles only where last_group.cl's PTX does. */
 #include "common/last_group.cl"
 
 kernel void last_group_trial(global uint *arrivals, global uint *answer) {

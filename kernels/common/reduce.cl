@@ -1,8 +1,14 @@
-/* Combines one value from each of GROUP work-items.
+/* Reduces one value from each of GROUP work-items, through local memory.
 
-   Barriers order every step, so nothing relies on work-items running in lock step. The first
-   SUB_GROUP work-items each fold a column of the values, then one folds those: two barriers, where
-   a tree needs one for each level. */
+   The values form rows of SUB_GROUP. The first SUB_GROUP work-items each reduce a column, and then
+   the first row is reduced. That takes two barriers, where a tree needs one for each level, and
+   nothing relies on work-items running in lock step.
+
+   -D name    Meaning                                    Values
+   GROUP      Work-items along the group's first axis    a multiple of SUB_GROUP
+   SUB_GROUP  Columns; unrelated to OpenCL's sub-groups  a power of two
+
+   src/benchmarks/common/stream.c sets SUB_GROUP, for flat arrays from the knob `sub_group`. */
 #ifndef REDUCE_CL
 #define REDUCE_CL
 
@@ -29,8 +35,9 @@
     return value;                                                                                  \
   }
 
-/* Each defines `type name(type value, local type *shared)`. `shared` holds GROUP items, and serves
-   one call. The result is valid in work-item 0, or in all. */
+/* Each defines `type name(type value, local type *shared)`. `shared` holds GROUP values, and
+   needs a barrier before it is used again. The result is valid in work-item 0, or with FOR_ALL in
+   every work-item. */
 #define DEFINE_REDUCTION(name, type, combine) REDUCTION(name, type, combine, false)
 #define DEFINE_REDUCTION_FOR_ALL(name, type, combine) REDUCTION(name, type, combine, true)
 

@@ -1,10 +1,12 @@
-/* Stores a vector of WIDTH that may reach past either end of its row. */
+/* A masked store, for a vector that may reach past either end of its row. It takes -D WIDTH, the
+   elements in a vector, from the kernel that includes it. */
 #ifndef ROW_ENDS_CL
 #define ROW_ENDS_CL
 
 #include "common/lanes.cl"
 
-/* Stores the lanes of a vector that lie in the row; `column` may have wrapped below zero. */
+/* Stores the lanes that lie within a row of `columns`. Lane 0 belongs at y[at], in `column`, which
+   may have wrapped below zero. */
 INLINED void store_part(REAL(WIDTH) value, global storage *y, index_t at, index_t column,
                         index_t columns) {
   real lanes[WIDTH];

@@ -1,8 +1,18 @@
-/* Walks a flat array at the speed of memory.
+/* Loops that walk a flat array at the speed of memory.
 
-   A group takes a tile of GROUP x UNROLL vectors of WIDTH elements, with neighbouring work-items on
-   neighbouring vectors. A GPU gets wide groups and few vectors each; a CPU gets groups of one, each
-   with a long run. */
+   A group takes a tile of GROUP x UNROLL vectors, with neighbouring work-items on neighbouring
+   vectors. A GPU gets wide groups and few vectors each; a CPU gets groups of one, each with a long
+   run. With GROUP 4 and UNROLL 2, the work-item that takes each vector is:
+
+     | 0 1 2 3 0 1 2 3 | 0 1 2 3 0 1 2 3 | 0 1 2 . . |    the dots are the tail: fewer than WIDTH
+       tile 0            tile 1            last tile      elements, taken one at a time
+
+   -D name  Meaning                     Values               Knob
+   GROUP    Work-items in a group       a power of two       group
+   WIDTH    Elements in a vector        1, 2, 4, 8, 16       width
+   UNROLL   Vectors for each work-item  1, 2, 4 ... 4096     unroll
+
+   define_tile in src/benchmarks/common/stream.c sets all three. */
 #ifndef STREAM_CL
 #define STREAM_CL
 
@@ -16,8 +26,8 @@
 #define UNROLLED_TILE _Pragma("unroll 4")
 #endif
 
-/* Each calls STEP(width, offset) so that the elements of the tile at `start`, below `n`, are each
-   covered once. Offsets are aligned. */
+/* These call STEP(width, offset) so that the group covers each element of the tile at `start` once,
+   up to the array's length `n`. `width` is WIDTH, or 1 in the tail, and divides `offset`. */
 #define STREAM_WHOLE_TILE(start, STEP)                                                             \
   do {                                                                                             \
     const index_t first = (start) + (index_t)get_local_id(0) * WIDTH;                              \
@@ -45,8 +55,8 @@
       STREAM_LAST_TILE(start, n, STEP);                                                            \
   } while (0)
 
-/* The same for a kernel that only reads. A CPU keeps more lines on their way by following several
-   places of a long tile at once; stores that bypass the cache get slower that way. */
+/* STREAM_TILE for a kernel that only reads. A CPU keeps more cache misses in flight by reading the
+   four quarters of a long tile side by side. Non-temporal stores would get slower that way. */
 #if UNROLL >= 1024
 #define READ_TILE(start, n, STEP)                                                                  \
   do {                                                                                             \

@@ -1,8 +1,21 @@
-/* The case's precision, so that one source serves them all.
+/* Types, loads and stores for the case's precision, so that one source serves every precision.
 
-   `storage` is the element in memory and `real` the one in registers; REAL(n) is a vector of n,
-   with n from 1 to 16. Loads and stores take an offset in elements. The ALIGNED forms need it to be
-   a multiple of n, and are the only ones that GPUs turn into one wide access. */
+   `storage` is the element in memory and `real` the one in registers: they differ only in fp16,
+   where they are half and float. REAL(n) is a vector of n reals, with n one of 1, 2, 4, 8 and 16.
+   PACKED(n) holds n elements as memory does; PACK and UNPACK convert between the two.
+
+   Loads and stores take a pointer p to global `storage`, and an offset i in elements:
+
+     LOAD(n, p, i)           STORE(n, value, p, i)           at any offset
+     LOAD_ALIGNED(n, p, i)   STORE_ALIGNED(n, value, p, i)   at a multiple of n. Only these become
+                                                             one wide access on a GPU
+     LOAD_INPUT(n, p, i)     STORE_OUTPUT(n, value, p, i)    aligned, with a CPU's cache hints
+
+   -D name       Meaning                                        Set by
+   PRECISION_*   One of FP16, FP32, FP64, INT8, INT16, INT32    the runner, from `precision`
+                 and INT64
+   WIDE_INDEX    If defined, index_t and offset_t have 64 bits  the runner, for large buffers
+   BYPASS_CACHE  If defined, STORE_OUTPUT is non-temporal       common/stream.c, knob `bypass` */
 #ifndef TYPES_CL
 #define TYPES_CL
 
@@ -32,81 +45,29 @@ typedef uint index_t;
 typedef int offset_t;
 #endif
 
-/* WIDE(float, 4) is float4, and WIDE(float, 1) is float. It spells vload_half4 and the like too. */
-#define WIDE(name, n) JOIN(WIDE_, n)(name)
-#define WIDE_1(name) name
-#define WIDE_2(name) JOIN(name, 2)
-#define WIDE_4(name) JOIN(name, 4)
-#define WIDE_8(name) JOIN(name, 8)
-#define WIDE_16(name) JOIN(name, 16)
+/* Appends a vector width to a type or function: WIDE(float, 4) is float4, WIDE(float, 1) is float,
+   and WIDE(vload_half, 4) is vload_half4. */
+#define WIDE(name, n) JOIN(name, JOIN(WIDE_SUFFIX_, n))
+#define WIDE_SUFFIX_1
+#define WIDE_SUFFIX_2 2
+#define WIDE_SUFFIX_4 4
+#define WIDE_SUFFIX_8 8
+#define WIDE_SUFFIX_16 16
 #define REAL(n) WIDE(real, n)
 
-/* BY_WIDTH(n, a, b) is a for scalars and b for vectors. */
+/* Expands to `scalar` if n is 1, and else to `vector`. The other one need not compile. */
 #define BY_WIDTH(n, scalar, vector) JOIN(BY_WIDTH_, n)(scalar, vector)
-#define BY_WIDTH_1(scalar, vector) scalar
-#define BY_WIDTH_2(scalar, vector) vector
-#define BY_WIDTH_4(scalar, vector) vector
-#define BY_WIDTH_8(scalar, vector) vector
-#define BY_WIDTH_16(scalar, vector) vector
+#define BY_WIDTH_SCALAR(scalar, vector) scalar
+#define BY_WIDTH_VECTOR(scalar, vector) vector
+#define BY_WIDTH_1 BY_WIDTH_SCALAR
+#define BY_WIDTH_2 BY_WIDTH_VECTOR
+#define BY_WIDTH_4 BY_WIDTH_VECTOR
+#define BY_WIDTH_8 BY_WIDTH_VECTOR
+#define BY_WIDTH_16 BY_WIDTH_VECTOR
 
 #ifdef PRECISION_FP16
 #define storage half
-
-/* On x86, PoCL converts single halves in software, and its vload_halfN and vstore_halfN crash on
-   addresses that are not aligned to the whole vector. */
-#if defined(__F16C__) && defined(__clang__)
-#define LOAD_HALF(zero, p) __builtin_load_halff(p)
-#define STORE_HALF(value, zero, p) __builtin_store_halff(value, p)
-#define LOAD_HALVES(n, p) UNPACK(n, (*(global const JOIN(unaligned, n) *)(p)))
-#define STORE_HALVES(n, value, p) (*(global JOIN(unaligned, n) *)(p) = PACK(n, value))
-#else
-#define LOAD_HALF vload_half
-#define STORE_HALF vstore_half
-#define LOAD_HALVES(n, p) WIDE(vload_half, n)(0, p)
-#define STORE_HALVES(n, value, p) WIDE(vstore_half, n)(value, 0, p)
-#endif
-#define LOAD(n, p, i) LOAD_HALVES(n, (p) + (i))
-#define STORE(n, value, p, i) STORE_HALVES(n, value, (p) + (i))
-
-/* NVIDIA's compiler would shift a word's upper half down, though the hardware can pick either. A
- * kernel that is faster without this defines PLAIN_HALVES. */
-#if defined(__NV_CL_C_VERSION) && !defined(PLAIN_HALVES)
-float2 unpack_word(uint word) {
-  float low, high;
-  __asm__("{.reg .b16 l, h; mov.b32 {l, h}, %2; cvt.f32.f16 %0, l; cvt.f32.f16 %1, h;}"
-          : "=f"(low), "=f"(high)
-          : "r"(word));
-  return (float2)(low, high);
-}
-#define UNPACK_WORD unpack_word
-#define UNPACK_WORDS(n, part, bits)                                                                \
-  (REAL(n))(JOIN(unpack, part)((bits).lo), JOIN(unpack, part)((bits).hi))
-#else
-#define UNPACK_WORD(bits) vload_half2(0, (const half *)&(bits))
-#define UNPACK_WORDS(n, part, bits) JOIN(vload_half, n)(0, (const half *)&(bits))
-#endif
-
-/* NVIDIA's compiler splits vloada_half and vstorea_half into accesses of two bytes, so the bits
-   travel as integers, and are converted in registers. */
-#define DEFINE_PACKING(n, bits, unpacked)                                                          \
-  typedef bits JOIN(packed, n);                                                                    \
-  typedef bits JOIN(unaligned, n) __attribute__((aligned(2)));                                     \
-  REAL(n) JOIN(unpack, n)(bits halves) {                                                           \
-    return unpacked;                                                                               \
-  }                                                                                                \
-  bits JOIN(pack, n)(REAL(n) value) {                                                              \
-    bits halves;                                                                                   \
-    BY_WIDTH(n, STORE_HALF, JOIN(vstore_half, n))(value, 0, (half *)&halves);                      \
-    return halves;                                                                                 \
-  }
-DEFINE_PACKING(1, ushort, LOAD_HALF(0, (const half *)&halves))
-DEFINE_PACKING(2, uint, UNPACK_WORD(halves))
-DEFINE_PACKING(4, uint2, UNPACK_WORDS(4, 2, halves))
-DEFINE_PACKING(8, uint4, UNPACK_WORDS(8, 4, halves))
-DEFINE_PACKING(16, uint8, UNPACK_WORDS(16, 8, halves))
-#define PACKED(n) JOIN(packed, n)
-#define PACK(n, value) JOIN(pack, n)(value)
-#define UNPACK(n, bits) JOIN(unpack, n)(bits)
+#include "common/halves.cl"
 #else
 #define storage real
 #define LOAD(n, p, i) BY_WIDTH(n, (p)[i], JOIN(vload, n)(0, (p) + (i)))
@@ -119,25 +80,26 @@ DEFINE_PACKING(16, uint8, UNPACK_WORDS(16, 8, halves))
 #define LOAD_ALIGNED(n, p, i) UNPACK(n, *(global const PACKED(n) *)((p) + (i)))
 #define STORE_ALIGNED(n, value, p, i) (*(global PACKED(n) *)((p) + (i)) = PACK(n, value))
 
-/* Asks a CPU for the line at any address, even one past a buffer's end: into its first cache with a
-   locality of 3, and its second with 2. OpenCL's own prefetch does nothing on PoCL. */
+/* On a CPU, prefetches the cache line at any address, even one past a buffer's end: into L1 with a
+   locality of 3, and into L2 with 2. OpenCL's own prefetch does nothing on PoCL. */
 #if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__arm__))
 #define ASK_FOR_LINE(address, locality) __builtin_prefetch((const void *)(address), 0, locality)
 #else
 #define ASK_FOR_LINE(address, locality) (void)0
 #endif
 
-/* For data that the next tile needs, which should not push this tile's out of the first cache. */
+/* Prefetches data for the next tile into L2, so that it does not evict this tile's from L1. */
 #define READ_NEXT_TILE(pointer) ASK_FOR_LINE((size_t)(pointer), 2)
 
-/* A CPU's own prefetcher stops at each page, and falls behind a loop with much arithmetic. */
+/* Prefetches 3 KiB ahead into L1. A CPU's hardware prefetcher stops at each page boundary, and
+   falls behind a loop with much arithmetic. */
 #define READ_AHEAD(pointer) ASK_FOR_LINE((size_t)(pointer) + 3072, 3)
 
 /* An aligned load of input that is read from start to end, by a loop with much arithmetic. */
 #define LOAD_INPUT(n, p, i) (READ_AHEAD((p) + (i)), LOAD_ALIGNED(n, p, i))
 
 /* An aligned store of output that is not read again. A CPU reads each cache line before writing it,
-   unless told to go around the cache, which pays once the data outgrows that. */
+   unless the store is non-temporal, which pays once the data outgrows the cache. */
 #if defined(BYPASS_CACHE) && defined(__clang__)
 #define WRITE_OUTPUT(value, pointer) __builtin_nontemporal_store(value, pointer)
 #else
@@ -145,7 +107,7 @@ DEFINE_PACKING(16, uint8, UNPACK_WORDS(16, 8, halves))
 #endif
 #define STORE_OUTPUT(n, value, p, i) WRITE_OUTPUT(PACK(n, value), (global PACKED(n) *)((p) + (i)))
 
-/* Folds a vector's lanes with a binary operation, such as ADD or max. */
+/* FOLD reduces the n lanes of a vector to a scalar with a binary operation, such as ADD or max. */
 #define ADD(a, b) ((a) + (b))
 #define FOLD(n, operation, v) JOIN(FOLD_, n)(operation, v)
 #define FOLD_1(operation, v) (v)

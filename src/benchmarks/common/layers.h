@@ -1,5 +1,4 @@
-/* The naive variants that are also a network's layers. Each records its program and its launches.
- */
+/* The naive variants that cifar10 reuses as its layers. Each records its program and launches. */
 #ifndef BENCHMARKS_COMMON_LAYERS_H
 #define BENCHMARKS_COMMON_LAYERS_H
 

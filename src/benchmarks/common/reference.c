@@ -1,9 +1,10 @@
-/* The sliding sums of filters' references, which take most of the time to verify one. */
+/* The convolution loop of the filters' reference results, where verifying spends most of
+   its time. */
 #include "benchmarks/common/reference.h"
 
 #define INLINED static inline __attribute__((always_inline))
 
-/* Several taps at a time spare passes over the sums. */
+/* Adds several taps in one pass over the sums. */
 INLINED void add_taps(double *restrict sums, double *restrict scales, const double *restrict values,
                       const double *restrict weights, size_t taps, size_t count, bool has_scales) {
   for (size_t at = 0; at < count; at++) {

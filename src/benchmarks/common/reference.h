@@ -1,4 +1,5 @@
-/* Pieces that several references share. */
+/* Helpers and error bounds that several benchmarks' reference computations share. A sum's "scale"
+   is the sum of its terms' magnitudes. */
 #ifndef BENCHMARKS_COMMON_REFERENCE_H
 #define BENCHMARKS_COMMON_REFERENCE_H
 
@@ -54,8 +55,8 @@ static inline void add_terms(double *restrict sums, double *restrict scales,
   }
 }
 
-/* The same for each of `taps` weights, over values that start one further along each time. The
-   exact run has no use for scales, and leaves them alone. */
+/* The same for each of `taps` weights, over values that start one further along each time. In
+   the run that must be exact, the scales are not needed and not updated. */
 void add_filtered(const cls_job *job, double *sums, double *scales, const double *values,
                   const double *weights, size_t taps, size_t count);
 

@@ -40,13 +40,14 @@ void require_local(cls_job *job, uint64_t bytes) {
              bytes, job->device->local_bytes);
 }
 
-/* A chain of d additions is good for 4 sqrt(d) roundoffs, and a sum in two levels has chains of
-   sqrt(count). The rest is for the terms' own errors. */
+/* A chain of d additions stays within 4 sqrt(d) unit roundoffs, and a sum in two levels has chains
+   of sqrt(count). The 64 allows for the errors of the terms themselves. */
 static double random_roundings(uint64_t count) {
   return 64 + 4 * sqrt(sqrt((double)count));
 }
 
-/* Random roundings leave a third of sqrt(chain), so this keeps the bound at six deviations. */
+/* A chain's error has a standard deviation of sqrt(chain) / 3 roundoffs, so at this length the
+   bound is six standard deviations. */
 double longest_chain(uint64_t count) {
   return random_roundings(count) * random_roundings(count) / 4;
 }
@@ -74,7 +75,7 @@ static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
   return cls_range_1d(cls_divide_up(count, tile.width * tile.unroll), tile.group);
 }
 
-/* A CPU takes runs of 32 KiB, or of 256 KiB where that leaves plenty for each core. */
+/* A CPU's tile is 32 KiB, or 256 KiB where that still leaves many tiles for each core. */
 static tile_shape tuned_tile(cls_job *job, uint64_t count, uint64_t gpu_unroll) {
   bool cpu = cls_takes_cpu_path(job);
   uint64_t run = count < (1 << 22) ? 512 : 4096;

@@ -27,7 +27,7 @@ static inline uint64_t tile_elements(tile_shape tile) {
   return tile.group * tile.width * tile.unroll;
 }
 
-/* Of a kernel's `real`, which for fp16 is a float. */
+/* The size of a kernel's `real`, which for fp16 is a float. */
 static inline uint64_t real_bytes(const cls_job *job) {
   return cls_type_bytes(cls_arithmetic_type(job->precision));
 }
@@ -37,13 +37,14 @@ static inline uint64_t power_above(uint64_t count) {
   return cls_power_below(2 * count - 1);
 }
 
-/* The elements in the path's best access to memory. */
+/* The elements in one access to memory: a cache line on a CPU, 16 bytes on a GPU, and at
+   most 16. */
 uint64_t stream_width(cls_job *job);
 
 /* The elements of the arithmetic type in one of a CPU's registers. */
 uint64_t register_width(const cls_job *job);
 
-/* The largest group that suits a GPU. */
+/* The default group size on a GPU: 256, or the largest power of two that the device allows. */
 uint64_t usual_group(const cls_job *job);
 
 /* Reads the `path` knob, and defines CPU_PATH in the current program if it says so. */
@@ -52,13 +53,15 @@ bool define_path(cls_job *job);
 /* Defines GROUP, WIDTH and UNROLL. */
 void define_tile(cls_job *job, tile_shape tile);
 
-/* Defines the shape of reduce.cl for a team, part of a group, and returns the teams in a group. */
+/* A team is the part of a group that shares one reduction. Defines SUB_GROUP for teams of this
+   size, and TEAMS, the number of them in a group, which it returns. */
 uint64_t define_teams(cls_job *job, uint64_t team, uint64_t group);
 
 /* Skips the case unless the device has this much local memory. */
 void require_local(cls_job *job, uint64_t bytes);
 
-/* Each defines the current program's shape for `count` elements, and returns the launch's range. */
+/* The next four define GROUP, WIDTH and UNROLL for `count` elements, and return the
+   launch's range. */
 
 /* One element for each work-item. */
 cls_range stream_naive(cls_job *job, uint64_t count);
@@ -72,8 +75,9 @@ cls_range reduction_naive(cls_job *job, uint64_t count);
 /* `resident` is how many of the kernel's groups a GPU's compute unit holds at once. */
 cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident);
 
-/* Declares `arrivals`, and returns whether one launch finishes the reduction: it has one group, or
-   may fuse and the device can tell which group ends last, as in kernels/common/last_group.cl. */
+/* Declares the buffer `arrivals`, and returns whether one launch finishes the reduction. It does if
+   it has one group. It also does, and ONE_LAUNCH is defined, if `may_fuse` and the device can run
+   kernels/common/last_group.cl. */
 bool define_one_launch(cls_job *job, cls_range range, bool may_fuse);
 
 /* The bound of a sum of `count` terms of one sign, in roundoffs of the sum. */
