@@ -1,46 +1,88 @@
-/* What the tuned and tensor kernels share: their parameters, their share of K, and how sums become
-   c.
+/* What gemm's tuned and tensor kernels share. Each computes c = alpha op(a) op(b) + beta c0, where
+   op(a) is m x k, op(b) is k x n, and all matrices are row-major.
 
-   The launch's second axis splits K into spans. With PARTIALS, a kernel's `c` is a stack of
-   matrices of bare sums, one for each span, and gemm_finish makes the result of them. */
+                          n                Both operands are treated alike, as *lines* of k terms:
+                   +----+----+----+        op(a)'s rows and op(b)'s columns. An element's *depth* is
+           op(b) k |    |####|    |        its position along K.
+                   +----+----+----+
+           k                               The launch's first axis has a group for each *tile* of c.
+       +--------+  +----+----+----+        A group walks along K in *slices* of TILE_K terms.
+       |        |  |    |    |    |
+     m +--------+  +----+----+----+        The second axis splits K into *spans* (split-K), where c
+       |########|  |    |tile|    |        has too few tiles to fill the device. Each span then
+       +--------+  +----+----+----+        writes a matrix of partial sums, and gemm_finish adds
+         op(a)            c                these up.
+
+   gemm_record, in src/benchmarks/algebra/gemm_launch.c, gives all four kernels these arguments:
+
+   a, b, c0, c        With PARTIALS, c is the stack of partial sums, without alpha and beta
+   m, n, k            The product's size
+   pitch_a, pitch_b   Elements from one stored row to the next
+   height, width      A group's rows and columns of c. GPU kernels use TILE_M and TILE_N instead
+   span               Terms for each group: k, or a multiple of TILE_K
+   alpha, beta        The factors
+
+   It also sets these:
+
+   -D name       Meaning                                       Values   From
+   TRANS_A       a is stored as k x m                          0, 1     parameter trans_a
+   TRANS_B       b is stored as n x k                          0, 1     parameter trans_b
+   HAS_C0        c0 is read                                    0, 1     parameter beta is not 0
+   PARTIALS      gemm_finish makes the result                  0, 1     knob splits
+   FINISH_WIDTH  Elements for each work-item of gemm_finish;   1, 2, 4  the size
+                 divides m x n */
 #ifndef GEMM_COMMON_CL
 #define GEMM_COMMON_CL
 
 #include "common/lanes.cl"
 
-#define GEMM_PARAMETERS                                                                            \
-  global const storage *restrict a, global const storage *restrict b,                              \
-      global const storage *restrict c0, global result *restrict c, index_t m, index_t n,          \
-      index_t k, index_t pitch_a, index_t pitch_b, index_t height, index_t width, index_t span,    \
-      real alpha, real beta
+/* Whether an operand's lines are contiguous in memory. */
+enum { ALONG_K_A = !TRANS_A, ALONG_K_B = TRANS_B };
 
-/* Both operands are treated alike, as lines of length K: a's rows and b's columns. */
-#define ALONG_K_a (!TRANS_A)
-#define ALONG_K_b TRANS_B
-#define LINES_a m
-#define LINES_b n
-#define OFFSET(x, line, depth)                                                                     \
-  (ALONG_K_##x ? (line)*pitch_##x + (depth) : (depth)*pitch_##x + (line))
+/* An operand in global memory. */
+typedef struct {
+  global const storage *data;
+  index_t lines; /* m or n */
+  index_t pitch;
+  bool along_k; /* ALONG_K_A or ALONG_K_B */
+} matrix;
 
-/* Lines past the edge repeat the last ones, as their sums are never stored. `width` elements are
-   loaded at once. */
-#define CLAMPED(x, line, width) min((index_t)(line), LINES_##x - (ALONG_K_##x ? 1 : (width)))
+static INLINED index_t offset_of(matrix x, index_t line, index_t depth) {
+  return x.along_k ? line * x.pitch + depth : depth * x.pitch + line;
+}
 
-#define SPAN_START ((index_t)get_group_id(1) * span)
-#define SPAN_END min(SPAN_START + span, k)
+/* The same in a pointer's width. Added to a pointer on its own, a constant offset of this kind
+   folds into the load instruction, which a 32-bit sum that might wrap does not. */
+static INLINED size_t long_offset_of(matrix x, size_t line, size_t depth) {
+  return x.along_k ? line * x.pitch + depth : depth * x.pitch + line;
+}
 
-#define REPEAT(name, count, step) UNROLLED for (uint name = 0; name < (count); name += (step))
+/* Keeps a load of `width` elements inside the operand. Lines past the edge repeat the last ones,
+   which is harmless because their sums are never stored. */
+static INLINED index_t clamp_line(matrix x, index_t line, uint width) {
+  return min(line, x.lines - (x.along_k ? 1 : width));
+}
 
-/* `form` is _ALIGNED, or empty. */
-#define FINISH(form, width, sums, at)                                                              \
-  STORE##form(width, HAS_C0 ? alpha *(sums) + beta *LOAD##form(width, c0, at) : alpha *(sums), c,  \
-              at)
+/* The terms that a group sums. */
+typedef struct {
+  index_t start, end;
+  index_t tail; /* the start of the last slice, the only one that can be short */
+} k_range;
+
+static INLINED k_range group_terms(index_t k, index_t span) {
+  const index_t start = (index_t)get_group_id(1) * span, end = min(start + span, k);
+  const k_range terms = {start, end, (end - 1) / TILE_K * TILE_K};
+  return terms;
+}
+
+/* alpha x sums + beta x old. Without a c0, `old` is not evaluated. */
+#define SCALED(alpha, sums, beta, old)                                                             \
+  (HAS_C0 ? (alpha) * (sums) + (beta) * (old) : (alpha) * (sums))
 
 #if PARTIALS
 #define result real
-#define PARTIAL(at) (c + (index_t)get_group_id(1) * m * n + (at))
-#define PUT_ALIGNED(width, sums, at) (*(global REAL(width) *)PARTIAL(at) = (sums))
 
+/* Adds up the partial sums of all spans. `count` is m x n. */
 kernel void gemm_finish(global const real *restrict partials, global const storage *restrict c0,
                         global storage *restrict c, index_t count, index_t spans, real alpha,
                         real beta) {
@@ -51,25 +93,49 @@ kernel void gemm_finish(global const real *restrict partials, global const stora
   _Pragma("unroll 8") for (index_t each = 0; each < spans; each++) {
     sums += *(global const REAL(FINISH_WIDTH) *)(partials + each * count + at);
   }
-  FINISH(_ALIGNED, FINISH_WIDTH, sums, at);
+  STORE_ALIGNED(FINISH_WIDTH, SCALED(alpha, sums, beta, LOAD_ALIGNED(FINISH_WIDTH, c0, at)), c, at);
 }
 #else
 #define result storage
-#define PUT_ALIGNED(width, sums, at) FINISH(_ALIGNED, width, sums, at)
 #endif
 
-#ifdef TILE_a
+/* Where a group's sums go. */
 typedef struct {
-  index_t a, b;
+  global const storage *c0;
+  global result *c;
+  index_t m, n;
+  real alpha, beta;
+} output;
+
+/* c, or with PARTIALS the matrix of the group's span. */
+static INLINED global result *output_matrix(output out) {
+  return PARTIALS ? out.c + (index_t)get_group_id(1) * out.m * out.n : out.c;
+}
+
+/* The rest is for the GPU kernels, whose tiles have a fixed size. */
+#ifdef TILE_M
+
+/* `at` is an offset in c, and a multiple of WIDTH_C. */
+static INLINED void store_sums(output out, REAL(WIDTH_C) sums, size_t at) {
+#if PARTIALS
+  *(global REAL(WIDTH_C) *)(output_matrix(out) + at) = sums;
+#else
+  STORE_ALIGNED(WIDTH_C, SCALED(out.alpha, sums, out.beta, LOAD_ALIGNED(WIDTH_C, out.c0, at)),
+                out.c, at);
+#endif
+}
+
+typedef struct {
+  index_t row, column;
 } corner;
 
-/* The first row and column of the group's tile. Groups go down bands of a few tiles, so that those
-   that run together share both operands in the cache. */
+/* The first row and column of the group's tile. Tiles are numbered column by column within bands of
+   8 rows of tiles, so that groups that run together share both operands in the cache. */
 corner tile_corner(index_t m, index_t n) {
-  const uint down = (m + TILE_a - 1) / TILE_a, across = (n + TILE_b - 1) / TILE_b, band = 8;
+  const uint down = (m + TILE_M - 1) / TILE_M, across = (n + TILE_N - 1) / TILE_N, band = 8;
   const uint group = get_group_id(0), top = group / (band * across) * band;
   const uint height = min(band, down - top), rest = group - top * across;
-  const corner first = {(index_t)(top + rest % height) * TILE_a, (index_t)(rest / height) * TILE_b};
+  const corner first = {(index_t)(top + rest % height) * TILE_M, (index_t)(rest / height) * TILE_N};
   return first;
 }
 #endif

@@ -1,49 +1,100 @@
-/* The product without local memory or barriers: each work-item sums a block of c in registers,
-   straight from the operands. It suits GPUs whose local memory is no faster than their cache. */
+/* gemm on a GPU whose local memory is no faster than its cache: no local memory and no barriers.
+   gemm_common.cl has the arguments, and defines line, depth, slice and span.
+
+   Each work-item sums a rectangular block of c in registers, straight from the operands:
+
+                  TILE_N
+            +----+----+----+----+
+     TILE_M | 0  | 1  | 2  | 3  |     a group's tile, with the block of BLOCK_M x BLOCK_N
+            | 4  | 5  | 6  | 7  |     that each work-item takes
+            +----+----+----+----+
+
+   src/benchmarks/algebra/gemm_tiled.c sets these, when the knob `staged` is 0:
+
+   -D name           Knob            Meaning, and legal values
+   TILE_M, TILE_N    tile_m, tile_n  A group's tile: the block's sides times powers of two
+   BLOCK_M, BLOCK_N  rows, columns   A work-item's block: 1 to 16 each, and at most 144 sums
+   TILE_K            tile_k          Terms loaded at a time: 4, 8 or 16
+   WIDTH_A, WIDTH_B  width           Elements in a load: 1, 2 or 4. Divides the operand's pitch, and
+                                     its side of the block unless it is stored along K
+   WIDTH_C           width           Elements in a store. Divides BLOCK_N and n */
 #include "algebra/gemm_common.cl"
 
-#define ACROSS (TILE_b / BLOCK_b)
-#define GROUP (TILE_a / BLOCK_a * ACROSS)
+#define ITEMS_N (TILE_N / BLOCK_N)
+#define GROUP (TILE_M / BLOCK_M * ITEMS_N)
 
-#define READ(x, depth, width)                                                                      \
-  real x##_values[depth][BLOCK_##x];                                                               \
-  REPEAT (line, BLOCK_##x, ALONG_K_##x ? 1 : width)                                                \
-    REPEAT (step, depth, ALONG_K_##x ? width : 1) {                                                \
-      const REAL(width) run =                                                                      \
-          LOAD_ALIGNED(width, x, OFFSET(x, CLAMPED(x, first.x + line, width), at + step));         \
+/* The arrays are wrapped in structs because Vivante's compiler refuses a private array as an
+   argument. */
+typedef struct {
+  real a[TILE_K][BLOCK_M], b[TILE_K][BLOCK_N];
+} slice_values;
+
+typedef struct {
+  real sums[BLOCK_M][BLOCK_N];
+} register_block;
+
+/* Loads `lines` lines of matrix x from `first`, and `steps` terms of each from depth `from`, into
+   values[step][line]. Vectors of `width` run along K or across the lines, as x is stored. It is a
+   macro because the vectors' type and the loops' bounds differ from use to use. */
+#define LOAD_VALUES(values, x, along_k, first, lines, from, steps, width)                          \
+  UNROLLED for (uint line = 0; line < (lines); line += (along_k) ? 1 : (width)) {                  \
+    UNROLLED for (uint step = 0; step < (steps); step += (along_k) ? (width) : 1) {                \
+      const index_t at = offset_of(x, clamp_line(x, (first) + line, width), (from) + step);        \
+      const REAL(width) vector = LOAD_ALIGNED(width, (x).data, at);                                \
       real lanes[width];                                                                           \
-      SPREAD(width, run, lanes, 0);                                                                \
-      REPEAT (lane, width, 1)                                                                      \
-        x##_values[step + (ALONG_K_##x ? lane : 0)][line + (ALONG_K_##x ? 0 : lane)] =             \
-            lanes[lane];                                                                           \
-    }
-
-#define MULTIPLY(depth, width_a, width_b)                                                          \
-  for (; at + depth <= end; at += depth) {                                                         \
-    READ(a, depth, width_a);                                                                       \
-    READ(b, depth, width_b);                                                                       \
-    REPEAT (step, depth, 1)                                                                        \
-      REPEAT (row, BLOCK_a, 1)                                                                     \
-        REPEAT (column, BLOCK_b, 1) {                                                              \
-          sums[row][column] += a_values[step][row] * b_values[step][column];                       \
-        }                                                                                          \
+      SPREAD(width, vector, lanes, 0);                                                             \
+      UNROLLED for (uint lane = 0; lane < (width); lane++) {                                       \
+        (values)[step + ((along_k) ? lane : 0)][line + ((along_k) ? 0 : lane)] = lanes[lane];      \
+      }                                                                                            \
+    }                                                                                              \
   }
 
-kernel FIXED_GROUP(GROUP, 1) void gemm_direct(GEMM_PARAMETERS) {
-  corner first = tile_corner(m, n);
-  first.a += (uint)get_local_id(0) / ACROSS * BLOCK_a;
-  first.b += (uint)get_local_id(0) % ACROSS * BLOCK_b;
-  if (first.a >= m || first.b >= n)
-    return;
-  real sums[BLOCK_a][BLOCK_b] = {{0}};
-  index_t at = SPAN_START;
-  const index_t end = SPAN_END;
-  MULTIPLY(DEPTH, WIDTH_a, WIDTH_b);
-  MULTIPLY(1, 1, 1);
-  REPEAT (row, BLOCK_a, 1)
-    REPEAT (column, BLOCK_b, PIECE_b) {
-      const REAL(PIECE_b) piece = GATHER(PIECE_b, sums[row], column, 1);
-      if (first.a + row < m && first.b + column < n)
-        PUT_ALIGNED(PIECE_b, piece, (first.a + row) * n + first.b + column);
+/* Adds one term's outer product to the block. */
+static INLINED void multiply_step(register_block *block, const slice_values *values, uint step) {
+  UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
+    UNROLLED for (uint column = 0; column < BLOCK_N; column++) {
+      block->sums[row][column] += values->a[step][row] * values->b[step][column];
     }
+  }
+}
+
+kernel FIXED_GROUP(GROUP, 1) void gemm_direct(global const storage *restrict data_a,
+                                              global const storage *restrict data_b,
+                                              global const storage *restrict c0,
+                                              global result *restrict c, index_t m, index_t n,
+                                              index_t k, index_t pitch_a, index_t pitch_b,
+                                              index_t height, index_t width, index_t span,
+                                              real alpha, real beta) {
+  const matrix a = {data_a, m, pitch_a, ALONG_K_A}, b = {data_b, n, pitch_b, ALONG_K_B};
+  const corner tile = tile_corner(m, n);
+  const index_t top = tile.row + (uint)get_local_id(0) / ITEMS_N * BLOCK_M;
+  const index_t left = tile.column + (uint)get_local_id(0) % ITEMS_N * BLOCK_N;
+  if (top >= m || left >= n)
+    return;
+  register_block block = {{{0}}};
+  const k_range terms = group_terms(k, span);
+  index_t from = terms.start;
+  for (; from + TILE_K <= terms.end; from += TILE_K) {
+    slice_values values;
+    LOAD_VALUES(values.a, a, ALONG_K_A, top, BLOCK_M, from, TILE_K, WIDTH_A)
+    LOAD_VALUES(values.b, b, ALONG_K_B, left, BLOCK_N, from, TILE_K, WIDTH_B)
+    UNROLLED for (uint step = 0; step < TILE_K; step++) {
+      multiply_step(&block, &values, step);
+    }
+  }
+  /* The tail of K, one term at a time. */
+  for (; from + 1 <= terms.end; from++) {
+    slice_values values;
+    LOAD_VALUES(values.a, a, ALONG_K_A, top, BLOCK_M, from, 1, 1)
+    LOAD_VALUES(values.b, b, ALONG_K_B, left, BLOCK_N, from, 1, 1)
+    multiply_step(&block, &values, 0);
+  }
+  const output out = {c0, c, m, n, alpha, beta};
+  UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
+    UNROLLED for (uint column = 0; column < BLOCK_N; column += WIDTH_C) {
+      const REAL(WIDTH_C) sums = GATHER(WIDTH_C, block.sums[row], column, 1);
+      if (top + row < m && left + column < n)
+        store_sums(out, sums, (top + row) * n + left + column);
+    }
+  }
 }

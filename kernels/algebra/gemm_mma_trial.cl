@@ -1,4 +1,5 @@
-/* Never run. It builds where the instructions of gemm_mma.cl exist, and LOCAL_BYTES fit. */
+/* A feature test that is built and never run. It compiles only where the instructions of
+   gemm_mma.cl exist, and where a kernel may have -D LOCAL_BYTES of local memory. */
 #include "algebra/gemm_mma.cl"
 
 #ifndef LOCAL_BYTES
@@ -12,6 +13,6 @@ kernel void gemm_mma_trial(global const storage *a, global real *c) {
   commit_copies();
   AWAIT_COPIES(0);
   const fragment both = held[get_local_id(0)];
-  MMA(sums, both, both.lo);
+  mma(sums, both, both.lo);
   *c = sums[0];
 }

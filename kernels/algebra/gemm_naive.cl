@@ -1,4 +1,11 @@
-/* c = alpha op(a) op(b) + beta c0, one work-item an element. */
+/* c = alpha op(a) op(b) + beta c0, where op(a) is m x k and all matrices are row-major. Work-item
+   (x, y) computes the element in column x of row y.
+
+   -D name           Meaning, each 0 or 1
+   TRANS_A, TRANS_B  a is stored as k x m, or b as n x k: the parameters trans_a and trans_b
+   HAS_C0            c0 is read: the parameter beta is not 0
+
+   src/benchmarks/algebra/gemm_launch.c sets them, and so does cifar10 for its dense layers. */
 #include "common/types.cl"
 
 kernel void gemm_naive(global const storage *a, global const storage *b, global const storage *c0,

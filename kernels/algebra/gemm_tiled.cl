@@ -1,170 +1,388 @@
-/* The product on a GPU: a group sums a tile of c, each work-item a block of it in registers.
+/* gemm on a GPU, through local memory. gemm_common.cl has the arguments, and defines line, depth,
+   slice and span.
 
-   Slices of both operands, DEPTH deep, pass through two buffers in local memory. While one slice is
-   multiplied the next is on its way from global memory, and while one step of a slice is multiplied
-   the next is on its way from local memory. The loop checks no edge: the last slice, the only one
-   that can be short, goes first, and a tile that would stick out of c moves back inside, where it
-   repeats some of its neighbour's sums. */
+   A group computes a tile of c, and each of its work-items a register block of that tile:
+
+                             TILE_N
+                       +-----------------+        The group has ITEMS_M x ITEMS_N work-items, where
+                TILE_K |   slice of b    |        ITEMS_M = TILE_M / BLOCK_M, and likewise for N.
+                       +-----------------+
+            TILE_K                                A work-item's BLOCK_M x BLOCK_N sums (#) are not
+           +-------+   +-----------------+        one rectangle. Work-items take turns at ADJACENT_M
+           |       |   |##.......##......|        rows and WIDTH_C columns, so that neighbours store
+           | slice |   |##.......##......|        to neighbouring addresses.
+    TILE_M | of a  |   |.................|
+           |       |   |##.......##......|        Drawn: a block of 4 x 4, with ADJACENT_M and
+           |       |   |##.......##......|        WIDTH_C both 2.
+           |       |   |.................|
+           +-------+   +-----------------+
+
+   Each slice takes this route, and every hop overlaps the arithmetic:
+
+     global memory  -- fetch_slices -->  registers      a whole slice ahead
+     registers      -- store_slices -->  local memory   double buffered: one barrier for each slice
+     local memory   -- read_step ----->  registers      one step ahead; a step is one term of K
+     registers      -- multiply_step ->  sums           BLOCK_M x BLOCK_N multiply-adds
+
+   The main loop checks no bounds. The tail of K is summed first, before the whole slices. A tile
+   that would stick out of c is shifted back inside, and recomputes some of its neighbour's sums.
+
+   src/benchmarks/algebra/gemm_tiled.c sets the options below. To change the tile, set the knobs:
+   the host derives the rest, and skips a combination that does not fit the device.
+
+   -D name      Knob     Meaning, and legal values
+   TILE_M       tile_m   Rows and columns of c for a group: BLOCK_M or BLOCK_N times a power of two.
+   TILE_N       tile_n   Larger tiles read global memory less often, but make fewer groups.
+   TILE_K       tile_k   Terms in a slice: a power of two from 4 to 64. Deeper slices need fewer
+                         barriers, but more local memory, registers and unrolled code. TILE_K x
+                         BLOCK_M x BLOCK_N is at most 2048.
+   BLOCK_M      rows     Rows and columns of sums for a work-item: 1 to 16, and at most 144 sums.
+   BLOCK_N      columns  Larger blocks read local memory less often, but take more registers.
+   LOCAL_WIDTH  width    Elements in one read of local memory: 1, 2 or 4, and at most 16 bytes.
+   ADJACENT_M   width    Adjacent rows that a work-item owns. Divides BLOCK_M and LOCAL_WIDTH.
+   WIDTH_C      width    Adjacent columns that it owns, and stores as one vector. Divides BLOCK_N,
+                         LOCAL_WIDTH and n.
+   WIDTH_A      width    Elements in one load from global memory: 1, 2 or 4. Divides the operand's
+   WIDTH_B      width    pitch, and also ADJACENT_M (a) or WIDTH_C (b) unless it is stored along K.
+   SHORT_M               1 if m < TILE_M, or n < TILE_N. Such a tile cannot be shifted inside c, so
+   SHORT_N               its loads are clamped and its stores are checked.
+   SHORT_K               1 if k < TILE_K: there is no whole slice to prefetch.
+   FIXED_M, FIXED_N,     Optional, all or none: m, n and k as constants, which saves address
+   FIXED_K               arithmetic. Set from 2^26 multiply-adds up. */
 #define PLAIN_HALVES
 #include "algebra/gemm_common.cl"
 
+#define ITEMS_M (TILE_M / BLOCK_M)
+#define ITEMS_N (TILE_N / BLOCK_N)
+#define GROUP (ITEMS_M * ITEMS_N)
+
+/* For array sizes, where functions are not allowed. */
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#define DIVIDE_UP(a, b) (((a) + (b)-1) / (b))
 
-#define ITEMS(x) (TILE_##x / BLOCK_##x)
-#define GROUP (ITEMS(a) * ITEMS(b))
+/* A slice in local memory has a row for each depth, and in that row a *slot* for each line. The
+   slots are ordered so that neighbouring work-items read neighbouring vectors:
 
-/* The work-items' lines are dealt out in pieces, so that their stores to c are adjacent. */
-#define LINE(x, owner, nth)                                                                        \
-  (((nth) / PIECE_##x * ITEMS(x) + (owner)) * PIECE_##x + (nth) % PIECE_##x)
+     | item 0, vector 0 | item 1, vector 0 | ... | item 0, vector 1 | item 1, vector 1 | ... | pad |
 
-/* In local memory they are dealt out in runs, each one vector, of which the last may have gaps. */
-#define RUNS(x) ((BLOCK_##x + RUN - 1) / RUN)
-#define PLACES(x) (RUNS(x) * RUN * ITEMS(x))
-#define NTH_AT(x, place) ((place) / (RUN * ITEMS(x)) * RUN + (place) % RUN)
-#define LINE_AT(x, place) LINE(x, (place) / RUN % ITEMS(x), NTH_AT(x, place))
+   Where LOCAL_WIDTH does not divide the block, each work-item's last vector has unused slots. An
+   operand stored along K is transposed on its way in, and the padding spreads those stores over the
+   banks. */
+enum {
+  VECTORS_A = DIVIDE_UP(BLOCK_M, LOCAL_WIDTH), /* a work-item's reads for each step */
+  VECTORS_B = DIVIDE_UP(BLOCK_N, LOCAL_WIDTH),
+  SLOTS_A = VECTORS_A * LOCAL_WIDTH * ITEMS_M,
+  SLOTS_B = VECTORS_B * LOCAL_WIDTH * ITEMS_N,
+  LOCAL_PITCH_A = SLOTS_A + (ALONG_K_A ? LOCAL_WIDTH : 0),
+  LOCAL_PITCH_B = SLOTS_B + (ALONG_K_B ? LOCAL_WIDTH : 0)
+};
 
-/* Padding spreads a transposing store over the banks. */
-#define ROW(x) (PLACES(x) + (ALONG_K_##x ? RUN : 0))
+typedef REAL(LOCAL_WIDTH) local_vector;
 
-/* To fetch a slice, the work-items form a grid that lies along the operand's rows, and step it over
-   the slice. Its sides are powers of two, so every address is the sum of a work-item's part and a
-   constant, and no list of addresses takes up registers. */
-#define ACROSS(x)                                                                                  \
-  LESSER(GROUP, ALONG_K_##x ? LESSER(DEPTH, 32) / WIDTH_##x                                        \
-                            : GREATER(GROUP / DEPTH, LESSER(32, RUN * ITEMS(x) / WIDTH_##x)))
-#define GRID_PLACES(x) (ALONG_K_##x ? GROUP / ACROSS(x) : ACROSS(x) * WIDTH_##x)
-#define GRID_DEPTH(x) (ALONG_K_##x ? ACROSS(x) * WIDTH_##x : GROUP / ACROSS(x))
-#define OWN_PLACE(x) (ALONG_K_##x ? item / ACROSS(x) : item % ACROSS(x) * WIDTH_##x)
-#define OWN_DEPTH(x) (ALONG_K_##x ? item % ACROSS(x) * WIDTH_##x : item / ACROSS(x))
-#define EACH_FETCH(x)                                                                              \
-  REPEAT (place, PLACES(x), GRID_PLACES(x))                                                        \
-    REPEAT (depth, DEPTH, GRID_DEPTH(x))
-#define IS_USED(x)                                                                                 \
-  (NTH_AT(x, place) + NTH_AT(x, GRID_PLACES(x) - 1) < BLOCK_##x ||                                 \
-   NTH_AT(x, place) + NTH_AT(x, OWN_PLACE(x)) < BLOCK_##x)
-#define FETCHED(x) x##_fetched[place / GRID_PLACES(x)][depth / GRID_DEPTH(x)]
+/* To fetch a slice, the work-items form a grid, with ACROSS of them side by side along the
+   operand's stored rows so that their loads coalesce. One fetch, of a vector for each work-item,
+   covers GRID_SLOTS x GRID_DEPTH elements; the grid then steps over the slice. Its sides are powers
+   of two, so every address is a work-item's own base plus a constant, and no list of addresses
+   takes up registers. */
+#define GRID_ACROSS(along_k, width, items)                                                         \
+  LESSER(GROUP, (along_k) ? LESSER(TILE_K, 32) / (width)                                           \
+                          : GREATER(GROUP / TILE_K, LESSER(32, LOCAL_WIDTH * (items) / (width))))
+enum {
+  ACROSS_A = GRID_ACROSS(ALONG_K_A, WIDTH_A, ITEMS_M),
+  ACROSS_B = GRID_ACROSS(ALONG_K_B, WIDTH_B, ITEMS_N),
+  GRID_SLOTS_A = ALONG_K_A ? GROUP / ACROSS_A : ACROSS_A * WIDTH_A,
+  GRID_SLOTS_B = ALONG_K_B ? GROUP / ACROSS_B : ACROSS_B * WIDTH_B,
+  GRID_DEPTH_A = GROUP * WIDTH_A / GRID_SLOTS_A,
+  GRID_DEPTH_B = GROUP * WIDTH_B / GRID_SLOTS_B,
+  FETCHES_A = DIVIDE_UP(SLOTS_A, GRID_SLOTS_A) * (TILE_K / GRID_DEPTH_A), /* loads for a slice */
+  FETCHES_B = DIVIDE_UP(SLOTS_B, GRID_SLOTS_B) * (TILE_K / GRID_DEPTH_B)
+};
 
-#define DECLARE(x)                                                                                 \
-  local REAL(RUN) x##_slices[2][DEPTH][ROW(x) / RUN] __attribute__((aligned(16)));                 \
-  PACKED(WIDTH_##x) x##_fetched[(PLACES(x) - 1) / GRID_PLACES(x) + 1][DEPTH / GRID_DEPTH(x)];      \
-  real x##_values[2][RUNS(x) * RUN];                                                               \
-  pitch_##x = ALONG_K_##x ? k : LINES_##x;                                                         \
-  first.x = IS_SHORT_##x ? 0 : min(first.x, LINES_##x - TILE_##x)
+/* A place in a slice. */
+typedef struct {
+  uint slot, depth;
+} position;
 
-/* An operand is short where it has fewer lines than a tile, and shallow where K is below DEPTH. */
-#define SOURCE(x, from)                                                                            \
-  (IS_SHORT_##x                                                                                    \
-       ? x + OFFSET(x, 0, (size_t)(from)) +                                                        \
-             OFFSET(x, CLAMPED(x, LINE_AT(x, OWN_PLACE(x) + place), WIDTH_##x), OWN_DEPTH(x)) +    \
-             OFFSET(x, 0, (size_t)depth)                                                           \
-       : x + OFFSET(x, first.x + LINE_AT(x, OWN_PLACE(x)), OWN_DEPTH(x)) +                         \
-             OFFSET(x, 0, (size_t)(from)) + OFFSET(x, (size_t)LINE_AT(x, place), (size_t)depth))
-#define TARGET(x, side)                                                                            \
-  ((local real *)x##_slices[side][OWN_DEPTH(x)] + OWN_PLACE(x) + (depth * ROW(x) + place))
+/* One operand as a work-item sees it, so that the same functions serve a and b. Once they are
+   inlined, the fields that hold the constants above fold away. */
+typedef struct {
+  matrix source;
+  uint tile, block, items, adjacent;  /* for a: TILE_M, BLOCK_M, ITEMS_M, ADJACENT_M */
+  uint slots, local_pitch;            /* SLOTS_A, LOCAL_PITCH_A */
+  uint grid_slots, grid_depth, width; /* GRID_SLOTS_A, GRID_DEPTH_A, WIDTH_A */
+  bool is_short;                      /* SHORT_M */
+  index_t first;                      /* the tile's first line */
+  uint owner;   /* the work-item's index among `items`, which decides the lines of its block */
+  position own; /* its place in the grid that fetches */
+} operand;
 
-#define FETCH(x, from, is_inside)                                                                  \
-  EACH_FETCH (x) {                                                                                 \
-    FETCHED(x) = 0;                                                                                \
-    if (IS_USED(x) && (is_inside))                                                                 \
-      FETCHED(x) = *(global const PACKED(WIDTH_##x) *)SOURCE(x, from);                             \
+/* A work-item's registers. The arrays are wrapped in structs because Vivante's compiler refuses a
+   private array as an argument. */
+typedef struct {
+  PACKED(WIDTH_A) a[FETCHES_A];
+  PACKED(WIDTH_B) b[FETCHES_B];
+} prefetched;
+
+typedef struct {
+  real a[2][VECTORS_A * LOCAL_WIDTH]; /* [step % 2][row of the block] */
+  real b[2][VECTORS_B * LOCAL_WIDTH];
+} step_values;
+
+typedef struct {
+  real sums[BLOCK_M][BLOCK_N];
+} register_block;
+
+/* The line of the tile that is the nth of an owner's block. */
+static INLINED uint line_of(operand x, uint owner, uint nth) {
+  return (nth / x.adjacent * x.items + owner) * x.adjacent + nth % x.adjacent;
+}
+
+/* Which line of its owner's block a slot holds. From x.block up, the slot is unused. */
+static INLINED uint nth_in_slot(operand x, uint slot) {
+  return slot / (LOCAL_WIDTH * x.items) * LOCAL_WIDTH + slot % LOCAL_WIDTH;
+}
+
+static INLINED uint line_in_slot(operand x, uint slot) {
+  return line_of(x, slot / LOCAL_WIDTH % x.items, nth_in_slot(x, slot));
+}
+
+static INLINED position place_in_grid(bool along_k, uint across, uint width, uint item) {
+  const uint row = item / across, column = item % across * width;
+  const position own = {along_k ? row : column, along_k ? column : row};
+  return own;
+}
+
+/* Where the grid stands for one of a slice's fetches. */
+static INLINED position grid_corner(operand x, uint fetch) {
+  const uint deep = TILE_K / x.grid_depth;
+  const position grid = {fetch / deep * x.grid_slots, fetch % deep * x.grid_depth};
+  return grid;
+}
+
+/* Whether the work-item has anything to load in this fetch. The first test of `is_used` is a
+   constant, which removes the second wherever the whole grid stands on used slots. */
+static INLINED bool is_loaded(operand x, uint fetch, k_range terms, bool is_tail) {
+  const position grid = grid_corner(x, fetch);
+  const uint nth = nth_in_slot(x, grid.slot);
+  const bool is_used = nth + nth_in_slot(x, x.grid_slots - 1) < x.block ||
+                       nth + nth_in_slot(x, x.own.slot) < x.block;
+  return is_used && (is_tail ? terms.tail + x.own.depth + grid.depth < terms.end : !SHORT_K);
+}
+
+/* The address of the work-item's vector, in this fetch of the slice that starts at depth `from`. */
+static INLINED global const storage *global_address(operand x, uint fetch, index_t from) {
+  const position grid = grid_corner(x, fetch);
+  const matrix source = x.source;
+  if (x.is_short) {
+    const index_t line = clamp_line(source, line_in_slot(x, x.own.slot + grid.slot), x.width);
+    return source.data + long_offset_of(source, 0, from) + offset_of(source, line, x.own.depth) +
+           long_offset_of(source, 0, grid.depth);
   }
+  return source.data + offset_of(source, x.first + line_in_slot(x, x.own.slot), x.own.depth) +
+         long_offset_of(source, 0, from) +
+         long_offset_of(source, line_in_slot(x, grid.slot), grid.depth);
+}
 
-#define STASH(x)                                                                                   \
-  EACH_FETCH (x) {                                                                                 \
-    if (place + GRID_PLACES(x) > PLACES(x) && place + OWN_PLACE(x) >= PLACES(x))                   \
-      continue;                                                                                    \
-    const REAL(WIDTH_##x) values = UNPACK(WIDTH_##x, FETCHED(x));                                  \
-    if (ALONG_K_##x) {                                                                             \
-      real lanes[WIDTH_##x];                                                                       \
-      SPREAD(WIDTH_##x, values, lanes, 0);                                                         \
-      REPEAT (lane, WIDTH_##x, 1)                                                                  \
-        TARGET(x, side)[lane * ROW(x)] = lanes[lane];                                              \
+/* Global memory to registers. What lies past the end of K becomes zeros. */
+static INLINED void fetch_slices(prefetched *next, operand a, operand b, index_t from,
+                                 k_range terms, bool is_tail) {
+  UNROLLED for (uint fetch = 0; fetch < FETCHES_A; fetch++) {
+    next->a[fetch] = 0;
+    if (is_loaded(a, fetch, terms, is_tail))
+      next->a[fetch] = *(global const PACKED(WIDTH_A) *)global_address(a, fetch, from);
+  }
+  UNROLLED for (uint fetch = 0; fetch < FETCHES_B; fetch++) {
+    next->b[fetch] = 0;
+    if (is_loaded(b, fetch, terms, is_tail))
+      next->b[fetch] = *(global const PACKED(WIDTH_B) *)global_address(b, fetch, from);
+  }
+}
+
+/* The grid's last position may overhang the slots. As in is_loaded, the first test is
+   a constant. */
+static INLINED bool has_slot(operand x, uint fetch) {
+  const uint slot = grid_corner(x, fetch).slot;
+  return slot + x.grid_slots <= x.slots || slot + x.own.slot < x.slots;
+}
+
+static INLINED local real *local_address(operand x, uint fetch, local real *slice) {
+  const position grid = grid_corner(x, fetch);
+  return slice + (size_t)x.own.depth * x.local_pitch + x.own.slot +
+         (grid.depth * x.local_pitch + grid.slot);
+}
+
+/* Stores a vector along a row of a slice, or if it was loaded along K, down a column. It is a macro
+   because the two operands' vectors differ in type. */
+#define STORE_LOCAL(width, along_k, local_pitch, vector, to)                                       \
+  do {                                                                                             \
+    if (along_k) {                                                                                 \
+      real lanes[width];                                                                           \
+      SPREAD(width, vector, lanes, 0);                                                             \
+      UNROLLED for (uint lane = 0; lane < (width); lane++) {                                       \
+        (to)[lane * (local_pitch)] = lanes[lane];                                                  \
+      }                                                                                            \
     } else {                                                                                       \
-      *(local REAL(WIDTH_##x) *)TARGET(x, side) = values;                                          \
+      *(local REAL(width) *)(to) = (vector);                                                       \
     }                                                                                              \
+  } while (0)
+
+/* Registers to local memory. Halves become floats here, once the loads have had time to arrive. */
+static INLINED void store_slices(const prefetched *next, operand a, operand b, local real *slice_a,
+                                 local real *slice_b) {
+  UNROLLED for (uint fetch = 0; fetch < FETCHES_A; fetch++) {
+    if (has_slot(a, fetch)) {
+      const REAL(WIDTH_A) vector = UNPACK(WIDTH_A, next->a[fetch]);
+      STORE_LOCAL(WIDTH_A, ALONG_K_A, LOCAL_PITCH_A, vector, local_address(a, fetch, slice_a));
+    }
   }
-
-/* Fetching here, a whole round ahead, keeps compilers from moving the loads down to their use. A
-   branch would keep them from weaving the loads into the products, so the last rounds fetch a slice
-   that nothing uses. */
-#define SWAP_SIDES(next)                                                                           \
-  side ^= 1;                                                                                       \
-  STASH(a);                                                                                        \
-  STASH(b);                                                                                        \
-  FETCH(a, (next) < last ? (next) : 0, !IS_SHALLOW);                                               \
-  FETCH(b, (next) < last ? (next) : 0, !IS_SHALLOW);                                               \
-  barrier(CLK_LOCAL_MEM_FENCE)
-
-#define READ(x, step)                                                                              \
-  REPEAT (each, RUNS(x), 1) {                                                                      \
-    const REAL(RUN) run = x##_slices[side][step][owner_##x + each * ITEMS(x)];                     \
-    SPREAD(RUN, run, x##_values[(step) % 2], each *RUN);                                           \
+  UNROLLED for (uint fetch = 0; fetch < FETCHES_B; fetch++) {
+    if (has_slot(b, fetch)) {
+      const REAL(WIDTH_B) vector = UNPACK(WIDTH_B, next->b[fetch]);
+      STORE_LOCAL(WIDTH_B, ALONG_K_B, LOCAL_PITCH_B, vector, local_address(b, fetch, slice_b));
+    }
   }
+}
 
-/* A tile that moved back leaves its neighbour's sums alone, since in OpenCL two groups that store
-   to one place race, even with equal values. In PTX one of the stores lands, which is up to 10%
-   faster. */
+/* Local memory to registers: the block's lines, from one row of each slice. */
+static INLINED void read_step(step_values *values, uint step, operand a, operand b,
+                              local const local_vector *row_a, local const local_vector *row_b) {
+  UNROLLED for (uint each = 0; each < VECTORS_A; each++) {
+    const local_vector vector = row_a[a.owner + each * ITEMS_M];
+    SPREAD(LOCAL_WIDTH, vector, values->a[step % 2], each * LOCAL_WIDTH);
+  }
+  UNROLLED for (uint each = 0; each < VECTORS_B; each++) {
+    const local_vector vector = row_b[b.owner + each * ITEMS_N];
+    SPREAD(LOCAL_WIDTH, vector, values->b[step % 2], each * LOCAL_WIDTH);
+  }
+}
+
+/* Adds an outer product to the block. In serpentine order, each multiply-add shares an operand with
+   the one before. */
+static INLINED void multiply_step(register_block *block, const step_values *values, uint step) {
+  UNROLLED for (uint column = 0; column < BLOCK_N; column++) {
+    UNROLLED for (uint turn = 0; turn < BLOCK_M; turn++) {
+      const uint row = column % 2 ? BLOCK_M - 1 - turn : turn;
+      block->sums[row][column] += values->a[step % 2][row] * values->b[step % 2][column];
+    }
+  }
+}
+
+/* Whether the group may store every line of its tile. A shifted tile must leave its neighbour's
+   sums alone, since in OpenCL two groups that store to one place race, even with equal values. PTX
+   promises that one of the stores lands, and not checking is up to 10% faster. */
+static INLINED bool stores_every_line(operand x) {
 #ifdef __NV_CL_C_VERSION
-#define IS_WHOLE(x) (!IS_SHORT_##x)
+  return !x.is_short;
 #else
-#define IS_WHOLE(x) (!IS_SHORT_##x && first.x % TILE_##x == 0)
+  return !x.is_short && x.first % x.tile == 0;
 #endif
-#define IS_OWN(x, line)                                                                            \
-  (IS_SHORT_##x ? (line) < LINES_##x : (line) >= (first.x + TILE_##x - 1) / TILE_##x * TILE_##x)
+}
 
-#define PUT_BLOCK(is_whole)                                                                        \
-  REPEAT (nth, BLOCK_a, 1) {                                                                       \
-    const index_t row = first.a + LINE(a, owner_a, nth);                                           \
-    REPEAT (column, BLOCK_b, PIECE_b) {                                                            \
-      const REAL(PIECE_b) piece = GATHER(PIECE_b, sums[nth], column, 1);                           \
-      if ((is_whole) || (IS_OWN(a, row) && IS_OWN(b, left + LINE(b, 0, column))))                  \
-        PUT_ALIGNED(PIECE_b, piece, row *n + left + LINE(b, 0, column));                           \
-    }                                                                                              \
+/* Whether a line of c exists, and is not the neighbouring tile's. */
+static INLINED bool stores_line(operand x, size_t line) {
+  return x.is_short ? line < x.source.lines : line >= (x.first + x.tile - 1) / x.tile * x.tile;
+}
+
+static INLINED void store_block(const register_block *block, operand a, operand b, output out,
+                                bool is_checked) {
+  const size_t left = b.first + line_of(b, b.owner, 0);
+  UNROLLED for (uint nth = 0; nth < BLOCK_M; nth++) {
+    const index_t row = a.first + line_of(a, a.owner, nth);
+    UNROLLED for (uint column = 0; column < BLOCK_N; column += WIDTH_C) {
+      const REAL(WIDTH_C) sums = GATHER(WIDTH_C, block->sums[nth], column, 1);
+      if (!is_checked || (stores_line(a, row) && stores_line(b, left + line_of(b, 0, column))))
+        store_sums(out, sums, row * out.n + left + line_of(b, 0, column));
+    }
   }
+}
 
-kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(GEMM_PARAMETERS) {
+kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data_a,
+                                             global const storage *restrict data_b,
+                                             global const storage *restrict c0,
+                                             global result *restrict c, index_t m, index_t n,
+                                             index_t k, index_t pitch_a, index_t pitch_b,
+                                             index_t height, index_t width, index_t span,
+                                             real alpha, real beta) {
+  local local_vector slices_a[2][TILE_K][LOCAL_PITCH_A / LOCAL_WIDTH] __attribute__((aligned(16)));
+  local local_vector slices_b[2][TILE_K][LOCAL_PITCH_B / LOCAL_WIDTH] __attribute__((aligned(16)));
 #ifdef FIXED_M
   m = FIXED_M;
   n = FIXED_N;
   k = FIXED_K;
 #endif
-  corner first = tile_corner(m, n);
-  DECLARE(a);
-  DECLARE(b);
-  /* Local memory serves a pair of neighbours at once when they read the same vector. */
-  const uint item = (uint)get_local_id(0) % GROUP, pair = ITEMS(a) > 1 ? 2 : 1;
-  const uint owner_a = item / (pair * ITEMS(b)) * pair + item % pair;
-  const uint owner_b = item / pair % ITEMS(b);
-  const index_t end = SPAN_END, last = (end - 1) / DEPTH * DEPTH;
-  real sums[BLOCK_a][BLOCK_b] = {{0}};
-  uint side = 0;
+  /* Rows are never padded for this kernel, so the pitches follow from the size, constant or not. */
+  pitch_a = ALONG_K_A ? k : m;
+  pitch_b = ALONG_K_B ? k : n;
+  const corner tile = tile_corner(m, n);
+  const index_t top = SHORT_M ? 0 : min(tile.row, m - TILE_M);
+  const index_t left = SHORT_N ? 0 : min(tile.column, n - TILE_N);
+  /* Pairs of neighbouring work-items own the same columns, because local memory serves a pair at
+     once when both read the same vector. */
+  const uint item = (uint)get_local_id(0) % GROUP, pair = ITEMS_M > 1 ? 2 : 1;
+  const operand a = {.source = {data_a, m, pitch_a, ALONG_K_A},
+                     .tile = TILE_M,
+                     .block = BLOCK_M,
+                     .items = ITEMS_M,
+                     .adjacent = ADJACENT_M,
+                     .slots = SLOTS_A,
+                     .local_pitch = LOCAL_PITCH_A,
+                     .grid_slots = GRID_SLOTS_A,
+                     .grid_depth = GRID_DEPTH_A,
+                     .width = WIDTH_A,
+                     .is_short = SHORT_M,
+                     .first = top,
+                     .owner = item / (pair * ITEMS_N) * pair + item % pair,
+                     .own = place_in_grid(ALONG_K_A, ACROSS_A, WIDTH_A, item)};
+  const operand b = {.source = {data_b, n, pitch_b, ALONG_K_B},
+                     .tile = TILE_N,
+                     .block = BLOCK_N,
+                     .items = ITEMS_N,
+                     .adjacent = WIDTH_C,
+                     .slots = SLOTS_B,
+                     .local_pitch = LOCAL_PITCH_B,
+                     .grid_slots = GRID_SLOTS_B,
+                     .grid_depth = GRID_DEPTH_B,
+                     .width = WIDTH_B,
+                     .is_short = SHORT_N,
+                     .first = left,
+                     .owner = item / pair % ITEMS_N,
+                     .own = place_in_grid(ALONG_K_B, ACROSS_B, WIDTH_B, item)};
+  const k_range terms = group_terms(k, span);
+  prefetched next;
+  step_values values;
+  register_block block = {{{0}}};
 
-  FETCH(a, last, last + OWN_DEPTH(a) + depth < end);
-  FETCH(b, last, last + OWN_DEPTH(b) + depth < end);
-  SWAP_SIDES(SPAN_START);
-  READ(a, 0);
-  READ(b, 0);
-  for (index_t next = SPAN_START; next <= last; next += DEPTH) {
-    REPEAT (step, DEPTH, 1) {
-      if (step == DEPTH - 1) {
-        SWAP_SIDES(next + DEPTH);
+  /* Fill the pipeline: the tail in local memory, and the first whole slice in registers. */
+  uint buffer = 1;
+  fetch_slices(&next, a, b, terms.tail, terms, true);
+  store_slices(&next, a, b, (local real *)slices_a[buffer], (local real *)slices_b[buffer]);
+  fetch_slices(&next, a, b, terms.start < terms.tail ? terms.start : 0, terms, false);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  read_step(&values, 0, a, b, slices_a[buffer][0], slices_b[buffer][0]);
+
+  /* Each pass multiplies the slice in local memory, while `next` holds the one at depth `from`. */
+  for (index_t from = terms.start; from <= terms.tail; from += TILE_K) {
+    UNROLLED for (uint step = 0; step < TILE_K; step++) {
+      if (step == TILE_K - 1) {
+        buffer ^= 1;
+        store_slices(&next, a, b, (local real *)slices_a[buffer], (local real *)slices_b[buffer]);
+        /* Fetching before the barrier keeps compilers from sinking the loads to their use. A branch
+           would keep them from interleaving the loads with the arithmetic, so the last passes fetch
+           the slice at depth 0, and never use it. */
+        fetch_slices(&next, a, b, from + TILE_K < terms.tail ? from + TILE_K : 0, terms, false);
+        barrier(CLK_LOCAL_MEM_FENCE);
       }
-      READ(a, (step + 1) % DEPTH);
-      READ(b, (step + 1) % DEPTH);
-      /* Going back and forth, each product shares an operand with the one before. */
-      REPEAT (column, BLOCK_b, 1)
-        REPEAT (turn, BLOCK_a, 1) {
-          const uint row = column % 2 ? BLOCK_a - 1 - turn : turn;
-          sums[row][column] += a_values[step % 2][row] * b_values[step % 2][column];
-        }
+      const uint ahead = (step + 1) % TILE_K;
+      read_step(&values, ahead, a, b, slices_a[buffer][ahead], slices_b[buffer][ahead]);
+      multiply_step(&block, &values, step);
     }
   }
-  const size_t left = first.b + LINE(b, owner_b, 0);
-  /* Without a branch for each store, the loads of c0 overlap. */
-  if (IS_WHOLE(a) && IS_WHOLE(b)) {
-    PUT_BLOCK(true)
-  } else {
-    PUT_BLOCK(false)
-  }
+
+  /* Two copies of the stores: in the one without a branch for each, the loads of c0 overlap. */
+  const output out = {c0, c, m, n, alpha, beta};
+  if (stores_every_line(a) && stores_every_line(b))
+    store_block(&block, a, b, out, false);
+  else
+    store_block(&block, a, b, out, true);
 }

@@ -1,9 +1,9 @@
 /* Adds CLBlast to gemm, as the variant `clblast`. */
-#include "benchmarks/algebra/gemm.h"
+#include "benchmarks/algebra/gemm_problem.h"
 
 #include <clblast_c.h>
 
-/* Given none, the library would allocate its workspace in every call, on the clock. */
+/* Without a workspace from us, the library would allocate one inside every timed call. */
 typedef struct {
   cl_mem workspace;
 } library_state;
@@ -20,7 +20,7 @@ static CLBlastTranspose transpose(bool transposed) {
 #define PITCH_B(p) (size_t)((p).trans_b ? (p).k : (p).n)
 
 /* CLBlast's status codes include OpenCL's. */
-static void judge_status(cls_job *job, const char *call, int status) {
+static void check_status(cls_job *job, const char *call, int status) {
   switch (status) {
   case CLBlastSuccess:
     break;
@@ -48,7 +48,7 @@ static void prepare(cls_job *job, const cls_opencl *opencl, void *state) {
   if (status == CL_SUCCESS && bytes > 0)
     ((library_state *)state)->workspace =
         clCreateBuffer(opencl->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
-  judge_status(job, "making CLBlast's workspace", status);
+  check_status(job, "making CLBlast's workspace", status);
 }
 
 static void enqueue(cls_job *job, const cls_opencl *opencl, void *state) {
@@ -58,14 +58,14 @@ static void enqueue(cls_job *job, const cls_opencl *opencl, void *state) {
   cl_mem c = cls_memory_object(job, "c"), workspace = ((library_state *)state)->workspace;
   if (p.beta != 0) { /* BLAS adds to c in place */
     size_t bytes = (size_t)(p.m * p.n) * cls_type_bytes(job->precision);
-    judge_status(
+    check_status(
         job, "clEnqueueCopyBuffer",
         clEnqueueCopyBuffer(queue, cls_memory_object(job, "c0"), c, 0, 0, bytes, 0, NULL, NULL));
   }
 #define GEMM(function, real)                                                                       \
   function(SHAPE(p), (real)p.alpha, a, 0, PITCH_A(p), b, 0, PITCH_B(p), (real)p.beta, c, 0,        \
            (size_t)p.n, &queue, NULL, workspace)
-  judge_status(job, "CLBlast's gemm",
+  check_status(job, "CLBlast's gemm",
                job->precision == CLS_FP64 ? GEMM(CLBlastDgemmWithTempBuffer, double)
                                           : GEMM(CLBlastSgemmWithTempBuffer, float));
 }

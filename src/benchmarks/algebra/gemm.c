@@ -1,6 +1,9 @@
 /* gemm: the general matrix product. */
 #include "benchmarks/algebra/gemm_launch.h"
-
+#include "benchmarks/algebra/gemm_panels.h"
+#include "benchmarks/algebra/gemm_tensor.h"
+#include "benchmarks/algebra/gemm_tiled.h"
+#include "benchmarks/algebra/gemm_verify.h"
 #include "benchmarks/common/reference.h"
 #include "benchmarks/common/stream.h"
 
@@ -8,7 +11,7 @@ static const char *broken_rule(const cls_job *job) {
   gemm_problem p = gemm_problem_of(job);
   if (!cls_is_float(job->precision) && (p.alpha != floor(p.alpha) || p.beta != floor(p.beta)))
     return "alpha and beta must be whole numbers in int32";
-  /* A sum of K random products stays within nine deviations. */
+  /* A sum of K random products stays within nine standard deviations. */
   double largest = fabs(p.alpha) * fmin((double)p.k, 3 * sqrt((double)p.k)) + fabs(p.beta);
   if (job->precision == CLS_FP16 && largest > 65504)
     return "alpha and beta must be small enough for c to stay below 65504 in fp16";
@@ -17,8 +20,8 @@ static const char *broken_rule(const cls_job *job) {
 
 static void declare_matrix(cls_job *job, const char *name, uint64_t rows, uint64_t columns,
                            bool transposed) {
-  double reach = cls_is_float(job->precision) ? 1 : 100; /* sums stay far within 31 bits */
-  cls_declare(job, .name = name, .role = CLS_INPUT, .low = -reach, .high = reach,
+  double limit = cls_is_float(job->precision) ? 1 : 100; /* sums stay far within 31 bits */
+  cls_declare(job, .name = name, .role = CLS_INPUT, .low = -limit, .high = limit,
               .shape = {transposed ? columns : rows, transposed ? rows : columns});
 }
 

@@ -1,5 +1,7 @@
 /* gemm's tuned variant on a CPU: register blocks over packed panels. */
-#include "benchmarks/algebra/gemm_tiles.h"
+#include "benchmarks/algebra/gemm_panels.h"
+
+#include "benchmarks/algebra/gemm_cost_model.h"
 
 #include <math.h>
 
@@ -10,7 +12,8 @@ static uint64_t panel_bytes(const cls_job *job, const gemm_tile *tile) {
   return (panels + tile->rows * (tile->depth + STRIP_PADDING + tile->columns)) * real_bytes(job);
 }
 
-/* The sums fill three quarters of the registers, of which CPUs with 512 bits have 32. */
+/* The default block fills three quarters of the vector registers: 12 of 16, or 24 of the 32 that a
+   CPU with 512-bit vectors has. The tile shrinks until its panels fit in local memory. */
 static gemm_tile panel_tile(cls_job *job, uint64_t width) {
   gemm_tile tile = {.m = 512, .n = 1024 / real_bytes(job), .depth = 256};
   tile.rows = cls_knob(job, "rows", 6);
@@ -27,11 +30,12 @@ static gemm_tile panel_tile(cls_job *job, uint64_t width) {
   return tile;
 }
 
-/* Gives the cores equal shares. Each cut of c packs an operand again, so K is cut first. */
-static void share_out(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
+/* Divides the product evenly among the cores, using one more for each 2^19 multiply-adds. Each cut
+   of c packs an operand once more, so K is split first. */
+static void divide_among_cores(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
   const gemm_problem *p = &launch->p;
-  double worth_waking = 1 + (double)p->m * (double)p->n * (double)p->k / (1 << 19);
-  uint64_t cores = (uint64_t)fmin(job->device->compute_units, worth_waking);
+  double useful_cores = 1 + (double)p->m * (double)p->n * (double)p->k / (1 << 19);
+  uint64_t cores = (uint64_t)fmin(job->device->compute_units, useful_cores);
   uint64_t down = cls_divide_up(p->m, tile->m), across = cls_divide_up(p->n, tile->n);
   uint64_t splits = cls_min(cls_divide_up(cores, down * across), p->k / (4 * tile->depth));
   gemm_split(job, launch, cls_max(1, cls_min(splits, GEMM_MOST_SPLITS)), tile->depth);
@@ -48,14 +52,14 @@ void gemm_panels(cls_job *job) {
   uint64_t native = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
   uint64_t width = cls_knob(job, "width", native * sizeof(float) / real_bytes(job));
   gemm_tile tile = panel_tile(job, width);
-  share_out(job, &launch, &tile);
-  /* Halves would round the sums between one depth and the next. */
+  divide_among_cores(job, &launch, &tile);
+  /* Accumulating in c would round the sums to fp16 after every slice. */
   launch.has_partials |= job->precision == CLS_FP16 && launch.p.k > tile.depth;
   cls_program(job, "algebra/gemm_panels.cl");
   cls_define(job, "WIDTH", width);
-  cls_define(job, "BLOCK_a", tile.rows);
-  cls_define(job, "BLOCK_b", tile.columns);
-  cls_define(job, "DEPTH", tile.depth);
+  cls_define(job, "BLOCK_M", tile.rows);
+  cls_define(job, "BLOCK_N", tile.columns);
+  cls_define(job, "TILE_K", tile.depth);
   cls_define(job, "PANELS", cls_divide_up(tile.n, tile.columns));
   gemm_record(job, &launch, "gemm_panels", 1);
 }

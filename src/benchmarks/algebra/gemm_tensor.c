@@ -1,11 +1,14 @@
 /* gemm's tensor variant: NVIDIA's matrix units, where a trial build finds them. */
-#include "benchmarks/algebra/gemm_tiles.h"
+#include "benchmarks/algebra/gemm_tensor.h"
+
+#include "benchmarks/algebra/gemm_cost_model.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
-/* A warp's lanes form 8 rows of 4, so its block is 8 x rows by 4 x columns. */
+/* {m, n, depth, rows, columns, rate, padded_bytes}; gemm_cost_model.c says where rates come from. A
+   warp's lanes form 8 rows of 4, so its block is 8 x rows by 4 x columns. */
 static const gemm_tile half_tiles[] = {
     {128, 256, 64, 8, 16, 1040, 0}, {128, 128, 64, 8, 16, 980, 0}, {128, 192, 64, 8, 12, 990, 0},
     {192, 192, 64, 12, 12, 930, 0}, {64, 128, 64, 8, 8, 800, 0},   {64, 64, 64, 4, 8, 620, 0},
@@ -21,13 +24,14 @@ static bool has_units(cls_job *job, const char *options) {
   return cls_builds(job, "algebra/gemm_mma_trial.cl", options);
 }
 
-/* As in gemm_tensor.cl, where a band of sums later takes the stages' place. */
+/* gemm_tensor.cl uses the same local memory for its ring of stages, and then for a band of sums. */
 static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t stages) {
   uint64_t band = 2 * tile->m / tile->rows * (tile->n + 8) * real_bytes(job);
   return cls_max(band, stages * (tile->m + tile->n) * SLICE_ROW_BYTES);
 }
 
-/* The driver reports less local memory than a kernel can have, and its compiler knows the truth. */
+/* The most stages that fit, up to `wanted`. NVIDIA's driver reports less local memory than a kernel
+   can have, so past that figure a trial build decides. */
 static uint64_t most_stages(cls_job *job, const char *options, const gemm_tile *tile,
                             uint64_t wanted) {
   for (; wanted >= 2; wanted--) {
@@ -50,7 +54,8 @@ static uint64_t unaligned_bytes(const cls_job *job, const gemm_operand *operand)
   return operand->pitch % chunk_of(job) ? bytes : 0;
 }
 
-/* The time that narrow copies of the operand add, as a share of that with whole chunks. */
+/* The time that narrow copies of the operand add, as a fraction of the time with whole chunks. The
+   factors are empirical, like the rates. */
 static double slowdown(const cls_job *job, const gemm_operand *operand) {
   double width = (double)gemm_aligned_width(operand->pitch, chunk_of(job));
   return unaligned_bytes(job, operand) ? (job->precision == CLS_FP16 ? 1.1 : 0.07) / width : 0;
@@ -103,8 +108,8 @@ static bool suits_units(const gemm_tile *tile) {
          tile->n % tile->depth == 0 && 8 * tile->m % group == 0 && 8 * tile->n % group == 0;
 }
 
-/* In fp16 the units cut their sums short instead of rounding them. Beside the bound, that error
-   grows with the root of a span's length over the number of spans, and is safe up to 8192. */
+/* In fp16 the matrix units truncate their sums instead of rounding them. Relative to the error
+   bound, that bias grows as sqrt(span / spans), and is safe while span / spans is at most 8192. */
 static void split(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
   uint64_t fewest =
       job->precision == CLS_FP16 ? (uint64_t)ceil(sqrt((double)launch->p.k / 8192)) : 1;
@@ -127,15 +132,15 @@ static void record(cls_job *job, const char *options) {
   cls_program(job, "algebra/gemm_tensor.cl");
   cls_options(job, "%s", options);
   gemm_use_tile(job, &launch, &tile);
-  cls_define(job, "BLOCK_a", 8 * tile.rows);
-  cls_define(job, "BLOCK_b", 4 * tile.columns);
+  cls_define(job, "BLOCK_M", 8 * tile.rows);
+  cls_define(job, "BLOCK_N", 4 * tile.columns);
   cls_define(job, "STAGES", stages);
   cls_define(job, "LOCAL_BYTES", local_bytes(job, &tile, stages));
   if (cls_knob(job, "padded", tile.padded_bytes > 0))
     align_rows(job, &launch);
-  cls_define(job, "WIDTH_a", gemm_aligned_width(launch.a.pitch, chunk_of(job)));
-  cls_define(job, "WIDTH_b", gemm_aligned_width(launch.b.pitch, chunk_of(job)));
-  cls_define(job, "WIDTH_c", gemm_aligned_width(launch.p.n, CHUNK_BYTES / real_bytes(job)));
+  cls_define(job, "WIDTH_A", gemm_aligned_width(launch.a.pitch, chunk_of(job)));
+  cls_define(job, "WIDTH_B", gemm_aligned_width(launch.b.pitch, chunk_of(job)));
+  cls_define(job, "WIDTH_C", gemm_aligned_width(launch.p.n, CHUNK_BYTES / real_bytes(job)));
   gemm_record(job, &launch, "gemm_tensor", gemm_group_of(&tile));
 }
 

@@ -1,7 +1,11 @@
-/* gemm's tuned variant on a GPU: tiles of register blocks. */
-#include "benchmarks/algebra/gemm_tiles.h"
+/* gemm's tuned variant on a GPU: tiles of register blocks. "Staged" is gemm_tiled.cl, which goes
+   through local memory, and "direct" is gemm_direct.cl. Each describes its -D options. */
+#include "benchmarks/algebra/gemm_tiled.h"
 
-/* Depths and rates are for floats. */
+#include "benchmarks/algebra/gemm_cost_model.h"
+
+/* The tiles with small blocks: {m, n, depth, rows, columns, rate, padded_bytes}. Depths and rates
+   are for floats; gemm_cost_model.c says where rates come from. */
 static const gemm_tile staged_tiles[] = {{64, 64, 16, 4, 4, 73, 0}, {32, 64, 16, 4, 4, 68, 0},
                                          {32, 32, 16, 4, 4, 61, 0}, {16, 32, 32, 2, 2, 34, 0},
                                          {16, 32, 16, 4, 4, 40, 0}, {8, 8, 8, 4, 4, 5, 0}};
@@ -20,18 +24,19 @@ typedef struct {
   size_t count;
 } candidates;
 
-/* The lines of a slice in local memory, where blocks fill whole vectors. */
-static uint64_t places(const gemm_tile *tile, uint64_t run) {
-  return tile->m / tile->rows * cls_round_up(tile->rows, run) +
-         tile->n / tile->columns * cls_round_up(tile->columns, run);
+/* SLOTS_A + SLOTS_B of gemm_tiled.cl: the tile's lines, with blocks rounded up to whole vectors. */
+static uint64_t slots(const gemm_tile *tile, uint64_t local_width) {
+  return tile->m / tile->rows * cls_round_up(tile->rows, local_width) +
+         tile->n / tile->columns * cls_round_up(tile->columns, local_width);
 }
 
-/* Two slices of each operand, with the most padding. */
-static uint64_t slice_bytes(const cls_job *job, const gemm_tile *tile, uint64_t run) {
-  return 2 * tile->depth * (places(tile, run) * real_bytes(job) + 32);
+/* The local memory for two slices of each operand, with the most padding. */
+static uint64_t slice_bytes(const cls_job *job, const gemm_tile *tile, uint64_t local_width) {
+  return 2 * tile->depth * (slots(tile, local_width) * real_bytes(job) + 32);
 }
 
-/* Only GPUs that tell their warp's size are known to have registers for more than 16 sums. */
+/* Adds the tile to the candidates if it fits the device. Only GPUs that report sub-groups of 32 or
+   more are known to have registers for more than 16 sums. */
 static void offer(candidates *all, gemm_tile tile) {
   const cls_job *job = all->job;
   uint64_t most_sums = job->precision == CLS_FP64 ? 64 : MOST_SUMS;
@@ -46,15 +51,19 @@ static void offer(candidates *all, gemm_tile tile) {
                  slice_bytes(job, &tile, 16 / real_bytes(job)) <= job->device->local_bytes);
 }
 
-/* Large blocks are all about as fast, so one of their many shapes fits a product's edges, and fills
-   the compute units. The rate counts reads of local memory, and fetches, for each multiply-add. A
-   tie goes to the wider block, and then to the wider tile, which store in longer runs. */
+/* Offers every large block, for a group of `down` x `across` work-items. They are all about as
+   fast, so the model can pick the shape that best fits the product's edges and fills the compute
+   units.
+
+   The rate is a unit's 128 lanes over the cost of one multiply-add: itself, its share of the reads
+   of local memory and of the fetches from global memory, and a penalty for groups above 128. A tie
+   goes to the wider block, and then to the wider tile, which store in longer runs. */
 static void offer_large_blocks(candidates *all, uint64_t down, uint64_t across) {
   for (uint64_t rows = 4; rows <= 16; rows += 2) {
     for (uint64_t columns = 4; columns <= 16; columns += 2) {
       uint64_t sums = rows * columns, reads = cls_divide_up(rows, 4) + cls_divide_up(columns, 4);
       gemm_tile tile = {down * rows, across * columns, sums < 48 ? 16 : 8, rows, columns, 0, 0};
-      double fetches = (double)places(&tile, 4) / (double)(tile.m * tile.n);
+      double fetches = (double)slots(&tile, 4) / (double)(tile.m * tile.n);
       tile.rate = 128 / (1.03 + 2.5 * (double)reads / (double)sums + 9.7 * fetches +
                          (down * across > 128 ? 0.07 : 0) + (rows > columns ? 1e-6 : 0));
       if (sums >= 24)
@@ -74,7 +83,8 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
   }
   for (size_t at = 0; at < (is_staged ? CLS_LENGTH(staged_tiles) : CLS_LENGTH(direct_tiles)); at++)
     offer(all, (is_staged ? staged_tiles : direct_tiles)[at]);
-  /* Where none fits, the last and smallest gives the reason. */
+  /* If none fits, tiles[0] holds the last and smallest, and the case skips on the limit
+     it breaks. */
   gemm_tile tile = gemm_choose_tile(job, p, all->tiles, (size_t)cls_max(1, all->count));
   tile.depth = cls_knob(job, "tile_k", tile.depth);
   if (tile.rows * tile.columns > MOST_SUMS || tile.depth * tile.rows * tile.columns > 2048 ||
@@ -83,16 +93,17 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
   return tile;
 }
 
-/* Constant sizes spare a large product the work on addresses. Small ones share programs. */
+/* A large product gets its size as constants, which saves address arithmetic. Small ones do not, so
+   that they can share a compiled program. */
 static void define_staging(cls_job *job, const gemm_problem *p, const gemm_tile *tile) {
   if ((double)p->m * (double)p->n * (double)p->k >= 1 << 26) {
     cls_define(job, "FIXED_M", p->m);
     cls_define(job, "FIXED_N", p->n);
     cls_define(job, "FIXED_K", p->k);
   }
-  cls_define(job, "IS_SHORT_a", p->m < tile->m);
-  cls_define(job, "IS_SHORT_b", p->n < tile->n);
-  cls_define(job, "IS_SHALLOW", p->k < tile->depth);
+  cls_define(job, "SHORT_M", p->m < tile->m);
+  cls_define(job, "SHORT_N", p->n < tile->n);
+  cls_define(job, "SHORT_K", p->k < tile->depth);
 }
 
 void gemm_tiled(cls_job *job) {
@@ -102,22 +113,22 @@ void gemm_tiled(cls_job *job) {
   gemm_tile tile = choose_tile(job, p, is_staged);
   uint64_t widest = 16 / real_bytes(job);
   uint64_t width = cls_min(cls_knob(job, "width", widest), widest);
-  uint64_t run = cls_min(width, cls_power_below(cls_min(tile.rows, tile.columns)));
-  uint64_t piece_a = gemm_aligned_width(tile.rows, run), along_k = is_staged ? width : run;
-  uint64_t piece_b = gemm_aligned_width(tile.columns | p->n, run);
-  if (is_staged && slice_bytes(job, &tile, run) > job->device->local_bytes)
+  uint64_t local_width = cls_min(width, cls_power_below(cls_min(tile.rows, tile.columns)));
+  uint64_t adjacent_m = gemm_aligned_width(tile.rows, local_width);
+  uint64_t width_k = is_staged ? width : local_width; /* for an operand stored along K */
+  uint64_t width_c = gemm_aligned_width(tile.columns | p->n, local_width);
+  if (is_staged && slice_bytes(job, &tile, local_width) > job->device->local_bytes)
     cls_skip(job, "the tiles do not fit in local memory");
   gemm_split(job, &launch, gemm_choose_splits(job, p, &tile), tile.depth);
   cls_program(job, is_staged ? "algebra/gemm_tiled.cl" : "algebra/gemm_direct.cl");
   gemm_use_tile(job, &launch, &tile);
-  cls_define(job, "BLOCK_a", tile.rows);
-  cls_define(job, "BLOCK_b", tile.columns);
-  cls_define(job, "DEPTH", tile.depth);
-  cls_define(job, "RUN", run);
-  cls_define(job, "PIECE_a", piece_a);
-  cls_define(job, "PIECE_b", piece_b);
-  cls_define(job, "WIDTH_a", gemm_aligned_width(launch.a.pitch, p->trans_a ? piece_a : along_k));
-  cls_define(job, "WIDTH_b", gemm_aligned_width(launch.b.pitch, p->trans_b ? along_k : piece_b));
+  cls_define(job, "BLOCK_M", tile.rows);
+  cls_define(job, "BLOCK_N", tile.columns);
+  cls_define(job, "LOCAL_WIDTH", local_width);
+  cls_define(job, "ADJACENT_M", adjacent_m);
+  cls_define(job, "WIDTH_C", width_c);
+  cls_define(job, "WIDTH_A", gemm_aligned_width(launch.a.pitch, p->trans_a ? adjacent_m : width_k));
+  cls_define(job, "WIDTH_B", gemm_aligned_width(launch.b.pitch, p->trans_b ? width_k : width_c));
   if (is_staged)
     define_staging(job, p, &tile);
   gemm_record(job, &launch, is_staged ? "gemm_tiled" : "gemm_direct", gemm_group_of(&tile));

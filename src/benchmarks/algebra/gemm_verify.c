@@ -5,7 +5,9 @@
    the same with runs of one. Weights are whole, so the exact run stays exact, and odd, so no error
    vanishes modulo 2^32. Their signs are random, so the elements' rounding errors add up as a root
    sum of squares, and so do their scales. */
-#include "benchmarks/algebra/gemm.h"
+#include "benchmarks/algebra/gemm_verify.h"
+
+#include "benchmarks/algebra/gemm_problem.h"
 #include "benchmarks/common/reference.h"
 
 enum {
@@ -70,7 +72,7 @@ static void read_rows(check *self, range rows, range terms) {
                terms, self->lines + at);
 }
 
-/* Makes a line of each run of op(b)'s columns. */
+/* Replaces each run of op(b)'s columns by one line: their weighted sum. */
 static void fold_columns(check *self, range runs, range terms) {
   uint64_t end = cls_min((runs.first + runs.count) * self->run, self->p.n);
   memset(self->folded, 0, runs.count * sizeof *self->folded);
@@ -128,7 +130,8 @@ static void multiply(check *self, range rows, range runs, total *totals) {
   }
 }
 
-/* Integers wrap, and what is left of a sum is small enough to multiply exactly. */
+/* Reduces an integer sum modulo 2^32, as the device does. The remainder is small enough for a
+   double to multiply exactly. */
 static double wrapped(const check *self, double value) {
   return cls_is_float(self->job->precision) ? value : value - 0x1p32 * rint(value * 0x1p-32);
 }
@@ -166,8 +169,8 @@ static void compare_rows(check *self, range rows, range columns, const total *to
   }
 }
 
-/* The weighted sum of a run of c or c0, and the root sum of squares of its terms. Each element
-   counts for `least` more. */
+/* The weighted sum of a run of c or c0, and the root sum of squares of its terms. `least` is
+   added to each element's magnitude. */
 static total project(check *self, const char *name, uint64_t first, const double *weights,
                      size_t count, double least) {
   double values[LONGEST_RUN], sum = 0, squares = 0;
@@ -180,9 +183,9 @@ static total project(check *self, const char *name, uint64_t first, const double
   return (total){.sum = sum, .scale = sqrt(squares)};
 }
 
-/* Figures are divided by the weights' length, so that they are as large as one element's. Four of
-   the root sum of squares are nine deviations of the rounding to fp16, which gets no finer below
-   2^-14. */
+/* Errors and scales are divided by the weights' Euclidean norm, which makes them comparable to one
+   element's. Storing c in fp16 adds an error whose nine standard deviations are 4 roundoffs of the
+   root sum of squares. Below 2^-14 halves are subnormal, and that error stops shrinking. */
 static void compare_runs(check *self, range rows, range runs, const total *totals) {
   const gemm_problem *p = &self->p;
   for (size_t run = 0; run < runs.count; run++) {
@@ -228,9 +231,10 @@ void gemm_verify(cls_job *job) {
   gemm_problem p = self->p = gemm_problem_of(job);
   self->job = job;
   self->roundings = SUM_ROUNDINGS;
-  /* The edges, and both sides of the usual tiles' seams. */
+  /* The first and last rows, and those on both sides of the usual tiles' boundaries. */
   uint64_t seams[] = {0, 63 % p.m, 64 % p.m, 127 % p.m, 128 % p.m, p.m - 1};
-  /* A run's own sum rounds too, which in fp64 is slight only beside a scale of enough terms. */
+  /* Summing a run on the host rounds too. In fp64 that is negligible only while the run is no
+     longer than K. */
   double wanted = ceil((double)p.m * (double)p.n * (double)p.k / BUDGET);
   uint64_t run = cls_min((uint64_t)fmin(wanted, LONGEST_RUN), cls_min(p.n, p.k));
   if (p.m <= CLS_LENGTH(seams) + 2)

@@ -1,10 +1,8 @@
-/* What the files of the gemm benchmark share. */
-#ifndef BENCHMARKS_ALGEBRA_GEMM_H
-#define BENCHMARKS_ALGEBRA_GEMM_H
+/* A gemm case's size and parameters. */
+#ifndef BENCHMARKS_ALGEBRA_GEMM_PROBLEM_H
+#define BENCHMARKS_ALGEBRA_GEMM_PROBLEM_H
 
 #include <clsuite.h>
-
-enum { GEMM_MOST_SPLITS = 1024 };
 
 typedef struct {
   uint64_t m, n, k;
@@ -21,10 +19,5 @@ static inline gemm_problem gemm_problem_of(const cls_job *job) {
                         .alpha = cls_coefficient(job, cls_param_real(job, "alpha")),
                         .beta = cls_coefficient(job, cls_param_real(job, "beta"))};
 }
-
-void gemm_panels(cls_job *job);
-void gemm_tiled(cls_job *job);
-void gemm_tensor(cls_job *job);
-void gemm_verify(cls_job *job);
 
 #endif

@@ -1,47 +1,59 @@
 /* Chooses a tile and a split of K from a rough count of cycles. Large tiles compute fastest, and
-   small ones or a split keep every compute unit busy. */
-#include "benchmarks/algebra/gemm_tiles.h"
+   small ones or a split keep every compute unit busy.
+
+   The constants here, and the tiles' rates in gemm_tiled.c and gemm_tensor.c, are empirical fits to
+   one GPU. gemm's GPU figures in docs/performance.md all come from an NVIDIA H200 with driver 580;
+   the timings behind the fit itself were not recorded. The model only ranks candidates, so only the
+   constants' ratios matter. On another GPU, `runner tune` searches the same choices by timing. */
+#include "benchmarks/algebra/gemm_cost_model.h"
 
 #include <math.h>
 
-/* In cycles, fitted on a desktop GPU. Only their ratios to a tile's rate matter. */
-enum { SLICE_LATENCY = 500, FURTHER_LAUNCH = 6000 };
+enum {
+  SLICE_LATENCY = 500,   /* the fewest cycles that a slice takes, however little it computes */
+  EXTRA_LAUNCH = 6000,   /* the cycles that a launch of gemm_finish or gemm_align adds */
+  UNIT_REGISTERS = 65536 /* 32-bit registers in a compute unit, as on NVIDIA's GPUs */
+};
 
-enum { UNIT_REGISTERS = 65536 };
-
-/* Where a unit holds only two or three groups, they end together, and the first units to come free
-   take as many again. So a last round that is half empty lasts about as long as a full one. */
-static double with_last_round(const gemm_tile *tile, uint64_t groups, double registers) {
+/* A unit's count of groups, plus a penalty for a partly filled last wave. Where a unit holds only
+   two or three groups at once, they end together, and the first units to come free take as many
+   again. So a last wave that is half empty lasts about as long as a full one. `registers` is for
+   each work-item. */
+static double with_last_wave(const gemm_tile *tile, uint64_t groups, double registers) {
   uint64_t resident = (uint64_t)(UNIT_REGISTERS / registers) / gemm_group_of(tile);
   if (resident < 2 || resident > 3 || groups <= resident)
     return (double)groups;
   return (double)groups + (double)((cls_round_up(groups, resident) - groups) * (4 - resident)) / 2;
 }
 
-/* The groups of the busiest unit, between a frugal compiler and a lavish one. */
-static double groups_in_turn(const cls_job *job, const gemm_tile *tile, uint64_t all) {
+/* The groups that the busiest unit runs. Occupancy depends on the compiler's register allocation,
+   so this averages a low and a high estimate: 45 registers, plus 1.25 or 1.5 for each word
+   of sums. */
+static double groups_on_busiest_unit(const cls_job *job, const gemm_tile *tile, uint64_t all) {
   uint64_t groups = cls_divide_up(all, job->device->compute_units);
   double words = (double)(tile->rows * tile->columns * real_bytes(job)) / 4;
-  return (with_last_round(tile, groups, 45 + 1.25 * words) +
-          with_last_round(tile, groups, 45 + 1.5 * words)) /
+  return (with_last_wave(tile, groups, 45 + 1.25 * words) +
+          with_last_wave(tile, groups, 45 + 1.5 * words)) /
          2;
 }
 
 static double cycles(const cls_job *job, const gemm_problem *p, const gemm_tile *tile,
                      uint64_t splits) {
   double units = job->device->compute_units;
-  double groups = groups_in_turn(job, tile, gemm_tile_count(p, tile) * splits);
+  double groups = groups_on_busiest_unit(job, tile, gemm_tile_count(p, tile) * splits);
   double slices = (double)cls_divide_up(p->k, splits * tile->depth);
   double sums = groups * (double)(tile->m * tile->n), items = groups * (double)gemm_group_of(tile);
-  /* A unit needs 128 work-items to use all its lanes, and twice that to hide their waits. */
+  /* A unit needs 128 work-items to use all its lanes, and twice that to hide latency. */
   double rate = tile->rate * (items < 256 ? 0.8 * fmin(1, items / 128) : 1);
   /* Larger blocks leave fewer groups on a unit, to compute while another stores. */
   double storing = sqrt((double)(tile->rows * tile->columns)) * (p->beta != 0 ? 0.045 : 0.028);
   double total = slices * hypot(sums * (double)tile->depth / rate, SLICE_LATENCY) + sums * storing;
+  /* gemm_finish reads every span's partial sums, and gemm_align copies 6 bytes a cycle on
+     a unit. */
   if (splits > 1)
-    total += FURTHER_LAUNCH + (double)splits * (40 + 0.7 * (double)(p->m * p->n) / units);
+    total += EXTRA_LAUNCH + (double)splits * (40 + 0.7 * (double)(p->m * p->n) / units);
   if (tile->padded_bytes > 0)
-    total += FURTHER_LAUNCH + (double)tile->padded_bytes / 6 / units;
+    total += EXTRA_LAUNCH + (double)tile->padded_bytes / 6 / units;
   return total;
 }
 
@@ -90,6 +102,7 @@ gemm_tile gemm_choose_tile(cls_job *job, const gemm_problem *p, const gemm_tile 
 void gemm_use_tile(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
   launch->part_m = tile->m;
   launch->part_n = tile->n;
-  cls_define(job, "TILE_a", tile->m);
-  cls_define(job, "TILE_b", tile->n);
+  cls_define(job, "TILE_M", tile->m);
+  cls_define(job, "TILE_N", tile->n);
+  cls_define(job, "TILE_K", tile->depth);
 }
