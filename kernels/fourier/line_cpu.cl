@@ -1,81 +1,96 @@
-/* A pass for CPUs over long lines in one piece, here of LENGTH x WIDTH points. Each lane transforms
-   every WIDTH-th point, and a last stage joins the lanes. So a strip holds one line, not WIDTH of
-   them, and stays in a nearer cache. A work-item does STRIPS lines, one after another. */
-#include "fourier/strip.cl"
+/* One FFT pass for CPUs over long contiguous lines, here of LENGTH x WIDTH points. pass.cl explains
+   the terms.
 
+   Each lane transforms every WIDTH-th point, and an extra stage of radix WIDTH merges the lanes. So
+   a strip holds one line, where pass_cpu.cl's holds WIDTH, and fits a nearer cache. With 4 lanes:
+
+     point  0 1 2 3 4 5 6 7 8 ..
+     lane   0 1 2 3 0 1 2 3 0 ..   apart from the order that deinterleave gives the lanes
+
+   A group is one work-item, which does STRIPS lines, one after another.
+
+   tuned_cpu.c sets these. The names of pass.cl apply too, with REORDERS 1 and a STRIDE of 1.
+
+   -D name       Meaning                    Values                          Knob
+   WIDTH         Lanes in a vector          1 to 16, a power of two, and    `width`, at most
+                                            no more than LENGTH
+   WIDTH_BITS    log2 of WIDTH              0 to 4
+   STRIPS        Lines for each work-item   1 up
+   BYPASS_CACHE  Non-temporal stores        Defined or not                  `bypass` */
+
+/* Stage 0 is done as the line is loaded. */
 #define FIRST_STAGE 1
 #define END_STAGE STAGES
-#define STRIP_REALS (2 * LENGTH * WIDTH)
+#define PREFETCHES 1
+#include "fourier/strip.cl"
 
-/* Memory would rest while a line is transformed, so each round of butterflies asks for a share of
-   what is to be loaded and stored next. Short lines look further ahead. */
+/* The prefetch distance: one line, and at least 512 reals. */
 #define LINES_AHEAD (STRIP_REALS < 512 ? 512 / STRIP_REALS : 1)
-#define CACHE_LINE (64 / (uint)sizeof(PACKED(1)))
-#define ROUNDS (STAGES * LENGTH / POINTS)
-#ifdef BYPASS_CACHE
-#define FETCHES_TARGET false
-#else
-#define FETCHES_TARGET true
-#endif
-#define FETCH_AHEAD                                                                                \
-  UNROLLED for (uint each = 0; each * ROUNDS * CACHE_LINE < STRIP_REALS; each++) {                 \
-    READ_NEXT_TILE(next_source + fetched % STRIP_REALS);                                           \
-    if (FETCHES_TARGET)                                                                            \
-      READ_NEXT_TILE(next_target + fetched % STRIP_REALS);                                         \
-    fetched += CACHE_LINE;                                                                         \
-  }
 
-/* Stores WIDTH frequencies from k, and those that are multiples of LENGTH higher. */
-FOLDED void join_lanes(local const point *strip, global const real *roots, uint k,
-                       global storage *target) {
+/* Loads a line into the strip, and does stage 0 on the way. */
+FORCE_INLINE void load_line(local point *strip, global const storage *source,
+                            global const real *roots, index_t line, prefetcher *ahead) {
+  for (uint set = 0; set < LENGTH / RADIX; set++, source += 2 * WIDTH) {
+    const stage_twiddles twiddles = load_twiddles(roots, 0, line, 0);
+    register_block block;
+    UNROLLED for (uint at = 0; at < RADIX; at++) {
+      block.at[at] = load_points(source + at * (STRIP_REALS / RADIX));
+    }
+    prefetch_share(ahead);
+    transform_block(&block, &twiddles, 0);
+    write_block(&block, strip + SLOT(reverse_bits(set, LENGTH_BITS)), 0);
+  }
+}
+
+/* Merges the lanes' transforms at the WIDTH frequencies from k. It stores those frequencies, and
+   the ones that are a multiple of LENGTH higher. */
+FORCE_INLINE void merge_lanes(local const point *strip, global const real *roots, uint k,
+                              global storage *target) {
+  /* After the transposition a vector holds one lane's transform, with a frequency in each lane. */
   lanes rows[2 * WIDTH];
   UNROLLED for (uint lane = 0; lane < WIDTH; lane++) {
-    const point each = strip[SLOT(k) + LINE_IN_LANE(lane)];
+    const point each = strip[SLOT(k) + number_in_lane(lane)];
     rows[lane] = each.re;
     rows[WIDTH + lane] = each.im;
   }
-  TRANSPOSE(rows, 2)
-  point held[WIDTH];
-  UNROLLED for (uint lane = 0; lane < WIDTH; lane++) held[LINE_IN_LANE(lane)] =
-      make_point(rows[lane], rows[WIDTH + lane]);
+  transpose_squares(rows, 2);
+  point points[WIDTH];
+  UNROLLED for (uint lane = 0; lane < WIDTH; lane++) {
+    points[number_in_lane(lane)] = make_point(rows[lane], rows[WIDTH + lane]);
+  }
   UNROLLED for (uint level = 0; level < WIDTH_BITS; level++) {
-    const point first_root = root(roots, LENGTH << level, k, true);
+    const point base = twiddle(roots, LENGTH << level, k, true);
     UNROLLED for (uint pair = 0; pair < WIDTH / 2; pair++) {
-      const uint gap = WIDTH / 2 >> level, a = pair + pair / gap * gap;
-      const point factor = turn(first_root, reverse(pair / gap, level) * HALF_TURN >> level);
-      BUTTERFLY(held[a], held[a + gap], factor);
+      const uint gap = WIDTH / 2 >> level, first = pair + pair / gap * gap;
+      const point factor = rotate_point(base, reverse_bits(pair / gap, level) * HALF_TURN >> level);
+      const butterfly_outputs out = butterfly(points[first], points[first + gap], factor);
+      points[first + gap] = out.difference;
+      points[first] = out.sum;
     }
   }
   UNROLLED for (uint at = 0; at < WIDTH; at++) {
-    const point mixed = zip(held[reverse(at, WIDTH_BITS)]);
-    STORE_OUTPUT(WIDTH, mixed.re, target + 2 * k, 2 * at * LENGTH);
-    STORE_OUTPUT(WIDTH, mixed.im, target + 2 * k, 2 * at * LENGTH + WIDTH);
+    const point pair = interleave(points[reverse_bits(at, WIDTH_BITS)]);
+    STORE_OUTPUT(WIDTH, pair.re, target + 2 * k, 2 * at * LENGTH);
+    STORE_OUTPUT(WIDTH, pair.im, target + 2 * k, 2 * at * LENGTH + WIDTH);
   }
 }
 
 kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, global storage *y,
                                            global const real *restrict roots, index_t lines,
                                            index_t hop) {
-  local point strip[PITCH];
+  local point strip[STRIP_PITCH];
+  global const storage *input = IN_PLACE ? y : x;
   const index_t first_line = (index_t)get_group_id(0) * STRIPS;
   for (index_t line = first_line; line < min(lines, first_line + STRIPS); line++) {
-    global const storage *source = SOURCE + line_source(line, hop);
-    global const storage *next_source = SOURCE + line_source(line + LINES_AHEAD, hop);
-    global const storage *next_target = y + line_target(line + LINES_AHEAD - 1) * WIDTH;
-    uint fetched = 0;
-    for (uint set = 0; set < LENGTH / POINTS; set++, source += 2 * WIDTH) {
-      FETCH_ROOTS(0, line, 0);
-      point held[POINTS];
-      UNROLLED for (uint at = 0; at < POINTS; at++) held[at] =
-          load_run(source + at * (STRIP_REALS / POINTS));
-      FETCH_AHEAD
-      BUTTERFLIES(0, held)
-      local point *start = strip + SLOT(reverse(set, LENGTH_BITS));
-      UNROLLED for (uint at = 0; at < POINTS; at++) start[SLOT(frequency(0, at))] = held[at];
-    }
-    TRANSFORM_STRIP
+    global const storage *source = input + line_source(line, hop);
+    prefetcher ahead;
+    ahead.source = input + line_source(line + LINES_AHEAD, hop);
+    ahead.target = y + line_target(line + LINES_AHEAD - 1) * WIDTH;
+    ahead.offset = 0;
+    load_line(strip, source, roots, line, &ahead);
+    transform_strip(strip, roots, line, &ahead);
     global storage *target = y + line_target(line) * WIDTH;
     for (uint k = 0; k < LENGTH; k += WIDTH)
-      join_lanes(strip, roots, k, target);
+      merge_lanes(strip, roots, k, target);
   }
 }

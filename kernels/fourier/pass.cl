@@ -1,116 +1,183 @@
-/* One trip through global memory: a transform of each of many lines of LENGTH points, which are
-   STRIDE apart. INNER is the distance between neighbours along the axis.
+/* The indexing and the butterflies of one pass of a decimation-in-time FFT. The kernels that use
+   them are pass_gpu.cl, pass_cpu.cl and line_cpu.cl.
 
-   An axis begins with a pass that SORTS: it stores each line in one piece, and the lines in
-   bit-reversed order. Each later pass joins LENGTH transforms of DONE points, IN_PLACE on y, so no
-   scratch is needed. With ROW_BITS the rows of an image are sorted too, ready for its columns.
+     level  One round of radix-2 butterflies. It merges transforms of `span` points in pairs.
+     stage  RADIX_BITS levels on a block of RADIX points in registers. The last may have fewer.
+     line   LENGTH points, STRIDE apart, that go through STAGES stages together.
+     pass   One launch, which reads, transforms and writes every line once.
 
-   A pass over rows can begin the columns too: its line is then a stack of rows, evenly spread over
-   the image. HEAD_BITS levels along the rows come first, then those across, then the TAIL_BITS that
-   are left, so that neighbours in the line are neighbours in memory both before and after.
+   The first pass along an axis REORDERS: it stores each line contiguously, and the lines in
+   bit-reversed order. Each later pass merges LENGTH transforms of PRIOR_SPAN points in place, so no
+   scratch buffer is needed. For 16 points in two passes, with each point marked by its line:
 
-   Within a line, stages of POINTS points run in registers. Only the last may have fewer levels. */
+     pass 1 reads x   a b c d a b c d a b c d a b c d    LENGTH 4, STRIDE 4, REORDERS
+           writes y   a a a a c c c c b b b b d d d d
+     pass 2, on y     e f g h e f g h e f g h e f g h    LENGTH 4, STRIDE 4, PRIOR_SPAN 4
+
+   On a GPU, a pass over an image's rows can do the first levels of the columns too. Its line is
+   then a stack of rows, evenly spread over the image. HEAD_BITS levels along the rows come first,
+   then STACK_BITS across them, then the other TAIL_BITS along them. That order keeps neighbours in
+   the line neighbours in memory, both when loading and when storing.
+
+   pass_program.c sets these, from the passes that passes.c plans. See also twiddle.cl.
+
+   -D name      Meaning                                                Values   Knob
+   LENGTH_BITS  log2 of the points in a line                           0 to 15  `length`, at most
+   RADIX_BITS   log2 of the points in a register block                 0 to 6   `radix`, at most
+   STAGES       LENGTH_BITS / RADIX_BITS, rounded up                   1 to 6
+   STRIDE_BITS  log2 of the distance between a line's source points    0 up
+   INNER_BITS   log2 of the distance between neighbours on the axis    0, or an image's width
+   REORDERS     Whether this is the first pass along its axis          0, 1
+   IN_PLACE     Whether it reads y instead of x                        0, 1
+   ROW_BITS     log2 of the rows, or stacks, that it stores in         0 unless it REORDERS
+                bit-reversed order, ready for the columns' passes
+   STACK_BITS   log2 of the rows in a stack                            0 on a CPU */
 #ifndef FOURIER_PASS_CL
 #define FOURIER_PASS_CL
 
-#include "fourier/core.cl"
+#include "fourier/twiddle.cl"
 
 #define LENGTH (1u << LENGTH_BITS)
-#define POINTS (1u << POINT_BITS)
+#define RADIX (1u << RADIX_BITS)
 #define STRIDE (1u << STRIDE_BITS)
 #define INNER (1u << INNER_BITS)
-#define DONE (SORTS ? 1 : STRIDE / INNER)
-#define LEVELS(stage) ((stage) < STAGES - 1 ? POINT_BITS : LENGTH_BITS - (stage)*POINT_BITS)
-/* The length of the transforms that a stage joins, within the line. */
-#define SPAN(stage) (1u << (stage)*POINT_BITS)
-/* With fewer levels, the registers take turns among several frequencies k, this far apart. */
-#define SHARES(stage) (POINTS >> LEVELS(stage))
-#define SPACING(stage) (SPAN(stage) / SHARES(stage))
-
-/* The frequency that a register holds after a stage, less that of register 0. */
-FOLDED uint frequency(uint stage, uint at) {
-  return at % SHARES(stage) * SPACING(stage) +
-         reverse(at / SHARES(stage), LEVELS(stage)) * SPAN(stage);
-}
+#define TARGET_STRIDE (REORDERS ? INNER : STRIDE)
+#define PRIOR_SPAN (REORDERS ? 1 : STRIDE / INNER)
+#define LAST_STAGE (STAGES - 1)
 
 #define COLUMN_BITS (LENGTH_BITS - STACK_BITS)
 #define HEAD_BITS (STACK_BITS ? COLUMN_BITS / 2 : 0)
 #define TAIL_BITS (STACK_BITS ? COLUMN_BITS - HEAD_BITS : 0)
 
-/* The two parts of a position in a stack, whose row lies above its lowest `bits` bits. */
-FOLDED uint row_part(uint position, uint bits) {
+/* The kernels call each stage by its number, since a compiler may decline to unroll a loop with so
+   large a body. */
+#if STAGES > 6
+#error The kernels call at most six stages.
+#endif
+
+/* Arrays travel in structs, because Vivante's compiler refuses a private array as an argument. */
+typedef struct {
+  point at[RADIX];
+} register_block;
+
+typedef struct {
+  point of_level[RADIX_BITS + 1]; /* one spare, since RADIX_BITS can be 0 */
+} stage_twiddles;
+
+/* Loops over levels count to RADIX_BITS and skip the extra ones, so that they unroll fully even if
+   a compiler optimises their function before it inlines it. */
+FORCE_INLINE uint stage_levels(uint stage) {
+  return stage < LAST_STAGE ? RADIX_BITS : LENGTH_BITS - stage * RADIX_BITS;
+}
+
+/* The length of the transforms that a stage merges, within the line. */
+FORCE_INLINE uint stage_span(uint stage) {
+  return 1u << stage * RADIX_BITS;
+}
+
+/* A stage with fewer levels fills its register block with several independent butterflies. */
+FORCE_INLINE uint butterflies_per_block(uint stage) {
+  return RADIX >> stage_levels(stage);
+}
+
+/* How far apart those butterflies' frequencies are. A block's first frequency is below this. */
+FORCE_INLINE uint frequency_step(uint stage) {
+  return stage_span(stage) / butterflies_per_block(stage);
+}
+
+/* The frequency in register `at` after a stage, relative to that in register 0. */
+FORCE_INLINE uint frequency(uint stage, uint at) {
+  const uint count = butterflies_per_block(stage);
+  return at % count * frequency_step(stage) +
+         reverse_bits(at / count, stage_levels(stage)) * stage_span(stage);
+}
+
+/* The row and the column of a position in a stack. The row's bits lie above the lowest `bits`. */
+FORCE_INLINE uint stack_row(uint position, uint bits) {
   return (position >> bits) % (1u << STACK_BITS);
 }
 
-FOLDED uint column_part(uint position, uint bits) {
+FORCE_INLINE uint stack_column(uint position, uint bits) {
   return (position >> STACK_BITS >> bits << bits) + position % (1u << bits);
 }
 
-/* The part of frequency k that lies along the axis of the level that joins `span` points. */
-FOLDED uint on_axis(uint span, uint k) {
-  return row_part(span, HEAD_BITS) ? row_part(k, HEAD_BITS) : column_part(k, HEAD_BITS);
+/* The component of frequency k along the axis of the level that merges transforms of `span` points.
+   Without stacks it is k. */
+FORCE_INLINE uint on_axis(uint span, uint k) {
+  return stack_row(span, HEAD_BITS) ? stack_row(k, HEAD_BITS) : stack_column(k, HEAD_BITS);
 }
 
-/* Where a line starts, counted in reals. */
-FOLDED index_t line_source(index_t line, index_t hop) {
-  return 2 * (line / STRIDE * (SORTS ? hop : STRIDE * LENGTH) + line % STRIDE);
+/* Where a line starts in the source, in reals. Transforms start `hop` points apart there. */
+FORCE_INLINE index_t line_source(index_t line, index_t hop) {
+  return 2 * (line / STRIDE * (REORDERS ? hop : STRIDE * LENGTH) + line % STRIDE);
 }
 
-FOLDED index_t line_target(index_t line) {
-  if (!SORTS)
+/* Where a line starts in y, in reals. */
+FORCE_INLINE index_t line_target(index_t line) {
+  if (!REORDERS)
     return line_source(line, 0);
-  const index_t row = ROW_BITS ? reverse(line / STRIDE, ROW_BITS) : line / STRIDE;
-  const uint piece = reverse(line % STRIDE / INNER, STRIDE_BITS - INNER_BITS);
+  const index_t row = ROW_BITS ? reverse_bits(line / STRIDE, ROW_BITS) : line / STRIDE;
+  const uint piece = reverse_bits(line % STRIDE / INNER, STRIDE_BITS - INNER_BITS);
   return 2 * ((row * STRIDE + piece * INNER) * LENGTH + line % INNER);
 }
 
-#define SOURCE (IN_PLACE ? y : x)
-#define TARGET_STRIDE (SORTS ? INNER : STRIDE)
-
-#define HAS_ROOTS(stage) ((stage) > 0 || DONE > 1)
-
-FOLDED point level_root(global const real *restrict roots, uint span, index_t line, uint k) {
-  return root(roots, DONE * on_axis(span, span), line / INNER % DONE + DONE * on_axis(span, k),
-              INNER == 1 ? DONE > 1 : false);
+/* The first stage along an axis has only constant twiddles. */
+FORCE_INLINE bool reads_table(uint stage) {
+  return stage > 0 || PRIOR_SPAN > 1;
 }
 
-/* Declares the roots for frequency k of the transforms that a stage joins: one for each level. */
-#define FETCH_ROOTS(stage, line, k)                                                                \
-  point level_roots[POINT_BITS + 1];                                                               \
-  UNROLLED for (uint level = 0; level < LEVELS(stage); level++) level_roots[level] =               \
-      HAS_ROOTS(stage) ? level_root(roots, SPAN(stage) << level, line, k) : make_point(1, 0)
+FORCE_INLINE point level_twiddle(global const real *restrict roots, uint span, index_t line,
+                                 uint k) {
+  return twiddle(roots, PRIOR_SPAN * on_axis(span, span),
+                 line / INNER % PRIOR_SPAN + PRIOR_SPAN * on_axis(span, k),
+                 INNER == 1 ? PRIOR_SPAN > 1 : false);
+}
 
-/* The angle between the factor for register `at` and its level's root. */
-FOLDED uint angle(uint stage, uint level, uint at) {
-  const uint span = SPAN(stage) << level;
+/* One twiddle for each level of a stage, for a block whose first frequency is k. */
+FORCE_INLINE stage_twiddles load_twiddles(global const real *roots, uint stage, index_t line,
+                                          uint k) {
+  stage_twiddles twiddles;
+  UNROLLED for (uint level = 0; level < RADIX_BITS; level++) {
+    if (level >= stage_levels(stage))
+      continue;
+    twiddles.of_level[level] = reads_table(stage)
+                                   ? level_twiddle(roots, stage_span(stage) << level, line, k)
+                                   : make_point(1, 0);
+  }
+  return twiddles;
+}
+
+/* The angle from a level's twiddle to that of register `at`, in the steps of rotate_point. */
+FORCE_INLINE uint twiddle_angle(uint stage, uint level, uint at) {
+  const uint span = stage_span(stage) << level;
   return on_axis(span, frequency(stage, at) % span) * HALF_TURN / on_axis(span, span);
 }
 
-/* Transforms `held` in place: time in natural order, frequency in bit-reversed order. Each factor
-   is the level's root times a constant, so no error builds up in the factors. */
-#define BUTTERFLIES(stage, held)                                                                   \
-  UNROLLED for (uint level = 0; level < LEVELS(stage); level++) {                                  \
-    UNROLLED for (uint pair = 0; pair < POINTS / 2; pair++) {                                      \
-      const uint gap = POINTS / 2 >> level, a = pair + pair / gap * gap, b = a + gap;              \
-      const uint steps = angle(stage, level, a);                                                   \
-      if (HAS_ROOTS(stage) || steps % QUARTER_TURN) {                                              \
-        const point factor = turn(level_roots[level], steps);                                      \
-        BUTTERFLY(held[a], held[b], factor);                                                       \
-      } else {                                                                                     \
-        const point turned = turn(held[b], steps);                                                 \
-        held[b] = make_point(held[a].re - turned.re, held[a].im - turned.im);                      \
-        held[a] = make_point(held[a].re + turned.re, held[a].im + turned.im);                      \
-      }                                                                                            \
-    }                                                                                              \
+/* Does a stage's butterflies in place. Inputs are in natural order, and outputs in the order that
+   `frequency` gives. Each twiddle is a table's entry times a constant, so no error accumulates as
+   it would in a recurrence. */
+FORCE_INLINE void transform_block(register_block *block, const stage_twiddles *twiddles,
+                                  uint stage) {
+  UNROLLED for (uint level = 0; level < RADIX_BITS; level++) {
+    if (level >= stage_levels(stage))
+      continue;
+    UNROLLED for (uint pair = 0; pair < RADIX / 2; pair++) {
+      const uint gap = RADIX / 2 >> level, first = pair + pair / gap * gap, second = first + gap;
+      const uint steps = twiddle_angle(stage, level, first);
+      const point a = block->at[first], b = block->at[second];
+      if (reads_table(stage) || steps % QUARTER_TURN) {
+        const butterfly_outputs out =
+            butterfly(a, b, rotate_point(twiddles->of_level[level], steps));
+        block->at[second] = out.difference;
+        block->at[first] = out.sum;
+      } else {
+        /* A twiddle of 1 or -i needs no multiplication. */
+        const point rotated = rotate_point(b, steps);
+        block->at[second] = make_point(a.re - rotated.re, a.im - rotated.im);
+        block->at[first] = make_point(a.re + rotated.re, a.im + rotated.im);
+      }
+    }
   }
-
-/* Calls STAGE(0), STAGE(1) and so on, with constants. */
-#define EACH_STAGE(STAGE) JOIN(STAGES_, STAGES)(STAGE)
-#define STAGES_1(STAGE) STAGE(0)
-#define STAGES_2(STAGE) STAGES_1(STAGE) STAGE(1)
-#define STAGES_3(STAGE) STAGES_2(STAGE) STAGE(2)
-#define STAGES_4(STAGE) STAGES_3(STAGE) STAGE(3)
-#define STAGES_5(STAGE) STAGES_4(STAGE) STAGE(4)
-#define STAGES_6(STAGE) STAGES_5(STAGE) STAGE(5)
+}
 
 #endif

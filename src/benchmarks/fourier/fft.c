@@ -1,5 +1,7 @@
 /* fft: the forward transform of each of a batch of signals. */
 #include "benchmarks/fourier/fourier.h"
+#include "benchmarks/fourier/tuned.h"
+#include "benchmarks/fourier/verify.h"
 
 static void plan(cls_job *job) {
   uint64_t n = job->size[0], batch = cls_param(job, "batch");

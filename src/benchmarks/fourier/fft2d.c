@@ -1,5 +1,7 @@
 /* fft2d: the forward transform along both axes of an image. */
 #include "benchmarks/fourier/fourier.h"
+#include "benchmarks/fourier/tuned.h"
+#include "benchmarks/fourier/verify.h"
 
 static void plan(cls_job *job) {
   fourier_declare(job, job->size, job->size);

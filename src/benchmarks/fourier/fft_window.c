@@ -1,5 +1,7 @@
 /* fft-window: the transform of each whole frame of a signal, without a taper. */
 #include "benchmarks/fourier/fourier.h"
+#include "benchmarks/fourier/tuned.h"
+#include "benchmarks/fourier/verify.h"
 
 static const char *broken_rule(const cls_job *job) {
   return job->size[0] < cls_param(job, "window") ? "the size must be at least the window" : NULL;

@@ -1,5 +1,8 @@
-/* The variants, the rule and the buffers of all three transforms. */
+/* The variants, the size rule and the buffers of all three transforms. */
 #include "benchmarks/fourier/fourier.h"
+
+#include "benchmarks/fourier/naive.h"
+#include "benchmarks/fourier/tuned.h"
 
 #include <math.h>
 
@@ -19,17 +22,18 @@ const char *fourier_broken_rule(const cls_job *job) {
   return NULL;
 }
 
-/* Outputs are normal with a deviation of reach x sqrt(points / 3). Up to 2^26 points, the largest
-   half is 13 deviations away; past that, the inputs shrink to keep it so. */
-static double input_reach(const cls_job *job, double points) {
+/* Outputs are normal, with a standard deviation of bound x sqrt(points / 3). Up to 2^26 points,
+   fp16 overflows only past 13 deviations. Longer transforms get smaller inputs, to keep that
+   margin. */
+static double input_bound(const cls_job *job, double points) {
   return job->precision == CLS_FP16 ? fmin(1, 8192 / sqrt(points)) : 1;
 }
 
 void fourier_declare(cls_job *job, const uint64_t x_shape[2], const uint64_t y_shape[2]) {
   fourier_shape shape = fourier_shape_of(job);
-  double points = (double)fourier_points(shape), reach = input_reach(job, points);
+  double points = (double)fourier_points(shape), bound = input_bound(job, points);
   cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {x_shape[0], x_shape[1]},
-              .is_complex = true, .low = -reach, .high = reach);
+              .is_complex = true, .low = -bound, .high = bound);
   cls_declare(job, .name = "y", .role = CLS_OUTPUT, .shape = {y_shape[0], y_shape[1]},
               .is_complex = true);
   /* One point needs no arithmetic, and counts as one level so that it still has a rate. */

@@ -3,7 +3,7 @@
 
 #include "benchmarks/fourier/shape.h"
 
-enum { TILE_BITS = 3, RUN = 256, CACHED = 2048 };
+enum { TILE_BITS = 3, RUN = 256, CACHED_POINTS = 2048 };
 
 /* `length` points, `inner` apart. */
 typedef struct {
@@ -52,7 +52,8 @@ static void butterflies(double *restrict a_re, double *restrict a_im, double *re
   for (size_t at = 0; at < count; at++) {
     double re = b_re[at] * w_re[at] - b_im[at] * w_im[at];
     double im = b_re[at] * w_im[at] + b_im[at] * w_re[at];
-    /* Loaded before any store: a load waits for an earlier store that is whole pages away. */
+    /* Loaded before any store: a load waits for an earlier store whose address is a
+       multiple of 4 KiB away (4K aliasing). */
     complex_number a = {a_re[at], a_im[at]};
     a_re[at] = a.re + re;
     a_im[at] = a.im + im;
@@ -61,8 +62,8 @@ static void butterflies(double *restrict a_re, double *restrict a_im, double *re
   }
 }
 
-/* Joins the values that are `gap` apart, among `count` from `first`. */
-static void join(axis along, size_t first, size_t count, size_t gap) {
+/* One level: the butterflies of values that are `gap` apart, among `count` from `first`. */
+static void run_level(axis along, size_t first, size_t count, size_t gap) {
   if (gap < along.inner || gap >= along.length * along.inner)
     return;
   double *re = along.images->re, *im = along.images->im, w_re[RUN], w_im[RUN];
@@ -79,13 +80,13 @@ static void join(axis along, size_t first, size_t count, size_t gap) {
   }
 }
 
-static void join_all(axis along, size_t first, size_t count) {
-  if (count > CACHED) {
-    join_all(along, first, count / 2);
-    join_all(along, first + count / 2, count / 2);
+static void run_levels(axis along, size_t first, size_t count) {
+  if (count > CACHED_POINTS) {
+    run_levels(along, first, count / 2);
+    run_levels(along, first + count / 2, count / 2);
   }
-  for (size_t gap = count > CACHED ? count / 2 : 1; gap < count; gap *= 2)
-    join(along, first, count, gap);
+  for (size_t gap = count > CACHED_POINTS ? count / 2 : 1; gap < count; gap *= 2)
+    run_level(along, first, count, gap);
 }
 
 void host_fft(const host_images *images) {
@@ -93,11 +94,11 @@ void host_fft(const host_images *images) {
   const axis axes[] = {{images, images->columns, 1}, {images, images->rows, images->columns}};
   for (size_t at = 0; at < CLS_LENGTH(axes); at++) {
     /* Where a transform outgrows the cache, each is reordered by itself. */
-    size_t part = (size_t)cls_min(total, cls_max(CACHED, axes[at].length * axes[at].inner));
+    size_t part = (size_t)cls_min(total, cls_max(CACHED_POINTS, axes[at].length * axes[at].inner));
     for (size_t first = 0; first < total; first += part) {
       reorder(axes[at], images->re + first, part);
       reorder(axes[at], images->im + first, part);
-      join_all(axes[at], first, part);
+      run_levels(axes[at], first, part);
     }
   }
 }

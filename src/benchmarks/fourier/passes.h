@@ -1,5 +1,4 @@
-/* Splits transforms into trips through global memory. kernels/fourier/pass.cl explains the terms.
- */
+/* Splits transforms into passes over global memory. kernels/fourier/pass.cl explains the terms. */
 #ifndef BENCHMARKS_FOURIER_PASSES_H
 #define BENCHMARKS_FOURIER_PASSES_H
 
@@ -8,20 +7,24 @@
 /* Each pass does at least one of a transform's 30 levels. */
 enum { MOST_PASSES = 30 };
 
-/* The most points of a line: in one piece, interleaved with others, and as a stack of rows. */
+/* The most points in a line that is contiguous, interleaved with others, or a stack of rows. */
 typedef struct {
-  uint64_t whole, apart, stacked;
+  uint64_t contiguous, interleaved, stacked;
 } line_limits;
 
 typedef struct {
-  bool sorts, is_in_place;
-  uint64_t length, stride, inner, lines;
-  uint64_t sorted_rows, stack;
-  uint64_t hop; /* the distance between transforms in the source */
-} pass;
+  bool reorders;    /* the first pass along an axis, which stores lines in bit-reversed order */
+  bool is_in_place; /* reads y instead of x */
+  uint64_t length, lines;  /* points in a line, and lines in the whole launch */
+  uint64_t stride;         /* the distance between a line's points in the source */
+  uint64_t inner;          /* the distance between neighbours along the axis */
+  uint64_t reordered_rows; /* rows, or stacks, that it stores in bit-reversed order */
+  uint64_t stack;          /* rows in a line */
+  uint64_t hop;            /* the distance between transforms in the source */
+} fourier_pass;
 
 typedef struct {
-  pass items[MOST_PASSES];
+  fourier_pass items[MOST_PASSES];
   size_t count;
 } pass_list;
 

@@ -1,4 +1,4 @@
-/* Works out the roots of unity in double, each from its own angle. */
+/* Computes the roots of unity in double, each from its own angle. */
 #include "benchmarks/fourier/roots.h"
 
 #include "benchmarks/fourier/shape.h"
@@ -7,13 +7,13 @@
 
 enum { DIRECT_ENTRIES = 2 * DIRECT_SPAN };
 
-/* exp(-i pi share), for a share from 0 to 1. Folding it into the first octant is exact, and keeps
-   the rounding of the angle below that of the result. */
-static complex_number half_turn(double share) {
-  double folded = fmin(share, 1 - share), angle = M_PI * fmin(folded, 0.5 - folded);
-  double across = folded > 0.25 ? sin(angle) : cos(angle);
-  double down = folded > 0.25 ? cos(angle) : sin(angle);
-  return (complex_number){share > 0.5 ? -across : across, -down};
+/* exp(-i pi fraction), for a fraction from 0 to 1. Folding it into the first octant is exact, and
+   keeps the rounding of the angle below that of the result. */
+static complex_number half_turn(double fraction) {
+  double folded = fmin(fraction, 1 - fraction), angle = M_PI * fmin(folded, 0.5 - folded);
+  double cosine = folded > 0.25 ? sin(angle) : cos(angle);
+  double sine = folded > 0.25 ? cos(angle) : sin(angle);
+  return (complex_number){fraction > 0.5 ? -cosine : cosine, -sine};
 }
 
 uint64_t roots_count(uint64_t length) {

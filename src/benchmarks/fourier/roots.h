@@ -1,9 +1,9 @@
-/* The table of roots of unity, for the kernels and for the reference.
+/* The table of twiddle factors (roots of unity), for the kernels and for the reference.
 
-   Joining two transforms of `span` points takes exp(-i pi k / span) for each k below span. Up to
+   Merging two transforms of `span` points takes exp(-i pi k / span) for each k below span. Up to
    DIRECT_SPAN, that is entry span + k. Longer spans would need tables as large as the data, so they
    multiply two entries: with steps = span / COARSE_SPAN, the root of k / steps in COARSE_SPAN, and
-   entry 2 DIRECT_SPAN + steps + k % steps. Steps are 16 or more, so a vector's roots lie in a row.
+   entry 2 DIRECT_SPAN + steps + k % steps. Steps are 16 or more, so a vector's roots are adjacent.
  */
 #ifndef BENCHMARKS_FOURIER_ROOTS_H
 #define BENCHMARKS_FOURIER_ROOTS_H
@@ -37,7 +37,7 @@ static inline complex_number roots_find(const complex_number *table, size_t span
 /* Declares the table as the buffer `roots`. */
 void roots_declare(cls_job *job);
 
-/* Begins a program that includes fourier/core.cl, with vectors of `width` lanes. */
+/* Begins a program that includes fourier/twiddle.cl, with vectors of `width` lanes. */
 void roots_program(cls_job *job, const char *file, uint64_t width);
 
 #endif

@@ -1,23 +1,25 @@
 /* Compares each transform with the host's: by its L2 norm, and by its worst value. */
-#include "benchmarks/fourier/fourier.h"
+#include "benchmarks/fourier/verify.h"
+
 #include "benchmarks/fourier/host_fft.h"
+#include "benchmarks/fourier/shape.h"
 
 #include <math.h>
 
 enum { BLOCK_POINTS = CLS_BLOCK / 2 };
 
 /* Keeps the real and the imaginary parts in different sets of the cache. */
-enum { STAGGER = 136 };
+enum { IMAGINARY_OFFSET = 136 };
 
-/* Passes hand halves on through y. Each rounding adds 0.4 roundoffs to the L2 error, as the root of
-   a sum of squares, so two roundoffs cover 20 passes. */
+/* In fp16 each pass rounds its results to half. Each rounding adds 0.4 roundoffs to the L2 error,
+   as the root of a sum of squares, so two roundoffs cover 20 passes. */
 enum { HALF_ROUNDINGS = 2 };
 
 typedef struct {
   double squared_error, squared_norm, largest;
   double worst_error, worst_expected;
   uint64_t worst_position;
-} tally;
+} error_sums;
 
 static void load(cls_job *job, uint64_t from, size_t count, double *re, double *im) {
   double values[CLS_BLOCK];
@@ -31,8 +33,8 @@ static void load(cls_job *job, uint64_t from, size_t count, double *re, double *
   }
 }
 
-/* A NaN passes the worst error by, but stays in the sum. */
-static inline void add_value(tally *sums, double actual, double expected, uint64_t position) {
+/* A NaN never becomes the worst error, but it makes the sum of squares NaN. */
+static inline void add_value(error_sums *sums, double actual, double expected, uint64_t position) {
   double error = fabs(actual - expected);
   sums->squared_error += error * error;
   sums->squared_norm += expected * expected;
@@ -46,7 +48,7 @@ static inline void add_value(tally *sums, double actual, double expected, uint64
 }
 
 /* Point `at` of the expected values belongs at `place` in y. */
-static inline void add_point(tally *sums, const double actual[2], const host_images *expected,
+static inline void add_point(error_sums *sums, const double actual[2], const host_images *expected,
                              size_t at, uint64_t place) {
   add_value(sums, actual[0], expected->re[at], 2 * place);
   add_value(sums, actual[1], expected->im[at], 2 * place + 1);
@@ -54,7 +56,7 @@ static inline void add_point(tally *sums, const double actual[2], const host_ima
 
 /* One wrong value among N moves the norm by a share of only 1 / sqrt(N), hence the second check.
    Its scale is the largest value, since a pure tone's errors gather in a few values too. */
-static void judge(cls_job *job, tally sums, uint64_t transform, size_t points) {
+static void check_transform(cls_job *job, error_sums sums, uint64_t transform, size_t points) {
   double norm = sqrt(sums.squared_norm), scale = 2 * sums.largest;
   double roundings = 2.0 * bits_of(points);
   if (job->precision == CLS_FP16 && points > 1)
@@ -69,14 +71,14 @@ static void judge(cls_job *job, tally sums, uint64_t transform, size_t points) {
 static void compare(cls_job *job, const host_images *expected, uint64_t start, size_t count) {
   size_t points = expected->rows * expected->columns;
   double actual[CLS_BLOCK];
-  tally sums = {0};
+  error_sums sums = {0};
   for (size_t at = 0; at < count; at++) {
     if (at % BLOCK_POINTS == 0)
       cls_read(job, "y", 2 * (start + at), cls_block_length(2 * at, 2 * count), actual);
     add_point(&sums, actual + at % BLOCK_POINTS * 2, expected, at, start + at);
     if (((at + 1) & (points - 1)) == 0) {
-      judge(job, sums, (start + at) >> bits_of(points), points);
-      sums = (tally){0};
+      check_transform(job, sums, (start + at) >> bits_of(points), points);
+      sums = (error_sums){0};
     }
   }
 }
@@ -85,9 +87,9 @@ static void verify_whole(cls_job *job, fourier_shape shape, const host_images *i
   size_t points = images->rows * images->columns;
   for (uint64_t first = 0; first < shape.count; first += images->count) {
     size_t count = (size_t)cls_min(images->count, shape.count - first);
-    size_t in_a_row = shape.hop == points ? count : 1;
-    for (size_t at = 0; at < count; at += in_a_row)
-      load(job, (first + at) * shape.hop, in_a_row * points, images->re + at * points,
+    size_t contiguous = shape.hop == points ? count : 1;
+    for (size_t at = 0; at < count; at += contiguous)
+      load(job, (first + at) * shape.hop, contiguous * points, images->re + at * points,
            images->im + at * points);
     host_fft(images);
     compare(job, images, first * points, count * points);
@@ -99,7 +101,7 @@ static void verify_whole(cls_job *job, fourier_shape shape, const host_images *i
 typedef struct {
   const host_images *images;
   size_t parts, residue, inner;
-} comb;
+} frequency_subset;
 
 /* exp(-2 pi i k / length), for k below length. */
 static inline complex_number whole_turn(const complex_number *roots, size_t length, size_t k) {
@@ -107,17 +109,18 @@ static inline complex_number whole_turn(const complex_number *roots, size_t leng
   return k < length / 2 ? root : (complex_number){-root.re, -root.im};
 }
 
-/* Those frequencies are the transform of a sum of the signal's parts, each turned. */
-static void load_comb(cls_job *job, comb teeth, uint64_t from) {
-  const host_images *images = teeth.images;
+/* Those frequencies are the transform of a sum of the signal's parts, times twiddles: one
+   step of decimation in frequency. */
+static void load_subset(cls_job *job, frequency_subset subset, uint64_t from) {
+  const host_images *images = subset.images;
   size_t points = images->rows * images->columns;
-  unsigned shift = bits_of(teeth.inner);
+  unsigned shift = bits_of(subset.inner);
   for (size_t first = 0; first < points; first += BLOCK_POINTS) {
     double values[CLS_BLOCK];
     complex_number sums[BLOCK_POINTS] = {0};
-    for (size_t part = 0; part < teeth.parts; part++) {
+    for (size_t part = 0; part < subset.parts; part++) {
       complex_number root =
-          whole_turn(images->roots, teeth.parts, part * teeth.residue % teeth.parts);
+          whole_turn(images->roots, subset.parts, part * subset.residue % subset.parts);
       cls_read(job, "x", 2 * (from + part * points + first), CLS_BLOCK, values);
       for (size_t at = 0; at < BLOCK_POINTS; at++) {
         complex_number term =
@@ -126,26 +129,27 @@ static void load_comb(cls_job *job, comb teeth, uint64_t from) {
       }
     }
     for (size_t at = first; at < first + BLOCK_POINTS; at++) {
-      complex_number turned =
-          complex_product(sums[at - first], whole_turn(images->roots, teeth.parts * points >> shift,
-                                                       teeth.residue * (at >> shift)));
-      images->re[at] = turned.re;
-      images->im[at] = turned.im;
+      complex_number rotated = complex_product(
+          sums[at - first], whole_turn(images->roots, subset.parts * points >> shift,
+                                       subset.residue * (at >> shift)));
+      images->re[at] = rotated.re;
+      images->im[at] = rotated.im;
     }
   }
 }
 
-static tally compare_comb(cls_job *job, comb teeth, uint64_t start, tally sums) {
+static error_sums compare_subset(cls_job *job, frequency_subset subset, uint64_t start,
+                                 error_sums sums) {
   double actual[CLS_BLOCK];
   size_t block = SIZE_MAX;
-  for (size_t at = 0; at < teeth.images->rows * teeth.images->columns; at++) {
-    size_t within = at & (teeth.inner - 1);
-    size_t place = (at - within) * teeth.parts + teeth.residue * teeth.inner + within;
+  for (size_t at = 0; at < subset.images->rows * subset.images->columns; at++) {
+    size_t within = at & (subset.inner - 1);
+    size_t place = (at - within) * subset.parts + subset.residue * subset.inner + within;
     if (place / BLOCK_POINTS != block) {
       block = place / BLOCK_POINTS;
       cls_read(job, "y", 2 * (start + block * BLOCK_POINTS), CLS_BLOCK, actual);
     }
-    add_point(&sums, actual + place % BLOCK_POINTS * 2, teeth.images, at, start + place);
+    add_point(&sums, actual + place % BLOCK_POINTS * 2, subset.images, at, start + place);
   }
   return sums;
 }
@@ -153,15 +157,15 @@ static tally compare_comb(cls_job *job, comb teeth, uint64_t start, tally sums) 
 static void verify_in_parts(cls_job *job, fourier_shape shape, const host_images *images,
                             size_t parts) {
   size_t points = (size_t)fourier_points(shape);
-  comb teeth = {images, parts, .inner = shape.rows > 1 ? images->columns : 1};
+  frequency_subset subset = {images, parts, .inner = shape.rows > 1 ? images->columns : 1};
   for (uint64_t transform = 0; transform < shape.count; transform++) {
-    tally sums = {0};
-    for (teeth.residue = 0; teeth.residue < parts; teeth.residue++) {
-      load_comb(job, teeth, transform * shape.hop);
+    error_sums sums = {0};
+    for (subset.residue = 0; subset.residue < parts; subset.residue++) {
+      load_subset(job, subset, transform * shape.hop);
       host_fft(images);
-      sums = compare_comb(job, teeth, transform * points, sums);
+      sums = compare_subset(job, subset, transform * points, sums);
     }
-    judge(job, sums, transform, points);
+    check_transform(job, sums, transform, points);
   }
 }
 
@@ -175,9 +179,9 @@ static const complex_number *make_roots(cls_job *job, uint64_t length) {
 /* A long transform is checked in parts, where its reference in double would be larger than y. */
 static size_t parts_of(const cls_job *job, fourier_shape shape) {
   uint64_t wanted = sizeof(double) / cls_type_bytes(job->precision) / cls_power_below(shape.count);
-  uint64_t most =
+  uint64_t limit =
       cls_min(fourier_points(shape) / CLS_BLOCK, shape.rows > 1 ? shape.rows : shape.columns);
-  return (size_t)cls_max(1, cls_min(wanted, most));
+  return (size_t)cls_max(1, cls_min(wanted, limit));
 }
 
 void fourier_verify(cls_job *job) {
@@ -187,7 +191,8 @@ void fourier_verify(cls_job *job) {
   size_t rows = (size_t)cls_divide_up(shape.rows, parts);
   host_images images = {.re = cls_allocate(job, total, sizeof(double)),
                         .im =
-                            (double *)cls_allocate(job, total + STAGGER, sizeof(double)) + STAGGER,
+                            (double *)cls_allocate(job, total + IMAGINARY_OFFSET, sizeof(double)) +
+                            IMAGINARY_OFFSET,
                         .roots = make_roots(job, cls_max(shape.rows, shape.columns)),
                         .rows = rows,
                         .columns = points / rows,

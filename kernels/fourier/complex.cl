@@ -1,0 +1,65 @@
+/* Complex arithmetic and bit reversal, for all FFT kernels.
+
+   A `point` holds WIDTH complex numbers, with the real parts in one vector and the imaginary parts
+   in another. Memory holds them interleaved; shuffle.cl converts between the two layouts.
+
+   -D name  Meaning            Values          Set by
+   WIDTH    Lanes in a vector  1, 2, 4, 8, 16  roots.c. The CPU path's knob `width`; otherwise 1 */
+#ifndef FOURIER_COMPLEX_CL
+#define FOURIER_COMPLEX_CL
+
+#include "common/types.cl"
+
+/* Every function is inlined, so that constant arguments, such as a stage's number, fold away. An
+   array that is indexed at run time would move from registers to memory. */
+#if __OPENCL_C_VERSION__ >= 120 /* OpenCL C 1.1 has neither this macro nor `static` */
+#define FORCE_INLINE static inline __attribute__((always_inline))
+#else
+#define FORCE_INLINE __attribute__((always_inline))
+#endif
+
+typedef REAL(WIDTH) lanes;
+
+typedef struct {
+  lanes re, im;
+} point;
+
+typedef struct {
+  point sum, difference;
+} butterfly_outputs;
+
+FORCE_INLINE point make_point(lanes re, lanes im) {
+  point made;
+  made.re = re;
+  made.im = im;
+  return made;
+}
+
+FORCE_INLINE point multiply(point a, point b) {
+  return make_point(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+/* The radix-2 butterfly a + w b and a - w b. Taking the difference as 2 a - sum makes it six
+   multiply-adds in all. */
+FORCE_INLINE butterfly_outputs butterfly(point a, point b, point w) {
+  butterfly_outputs out;
+  out.sum = make_point(a.re + w.re * b.re - w.im * b.im, a.im + w.re * b.im + w.im * b.re);
+  out.difference = make_point(2 * a.re - out.sum.re, 2 * a.im - out.sum.im);
+  return out;
+}
+
+/* Reverses the order of the bits of a value below 2^bits. It swaps bits by exclusive or, since LLVM
+   turns the usual shifts and masks into intrinsics that Oclgrind lacks. */
+FORCE_INLINE uint reverse_bits(uint value, uint bits) {
+  uint reversed_bits = 1;
+  UNROLLED for (uint size = 1; size < 32; size *= 2) {
+    if (size < bits) {
+      const uint twice = (1u << size) + 1;
+      value ^= ((value ^ value >> size) & UINT_MAX / twice) * twice;
+      reversed_bits = 2 * size;
+    }
+  }
+  return value >> (reversed_bits - bits);
+}
+
+#endif

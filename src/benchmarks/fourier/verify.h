@@ -1,0 +1,13 @@
+/* The check of the three transforms. */
+#ifndef BENCHMARKS_FOURIER_VERIFY_H
+#define BENCHMARKS_FOURIER_VERIFY_H
+
+#include <clsuite.h>
+
+#define FOURIER_TOLERANCE_HELP                                                                     \
+  "2 log2 N unit roundoffs of the scale, each transform's L2 norm, and for any one value twice "   \
+  "that of the largest; fp16 adds two roundoffs of a half for the passes"
+
+void fourier_verify(cls_job *job);
+
+#endif
