@@ -1,4 +1,5 @@
-/* The full convolution of a signal with a filter, one work-item an output. */
+/* The full convolution of a signal with a filter, with one work-item for each output. It takes no
+   -D names but the precision. */
 #include "common/types.cl"
 
 kernel void fir_naive(global const storage *x, global const storage *h, global storage *y,

@@ -1,13 +1,32 @@
-/* The wavelet transform in registers, WIDTH pairs at a time. The details start SKEW elements into a
-   vector of y, so a work-item's details lag its coarse values by as many pairs, and both stores are
-   aligned. */
+/* The wavelet transform in registers, for GPUs. wavelet_formula.cl defines it.
+
+   A work-item takes UNROLL vectors of WIDTH pairs, with neighbouring work-items on neighbouring
+   vectors. The details start SKEW elements into a vector of y. To keep both of its stores aligned,
+   a work-item's details lag its coarse values by SKEW pairs. With a WIDTH of 4 and a SKEW of 1:
+
+     work-item      0           1           2
+     coarse values  0 1 2 3     4 5 6 7     8 9 10 11
+     details        - 0 1 2     3 4 5 6     7 8 9 10
+
+   wavelet.c sets SKEW, and benchmarks/common/stream.c the others.
+
+   -D name       Meaning                     Values          Knob
+   GROUP         Work-items in a group       1 up            `group`
+   WIDTH         Pairs in a vector           1, 2, 4, 8, 16  `width`
+   UNROLL        Vectors for each work-item  1 up            `unroll`
+   SKEW          n/2 modulo WIDTH
+   BYPASS_CACHE  Non-temporal stores         Defined or not  `bypass` */
 #include "common/lanes.cl"
 #include "filters/wavelet_formula.cl"
 
-/* How far the samples reach around a vector of pairs, in whole vectors. */
-#define BEFORE ((2 * SKEW + 4 + WIDTH - 1) / WIDTH * WIDTH)
-#define AFTER ((4 + WIDTH - 1) / WIDTH * WIDTH)
+/* The halo: samples needed before and after a vector of pairs, rounded up to whole vectors. */
+#define BEFORE ((2 * SKEW + RADIUS + WIDTH - 1) / WIDTH * WIDTH)
+#define AFTER ((RADIUS + WIDTH - 1) / WIDTH * WIDTH)
 
+/* Sample 2j + m for each of WIDTH pairs, from a private array that starts with the halo. */
+#define LINE_SAMPLES(line, m) GATHER(WIDTH, line, BEFORE + (m), 2)
+
+/* Pairs from j, whose halo lies within x. */
 INLINED void transform_inner(global const storage *x, global storage *y, index_t j, index_t n) {
   x += 2 * j;
   real line[BEFORE + 2 * WIDTH + AFTER];
@@ -15,13 +34,13 @@ INLINED void transform_inner(global const storage *x, global storage *y, index_t
     const REAL(WIDTH) value = LOAD_ALIGNED(WIDTH, x, at);
     SPREAD(WIDTH, value, line, BEFORE + at);
   }
-#define SAMPLES(m) GATHER(WIDTH, line, BEFORE + (m), 2)
-  const REAL(WIDTH) coarse = COARSE(SAMPLES);
-  const REAL(WIDTH) detail = DETAIL(SAMPLES, -2 * SKEW);
+  const REAL(WIDTH) coarse = COARSE(LINE_SAMPLES, line);
+  const REAL(WIDTH) detail = DETAIL(LINE_SAMPLES, line, -2 * SKEW);
   STORE_OUTPUT(WIDTH, coarse, y, j);
   STORE_OUTPUT(WIDTH, detail, y, n / 2 + j - SKEW);
 }
 
+/* Pairs near either end, one at a time. */
 INLINED void transform_edge(global const storage *x, global storage *y, index_t first, index_t n) {
   ROLLED for (index_t j = first; j < first + WIDTH; j++) {
     if (j < n / 2)

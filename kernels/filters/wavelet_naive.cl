@@ -1,4 +1,5 @@
-/* The wavelet transform, one work-item a pair of outputs. */
+/* The wavelet transform, with one work-item for each pair: a coarse value and a detail. It takes no
+   -D names but the precision. */
 #include "filters/wavelet_formula.cl"
 
 kernel void wavelet(global const storage *x, global storage *y, index_t n) {

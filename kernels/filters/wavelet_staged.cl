@@ -1,31 +1,52 @@
-/* The wavelet transform for a CPU's groups of one, a chunk of pairs at a time. Even and odd samples
-   are parted once, into local memory, where every tap is then a plain load. The details start SKEW
-   elements into a cache line of y, so they wait there too, and leave as whole lines that lag the
-   coarse values. */
+/* The wavelet transform for CPUs, through local memory. wavelet_formula.cl defines it.
+
+   A group is one work-item, which takes a tile of UNROLL vectors of pairs, a CHUNK at a time. It
+   splits the samples into an even and an odd plane, after which every tap is a plain vector load.
+   The details start SKEW elements into a cache line of y. They are buffered in a third plane, and
+   stored as whole cache lines that lag the coarse values by SKEW pairs.
+
+     even, odd  | HALO | LEAD | CHUNK | HALO |
+     details           | LEAD | CHUNK |          those stored start SKEW before the chunk
+
+   wavelet.c sets SKEW, and benchmarks/common/stream.c the others.
+
+   -D name       Meaning                     Values          Knob
+   WIDTH         Pairs in a vector           1, 2, 4, 8, 16  `width`
+   UNROLL        Vectors in a tile           A power of two  `unroll`
+   SKEW          n/2 modulo the elements in a cache line, or in a vector if that is longer
+   BYPASS_CACHE  Non-temporal stores         Defined or not  `bypass` */
 #include "common/row_ends.cl"
 #include "filters/wavelet_formula.cl"
 
 #define TILE (UNROLL * WIDTH)
 #define CHUNK (TILE < 256 ? TILE : 256)
 
-/* Pairs before a chunk whose details it stores, and pairs that the filters reach to each side. */
 #define WHOLE_VECTORS(count) (((count) + WIDTH - 1) / WIDTH * WIDTH)
+/* Pairs before a chunk whose details it stores. */
 #define LEAD WHOLE_VECTORS(SKEW)
-#define REACH WHOLE_VECTORS(2)
-#define STAGED (REACH + LEAD + CHUNK + REACH)
+/* Pairs that the filters read on each side. */
+#define HALO WHOLE_VECTORS(RADIUS / 2)
+#define STAGED (HALO + LEAD + CHUNK + HALO)
 
-#define EACH_VECTOR(at, from, to) ROLLED for (offset_t at = (from); at < (to); at += WIDTH)
-#define VECTOR(p) (*(local REAL(WIDTH) *)(p))
-#define SHIFTED(p) BY_WIDTH(WIDTH, *(p), JOIN(vload, WIDTH)(0, p))
+typedef REAL(WIDTH) realn;
 
-INLINED void part_samples(global const storage *x, offset_t pair, index_t n, local real *even,
-                          local real *odd, const bool checks) {
+INLINED void store_aligned(realn value, local real *target) {
+  *(local realn *)target = value;
+}
+
+INLINED realn load_unaligned(local const real *source) {
+  return BY_WIDTH(WIDTH, *source, JOIN(vload, WIDTH)(0, source));
+}
+
+/* Splits WIDTH pairs into the planes. Only a chunk that is `at_edge` can reach past the signal. */
+INLINED void split_samples(global const storage *x, offset_t pair, index_t n, local real *even,
+                           local real *odd, const bool at_edge) {
   const offset_t pairs = n / 2;
-  if (!checks || (pair >= 0 && pair + WIDTH <= pairs)) {
-    const REAL(WIDTH) low = LOAD_ALIGNED(WIDTH, x + 2 * pair, 0);
-    const REAL(WIDTH) high = LOAD_ALIGNED(WIDTH, x + 2 * pair, WIDTH);
-    VECTOR(even) = BY_WIDTH(WIDTH, low, (REAL(WIDTH))(low.even, high.even));
-    VECTOR(odd) = BY_WIDTH(WIDTH, high, (REAL(WIDTH))(low.odd, high.odd));
+  if (!at_edge || (pair >= 0 && pair + WIDTH <= pairs)) {
+    const realn low = LOAD_ALIGNED(WIDTH, x + 2 * pair, 0);
+    const realn high = LOAD_ALIGNED(WIDTH, x + 2 * pair, WIDTH);
+    store_aligned(BY_WIDTH(WIDTH, low, (realn)(low.even, high.even)), even);
+    store_aligned(BY_WIDTH(WIDTH, high, (realn)(low.odd, high.odd)), odd);
     return;
   }
   ROLLED for (int lane = 0; lane < WIDTH; lane++) {
@@ -35,46 +56,50 @@ INLINED void part_samples(global const storage *x, offset_t pair, index_t n, loc
   }
 }
 
-INLINED void store_band(REAL(WIDTH) value, global storage *band, offset_t pair, offset_t pairs,
-                        const bool checks) {
-  if (!checks || (pair >= 0 && pair + WIDTH <= pairs))
+INLINED void store_band(realn value, global storage *band, offset_t pair, offset_t pairs,
+                        const bool at_edge) {
+  if (!at_edge || (pair >= 0 && pair + WIDTH <= pairs))
     STORE_OUTPUT(WIDTH, value, band, pair);
   else
     store_part(value, band, pair, pair, pairs);
 }
 
-#define SAMPLES(m) SHIFTED(((m)&1 ? odd : even) + at + ((m) >> 1))
-#define PLANE(which) (planes + (which)*STAGED + REACH + LEAD)
+/* Sample 2j + m for each of WIDTH pairs, from pair j's place in the even plane. */
+INLINED realn staged_samples(local const real *even, int m) {
+  return load_unaligned(even + (m & 1 ? STAGED : 0) + (m >> 1));
+}
 
+/* Transforms `count` pairs from `first`. Each plane's pointer is to pair `first`. */
 INLINED void transform_chunk(global const storage *x, global storage *y, offset_t first,
-                             offset_t count, index_t n, local real *planes, const bool checks) {
-  local real *even = PLANE(0), *odd = PLANE(1), *details = PLANE(2);
+                             offset_t count, index_t n, local real *planes, const bool at_edge) {
+  local real *even = planes + HALO + LEAD, *odd = even + STAGED, *details = odd + STAGED;
   const offset_t pairs = n / 2;
-  EACH_VECTOR(at, -(REACH + LEAD), count + REACH) {
-    part_samples(x, first + at, n, even + at, odd + at, checks);
+  ROLLED for (offset_t at = -(HALO + LEAD); at < count + HALO; at += WIDTH) {
+    split_samples(x, first + at, n, even + at, odd + at, at_edge);
   }
-  EACH_VECTOR(at, -LEAD, 0) {
-    VECTOR(details + at) = DETAIL(SAMPLES, 0);
+  ROLLED for (offset_t at = -LEAD; at < 0; at += WIDTH) {
+    store_aligned(DETAIL(staged_samples, even + at, 0), details + at);
   }
-  EACH_VECTOR(at, 0, count) {
+  ROLLED for (offset_t at = 0; at < count; at += WIDTH) {
     READ_AHEAD(x + 2 * (first + at));
     READ_AHEAD(x + 2 * (first + at) + WIDTH);
-    const REAL(WIDTH) coarse = COARSE(SAMPLES), detail = DETAIL(SAMPLES, 0);
-    store_band(coarse, y, first + at, pairs, checks);
-    VECTOR(details + at) = detail;
+    const realn coarse = COARSE(staged_samples, even + at);
+    const realn detail = DETAIL(staged_samples, even + at, 0);
+    store_band(coarse, y, first + at, pairs, at_edge);
+    store_aligned(detail, details + at);
   }
-  EACH_VECTOR(at, 0, count) {
-    store_band(SHIFTED(details + at - SKEW), y + pairs, first + at - SKEW, pairs, checks);
+  ROLLED for (offset_t at = 0; at < count; at += WIDTH) {
+    store_band(load_unaligned(details + at - SKEW), y + pairs, first + at - SKEW, pairs, at_edge);
   }
 }
 
 kernel FIXED_GROUP(1, 1) void wavelet(global const storage *restrict x, global storage *restrict y,
                                       index_t n) {
-  local REAL(WIDTH) planes[3 * STAGED / WIDTH];
+  local realn planes[3 * STAGED / WIDTH];
   const offset_t start = get_group_id(0) * TILE, pairs = n / 2;
   const offset_t end = min(start + TILE, pairs + SKEW);
   ROLLED for (offset_t first = start; first < end; first += CHUNK) {
-    if (first >= REACH + LEAD && first + CHUNK + REACH <= pairs)
+    if (first >= HALO + LEAD && first + CHUNK + HALO <= pairs)
       transform_chunk(x, y, first, CHUNK, n, (local real *)planes, false);
     else
       transform_chunk(x, y, first, WHOLE_VECTORS(min(end - first, (offset_t)CHUNK)), n,

@@ -38,30 +38,31 @@ static void tuned(cls_job *job) {
   uint64_t width = cls_knob(job, "width", cpu ? register_width(job) : 16 / real_bytes(job));
   uint64_t vectors = cls_knob(job, "vectors", cpu ? 8 : 5);
   uint64_t chunk = chunk_of(cls_param(job, "taps"), width, cls_knob(job, "depth", cpu ? 8 : 16));
-  uint64_t tile = group * vectors * width, run = cpu ? 64 : 1;
+  uint64_t tile = group * vectors * width, tiles = cpu ? 64 : 1;
   require_local(job, (tile + 2 * chunk) * real_bytes(job));
   define_bypass(job, 2 * outputs(job) * cls_type_bytes(job->precision));
   cls_define(job, "GROUP", group);
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", vectors);
   cls_define(job, "CHUNK", chunk);
-  cls_define(job, "RUN", run);
+  cls_define(job, "TILES", tiles);
   if (!cpu)
     cls_define(job, "PADDING", chunk - cls_min(chunk, cls_param(job, "taps")));
-  launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), tile * run) * group, group));
+  launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), tile * tiles) * group, group));
 }
 
-/* With the taps reversed, a convolution is a sliding sum. Taps that meet no sample are left out. */
+/* With the taps reversed, a convolution is a sliding dot product. Taps that meet no sample are left
+ * out. */
 static void verify_block(cls_job *job, const double *reversed, uint64_t first) {
   uint64_t n = job->size[0], taps = cls_param(job, "taps");
   size_t count = cls_block_length(first, outputs(job));
   double line[2 * CLS_BLOCK], sums[CLS_BLOCK] = {0}, scales[CLS_BLOCK] = {0};
   uint64_t end = cls_min(taps, outputs(job) - first);
   for (uint64_t tap = taps - cls_min(taps, first + count); tap < end; tap += CLS_BLOCK) {
-    size_t some = cls_block_length(tap, end);
-    read_padded(job, "x", 0, n, (int64_t)(first + tap) - (int64_t)(taps - 1), count + some - 1,
+    size_t length = cls_block_length(tap, end);
+    read_padded(job, "x", 0, n, (int64_t)(first + tap) - (int64_t)(taps - 1), count + length - 1,
                 line);
-    add_filtered(job, sums, scales, line, reversed + tap, some, count);
+    add_filtered(job, sums, scales, line, reversed + tap, length, count);
   }
   cls_expect(job, "y", first, count, sums, .scale = scales,
              .roundings = sum_roundings(job, (double)cls_min(n, taps), sums, scales, count));

@@ -2,16 +2,16 @@
 #include "benchmarks/common/reference.h"
 #include "benchmarks/common/stream.h"
 
-enum { REACH = 4 }; /* of the longer filter, to each side */
+enum { RADIUS = 4 }; /* of the longer filter, to each side */
 
 static const char *broken_rule(const cls_job *job) {
   return job->size[0] % 2 || job->size[0] < 6 ? "the size must be even, and 6 or more" : NULL;
 }
 
 static void plan(cls_job *job) {
-  double reach = cls_is_float(job->precision) ? 1 : 0x1p24; /* sums stay within 31 bits */
-  cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {job->size[0]}, .low = -reach,
-              .high = reach);
+  double bound = cls_is_float(job->precision) ? 1 : 0x1p24; /* sums stay within 31 bits */
+  cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {job->size[0]}, .low = -bound,
+              .high = bound);
   cls_declare(job, .name = "y", .role = CLS_OUTPUT, .shape = {job->size[0]});
 }
 
@@ -30,8 +30,8 @@ static void tuned(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   bool is_staged = cpu && cls_group_size(job, 1) == 1;
   cls_program(job, is_staged ? "filters/wavelet_staged.cl" : "filters/wavelet.cl");
-  /* The ends take a vector's pairs one after another, which a GPU with idle units would wait for.
-   */
+  /* At the signal's ends a work-item does its vector's pairs one by one. On a GPU with idle units
+     that work-item would set the time, so small sizes get scalars. */
   bool fills_gpu = pairs > job->device->compute_units * usual_group(job);
   uint64_t width = cls_knob(
       job, "width", cpu ? stream_width(job) : cls_min(fills_gpu ? 4 : 1, stream_width(job)));
@@ -41,10 +41,10 @@ static void tuned(cls_job *job) {
   launch(job, stream_tuned(job, pairs + skew, 4));
 }
 
-/* Reads samples from REACH before the pair `first` to REACH after the last of `count`. */
+/* Reads samples from RADIUS before the pair `first` to RADIUS after the last of `count`. */
 static void read_mirrored(cls_job *job, uint64_t first, size_t count, double *line) {
-  int64_t n = (int64_t)job->size[0], start = 2 * (int64_t)first - REACH;
-  int64_t length = 2 * (int64_t)(count + REACH);
+  int64_t n = (int64_t)job->size[0], start = 2 * (int64_t)first - RADIUS;
+  int64_t length = 2 * (int64_t)(count + RADIUS);
   read_padded(job, "x", 0, job->size[0], start, (size_t)length, line);
   for (int64_t at = start; at < 0; at++)
     cls_read(job, "x", (uint64_t)-at, 1, &line[at - start]);
@@ -56,12 +56,12 @@ typedef struct {
   double values[CLS_BLOCK], scales[CLS_BLOCK];
 } band;
 
-/* A symmetric filter of REACH + 1 distinct taps, at every other sample. */
+/* A symmetric filter of RADIUS + 1 distinct taps, at every other sample. */
 static void filter(const double *taps, const double *x, size_t count, band *out) {
   for (size_t j = 0; j < count; j++, x += 2) {
     double sum = taps[0] * x[0], scale = fabs(sum);
 #pragma GCC unroll 4
-    for (int t = 1; t <= REACH; t++) {
+    for (int t = 1; t <= RADIUS; t++) {
       sum += taps[t] * (x[-t] + x[t]);
       scale += fabs(taps[t]) * (fabs(x[-t]) + fabs(x[t]));
     }
@@ -71,10 +71,10 @@ static void filter(const double *taps, const double *x, size_t count, band *out)
 }
 
 static void transform_floats(const double *x, size_t count, band *coarse, band *detail) {
-  static const double low[REACH + 1] = {0.852698679009, 0.377402855613, -0.110624404418,
-                                        -0.023849465020, 0.037828455507};
-  static const double high[REACH + 1] = {-0.788485616406, 0.418092273222, 0.040689417609,
-                                         -0.064538882629};
+  static const double low[RADIUS + 1] = {0.852698679009, 0.377402855613, -0.110624404418,
+                                         -0.023849465020, 0.037828455507};
+  static const double high[RADIUS + 1] = {-0.788485616406, 0.418092273222, 0.040689417609,
+                                          -0.064538882629};
   filter(low, x, count, coarse);
   filter(high, x + 1, count, detail);
 }
@@ -97,12 +97,12 @@ static void transform_integers(const double *x, size_t count, band *coarse, band
 
 static void verify(cls_job *job) {
   uint64_t pairs = job->size[0] / 2;
-  double line[2 * (CLS_BLOCK + REACH)];
+  double line[2 * (CLS_BLOCK + RADIUS)];
   band coarse, detail;
   for (uint64_t first = 0; first < pairs; first += CLS_BLOCK) {
     size_t count = cls_block_length(first, pairs);
     read_mirrored(job, first, count, line);
-    (cls_is_float(job->precision) ? transform_floats : transform_integers)(line + REACH, count,
+    (cls_is_float(job->precision) ? transform_floats : transform_integers)(line + RADIUS, count,
                                                                            &coarse, &detail);
     cls_expect(job, "y", first, count, coarse.values, coarse.scales, SUM_ROUNDINGS);
     cls_expect(job, "y", pairs + first, count, detail.values, detail.scales, SUM_ROUNDINGS);

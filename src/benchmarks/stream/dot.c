@@ -4,9 +4,9 @@
 
 static void plan(cls_job *job) {
   uint64_t n = job->size[0];
-  double reach = cls_is_float(job->precision) ? 1 : 50; /* sums stay far within 31 bits */
-  cls_declare(job, .name = "a", .role = CLS_INPUT, .shape = {n}, .low = -reach, .high = reach);
-  cls_declare(job, .name = "b", .role = CLS_INPUT, .shape = {n}, .low = -reach, .high = reach);
+  double bound = cls_is_float(job->precision) ? 1 : 50; /* sums stay far within 31 bits */
+  cls_declare(job, .name = "a", .role = CLS_INPUT, .shape = {n}, .low = -bound, .high = bound);
+  cls_declare(job, .name = "b", .role = CLS_INPUT, .shape = {n}, .low = -bound, .high = bound);
   cls_declare(job, .name = "result", .role = CLS_OUTPUT, .shape = {1});
   cls_count_work(job, .operations = 2 * (double)n);
   cls_exact_run(job, 0);
