@@ -123,7 +123,7 @@ FORCE_INLINE index_t line_target(index_t line) {
 
 /* The first stage along an axis has only constant twiddles. */
 FORCE_INLINE bool reads_table(uint stage) {
-  return stage > 0 || PRIOR_SPAN > 1;
+  return PRIOR_SPAN > 1 || stage > 0;
 }
 
 FORCE_INLINE point level_twiddle(global const real *restrict roots, uint span, index_t line,
