@@ -1,4 +1,5 @@
-/* A k x k filter over each image of a stack, one work-item a pixel. */
+/* A k x k filter over each image of a stack, with zeros outside the image. A work-item computes one
+   pixel: dimensions 0, 1 and 2 are its column, row and image. It takes no -D names of its own. */
 #include "common/types.cl"
 
 kernel void conv2d_naive(global const storage *x, global const storage *h, global storage *y,
@@ -10,7 +11,8 @@ kernel void conv2d_naive(global const storage *x, global const storage *h, globa
   real sum = 0;
   for (index_t p = 0; p < k; p++) {
     for (index_t q = 0; q < k; q++) {
-      const index_t i = row + p - k / 2, j = column + q - k / 2; /* negatives wrap, and fail too */
+      /* A negative index wraps around, so one comparison checks both ends. */
+      const index_t i = row + p - k / 2, j = column + q - k / 2;
       if (i < rows && j < columns)
         sum += LOAD(1, x, image + i * columns + j) * LOAD(1, h, p * k + q);
     }

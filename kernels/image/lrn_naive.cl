@@ -1,4 +1,6 @@
-/* Local response normalisation over `span` rows, one work-item an element. */
+/* Local response normalisation: y = x (2 + 0.001 s)^-0.75, where s sums the squares of `span` rows.
+   A work-item computes one element: dimensions 0 and 1 are its column and row. It takes no -D names
+   of its own. */
 #include "common/types.cl"
 
 kernel void lrn_naive(global const storage *x, global storage *y, index_t rows, index_t columns,
@@ -8,7 +10,8 @@ kernel void lrn_naive(global const storage *x, global storage *y, index_t rows, 
     return;
   real squares = 0;
   for (index_t p = 0; p < span; p++) {
-    const index_t i = row + p - span / 2; /* negatives wrap, and fail too */
+    /* A negative index wraps around, so one comparison checks both ends. */
+    const index_t i = row + p - span / 2;
     const real value = i < rows ? LOAD(1, x, i * columns + column) : 0;
     squares += value * value;
   }

@@ -1,4 +1,15 @@
-/* The maxima of large tiles. GROUP work-items share a tile, and a group takes TEAMS tiles. */
+/* Max pooling with a large window. A team of GROUP work-items shares one window: neighbours read
+   neighbouring vectors of each of its rows, and the team then reduces its maxima in local memory.
+   Dimension 0 is the work-item in its team, and dimension 1 the element of y.
+
+   src/benchmarks/image/maxpool.c sets:
+
+   -D name    Meaning                             Values                        Knob
+   WINDOW     The window's side                   WIDTH or more; used from 9
+   WIDTH      Elements in a vector                1, 2, 4, 8, 16                width
+   GROUP      Work-items in a team                A power of two; 1 on a CPU
+   TEAMS      Teams in a work-group               The group's size / GROUP      group
+   SUB_GROUP  See common/reduce.cl                A power of two up to GROUP */
 #include "common/reduce.cl"
 
 DEFINE_REDUCTION(group_max, real, max)
@@ -11,7 +22,7 @@ kernel void maxpool(global const storage *restrict x, global storage *restrict y
   x += (tile / across * columns + tile % across) * WINDOW;
   REAL(WIDTH) best = LOAD(1, x, 0);
   _Pragma("unroll 4") for (index_t p = 0; p < WINDOW; p++) {
-    /* The last vectors overlap earlier ones, which a maximum does not mind. */
+    /* Vectors past the window's edge are moved back inside. Repeats do not change a maximum. */
     for (uint q = 0; q < WINDOW; q += GROUP * WIDTH) {
       const uint column = min(q + (uint)get_local_id(0) * WIDTH, (uint)(WINDOW - WIDTH));
       best = max(best, LOAD(WIDTH, x, p * columns + column));

@@ -1,4 +1,5 @@
-/* The maximum of each whole tile, one work-item a tile. */
+/* The maximum of each whole window x window tile. A work-item computes one: dimensions 0 and 1 are
+   its column and row in y. It takes no -D names of its own. */
 #include "common/types.cl"
 
 kernel void maxpool_naive(global const storage *x, global storage *y, index_t rows, index_t columns,

@@ -1,61 +1,95 @@
-/* The maxima of small tiles. Each row of y is a stream: WINDOW vectors from each of WINDOW rows
-   make one vector of it. ALIGNED says that the rows of x and y are whole vectors. */
+/* Max pooling with a small window. Dimension 1 is the row of y, and dimension 0 walks along it in
+   the tiles of tile_walk.cl.
+
+   One vector of y comes from WINDOW vectors in each of WINDOW rows of x. The maximum is taken down
+   the rows first, and then across lanes. With WINDOW 2 and WIDTH 4:
+
+       x   a a b b | c c d d
+           a a b b | c c d d   ->   y   a b c d
+
+   src/benchmarks/image/maxpool.c sets these, and the names of tile_walk.cl. There GROUP is the
+   work-group's size along a row.
+
+   -D name       Meaning                                 Values           Knob
+   WINDOW        The window's side                       1 to 8
+   ALIGNED       The rows of x and y are whole vectors   0, 1
+   CPU_PATH      The code is shaped for a CPU            Defined or not   path
+   BYPASS_CACHE  Stores are non-temporal                 Defined or not   bypass */
 #include "common/lanes.cl"
-#include "common/stream.cl"
 
 #if ALIGNED
-#define GET LOAD_ALIGNED
+#define LOAD_X LOAD_ALIGNED
 #else
-#define GET LOAD
+#define LOAD_X LOAD
 #endif
 #if ALIGNED || defined(BYPASS_CACHE)
-#define PUT STORE_OUTPUT
+#define STORE_Y STORE_OUTPUT
 #else
-#define PUT STORE
+#define STORE_Y STORE
 #endif
 
-/* LLVM would narrow a maximum of widened halves, and then compare them one by one. */
+/* Loads and prefetches. Without the addition of zero, LLVM would take the maximum of the halves
+   before they are converted, and a CPU compares those one at a time. */
 #if defined(PRECISION_FP16) && defined(CPU_PATH)
-#define FETCH(n, p, i) (READ_AHEAD((p) + (i)), GET(n, p, i) + 0)
+#define FETCH(n, p, i) (READ_AHEAD((p) + (i)), LOAD_X(n, p, i) + 0)
 #else
-#define FETCH(n, p, i) (READ_AHEAD((p) + (i)), GET(n, p, i))
+#define FETCH(n, p, i) (READ_AHEAD((p) + (i)), LOAD_X(n, p, i))
 #endif
 
-#define POOL(n, i)                                                                                 \
-  do {                                                                                             \
-    global const storage *corner = x + (i)*WINDOW;                                                 \
-    real highest[WINDOW * n];                                                                      \
-    UNROLLED for (int q = 0; q < WINDOW * n; q += n) {                                             \
-      REAL(n) best = FETCH(n, corner, q);                                                          \
-      UNROLLED for (int p = 1; p < WINDOW; p++) {                                                  \
-        best = max(best, FETCH(n, corner + p * columns, q));                                       \
-      }                                                                                            \
-      SPREAD(n, best, highest, q);                                                                 \
-    }                                                                                              \
-    REAL(n) best = GATHER(n, highest, 0, WINDOW);                                                  \
-    UNROLLED for (int q = 1; q < WINDOW; q++) {                                                    \
-      best = max(best, GATHER(n, highest, q, WINDOW));                                             \
-    }                                                                                              \
-    PUT(n, best, y, i);                                                                            \
-  } while (0)
+typedef struct {
+  global const storage *x; /* the first of the WINDOW rows */
+  global storage *y;
+  index_t columns; /* of x */
+} walk;
+
+#include "image/tile_walk.cl"
+
+INLINED void visit_vector(walk *row, size_t at) {
+  global const storage *corner = row->x + (index_t)at * WINDOW;
+  real column_maxima[WINDOW * WIDTH];
+  UNROLLED for (int q = 0; q < WINDOW * WIDTH; q += WIDTH) {
+    REAL(WIDTH) best = FETCH(WIDTH, corner, q);
+    UNROLLED for (int p = 1; p < WINDOW; p++) {
+      best = max(best, FETCH(WIDTH, corner + p * row->columns, q));
+    }
+    SPREAD(WIDTH, best, column_maxima, q);
+  }
+  REAL(WIDTH) best = GATHER(WIDTH, column_maxima, 0, WINDOW);
+  UNROLLED for (int q = 1; q < WINDOW; q++) {
+    best = max(best, GATHER(WIDTH, column_maxima, q, WINDOW));
+  }
+  STORE_Y(WIDTH, best, row->y, at);
+}
+
+INLINED void visit_element(walk *row, index_t at) {
+  global const storage *corner = row->x + at * WINDOW;
+  real result = 0;
+  UNROLLED for (int q = 0; q < WINDOW; q++) {
+    real best = FETCH(1, corner, q);
+    UNROLLED for (int p = 1; p < WINDOW; p++) {
+      best = max(best, FETCH(1, corner + p * row->columns, q));
+    }
+    result = q == 0 ? best : max(result, best);
+  }
+  STORE_Y(1, result, row->y, at);
+}
 
 kernel void maxpool(global const storage *restrict x, global storage *restrict y, index_t rows,
                     index_t columns) {
-  const index_t row = get_global_id(1);
-  index_t across = columns / WINDOW;
-  if (row >= rows / WINDOW)
+  const index_t y_row = get_global_id(1);
+  index_t length = columns / WINDOW;
+  if (y_row >= rows / WINDOW)
     return;
-  x += row * WINDOW * columns;
-  y += row * across;
+  walk row = {x + y_row * WINDOW * columns, y + y_row * length, columns};
 #if !ALIGNED && defined(BYPASS_CACHE)
-  /* Such stores must be aligned, so the stream starts where y is. */
-  const index_t head = min(across, -(row * across) % WIDTH);
+  /* Non-temporal stores must be aligned, so the tiles start at the first aligned vector of y. */
+  const index_t head = min(length, -(y_row * length) % WIDTH);
   ROLLED for (index_t at = get_global_id(0); at < head; at += get_global_size(0)) {
-    POOL(1, at);
+    visit_element(&row, at);
   }
-  x += head * WINDOW;
-  y += head;
-  across -= head;
+  row.x += head * WINDOW;
+  row.y += head;
+  length -= head;
 #endif
-  STREAM(across, POOL);
+  walk_tile(&row, own_tile(), length);
 }

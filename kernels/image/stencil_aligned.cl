@@ -1,97 +1,122 @@
-/* The stencil for GPUs and small neighbourhoods: all in registers, and every access aligned.
+/* The stencil for GPUs and small windows. A work-item computes one block of ROWS x WIDTH pixels,
+   with the weights and the sums in registers, and every access is an aligned vector.
 
-   PHASE is the row's length modulo WIDTH. A band of ROWS rows starts on a vector, so its row t
-   starts SKEW(t) elements into one. Shifting that row's pixels left by as much aligns them at any
-   width of image, and keeps every position a constant. */
+   A band starts on a vector boundary. If the row's length is not a multiple of WIDTH, the band's
+   later rows do not, so the block's row t is shifted left by skew(t) pixels, to the boundary. The
+   shifts are compile-time constants. With WIDTH 4 and PHASE 1, work-items a, b and c take:
 
-#define SKEW(t) (((t) + TALL * WIDTH) * PHASE % WIDTH)
-#define SLACK (PHASE ? WIDTH - 1 : 0)
-#define MARGIN ((BESIDE + SLACK + WIDTH - 1) / WIDTH * WIDTH)
+       row 0         a a a a b b b b c
+       row 1       - a a a b b b b c c        -  left of the image; not stored
+       row 2     - - a a b b b b c c c
 
-/* The image's last elements, where they make no whole vector. */
+   -D name  Meaning                         Values
+   PHASE    The row's length modulo WIDTH   0 to WIDTH - 1. ROWS x PHASE must be a multiple of
+                                            WIDTH, unless the image is a single band
+
+   stencil.cl has the other names. The host keeps ROWS x WIDTH to 64 or less. */
+
+#define MAX_SKEW (PHASE ? WIDTH - 1 : 0)
+
+/* The pixels loaded on each side of a block: the halo at any skew, in whole vectors. */
+#define MARGIN ((HALO_COLUMNS + MAX_SKEW + WIDTH - 1) / WIDTH * WIDTH)
+
+/* How far past a vector boundary a band's row starts. Rows of the upper halo are negative, so a
+   multiple of WIDTH is added first. */
+INLINED int skew(int row) {
+  return (row + FILTER_ROWS * WIDTH) * PHASE % WIDTH;
+}
+
+/* The image's tail: its last elements, which make no whole vector, padded with zeros. */
 INLINED PACKED(WIDTH) load_tail(global const storage *x, index_t total) {
   real lanes[WIDTH];
   UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
     const index_t at = total / WIDTH * WIDTH + lane;
-    lanes[lane] = lane < SLACK && at < total ? LOAD(1, x, at) : 0;
+    lanes[lane] = lane < MAX_SKEW && at < total ? LOAD(1, x, at) : 0;
   }
   return PACK(WIDTH, GATHER(WIDTH, lanes, 0, 1));
 }
 
-/* The vector `away` elements from `start`, with zeros for what is not wanted or not there. */
-INLINED REAL(WIDTH) load_checked(global const storage *x, index_t start, int away, bool is_wanted,
-                                 index_t total, PACKED(WIDTH) tail) {
-  const index_t at = start + away, whole = total / WIDTH * WIDTH;
+/* The vector at start + offset, or zeros if it is not wanted or lies outside the buffer. */
+INLINED pixels load_checked(global const storage *x, index_t start, int offset, bool is_wanted,
+                            index_t total, PACKED(WIDTH) tail) {
+  const index_t at = start + offset, tail_start = total / WIDTH * WIDTH;
   PACKED(WIDTH) bits = 0;
-  if (PHASE && is_wanted && at == whole)
+  if (PHASE && is_wanted && at == tail_start)
     bits = tail;
-  if (is_wanted && (!PHASE || at < whole))
-    bits = *(global const PACKED(WIDTH) *)(x + (offset_t)start + away);
+  if (is_wanted && (!PHASE || at < tail_start))
+    bits = *(global const PACKED(WIDTH) *)(x + (offset_t)start + offset);
   return UNPACK(WIDTH, bits);
 }
 
+/* Without `checks_bounds`, the block and its margins must lie inside the image. */
 INLINED void compute_block(global const storage *x, global const storage *h, global storage *y,
                            index_t top, index_t column, index_t rows, index_t columns,
-                           const bool checks) {
+                           const bool checks_bounds) {
   const PACKED(WIDTH) tail = load_tail(x, rows * columns);
-  real weights[TALL * BROAD];
-  UNROLLED for (int at = 0; at + 4 <= TALL * BROAD; at += 4) {
-    const REAL(4) some = LOAD_ALIGNED(4, h, at);
-    SPREAD(4, some, weights, at);
+  real weights[TAPS];
+  UNROLLED for (int tap = 0; tap + 4 <= TAPS; tap += 4) {
+    const REAL(4) four = LOAD_ALIGNED(4, h, tap);
+    SPREAD(4, four, weights, tap);
   }
-  UNROLLED for (int at = TALL * BROAD / 4 * 4; at < TALL * BROAD; at++) {
-    weights[at] = LOAD(1, h, at);
+  UNROLLED for (int tap = TAPS / 4 * 4; tap < TAPS; tap++) {
+    weights[tap] = LOAD(1, h, tap);
   }
-  REAL(WIDTH) sums[ROWS] = {0}, centres[ROWS];
-  UNROLLED for (int u = -ABOVE; u < ROWS + ABOVE; u++) {
-    const index_t left = column - SKEW(u), start = (top + u) * columns + left;
+
+  /* Each input row is loaded once, into `line`, and added to every output row that it affects.
+     Indices left of or above the image wrap around, so one comparison checks both ends. */
+  pixels sums[ROWS] = {0}, centres[ROWS];
+  UNROLLED for (int in_row = -HALO_ROWS; in_row < ROWS + HALO_ROWS; in_row++) {
+    const index_t left = column - skew(in_row), start = (top + in_row) * columns + left;
     real line[WIDTH + 2 * MARGIN];
     UNROLLED for (int at = -MARGIN; at <= MARGIN; at += WIDTH) {
-      const bool is_wanted = top + u < rows && (PHASE || left + at < columns);
-      const REAL(WIDTH) value = checks ? load_checked(x, start, at, is_wanted, rows * columns, tail)
-                                       : LOAD_ALIGNED(WIDTH, x + start, at);
+      const bool is_wanted = top + in_row < rows && (PHASE || left + at < columns);
+      const pixels value = checks_bounds
+                               ? load_checked(x, start, at, is_wanted, rows * columns, tail)
+                               : LOAD_ALIGNED(WIDTH, x + start, at);
       SPREAD(WIDTH, value, line, MARGIN + at);
     }
+    /* A vector that straddles a row's end holds pixels of the neighbouring row. */
     UNROLLED for (int at = -MARGIN; at < MARGIN + WIDTH; at++) {
-      if (checks && PHASE && left + at >= columns)
+      if (checks_bounds && PHASE && left + at >= columns)
         line[MARGIN + at] = 0;
     }
-    if (u >= 0 && u < ROWS)
-      centres[u] = GATHER(WIDTH, line, MARGIN, 1);
-    UNROLLED for (int at = 0; at < TALL * BROAD; at++) {
-      const int t = u + ABOVE - at / BROAD, first = MARGIN - BESIDE + SKEW(u) - SKEW(t);
-      if (t >= 0 && t < ROWS)
-        sums[t] += TERM(GATHER(WIDTH, line, first + at % BROAD, 1), weights[at]);
+    if (in_row >= 0 && in_row < ROWS)
+      centres[in_row] = GATHER(WIDTH, line, MARGIN, 1);
+    UNROLLED for (int tap = 0; tap < TAPS; tap++) {
+      const int row = in_row + HALO_ROWS - tap / FILTER_COLUMNS;
+      const int first = MARGIN - HALO_COLUMNS + skew(in_row) - skew(row) + tap % FILTER_COLUMNS;
+      if (row >= 0 && row < ROWS)
+        sums[row] = add_tap(sums[row], GATHER(WIDTH, line, first, 1), weights[tap]);
     }
   }
 
   const bool is_whole = top + ROWS <= rows && (!PHASE || (column > 0 && column + WIDTH <= columns));
-  UNROLLED for (int t = 0; t < ROWS; t++) {
-    sums[t] = FINISH(WIDTH, sums[t], centres[t]);
+  UNROLLED for (int row = 0; row < ROWS; row++) {
+    sums[row] = finish_sum(sums[row], centres[row]);
   }
-  if (!checks || is_whole) {
-    UNROLLED for (int t = 0; t < ROWS; t++) {
-      STORE_ALIGNED(WIDTH, sums[t], y, (top + t) * columns + column - SKEW(t));
+  if (!checks_bounds || is_whole) {
+    UNROLLED for (int row = 0; row < ROWS; row++) {
+      STORE_ALIGNED(WIDTH, sums[row], y, (top + row) * columns + column - skew(row));
     }
   } else {
-    UNROLLED for (int t = 0; t < ROWS; t++) {
-      const index_t left = column - SKEW(t);
-      if (top + t < rows)
-        store_part(sums[t], y, (top + t) * columns + left, left, columns);
+    UNROLLED for (int row = 0; row < ROWS; row++) {
+      const index_t left = column - skew(row);
+      if (top + row < rows)
+        store_part(sums[row], y, (top + row) * columns + left, left, columns);
     }
   }
 }
 
-/* Checks cost little where rows are whole vectors or memory is the limit. Elsewhere, inner groups
-   go without them. */
+/* Bounds checks cost little if rows are whole vectors, or if the window is so small that memory is
+   the limit. Otherwise groups in the image's interior take a copy of the code without them. */
 kernel void stencil(global const storage *restrict x, global const storage *restrict h,
                     global storage *restrict y, index_t rows, index_t columns) {
   const index_t column = get_global_id(0) * WIDTH, top = get_global_id(1) * ROWS;
-  if (column >= columns + SLACK || top >= rows)
+  if (column >= columns + MAX_SKEW || top >= rows)
     return;
-  const index_t span = get_local_size(0) * WIDTH, first = get_group_id(0) * span;
-  if (PHASE && TALL * BROAD > 9 && top >= ABOVE && top + ROWS + ABOVE <= rows &&
-      first >= MARGIN + SLACK && first + span + MARGIN <= columns)
+  const index_t group_width = get_local_size(0) * WIDTH, group_left = get_group_id(0) * group_width;
+  if (PHASE && TAPS > 9 && top >= HALO_ROWS && top + ROWS + HALO_ROWS <= rows &&
+      group_left >= MARGIN + MAX_SKEW && group_left + group_width + MARGIN <= columns)
     compute_block(x, h, y, top, column, rows, columns, false);
   else
     compute_block(x, h, y, top, column, rows, columns, true);

@@ -1,33 +1,64 @@
-/* The stencil for CPUs, whose loads need no alignment, and for large neighbourhoods on GPUs, with
-   a WIDTH of 1. Each work-item walks RUN vectors along its band of rows, VECTORS at a time.
+/* The stencil for CPUs, whose loads need no alignment. GPUs use it too, with a WIDTH of 1, for
+   windows whose weights do not fit their registers.
 
-   With ALIGNED, a band starts at the vector that holds its first pixel. That aligns its stores if
-   it has one row, or if rows are whole vectors. */
+   A work-item walks a strip of RUN vectors along its band of ROWS rows. In the image's interior it
+   computes VECTORS vectors of each row at a time, without bounds checks. At the edges it computes
+   one at a time, with them. A strip that spans a whole band, with VECTORS 4:
 
-/* Unrolling along a row keeps the weights widened, at the price of registers. */
-#ifdef PRECISION_FP16
-#define MOST_UNROLLED 7
+       | edge |        interior         |        interior         | int. | edge |
+       |  v   |  v      v      v     v  |  v      v      v     v  |  v   |  v   |   x ROWS
+
+   -D name       Meaning                                     Values              Knob
+   RUN           Vectors along a strip                       1 or more           unroll
+   VECTORS       Vectors along an interior block             1, 2, 4, 8          vectors
+   ALIGNED       A band starts at the vector boundary at or  0; 1 if ROWS is 1,
+                 before its first pixel, so that its stores  or if rows are
+                 are aligned                                 whole vectors
+   CPU_PATH      Orders the loops for a CPU's cache          Defined or not      path
+   BYPASS_CACHE  Aligned stores are non-temporal             Defined or not      bypass
+
+   stencil.cl has the other names. */
+
+#define INPUT_ROWS (ROWS + FILTER_ROWS - 1)
+
+/* Unrolling the loop over the window's columns keeps the weights in registers, so it is done only
+   for narrow windows. It pays more in fp16, where each load of a weight is also a conversion. */
+#if FILTER_COLUMNS <= 5 || (defined(PRECISION_FP16) && FILTER_COLUMNS <= 7)
+#define UNROLLED_IF_NARROW UNROLLED
 #else
-#define MOST_UNROLLED 5
+#define UNROLLED_IF_NARROW ROLLED
 #endif
 
-/* The loop over rows is unrolled, so that each knows the sums that it feeds. A CPU takes a row at a
-   time, since rows a power of two apart evict each other from its first cache. */
-#define EACH_ROW UNROLLED for (int u = 0; u < ROWS + TALL - 1; u++)
-#define EACH_COLUMN for (int q = 0; q < BROAD; q++)
-#if defined(CPU_PATH) && BROAD <= MOST_UNROLLED
-#define EACH_INNER_POSITION EACH_ROW UNROLLED EACH_COLUMN
-#elif defined(CPU_PATH)
-#define EACH_INNER_POSITION EACH_ROW ROLLED EACH_COLUMN
-#else
-#define EACH_INNER_POSITION ROLLED EACH_COLUMN EACH_ROW
-#endif
-#define EACH_EDGE_POSITION ROLLED EACH_COLUMN EACH_ROW
+typedef struct {
+  pixels sums[ROWS][VECTORS];
+} register_block;
+
+/* Adds an input vector to each sum that it affects. `in_row` counts from the top of the halo, and
+   `q` is the window's column. Callers unroll their loop over `in_row`, so that the condition here
+   is decided at compile time. */
+INLINED void accumulate(register_block *block, int vector, pixels value, global const storage *h,
+                        int in_row, int q) {
+  UNROLLED for (int row = 0; row < ROWS; row++) {
+    const int p = in_row - row;
+    if (p >= 0 && p < FILTER_ROWS)
+      block->sums[row][vector] =
+          add_tap(block->sums[row][vector], value, LOAD(1, h, p * FILTER_COLUMNS + q));
+  }
+}
+
+INLINED void store_whole(pixels value, global storage *place) {
+  if (ALIGNED)
+    STORE_OUTPUT(WIDTH, value, place, 0);
+  else
+    STORE(WIDTH, value, place, 0);
+}
+
+/* The edges. */
 
 constant real lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
-/* A vector that reaches past either end of the buffer. */
-__attribute__((noinline)) REAL(WIDTH) load_end(global const storage *x, index_t at, index_t total) {
+/* A vector that reaches past either end of the buffer, with zeros there. */
+__attribute__((noinline)) pixels load_end(global const storage *x, index_t at, index_t total) {
   real lanes[WIDTH];
   ROLLED for (int lane = 0; lane < WIDTH; lane++) {
     lanes[lane] = at + lane < total ? LOAD(1, x, at + lane) : 0;
@@ -35,72 +66,94 @@ __attribute__((noinline)) REAL(WIDTH) load_end(global const storage *x, index_t 
   return GATHER(WIDTH, lanes, 0, 1);
 }
 
-/* `row` and `column` may have wrapped below zero. */
-INLINED REAL(WIDTH) load_padded(global const storage *x, index_t row, index_t column, index_t rows,
-                                index_t columns) {
+/* A vector with zeros outside the image. `row` and `column` may have wrapped below zero. */
+INLINED pixels load_padded(global const storage *x, index_t row, index_t column, index_t rows,
+                           index_t columns) {
   const index_t at = row * columns + column, total = rows * columns;
   if (WIDTH == 1)
     return row < rows && column < columns ? LOAD(1, x, at) : 0;
   if (row >= rows)
     return 0;
-  const REAL(WIDTH) lanes = GATHER(WIDTH, lane_numbers, 0, 1), zero = 0;
+  const pixels lanes = GATHER(WIDTH, lane_numbers, 0, 1), zero = 0;
   const real first = (offset_t)-column, end = (offset_t)(columns - column);
-  const REAL(WIDTH) value =
+  const pixels value =
       at < total && at + WIDTH <= total ? LOAD(WIDTH, x, at) : load_end(x, at, total);
   return lanes >= first && lanes < end ? value : zero;
 }
 
-INLINED void store_whole(REAL(WIDTH) value, global storage *place) {
-  if (ALIGNED)
-    STORE_OUTPUT(WIDTH, value, place, 0);
-  else
-    STORE(WIDTH, value, place, 0);
-}
-
-/* Declares `results`, for the block of ROWS x `count` vectors at `top` and `column`. */
-#define EACH_SUM(count)                                                                            \
-  UNROLLED for (int t = 0; t < ROWS; t++) UNROLLED for (int v = 0; v < count; v++)
-#define COMPUTE_BLOCK(count, EACH_POSITION, FETCH)                                                 \
-  REAL(WIDTH) results[ROWS][count] = {0};                                                          \
-  EACH_POSITION {                                                                                  \
-    UNROLLED for (int v = 0; v < count; v++) {                                                     \
-      const REAL(WIDTH) value = FETCH(u - ABOVE, v * WIDTH + q - BESIDE);                          \
-      UNROLLED for (int t = 0; t < ROWS; t++) {                                                    \
-        if (u >= t && u - t < TALL)                                                                \
-          results[t][v] += TERM(value, LOAD(1, h, (u - t) * BROAD + q));                           \
-      }                                                                                            \
-    }                                                                                              \
-  }
-
-#define FETCH_INNER(down, across) LOAD(WIDTH, x + (top + (down)) * columns + column, across)
-#define FETCH_EDGE(down, across) load_padded(x, top + (down), column + (across), rows, columns)
-
+/* Computes ROWS x 1 vectors, anywhere in the image. */
 INLINED void edge_block(global const storage *x, global const storage *h, global storage *y,
                         index_t top, index_t column, index_t rows, index_t columns) {
-  COMPUTE_BLOCK(1, EACH_EDGE_POSITION, FETCH_EDGE);
-  UNROLLED for (int t = 0; t < ROWS; t++) {
-    results[t][0] = FINISH(WIDTH, results[t][0], FETCH_EDGE(t, 0));
-    const index_t at = (top + t) * columns + column;
-    if (top + t < rows && column < columns && column + WIDTH <= columns)
-      store_whole(results[t][0], y + at);
-    else if (top + t < rows)
-      store_part(results[t][0], y, at, column, columns);
+  register_block block = {0};
+  ROLLED for (int q = 0; q < FILTER_COLUMNS; q++) {
+    UNROLLED for (int in_row = 0; in_row < INPUT_ROWS; in_row++) {
+      const pixels value =
+          load_padded(x, top + (in_row - HALO_ROWS), column + (q - HALO_COLUMNS), rows, columns);
+      accumulate(&block, 0, value, h, in_row, q);
+    }
+  }
+  UNROLLED for (int row = 0; row < ROWS; row++) {
+    const pixels centre =
+        USES_CENTRE ? load_padded(x, top + row, column, rows, columns) : (pixels)0;
+    const pixels result = finish_sum(block.sums[row][0], centre);
+    const index_t at = (top + row) * columns + column;
+    if (top + row < rows && column < columns && column + WIDTH <= columns)
+      store_whole(result, y + at);
+    else if (top + row < rows)
+      store_part(result, y, at, column, columns);
   }
 }
 
-/* Advances `column` over blocks whose neighbourhoods lie inside the image. */
-#define INNER_BLOCKS(count)                                                                        \
-  ROLLED for (; column + (count - 1) * WIDTH < inner_end; column += count * WIDTH) {               \
-    EACH_SUM(count) {                                                                              \
-      if (v * WIDTH * sizeof(storage) % 64 == 0)                                                   \
-        READ_AHEAD(x + (top + ABOVE + t) * columns + column + v * WIDTH);                          \
-    }                                                                                              \
-    COMPUTE_BLOCK(count, EACH_INNER_POSITION, FETCH_INNER);                                        \
-    EACH_SUM(count) {                                                                              \
-      store_whole(FINISH(WIDTH, results[t][v], FETCH_INNER(t, v *WIDTH)),                          \
-                  y + (top + t) * columns + column + v * WIDTH);                                   \
-    }                                                                                              \
+/* The interior. `count` is VECTORS or 1. */
+
+/* Loads `count` vectors for one input row and one column of the window, and accumulates them. */
+INLINED void accumulate_vectors(register_block *block, const int count, global const storage *x,
+                                global const storage *h, index_t top, offset_t column,
+                                index_t columns, int in_row, int q) {
+  global const storage *line = x + (top + (in_row - HALO_ROWS)) * columns + column;
+  UNROLLED for (int vector = 0; vector < VECTORS; vector++) {
+    if (vector < count)
+      accumulate(block, vector, LOAD(WIDTH, line, vector * WIDTH + q - HALO_COLUMNS), h, in_row, q);
   }
+}
+
+/* Computes ROWS x `count` vectors, whose halo lies inside the image. */
+INLINED void interior_block(const int count, global const storage *x, global const storage *h,
+                            global storage *y, index_t top, offset_t column, index_t columns) {
+  /* Prefetches each cache line of the rows that the band above has not already read. */
+  UNROLLED for (int row = 0; row < ROWS; row++) {
+    UNROLLED for (int vector = 0; vector < VECTORS; vector++) {
+      if (vector < count && vector * WIDTH * sizeof(storage) % 64 == 0)
+        READ_AHEAD(x + (top + HALO_ROWS + row) * columns + column + vector * WIDTH);
+    }
+  }
+
+  register_block block = {0};
+#ifdef CPU_PATH
+  /* A row at a time, since rows a power of two apart evict each other from the L1 cache. */
+  UNROLLED for (int in_row = 0; in_row < INPUT_ROWS; in_row++) {
+    UNROLLED_IF_NARROW for (int q = 0; q < FILTER_COLUMNS; q++) {
+      accumulate_vectors(&block, count, x, h, top, column, columns, in_row, q);
+    }
+  }
+#else
+  ROLLED for (int q = 0; q < FILTER_COLUMNS; q++) {
+    UNROLLED for (int in_row = 0; in_row < INPUT_ROWS; in_row++) {
+      accumulate_vectors(&block, count, x, h, top, column, columns, in_row, q);
+    }
+  }
+#endif
+
+  UNROLLED for (int row = 0; row < ROWS; row++) {
+    UNROLLED for (int vector = 0; vector < VECTORS; vector++) {
+      if (vector < count) {
+        const pixels centre = LOAD(WIDTH, x + (top + row) * columns + column, vector * WIDTH);
+        store_whole(finish_sum(block.sums[row][vector], centre),
+                    y + (top + row) * columns + column + vector * WIDTH);
+      }
+    }
+  }
+}
 
 kernel void stencil(global const storage *restrict x, global const storage *restrict h,
                     global storage *restrict y, index_t rows, index_t columns) {
@@ -109,13 +162,18 @@ kernel void stencil(global const storage *restrict x, global const storage *rest
     return;
   offset_t column = get_global_id(0) * RUN * WIDTH - (ALIGNED ? top * columns % WIDTH : 0);
   const offset_t end = min(column + RUN * WIDTH, (offset_t)columns);
-  const bool is_inner = top >= ABOVE && top + ROWS + ABOVE <= rows;
-  const offset_t inner_end = is_inner ? min(end, (offset_t)columns - BESIDE - WIDTH + 1) : 0;
+  const bool is_interior_band = top >= HALO_ROWS && top + ROWS + HALO_ROWS <= rows;
+  /* A vector that starts before this column has its right halo inside the image. */
+  const offset_t interior_end =
+      is_interior_band ? min(end, (offset_t)columns - HALO_COLUMNS - WIDTH + 1) : 0;
   ROLLED while (column < end) {
-    if (column >= BESIDE && column < inner_end) {
-      INNER_BLOCKS(VECTORS);
-      if (VECTORS > 1)
-        INNER_BLOCKS(1);
+    if (column >= HALO_COLUMNS && column < interior_end) {
+      ROLLED for (; column + (VECTORS - 1) * WIDTH < interior_end; column += VECTORS * WIDTH) {
+        interior_block(VECTORS, x, h, y, top, column, columns);
+      }
+      ROLLED for (; VECTORS > 1 && column < interior_end; column += WIDTH) {
+        interior_block(1, x, h, y, top, column, columns);
+      }
     } else {
       edge_block(x, h, y, top, column, rows, columns);
       column += WIDTH;

@@ -1,19 +1,27 @@
-/* EXPONENTIAL(n, x) is e^x for n lanes, none above zero. EXPONENTIAL_MAD(n, x, factor, addend) is
-   factor e^x + addend, at no more cost in a loop that keeps its factor. */
+/* e^x for vectors of n, where x <= 0. softmax and cifar10 share it.
+
+   EXPONENTIAL(n, x)                      e^x
+   EXPONENTIAL_MAD(n, x, factor, addend)  factor e^x + addend. It costs no more, in a loop whose
+                                          scalar `factor` is constant
+
+   -D name   Meaning                                  Values          Knob
+   CPU_PATH  Uses the polynomial below for floats     Defined or not  path */
 #ifndef EXPONENTIAL_CL
 #define EXPONENTIAL_CL
 
 #include "common/types.cl"
 
-/* Adding ROUNDER rounds to a whole number, and leaves that in the lowest bits as a biased exponent.
-   At LOWEST_POWER those bits are zero. The series is Chebyshev's interpolation of 2^x within 1/2 of
-   zero, good to 4 roundoffs. */
+/* e^x is 2^k 2^r, where k is x log2(e) rounded to an integer, and r is the rest.
+
+   Adding ROUNDER does that rounding, and leaves k plus the exponent's bias in the lowest bits, so
+   that a shift makes 2^k. At LOWEST_POWER those bits are zero, and so is the result. exp2_series is
+   a Chebyshev interpolation of 2^r for r from -1/2 to 1/2, good to 4 roundoffs. */
 #ifdef PRECISION_FP64
 #define LOG2_E M_LOG2E
 #define ROUNDER (0x1.8p52 + 1023)
 #define LOWEST_POWER -709.0
-#define AS_BITS(n) WIDE(as_ulong, n)
-#define AS_REAL(n) WIDE(as_double, n)
+#define as_bits as_ulong
+#define as_real as_double
 #define FRACTION_BITS 52
 constant real exp2_series[] = {1.0,
                                0.69314718055995,
@@ -30,8 +38,8 @@ constant real exp2_series[] = {1.0,
 #define LOG2_E M_LOG2E_F
 #define ROUNDER (0x1.8p23f + 127)
 #define LOWEST_POWER -88.0f
-#define AS_BITS(n) WIDE(as_uint, n)
-#define AS_REAL(n) WIDE(as_float, n)
+#define as_bits as_uint
+#define as_real as_float
 #define FRACTION_BITS 23
 constant real exp2_series[] = {1.00000008f,   0.693147188f,   0.240221075f,
                                0.0555035711f, 0.00967603192f, 0.00133908634f};
@@ -45,11 +53,12 @@ constant real exp2_series[] = {1.00000008f,   0.693147188f,   0.240221075f,
 #define LARGER(a, b) max(a, b)
 #endif
 
-/* The built-in function handles every special case, and is slower than memory, unless a GPU has it
-   in hardware. Relaxed arithmetic would cancel the rounding. */
+/* The built-in exp2 handles every special case, and cannot keep up with memory, except for floats
+   on a GPU, which has an instruction for it. It is also used under -cl-fast-relaxed-math, where
+   the compiler would cancel adding and subtracting ROUNDER. */
 #if (defined(CPU_PATH) || defined(PRECISION_FP64)) && !defined(__FAST_RELAXED_MATH__)
 #define DEFINE_EXPONENTIAL(n)                                                                      \
-  INLINED REAL(n) JOIN(exponential, n)(REAL(n) x, real factor, REAL(n) addend) {                   \
+  INLINED REAL(n) exponential##n(REAL(n) x, real factor, REAL(n) addend) {                         \
     x = LARGER(x, (REAL(n))LOWEST_POWER);                                                          \
     const REAL(n) rounded = x * LOG2_E + ROUNDER, rest = x * LOG2_E + (ROUNDER - rounded);         \
     REAL(n) series = factor * exp2_series[DEGREE];                                                 \
@@ -57,7 +66,7 @@ constant real exp2_series[] = {1.00000008f,   0.693147188f,   0.240221075f,
       const real term = factor * exp2_series[k];                                                   \
       series = series * rest + term;                                                               \
     }                                                                                              \
-    return series * AS_REAL(n)(AS_BITS(n)(rounded) << FRACTION_BITS) + addend;                     \
+    return series * WIDE(as_real, n)(WIDE(as_bits, n)(rounded) << FRACTION_BITS) + addend;         \
   }
 DEFINE_EXPONENTIAL(1)
 DEFINE_EXPONENTIAL(2)
@@ -69,8 +78,8 @@ DEFINE_EXPONENTIAL(16)
 #define EXPONENTIAL_MAD(n, x, factor, addend) (exp2((x)*LOG2_E) * (factor) + (addend))
 #endif
 
-/* The one number that a compiler need not add. */
-#define NOTHING ((real)-0.0f)
-#define EXPONENTIAL(n, x) EXPONENTIAL_MAD(n, x, 1, NOTHING)
+/* x + -0 is x for every x, so the compiler drops the addition. With +0 it could not. */
+#define NEGATIVE_ZERO ((real)-0.0f)
+#define EXPONENTIAL(n, x) EXPONENTIAL_MAD(n, x, 1, NEGATIVE_ZERO)
 
 #endif

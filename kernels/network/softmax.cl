@@ -1,7 +1,23 @@
-/* Softmax along rows, which reads x twice: for a row's summary, then for y.
+/* Softmax along rows of any length, with the online algorithm. It reads x twice: for the row's
+   summary, and then to write y.
 
-   A summary is a top, which no element exceeds, and the sum of e^(x - top). Tops are whole numbers,
-   so that a sum is rescaled rarely, and its roundings fade by a factor of e each time. */
+   A summary is a top, which no element exceeds, and the sum of e^(x - top). Tops are rounded up to
+   integers, so that a sum is rescaled rarely, and each rescaling shrinks its earlier rounding
+   errors by a factor of e or more.
+
+   A row is cut into the tiles of image/tile_walk.cl, counted from its first aligned vector. The
+   head before that goes with the last, partial tile. Each team takes a part of `run` tiles. With
+   three parts:
+
+       CPU   | head | 0 | 0 | 0 | 1 | 1 | 1 | 2 | 2 | 2 |     consecutive tiles
+       GPU   | head | 0 | 1 | 2 | 0 | 1 | 2 | 0 | 1 | 2 |     the teams cross the row together
+
+   -D name     Meaning                                         Values          Knob
+   UNROLL      Vectors for each work-item in a tile            A power of two  unroll
+   WHOLE_ROWS  A row has one part, and one launch does it all  Defined or not  partitions
+   FEW_PARTS   Otherwise, whether softmax_merge is left out    0, 1            partitions
+
+   softmax_team.cl has the other names. */
 #include "common/stream.cl"
 #include "network/softmax_team.cl"
 
@@ -13,20 +29,21 @@
 
 typedef REAL(2) summary; /* top, sum */
 
+/* A summary's sum, rescaled to a higher top. */
 INLINED real sum_under(summary part, real top) {
   return part.y * EXPONENTIAL(1, part.x - top);
 }
 
-/* The team's summary, for each of its work-items. */
+/* Merges the summaries of a team's work-items, and gives each of them the result. */
 INLINED summary merge(summary own, local real *shared) {
-  const real top = TEAM_MAX(own.x, shared);
-  return (summary)(top, TEAM_SUM(sum_under(own, top), shared));
+  const real top = team_max(own.x, shared);
+  return (summary)(top, team_sum(sum_under(own, top), shared));
 }
 
-/* A team's part of a row is `run` tiles. They count from the row's first aligned vector, and the
-   elements before that go with the last, unfinished tile. */
+/* A team's part of a row. */
 typedef struct {
-  index_t head, first, end, part, parts, run;
+  index_t head, first, end; /* the row's start, its first aligned vector, and its end */
+  index_t part, parts, run;
 } portion;
 
 INLINED portion portion_of(index_t row, index_t columns, index_t part, index_t parts, index_t run) {
@@ -34,77 +51,110 @@ INLINED portion portion_of(index_t row, index_t columns, index_t part, index_t p
   return (portion){head, head + min(-head % WIDTH, columns), head + columns, part, parts, run};
 }
 
-/* A CPU's tiles follow each other. A GPU's teams take turns, and so cross the row together. */
+INLINED index_t tile_start(portion own, index_t step) {
 #ifdef CPU_PATH
-#define NTH_TILE(own, step) (own.part * own.run + (step))
+  return own.first + (own.part * own.run + step) * TILE;
 #else
-#define NTH_TILE(own, step) ((step)*own.parts + own.part)
+  return own.first + (step * own.parts + own.part) * TILE;
 #endif
-
-#define RAISE(n, i)                                                                                \
-  BY_WIDTH(n, high, highs) = LARGER(BY_WIDTH(n, high, highs), LOAD_ALIGNED(n, x, i))
-#define ADD_UP(n, i)                                                                               \
-  BY_WIDTH(n, sum, sums) = EXPONENTIAL_MAD(n, LOAD_INPUT(n, x, i) - top, 1, BY_WIDTH(n, sum, sums))
-
-/* Takes in the elements that WALK(STEP) visits. The second walk finds them in registers or in the
-   first cache. */
-#define ABSORB(WALK)                                                                               \
-  do {                                                                                             \
-    real high = top;                                                                               \
-    REAL(WIDTH) highs = top;                                                                       \
-    WALK(RAISE);                                                                                   \
-    high = LARGER(high, FOLD(WIDTH, LARGER, highs));                                               \
-    if (high > top) {                                                                              \
-      const real fade = EXPONENTIAL(1, top - ceil(high));                                          \
-      sum *= fade;                                                                                 \
-      sums *= fade;                                                                                \
-      top = ceil(high);                                                                            \
-    }                                                                                              \
-    WALK(ADD_UP);                                                                                  \
-  } while (0)
-
-#define WALK_WHOLE(STEP) STREAM_WHOLE_TILE(start, STEP)
-#define WALK_ENDS(STEP)                                                                            \
-  do {                                                                                             \
-    ROLLED for (index_t at = own.head + get_local_id(0); at < own.first; at += GROUP) {            \
-      STEP(1, at);                                                                                 \
-    }                                                                                              \
-    if (start < own.end)                                                                           \
-      STREAM_LAST_TILE(start, own.end, STEP);                                                      \
-  } while (0)
-
-/* Calls TAKE(walk) for each of the team's tiles, where `tile` is the one for a `step`. */
-#define EACH_TILE(tile, TAKE)                                                                      \
-  ROLLED for (index_t step = 0; step < own.run; step++) {                                          \
-    const index_t start = own.first + (tile)*TILE;                                                 \
-    if (start + TILE <= own.end)                                                                   \
-      TAKE(WALK_WHOLE);                                                                            \
-    else if (start <= own.end)                                                                     \
-      TAKE(WALK_ENDS);                                                                             \
-  }
-
-INLINED summary summarise(global const storage *x, portion own) {
-  real top = LOWEST, sum = 0;
-  REAL(WIDTH) sums = 0;
-  EACH_TILE(NTH_TILE(own, step), ABSORB)
-  return (summary)(top, sum + FOLD(WIDTH, ADD, sums));
 }
 
-#define SCALE(n, i)                                                                                \
-  WRITE_OUTPUT(EXPONENTIAL_MAD(n, LOAD_INPUT(n, x, i) - total.x, factor, NOTHING),                 \
-               (global REAL(n) *)(y + (i)))
+typedef enum { FIND_MAX, SUM_POWERS, WRITE_Y } pass_kind;
 
-#define SCALE_ALL(WALK) WALK(SCALE)
+typedef struct {
+  pass_kind pass;
+  global const storage *x;
+  global real *y;
+  real top, factor;
+  REAL(WIDTH) highs, sums; /* over vectors */
+  real high, sum;          /* over the head and the tail */
+} walk;
 
-/* The last tiles go first, since they are the likeliest to be still in the cache. */
+#include "image/tile_walk.cl"
+
+INLINED void visit_vector(walk *state, size_t at) {
+  if (state->pass == FIND_MAX) {
+    state->highs = LARGER(state->highs, LOAD_ALIGNED(WIDTH, state->x, at));
+    return;
+  }
+  const REAL(WIDTH) exponent = LOAD_INPUT(WIDTH, state->x, at) - state->top;
+  if (state->pass == SUM_POWERS)
+    state->sums = EXPONENTIAL_MAD(WIDTH, exponent, 1, state->sums);
+  else
+    WRITE_OUTPUT(EXPONENTIAL_MAD(WIDTH, exponent, state->factor, NEGATIVE_ZERO),
+                 (global REAL(WIDTH) *)(state->y + at));
+}
+
+INLINED void visit_element(walk *state, index_t at) {
+  if (state->pass == FIND_MAX) {
+    state->high = LARGER(state->high, LOAD_ALIGNED(1, state->x, at));
+    return;
+  }
+  const real exponent = LOAD_INPUT(1, state->x, at) - state->top;
+  if (state->pass == SUM_POWERS)
+    state->sum = EXPONENTIAL_MAD(1, exponent, 1, state->sum);
+  else
+    WRITE_OUTPUT(EXPONENTIAL_MAD(1, exponent, state->factor, NEGATIVE_ZERO), state->y + at);
+}
+
+/* One pass over a whole tile, or over the row's head and its last tile. */
+INLINED void run_pass(walk *state, const pass_kind pass, portion own, index_t start,
+                      const bool is_whole) {
+  state->pass = pass;
+  if (is_whole) {
+    walk_whole_tile(state, start);
+    return;
+  }
+  ROLLED for (index_t at = own.head + get_local_id(0); at < own.first; at += GROUP) {
+    visit_element(state, at);
+  }
+  if (start < own.end)
+    walk_last_tile(state, start, own.end);
+}
+
+/* Adds a tile to the running summary. The second pass finds it in registers or in the L1 cache. */
+INLINED void summarise_tile(walk *state, portion own, index_t start, const bool is_whole) {
+  state->high = state->top;
+  state->highs = state->top;
+  run_pass(state, FIND_MAX, own, start, is_whole);
+  const real high = LARGER(state->high, FOLD(WIDTH, LARGER, state->highs));
+  if (high > state->top) {
+    const real rescale = EXPONENTIAL(1, state->top - ceil(high));
+    state->sum *= rescale;
+    state->sums *= rescale;
+    state->top = ceil(high);
+  }
+  run_pass(state, SUM_POWERS, own, start, is_whole);
+}
+
+INLINED summary summarise(global const storage *x, portion own) {
+  walk state = {.x = x, .top = LOWEST};
+  ROLLED for (index_t step = 0; step < own.run; step++) {
+    const index_t start = tile_start(own, step);
+    if (start + TILE <= own.end)
+      summarise_tile(&state, own, start, true);
+    else if (start <= own.end)
+      summarise_tile(&state, own, start, false);
+  }
+  return (summary)(state.top, state.sum + FOLD(WIDTH, ADD, state.sums));
+}
+
+/* Writes y. The row's end goes first, since it is the likeliest to be still in the cache. A CPU
+   reverses only the order of the parts, and reads each of them forwards. */
 INLINED void normalise(global const storage *x, global real *y, portion own, summary total) {
-  const real factor = 1 / total.y;
+  walk state = {.x = x, .y = y, .top = total.x, .factor = 1 / total.y};
   own.part = own.parts - 1 - own.part;
+  ROLLED for (index_t step = 0; step < own.run; step++) {
 #ifdef CPU_PATH
-  EACH_TILE(NTH_TILE(own, step), SCALE_ALL)
+    const index_t start = tile_start(own, step);
 #else
-  EACH_TILE(NTH_TILE(own, own.run - 1 - step), SCALE_ALL)
+    const index_t start = tile_start(own, own.run - 1 - step);
 #endif
+    if (start + TILE <= own.end)
+      run_pass(&state, WRITE_Y, own, start, true);
+    else if (start <= own.end)
+      run_pass(&state, WRITE_Y, own, start, false);
+  }
 }
 
 #ifdef WHOLE_ROWS
@@ -147,7 +197,8 @@ kernel void softmax_merge(global const summary *parts, global summary *totals, i
     totals[get_global_id(1)] = total;
 }
 
-/* With FEW_PARTS, each group merges them for itself, which is cheaper than a launch. */
+/* With FEW_PARTS, `summaries` are the parts', and each group merges them for itself, which is
+   cheaper than a launch. Otherwise they are the rows', from softmax_merge. */
 kernel void softmax_normalise(global const storage *restrict x, global const summary *summaries,
                               global real *restrict y, index_t columns, index_t run) {
   local real shared[SHARED];

@@ -1,5 +1,11 @@
-/* add_dotsN(x, a, b): each lane of x gains the dot product of the four signed bytes of a and of b.
- */
+/* add_dotsN(x, a, b) adds to each lane of x the dot product of four signed bytes of a and of b.
+
+   src/benchmarks/probes/compute_chains.c defines one of:
+
+   -D name   The instruction comes from
+   DOT4_KHR  cl_khr_integer_dot_product
+   DOT4_ARM  cl_arm_integer_dot_product_int8
+   DOT4_PTX  NVIDIA's inline PTX */
 #ifdef DOT4_ARM
 #pragma OPENCL EXTENSION cl_arm_integer_dot_product_int8 : enable
 #endif
@@ -15,9 +21,9 @@ uint add_dots1(uint x, uint a, uint b) {
 #endif
 }
 
-#define DEFINE_ADD_DOTS(n, halved)                                                                 \
+#define DEFINE_ADD_DOTS(n, half_n)                                                                 \
   uint##n add_dots##n(uint##n x, uint##n a, uint##n b) {                                           \
-    return (uint##n)(add_dots##halved(x.lo, a.lo, b.lo), add_dots##halved(x.hi, a.hi, b.hi));      \
+    return (uint##n)(add_dots##half_n(x.lo, a.lo, b.lo), add_dots##half_n(x.hi, a.hi, b.hi));      \
   }
 DEFINE_ADD_DOTS(2, 1)
 DEFINE_ADD_DOTS(4, 2)

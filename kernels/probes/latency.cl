@@ -1,17 +1,18 @@
-/* Kernels that do next to nothing, or wait for memory. */
+/* The kernels of launch-latency (mark) and memory-latency (chase, sweep). mark and chase run as one
+   work-item, and sweep as one group. They take no -D names. */
 
-/* Each launch builds on the one before, so that none can be left out. */
+/* One step of a prefix sum. Each launch needs the one before, so the result shows that all ran. */
 kernel void mark(global const uint *x, global uint *marks, uint position) {
   marks[position] = (position ? marks[position - 1] : 0) + x[position];
 }
 
-/* Follows links, each the position of the next. The cursor carries on from launch to launch, or
-   every launch would find its few lines in the cache. `trail` gets the start, the end and the sum.
- */
+/* Pointer chasing: each link is the position of the next. `cursor` keeps the position between
+   launches, which would otherwise all read the same few lines, and find them in the cache. `trail`
+   receives the first position, the last, and a checksum. */
 kernel void chase(global const uint *links, global uint *cursor, global uint *trail, uint loads) {
   uint at = *cursor, sum = 0;
   trail[0] = at;
-  /* llvmpipe leaves any loop after 65,535 turns, so a turn takes many links. */
+  /* llvmpipe ends any loop after 65,535 iterations, so each iteration follows 32 links. */
   for (; loads >= 32; loads -= 32) {
     _Pragma("unroll") for (uint link = 0; link < 32; link++) sum += (at = links[at]) + 1;
   }
@@ -21,7 +22,7 @@ kernel void chase(global const uint *links, global uint *cursor, global uint *tr
   trail[2] = sum;
 }
 
-/* One group reads the first word of every line. */
+/* Warms the cache, by reading the first word of every line. */
 kernel void sweep(global const uint *links, global uint *swept, uint words, uint line_words) {
   uint sum = 0;
   for (uint at = get_local_id(0) * line_words; at < words; at += get_local_size(0) * line_words)

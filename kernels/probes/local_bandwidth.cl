@@ -1,13 +1,24 @@
-/* Sums words from local memory, with a kernel for each width.
+/* Sums words from a table in local memory. The kernel read_local_N reads vectors of N words.
 
-   Each loop reads UNROLL vectors of a TABLE, at places that move by a stride known only at run
-   time. Neighbouring work-items read neighbouring vectors, so no read is shared within a wavefront,
-   and none is repeated before the compiler's eyes. */
+   In each iteration a work-item reads UNROLL vectors, GAP apart:
+
+       table[item % SPREAD + loop * stride % SPREAD + read * GAP]
+
+   Neighbouring work-items read neighbouring vectors, so hardware cannot broadcast one read to a
+   wavefront. `stride` is known only at run time, so the compiler cannot reuse a read either.
+
+   src/benchmarks/probes/local_bandwidth.c sets these, in vectors. None has a knob.
+
+   -D name  Meaning                            Values
+   SPREAD   Distinct starting positions        64
+   UNROLL   Reads in the loop's body           Even; 32
+   GAP      The distance between those reads   3
+   TABLE    The table's length                 At least 2 SPREAD + UNROLL x GAP */
 #include "probes/probe.cl"
 
 #define DEFINE_READER(n)                                                                           \
-  kernel void JOIN(read_local_, n)(global const WIDE(uint, n) * x, global uint * sums, uint loops, \
-                                   uint stride) {                                                  \
+  kernel void read_local_##n(global const WIDE(uint, n) * x, global uint * sums, uint loops,       \
+                             uint stride) {                                                        \
     local WIDE(uint, n) table[TABLE];                                                              \
     for (uint at = get_local_id(0); at < TABLE; at += get_local_size(0))                           \
       table[at] = x[at];                                                                           \

@@ -1,5 +1,5 @@
-/* The sum over a group, through sub-groups. Whether this builds tells whether the device has them.
- */
+/* Sums a value over a work-group with sub-group functions, for global_bandwidth.cl. The host also
+   builds this file alone, to learn whether the device has them. It takes no -D names. */
 #if defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #elif !defined(cl_intel_subgroups) && !defined(__opencl_c_subgroups)

@@ -55,7 +55,7 @@ static void tuned(cls_job *job) {
   uint64_t n = elements(job);
   cls_program(job, "image/correlation2d.cl");
   define_path(job);
-  /* Five sums leave a GPU's registers room for fewer groups than dot has. */
+  /* Five sums take more registers than dot's one, so a compute unit holds only 4 groups. */
   cls_range range = reduction_tuned(job, n, 4);
   uint64_t lanes = range.global[0] * cls_knob(job, "width", 1);
   require_short_chain(job, n / lanes + range.global[0] / range.group[0] / range.group[0], n);

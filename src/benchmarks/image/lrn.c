@@ -5,7 +5,7 @@
 
 static void plan(cls_job *job) {
   uint64_t rows = job->size[0], columns = job->size[1];
-  /* At 100, a square adds five times as much to the base as its constant does. */
+  /* The range makes s matter: at x = 100, 0.001 s is five times the constant 2. */
   cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {rows, columns}, .low = -100,
               .high = 100);
   cls_declare(job, .name = "y", .role = CLS_OUTPUT, .shape = {rows, columns});
@@ -26,7 +26,7 @@ static void tuned(cls_job *job) {
   uint64_t span = cls_param(job, "span"), count = job->size[0] * job->size[1];
   cls_program(job, "image/lrn.cl");
   if (span > 1) {
-    launch_stencil(job, "x", span, 1); /* it reads no weights */
+    launch_stencil(job, "x", span, 1); /* x stands in for the unused weights */
     return;
   }
   define_path(job);
@@ -34,7 +34,7 @@ static void tuned(cls_job *job) {
   cls_launch(job, "lrn", range, cls_arg_buffer("x"), cls_arg_buffer("y"), cls_arg_index(count));
 }
 
-/* Taken flat, the rows above and below an element are whole rows' lengths away. */
+/* Treats the image as one array, where an element's neighbours are multiples of `columns` away. */
 static void verify(cls_job *job) {
   uint64_t total = job->size[0] * job->size[1];
   int64_t span = (int64_t)cls_param(job, "span"), columns = (int64_t)job->size[1];

@@ -16,7 +16,7 @@ static const char *broken_rule(const cls_job *job) {
   return NULL;
 }
 
-/* Blocks that lie wholly below zero catch a maximum that starts from zero, at any window. */
+/* Makes every fourth row of tiles negative, to catch a kernel whose maximum starts from zero. */
 static void lower_some_rows(cls_job *job, const void *context, uint64_t first, size_t count,
                             double *values) {
   (void)context;
@@ -52,8 +52,8 @@ static void naive(cls_job *job) {
   maxpool_layer(job, whole_image(job), window_of(job));
 }
 
-/* A GPU's vectors must be aligned. Where they are narrow, more of them keep as many bytes in
-   flight. */
+/* A GPU's vectors must be aligned, so the width shrinks until it divides the rows of x and y. The
+   unroll then grows, to keep as many bytes in flight. */
 static tile_shape small_gpu_tile(cls_job *job, uint64_t columns, uint64_t window) {
   uint64_t width = stream_width(job);
   while (columns % width != 0 || columns / window % width != 0)

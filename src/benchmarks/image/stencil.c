@@ -1,22 +1,30 @@
-/* Chooses a stencil's kernel, and its block of pixels for each work-item. */
+/* Chooses a stencil's kernel, and the register block that each work-item computes. */
 #include "benchmarks/image/stencil.h"
 
-/* A GPU's registers hold the weights of an 11 x 11 filter, at most. */
-enum { MOST_ALIGNED_TERMS = 121, MOST_ALIGNED_ROWS = 31, MOST_SUMS = 64, FEW_TERMS = 9 };
-enum { FEW_ROWS = 7 };
+enum {
+  /* stencil_aligned.cl keeps the weights and the sums in a GPU's registers, which sets its limits.
+   */
+  MOST_ALIGNED_TAPS = 11 * 11,
+  MOST_ALIGNED_ROWS = 31,
+  MOST_SUMS = 64,
+  /* Up to this many taps, memory is the limit and not arithmetic. */
+  MEMORY_BOUND_TAPS = 3 * 3,
+  /* Up to this height of filter, a CPU's block has two rows. */
+  SHORT_FILTER_ROWS = 7
+};
 
 typedef struct {
-  uint64_t rows, columns, tall, broad;
+  uint64_t rows, columns, filter_rows, filter_columns;
 } problem;
 
 typedef struct {
-  uint64_t rows;    /* for each work-item */
-  uint64_t columns; /* likewise */
-  uint64_t slack;   /* how far a row's pixels may be shifted to align them */
+  uint64_t rows;     /* for each work-item */
+  uint64_t columns;  /* likewise */
+  uint64_t max_skew; /* how far a row's pixels may be shifted to align them */
 } block;
 
-static bool is_light(problem p) {
-  return p.tall * p.broad <= FEW_TERMS;
+static bool is_memory_bound(problem p) {
+  return p.filter_rows * p.filter_columns <= MEMORY_BOUND_TAPS;
 }
 
 static uint64_t define_rows(cls_job *job, problem p, uint64_t wanted) {
@@ -25,13 +33,14 @@ static uint64_t define_rows(cls_job *job, problem p, uint64_t wanted) {
   return rows;
 }
 
+/* Whether every band of `rows` rows starts on a vector boundary. */
 static bool bands_align(problem p, uint64_t rows, uint64_t width) {
   return p.rows <= rows || rows * p.columns % width == 0;
 }
 
 static block aligned_block(cls_job *job, problem p) {
-  uint64_t rows = define_rows(job, p, is_light(p) ? 4 : 8), width = stream_width(job);
-  if (!is_light(p) || p.columns % width != 0)
+  uint64_t rows = define_rows(job, p, is_memory_bound(p) ? 4 : 8), width = stream_width(job);
+  if (!is_memory_bound(p) || p.columns % width != 0)
     width = cls_min(4, width);
   while (!bands_align(p, rows, width))
     width /= 2;
@@ -54,7 +63,7 @@ static block strip_block(cls_job *job, problem p, uint64_t width, uint64_t rows,
   rows = define_rows(job, p, rows);
   run = cls_knob(job, "unroll", run);
   bool is_aligned = rows == 1 || p.columns % width == 0;
-  if (rows == 1) /* several streams of such stores can be ten times slower than none */
+  if (rows == 1) /* non-temporal stores to several rows can be ten times slower than plain ones */
     define_bypass(job, bytes_moved(job, p));
   cls_define(job, "WIDTH", width);
   cls_define(job, "RUN", run);
@@ -62,31 +71,37 @@ static block strip_block(cls_job *job, problem p, uint64_t width, uint64_t rows,
   return (block){rows, width * run, is_aligned && p.columns % width ? width - 1 : 0};
 }
 
-/* Eight registers of sums keep two pipes of multiply-adds busy. Rows share their loads, which pays
-   most in a tall neighbourhood. Where memory is the limit, one row lets stores bypass the cache. */
+/* Eight registers of sums keep two multiply-add pipelines busy. A block's rows share their loads,
+   which pays most for a high filter. Where memory is the limit, a block has one row, so that its
+   stores can be non-temporal. */
 static block cpu_block(cls_job *job, problem p) {
   uint64_t width = cls_knob(job, "width", cls_min(16, 2 * register_width(job)));
-  bool is_streamed = is_light(p) && bytes_moved(job, p) > job->device->cache_bytes;
+  bool is_streamed = is_memory_bound(p) && bytes_moved(job, p) > job->device->cache_bytes;
   uint64_t sums = cls_min(MOST_VECTORS, cls_power_below(8 * register_width(job) / width));
-  block each = strip_block(job, p, width, is_streamed ? 1 : p.tall <= FEW_ROWS ? 2 : sums, 512);
+  block each = strip_block(job, p, width,
+                           is_streamed                          ? 1
+                           : p.filter_rows <= SHORT_FILTER_ROWS ? 2
+                                                                : sums,
+                           512);
   cls_define(job, "VECTORS", cls_knob(job, "vectors", cls_power_below(sums / each.rows)));
   return each;
 }
 
 static block gpu_block(cls_job *job, problem p) {
-  if (p.tall * p.broad <= MOST_ALIGNED_TERMS && p.tall <= MOST_ALIGNED_ROWS)
+  if (p.filter_rows * p.filter_columns <= MOST_ALIGNED_TAPS && p.filter_rows <= MOST_ALIGNED_ROWS)
     return aligned_block(job, p);
   cls_define(job, "VECTORS", 1);
   return strip_block(job, p, 1, 16, 1);
 }
 
-void launch_stencil(cls_job *job, const char *weights, uint64_t tall, uint64_t broad) {
-  problem p = {job->size[0], job->size[1], tall, broad};
-  cls_define(job, "TALL", tall);
-  cls_define(job, "BROAD", broad);
+void launch_stencil(cls_job *job, const char *weights, uint64_t filter_rows,
+                    uint64_t filter_columns) {
+  problem p = {job->size[0], job->size[1], filter_rows, filter_columns};
+  cls_define(job, "FILTER_ROWS", filter_rows);
+  cls_define(job, "FILTER_COLUMNS", filter_columns);
   bool cpu = define_path(job);
   block each = cpu ? cpu_block(job, p) : gpu_block(job, p);
-  uint64_t items = cls_divide_up(p.columns + each.slack, each.columns);
+  uint64_t items = cls_divide_up(p.columns + each.max_skew, each.columns);
   uint64_t bands = cls_divide_up(p.rows, each.rows), group = cls_group_size(job, cpu ? 1 : 128);
   /* A sub-group lies along a row, unless the image is too narrow or too flat for that. */
   uint64_t across = cls_max(cls_min(32, power_above(items)), group / power_above(bands));

@@ -14,6 +14,7 @@ enum { MOST_VECTORS = 8 };
 /* clang-format on */
 
 /* Launches the current program's stencil from x to y, at the case's size. */
-void launch_stencil(cls_job *job, const char *weights, uint64_t tall, uint64_t broad);
+void launch_stencil(cls_job *job, const char *weights, uint64_t filter_rows,
+                    uint64_t filter_columns);
 
 #endif

@@ -4,10 +4,10 @@
 #include "benchmarks/common/layers.h"
 #include "benchmarks/common/stream.h"
 
-/* Images are positive, so relu would silence a filter that sums to much less than zero, and every
-   image would get the same answer. Such a filter is negated, whatever the seed. */
-static void keep_alive(cls_job *job, const void *context, uint64_t first, size_t count,
-                       double *values) {
+/* Images are positive, so relu would zero the output of a filter that sums to much less than zero,
+   and every image would get the same answer. Such a filter is negated, whatever the seed. */
+static void make_sum_positive(cls_job *job, const void *context, uint64_t first, size_t count,
+                              double *values) {
   (void)job, (void)context, (void)first;
   double sum = 0;
   for (size_t at = 0; at < count; at++)
@@ -18,7 +18,7 @@ static void keep_alive(cls_job *job, const void *context, uint64_t first, size_t
 
 static void declare_weights(cls_job *job, const char *name, uint64_t rows, uint64_t columns) {
   cls_declare(job, .name = name, .role = CLS_CONSTANT, .shape = {rows, columns}, .low = -0.6,
-              .high = 0.6, .generate = rows == FILTER ? keep_alive : NULL);
+              .high = 0.6, .generate = rows == FILTER ? make_sum_positive : NULL);
 }
 
 static void plan(cls_job *job) {
@@ -43,7 +43,8 @@ static void dense_layer(cls_job *job, layer shape, const char *weights, uint64_t
              cls_arg_index(shape.columns), cls_arg_coefficient(1), cls_arg_coefficient(0));
 }
 
-/* Layers take turns with two buffers. Only convolutions tell a stack of images from a tall one. */
+/* The layers alternate between two buffers. All but the convolutions treat the stack of images as
+   one tall image. */
 static void naive(cls_job *job) {
   uint64_t images = job->size[0], half = SIDE / 2;
   cls_declare(job, .name = "even", .role = CLS_SCRATCH, .shape = {images, SIDE, SIDE});
@@ -63,7 +64,8 @@ static void naive(cls_job *job) {
   softmax_layer(job, (layer){"even", "y", images, CLASSES});
 }
 
-/* The `batch` knob: `wanted`, or as many images as have these `elements` of local memory each. */
+/* Reads the `batch` knob. Its default is `wanted`, or fewer if local memory cannot hold `elements`
+   for each image. */
 static uint64_t choose_batch(cls_job *job, uint64_t wanted, uint64_t elements) {
   uint64_t room = job->device->local_bytes / (elements * real_bytes(job));
   return cls_knob(job, "batch", cls_min(wanted, cls_power_below(room)));
@@ -73,7 +75,8 @@ static uint64_t images_for_each_unit(const cls_job *job) {
   return cls_divide_up(job->size[0], job->device->compute_units);
 }
 
-/* A convolution's tile is `strip` wide, and as tall as leaves one for each work-item. */
+/* A convolution's tile is `strip` columns by 2 to 8 rows: as many as still give every work-item a
+   tile. */
 static void define_shape(cls_job *job, uint64_t group, uint64_t batch, uint64_t strip) {
   uint64_t rows = batch * SIDE * SIDE / strip / group;
   cls_define(job, "GROUP", group);
@@ -88,20 +91,21 @@ static cls_range range_of(const cls_job *job, uint64_t group, uint64_t batch) {
   return cls_range_1d(cls_divide_up(job->size[0], batch) * group, group);
 }
 
-/* A batch fills two registers, once every core has work. */
+/* A batch is two registers wide if there are images enough for every core, and else one. */
 static cls_range shape_for_cpu(cls_job *job) {
-  uint64_t width = register_width(job), two = cls_min(16, 2 * width);
+  uint64_t width = register_width(job), two_registers = cls_min(16, 2 * width);
   uint64_t group = cls_group_size(job, 1);
-  uint64_t batch =
-      choose_batch(job, images_for_each_unit(job) > width ? two : width, HIDDEN + FEATURES);
+  uint64_t batch = choose_batch(job, images_for_each_unit(job) > width ? two_registers : width,
+                                HIDDEN + FEATURES);
   require_local(job, batch * (HIDDEN + FEATURES) * real_bytes(job));
   cls_define(job, "REGISTERS", cls_min(4, cls_divide_up(batch, width)));
-  define_shape(job, group, batch, two);
+  define_shape(job, group, batch, two_registers);
   return range_of(job, group, batch);
 }
 
-/* How a GPU's work-items share the dense layers' sums, as far as local memory allows. */
-static void share_sums(cls_job *job, uint64_t group, uint64_t batch, uint64_t width) {
+/* Defines how the dense layers' dot products are split among a GPU's work-items, within the limit
+   of local memory. kernels/network/cifar10_gpu.cl explains the names. */
+static void define_dense_split(cls_job *job, uint64_t group, uint64_t batch, uint64_t width) {
   uint64_t room = job->device->local_bytes / real_bytes(job) / batch;
   uint64_t split = cls_min(8, group);
   uint64_t images = cls_max(cls_min(batch, 2 * width), batch * split / group);
@@ -121,14 +125,14 @@ static void share_sums(cls_job *job, uint64_t group, uint64_t batch, uint64_t wi
   cls_define(job, "PARTS", parts);
 }
 
-/* Large batches share the reading of the weights, but take many registers, and leave few
-   work-items to a compute unit that has few images. */
+/* A large batch reads the weights once for many images. But it takes many registers, and with few
+   images it leaves too few groups to fill the compute units. */
 static cls_range shape_for_gpu(cls_job *job) {
   uint64_t width = 16 / real_bytes(job), share = images_for_each_unit(job);
   bool is_large = share > 8 && job->device->has_dedicated_local;
   uint64_t group = cls_group_size(job, share > 8 ? 128 : 256);
   uint64_t batch = choose_batch(job, is_large ? 8 : cls_min(4, power_above(share)), 2 * HIDDEN);
-  share_sums(job, group, batch, width);
+  define_dense_split(job, group, batch, width);
   define_shape(job, group, batch, width);
   return range_of(job, group, batch);
 }

@@ -10,7 +10,7 @@ typedef struct {
   double gain; /* the usual size of a score, for features of norm 1 */
 } network;
 
-/* A single sum would wait for each addition. */
+/* The Euclidean norm. Four partial sums hide the latency of the additions. */
 static double norm(const double *values, size_t count) {
   double squares[4] = {0};
   for (size_t at = 0; at < count / 4 * 4; at += 4)
@@ -41,7 +41,7 @@ static void normalise(double *values, size_t count) {
     values[at] = lrn_response(values[at], values[at] * values[at]);
 }
 
-/* In place, with its relu. */
+/* A convolution and its relu, in place. */
 static void convolve(double *restrict image, size_t side, const double *restrict filter) {
   double padded[SIDE + 2][SIDE + 2];
   memset(padded[0], 0, sizeof *padded);
@@ -70,7 +70,7 @@ static void pool(const double *restrict image, size_t side, double *restrict poo
     }
 }
 
-/* With its relu. Eight terms at a time spare seven passes over the sums. */
+/* A dense layer and its relu. It adds eight terms for each load and store of a sum. */
 static void apply_dense(double (*restrict inputs)[BATCH], size_t count, const double *weights,
                         double (*restrict outputs)[BATCH], size_t neurons) {
   for (size_t neuron = 0; neuron < neurons; neuron++, weights += count) {
@@ -116,8 +116,8 @@ static double find_features(const network *net, double *image, double *features)
 }
 
 static void verify_batch(cls_job *job, const network *net, uint64_t first, size_t count) {
-  /* Either is about seven deviations: of sums over 384 terms, or, in fp16, of storing each layer's
-     results as halves. */
+  /* Both bounds are about seven standard deviations of the error. That comes from sums of 384
+     terms, or in fp16 from storing each layer's results as halves. */
   double roundings =
       job->precision == CLS_FP16 ? 8 * cls_roundoff(CLS_FP16) / cls_roundoff(CLS_FP32) : 64;
   _Alignas(32) double features[FEATURES][BATCH] = {{0}}, hidden[HIDDEN][BATCH],
@@ -135,7 +135,7 @@ static void verify_batch(cls_job *job, const network *net, uint64_t first, size_
     for (size_t label = 0; label < CLASSES; label++)
       y[label] = scores[label][at];
     softmax(y);
-    /* A score's error is its probability's, relatively. */
+    /* A score's absolute error becomes its probability's relative error. */
     for (size_t label = 0; label < CLASSES; label++)
       scales[label] = y[label] * (1 + score_sizes[at]);
     cls_expect(job, "y", (first + at) * CLASSES, CLASSES, y, .scale = scales,

@@ -55,7 +55,8 @@ static void naive(cls_job *job) {
   softmax_layer(job, rows_of(job));
 }
 
-/* A row that a team holds: `tile.unroll` vectors for each work-item, or up to that on a CPU. */
+/* For rows that fit a team's registers or cache. A work-item holds `tile.unroll` vectors, or on a
+   CPU up to that many. */
 static void launch_held(cls_job *job, layer shape, tile_shape tile, uint64_t group) {
   if (tile.group == 1)
     tile.unroll = power_above(tile.unroll); /* so that more sizes share a program */
@@ -67,25 +68,26 @@ static void launch_held(cls_job *job, layer shape, tile_shape tile, uint64_t gro
              cls_arg_index(shape.columns));
 }
 
-/* What a work-item may hold: a share of a CPU's second cache, or of a GPU's registers. */
+/* The bytes that a work-item may hold: its share of a CPU's L2 cache, or of a GPU's registers. */
 static uint64_t holdable_bytes(cls_job *job, uint64_t group) {
   if (job->device->is_cpu && cls_takes_cpu_path(job))
     return 131072 / group;
   return job->device->has_dedicated_local ? 256 : 128;
 }
 
-/* A team keeps a row to itself if that is short, or if there are rows enough to fill the device.
-   A GPU's parts come in whole waves of as many groups as it runs at once. */
+/* The default of `partitions`. A row is not split if it is short, or if there are enough rows to
+   fill the device. On a GPU the parts are rounded up to whole waves, of 4 groups for each compute
+   unit. */
 static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
-  enum { MOST = 4096, CPU_PART = 32768, LONGEST_RUN = 64 };
+  enum { MOST_PARTS = 4096, CPU_PART_ELEMENTS = 32768, MOST_TILES_IN_PART = 64 };
   uint64_t wave = cls_max(1, 4 * job->device->compute_units / shape.rows);
   if (cls_takes_cpu_path(job)) {
-    uint64_t parts = cls_divide_up(shape.columns, CPU_PART);
-    return parts <= (wave == 1 ? 16 : 2) ? 1 : cls_min(MOST, parts);
+    uint64_t parts = cls_divide_up(shape.columns, CPU_PART_ELEMENTS);
+    return parts <= (wave == 1 ? 16 : 2) ? 1 : cls_min(MOST_PARTS, parts);
   }
   uint64_t tiles = cls_divide_up(shape.columns, tile);
-  uint64_t parts = cls_round_up(cls_divide_up(tiles, LONGEST_RUN), wave);
-  return tiles <= 4 ? 1 : cls_min(cls_min(MOST, cls_divide_up(tiles, 2)), parts);
+  uint64_t parts = cls_round_up(cls_divide_up(tiles, MOST_TILES_IN_PART), wave);
+  return tiles <= 4 ? 1 : cls_min(cls_min(MOST_PARTS, cls_divide_up(tiles, 2)), parts);
 }
 
 static void tuned(cls_job *job) {

@@ -1,6 +1,6 @@
-/* The host's side of kernels/probes/compute.cl, which explains the recurrences.
+/* The host's side of kernels/probes/compute_reflection.cl, compute_ring.cl and compute_mixed.cl.
 
-   Work-items take their seeds from PERIOD rows by turns, so the host follows only that many. */
+   Work-item i takes its seeds from row i % PERIOD, so the reference computes only PERIOD sums. */
 #include "benchmarks/probes/compute.h"
 
 #include <math.h>
@@ -20,27 +20,34 @@ static recurrence recurrence_of(const cls_job *job) {
   return cls_is_float(job->precision) || cls_param_is(job, "op", "mad24") ? REFLECTION : RING;
 }
 
+static const char *program_of(const cls_job *job) {
+  static const char *const files[] = {[REFLECTION] = "probes/compute_reflection.cl",
+                                      [RING] = "probes/compute_ring.cl",
+                                      [MIXED] = "probes/compute_mixed.cl"};
+  return files[recurrence_of(job)];
+}
+
 static cls_type seed_type(const cls_job *job) {
   return is_dot4(job) ? CLS_INT32 : job->precision;
 }
 
 /* The registers that one vector takes up. */
-static uint64_t span_of(const cls_job *job, uint64_t width) {
+static uint64_t registers_of(const cls_job *job, uint64_t width) {
   uint64_t register_bytes = 4 * cls_max(1, job->device->is_cpu ? job->device->vector_width : 1);
   uint64_t element_bytes = recurrence_of(job) == MIXED ? 4 : cls_type_bytes(seed_type(job));
   return cls_divide_up(width, cls_max(1, register_bytes / element_bytes));
 }
 
 static uint64_t chains_of(cls_job *job, uint64_t width) {
-  return cls_max(3, cls_knob(job, "chains", usual_chains(job)) / span_of(job, width));
+  return cls_max(3, cls_knob(job, "chains", usual_chains(job)) / registers_of(job, width));
 }
 
 static uint64_t steps_of(cls_job *job) {
   return cls_knob(job, "steps", MOST_STEPS);
 }
 
-/* A loop's own instructions cost time only where a GPU could issue arithmetic in every cycle.
-   Elsewhere a short body saves seconds of compiling. */
+/* Loop overhead matters only where a GPU can issue a multiply-add in every cycle, so only those
+   loops are unrolled far. Elsewhere a short body saves seconds of compiling. */
 static uint64_t unroll_of(cls_job *job, uint64_t width) {
   bool is_full_rate = job->precision <= CLS_FP32 && recurrence_of(job) == REFLECTION;
   uint64_t unroll = cls_knob(job, "unroll",
@@ -48,7 +55,8 @@ static uint64_t unroll_of(cls_job *job, uint64_t width) {
                              : is_full_rate               ? 32
                              : job->precision == CLS_FP64 ? 16
                                                           : 4);
-  uint64_t excess = cls_divide_up(chains_of(job, width) * span_of(job, width), chains_of(job, 1));
+  uint64_t excess =
+      cls_divide_up(chains_of(job, width) * registers_of(job, width), chains_of(job, 1));
   return cls_max(recurrence_of(job) == REFLECTION ? 2 : 1, cls_power_below(unroll / excess));
 }
 
@@ -65,7 +73,7 @@ static const char *options_for(cls_job *job, const char *step) {
 }
 
 static bool builds(cls_job *job, const char *step) {
-  return cls_builds(job, "probes/compute.cl", options_for(job, step));
+  return cls_builds(job, program_of(job), options_for(job, step));
 }
 
 static const char *dot4_step(cls_job *job) {
@@ -80,7 +88,7 @@ static const char *dot4_step(cls_job *job) {
 
 /* A driver may have arithmetic on halves without the extension, and so without its functions. */
 static const char *unlisted_half_step(cls_job *job) {
-  const char *plain = "-DSPELLING=OPERATOR";
+  const char *plain = "-DMULTIPLY_ADD=WITH_OPERATORS";
   if (!builds(job, plain))
     cls_skip(job, "the device has no fp16 arithmetic");
   else if (cls_param_is(job, "op", "fma"))
@@ -94,15 +102,16 @@ static const char *float_step(cls_job *job) {
   const char *op = cls_param_value(job, "op").word;
   if (cls_param_is(job, "op", "best"))
     op = cls_best_of(job, "op", CLS_WORDS("mad", "fma")).word;
-  return strcmp(op, "mad") == 0 ? "-DSPELLING=mad" : "-DSPELLING=fma";
+  return strcmp(op, "mad") == 0 ? "-DMULTIPLY_ADD=mad" : "-DMULTIPLY_ADD=fma";
 }
 
+/* The build options that select a step's instruction. */
 static const char *step_options(cls_job *job) {
   if (is_dot4(job))
     return dot4_step(job);
   if (recurrence_of(job) != REFLECTION)
-    return recurrence_of(job) == RING ? "-DRING" : "-DMIXED";
-  return cls_is_float(job->precision) ? float_step(job) : "-DSPELLING=mad24";
+    return "";
+  return cls_is_float(job->precision) ? float_step(job) : "-DMULTIPLY_ADD=mad24";
 }
 
 static void make_whole(cls_job *job, const void *context, uint64_t first, size_t count,
@@ -129,7 +138,7 @@ static uint64_t group_of(cls_job *job) {
   return cls_group_size(job, job->device->is_cpu ? 16 : 256);
 }
 
-/* For a small whole number that is not 0. */
+/* The bits of two halves that both equal `value`, which is a small integer other than 0. */
 static cls_argument pair_of_halves(double value) {
   int exponent = 0;
   double fraction = frexp(fabs(value), &exponent);
@@ -146,7 +155,7 @@ void record_chains(cls_job *job) {
               .type = recurrence_of(job) == RING ? CLS_UINT32 : real);
   cls_count_work(job, .operations = (is_dot4(job) ? 8 : 2) * (double)items *
                                     (double)(chains_of(job, width) * width * steps_of(job)));
-  cls_program(job, "probes/compute.cl");
+  cls_program(job, program_of(job));
   cls_options(job, "%s", options_for(job, step));
   const char *entry = job->device->is_cpu ? "chains" : probe_entry(job, "chains", width);
   cls_argument lanes = cls_arg_scalar(CLS_UINT32, (double)width);

@@ -37,7 +37,7 @@ void record_matrix(cls_job *job) {
     cls_skip(job, "the device has no matrix units that OpenCL C can reach in this precision");
   if (group < WARP)
     cls_skip(job, "matrix instructions need groups of %d or more", WARP);
-  /* Each of a work-item's four sums gains at most 4 for each unit of depth. */
+  /* Each of a work-item's four sums gains at most 4 x depth in a step. */
   if (job->precision == CLS_FP16 && chains * steps_of(job) * 16 * depth_of(job) >= 1 << 24)
     cls_skip(job, "so many chains and steps leave the range of exact sums");
   uint64_t items = probe_items(job, group), depth = depth_of(job);

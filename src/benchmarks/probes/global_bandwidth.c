@@ -1,7 +1,7 @@
 /* global-bandwidth: kernels that do nothing but move random words through the device's memory. */
 #include "benchmarks/probes/probe.h"
 
-/* In words. The kernel counts a tile in an int. */
+/* In words. The kernel's TILE is an int, and must not overflow. */
 enum { LONGEST_RUN = 512 << 10, LARGEST_TILE = 16 << 20 };
 
 /* Odd, so that no bit of the other factor is lost. */
@@ -45,7 +45,7 @@ static uint64_t cpu_run(const cls_job *job) {
   return cls_min(cls_max(share, 8192), LONGEST_RUN);
 }
 
-/* A GPU's work-item moves 16 bytes, or sums 64 to pay for its part in the group's total. */
+/* A GPU's work-item moves 16 bytes. For `read` it takes 64, to amortise the group's reduction. */
 static layout layout_of(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   /* No CPU's vectors are narrower than these, and each width costs a compile. */
@@ -77,7 +77,7 @@ static void record_read(cls_job *job, layout shape) {
   uint64_t passes = passes_of(job);
   if (shape.group > 1)
     define_sub_groups(job);
-  if (job->device->is_cpu) /* nothing to this kernel, but the other ops then share its program */
+  if (job->device->is_cpu) /* no effect on reads, but all ops then share one program */
     cls_define(job, "BYPASS_CACHE", 1);
   cls_declare(job, .name = "sums", .role = CLS_OUTPUT, .type = CLS_UINT32,
               .shape = {passes, shape.tiles});

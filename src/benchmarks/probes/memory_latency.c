@@ -24,7 +24,8 @@ static uint32_t *random_cycle(cls_job *job) {
   return next;
 }
 
-/* Plans are many and data is generated once, so the cycle waits until it is needed. */
+/* The cycle is made on first use, since a case is planned many times but generates its data once.
+ */
 static void make_links(cls_job *job, const void *context, uint64_t first, size_t count,
                        double *values) {
   uint32_t **next = (uint32_t **)context;
@@ -43,7 +44,7 @@ static void plan(cls_job *job) {
   cls_declare(job, .name = "trail", .role = CLS_OUTPUT, .type = CLS_UINT32, .shape = {3});
 }
 
-/* A GPU starts each launch with an empty first cache, so launches are long. */
+/* A GPU starts each launch with an empty L1 cache, so launches are long. */
 static uint32_t loads_of(cls_job *job) {
   return (uint32_t)cls_calibrate(job, "loads", 1024, job->device->is_cpu ? 5e-3 : 20e-3);
 }
@@ -60,7 +61,8 @@ static void record(cls_job *job) {
   cls_program(job, "probes/latency.cl");
   cls_launch(job, "chase", cls_range_1d(1, 1), cls_arg_buffer("links"), cls_arg_buffer("cursor"),
              cls_arg_buffer("trail"), cls_arg_scalar(CLS_UINT32, loads_of(job)));
-  /* One lap of a large cache can outlast all of the samples, so an untimed sweep fills it first. */
+  /* Chasing through a large cache once can outlast all of the samples, so an untimed sweep fills it
+   * first. */
   uint64_t group = cls_min(job->device->is_cpu ? 1 : 256, job->device->max_group_size);
   cls_declare(job, .name = "swept", .role = CLS_SCRATCH, .type = CLS_UINT32, .shape = {group});
   cls_launch_proof(
@@ -69,7 +71,8 @@ static void record(cls_job *job) {
       cls_arg_scalar(CLS_UINT32, LINE_WORDS));
 }
 
-/* The walk may start on any line. A start that is none reads as the nearest, and so mismatches. */
+/* The walk may start on any line. A reported start that is not a line's is replaced by the nearest
+   valid one, and so is a mismatch. */
 static void verify(cls_job *job) {
   const uint32_t *links = cls_data(job, "links"), *trail = cls_data(job, "trail");
   uint32_t start = (uint32_t)cls_min(trail[0] / LINE_WORDS, lines_of(job) - 1) * LINE_WORDS;

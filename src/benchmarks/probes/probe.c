@@ -1,15 +1,16 @@
-/* The steps that several probes take alike. */
+/* Helpers that several probes share. */
 #include "benchmarks/probes/probe.h"
 
 #include <stdio.h>
 
-/* A thousand times what a launch costs, and far from any display's watchdog. */
+/* A calibrated launch's length: about a thousand times a launch's overhead, and far below any
+   display's watchdog timeout. */
 static const double launch_seconds = 5e-3;
 
 uint64_t probe_width_among(cls_job *job, const char *const *cpu_widths) {
   if (!cls_param_is(job, "width", "best"))
     return cls_param(job, "width");
-  /* The likeliest goes first, since other choices are tried with it. */
+  /* The likeliest winner goes first, since the other knobs are tried with the first width. */
   const char *const *widths =
       job->device->is_cpu ? cpu_widths : CLS_WORDS("4", "2", "1", "8", "16");
   return (uint64_t)cls_best_of(job, "width", widths).number;

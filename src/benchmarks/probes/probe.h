@@ -9,12 +9,13 @@
 #define WAVES_KNOB {"waves", "Groups for each compute unit; calibrated", CLS_INTEGER, NULL, 1, 4096, CLS_ANY, NULL}
 /* clang-format on */
 
-/* The a, b and c of REFLECT in kernels/probes/probe.cl: x goes to MIRROR - x, and then back. */
+/* The a, b and c of kernels/probes/compute_reflection.cl. One step takes x to MIRROR - x, and the
+   next takes that to x + drift. */
 enum { MIRROR = 3 };
 #define REFLECTION_ARGUMENTS(type, drift)                                                          \
   cls_arg_scalar(type, -1), cls_arg_scalar(type, MIRROR), cls_arg_scalar(type, MIRROR + (drift))
 
-/* The `width` parameter, or for `best` the knob of that name, which the engine settles. */
+/* The `width` parameter, or for `best` the knob of that name, whose fastest value is used. */
 uint64_t probe_width(cls_job *job);
 uint64_t probe_width_among(cls_job *job, const char *const *cpu_widths);
 
@@ -24,13 +25,13 @@ const char *probe_entry(cls_job *job, const char *stem, uint64_t width);
 /* As many work-items, in whole groups on every compute unit, as keep the device busy briefly. */
 uint64_t probe_items(cls_job *job, uint64_t group);
 
-/* Independent multiply-adds that fill the pipes: four cycles of latency on up to four of them. AVX
-   has only 16 registers, of which constants take three. */
+/* Enough independent chains for four multiply-add pipelines with a latency of four cycles. AVX has
+   only 16 registers, of which the coefficients take three, so it gets 12. */
 static inline uint64_t usual_chains(const cls_job *job) {
   return job->device->is_cpu && job->device->vector_width == 8 ? 12 : 16;
 }
 
-/* The option that unlocks what OpenCL C 1.2 lacks; empty on older devices. */
+/* The -cl-std option for the device's OpenCL C 2.0 or 3.0; empty on older devices. */
 const char *newest_language(const cls_job *job);
 
 /* Expects the `count` elements of an output to be the `period` values over and over. */

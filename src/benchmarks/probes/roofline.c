@@ -32,7 +32,7 @@ typedef struct {
   uint64_t groups, length;
 } layout;
 
-/* Where memory is the limit, 10 ms of it is far more than any cache holds. */
+/* The arrays are calibrated to 10 ms, which at memory's speed is far more than any cache holds. */
 static layout layout_of(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   uint64_t element = cls_type_bytes(job->precision), floats = cls_max(4, job->device->vector_width);

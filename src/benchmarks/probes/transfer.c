@@ -7,7 +7,7 @@ static bool goes_to_device(const cls_job *job) {
   return cls_param_is(job, "direction", "to-device");
 }
 
-/* One of x and y crosses in every iteration. The other stays put, and serves the check. */
+/* One of x and y is transferred in every iteration. The other is there for verification. */
 static void plan(cls_job *job) {
   uint64_t bytes = job->size[0];
   bool up = goes_to_device(job);
