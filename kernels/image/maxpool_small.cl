@@ -45,6 +45,7 @@ typedef struct {
 #include "image/tile_walk.cl"
 
 INLINED void visit_vector(walk *row, size_t at) {
+  /* Multiplying in size_t is up to a tenth slower on small images. */
   global const storage *corner = row->x + (index_t)at * WINDOW;
   real column_maxima[WINDOW * WIDTH];
   UNROLLED for (int q = 0; q < WINDOW * WIDTH; q += WIDTH) {

@@ -27,9 +27,9 @@
 
 #include "probes/probe.cl"
 
-/* Where the work-item's row of `seeds` starts. */
-INLINED uint seed_offset(void) {
-  return (uint)get_global_id(0) % PERIOD * ROW;
+/* Where a work-item's row of `seeds` starts. */
+INLINED uint seed_offset(uint item) {
+  return item % PERIOD * ROW;
 }
 
 /* Calls run_chains_n for n = `width`. `arguments` is the list in its parentheses. */

@@ -7,7 +7,7 @@
 #define DEFINE_CHAINS(n)                                                                           \
   INLINED void run_chains_##n(global const half *seeds, global float *sums, uint loops,            \
                               global const half *factors) {                                        \
-    seeds += seed_offset();                                                                        \
+    seeds += seed_offset(get_global_id(0));                                                        \
     REAL(n) x[CHAINS_##n], weights[CHAINS_##n];                                                    \
     UNROLLED for (int chain = 0; chain < CHAINS_##n; chain++) {                                    \
       weights[chain] = LOAD(n, seeds, chain * n);                                                  \

@@ -51,7 +51,7 @@ EACH_WIDTH(DEFINE_CONVERSIONS)
 #define DEFINE_CHAINS(n)                                                                           \
   INLINED void run_chains_##n(global const storage *seeds, global real *sums, uint loops,          \
                               coefficient a, coefficient b, coefficient c) {                       \
-    seeds += seed_offset();                                                                        \
+    seeds += seed_offset(get_global_id(0));                                                        \
     const WIDE(storage, n) factor = broadcast_##n(a);                                              \
     const WIDE(storage, n) even_addend = broadcast_##n(b), odd_addend = broadcast_##n(c);          \
     WIDE(storage, n) x[CHAINS_##n];                                                                \

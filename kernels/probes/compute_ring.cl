@@ -26,7 +26,7 @@ INLINED uint fold_words(element sum) {
 
 #define DEFINE_CHAINS(n)                                                                           \
   INLINED void run_chains_##n(global const element *seeds, global uint *sums, uint loops) {        \
-    seeds += seed_offset();                                                                        \
+    seeds += seed_offset(get_global_id(0));                                                        \
     WIDE(element, n) x[CHAINS_##n];                                                                \
     UNROLLED for (int chain = 0; chain < CHAINS_##n; chain++) {                                    \
       x[chain] = ((global const WIDE(element, n) *)seeds)[chain];                                  \
