@@ -6,7 +6,7 @@ import pytest
 
 from harness import BUILD, Runner
 
-# PoCL's own cache serves all tests. Ours is off, as asking PoCL for a binary compiles it again.
+# PoCL's own cache serves all tests. A run's is off, as asking PoCL for a binary compiles it again.
 os.environ.setdefault("CLSUITE_CACHE", "")
 os.environ.setdefault("POCL_CACHE_DIR", str(BUILD / "pocl-cache"))
 

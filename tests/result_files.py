@@ -1,19 +1,18 @@
 """Makes files of results, for the tests of diff, merge and report."""
 import csv
 import io
+import json
 
-CASE = "benchmark variant precision size params memory scope cache label".split()
-COLUMNS = CASE + """status value unit value_low value_high fill_ms upload_ms kernel_ms download_ms
-    read_ms total_ms total_low_ms total_high_ms min_ms p95_ms build_ms iterations rounds clock check
-    error tolerance reason warnings tuning build_options seed temperature_c gpu_mhz energy_j
-    governors device device_version platform driver host suite timestamp runner_version
-    format""".split()
+from harness import SOURCE
+
+CASE = "benchmark variant precision size params memory scope cache label in_flight rate".split()
+COLUMNS = list(json.loads((SOURCE / "schemas/results.schema.json").read_text())["properties"])
 
 COMMON = {"benchmark": "vecmul", "variant": "tuned", "precision": "fp32", "size": "1024",
           "memory": "copy", "scope": "end-to-end", "cache": "warm", "unit": "GB/s", "seed": 1,
           "device": "Mali-G78", "device_version": "OpenCL 3.0", "platform": "ARM Platform",
           "driver": "r38", "host": "phone", "suite": "tests", "timestamp": "2027-01-01T00:00:00Z",
-          "runner_version": "1.0", "format": 1}
+          "runner_version": "1.0", "format": 2, "in_flight": 1}
 
 
 def ok(value=100.0, total=2.0, noise=0.01, **cells):

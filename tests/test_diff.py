@@ -63,7 +63,7 @@ def test_rows_match_on_the_case_whatever_the_device_or_order(runner):
     other = [ok(200, 0.5, size=2, device="Adreno"), ok(size=1, benchmark="VecMul", device="Adreno"),
              ok(size=2, label="X", device="Adreno")]
     rows = pairs(runner, base, other)
-    assert list(rows[0])[:12] == CASE + ["speedup", "total_speedup", "verdict"]
+    assert list(rows[0])[:len(CASE) + 3] == CASE + ["speedup", "total_speedup", "verdict"]
     assert picked(rows, "size", "speedup", "total_speedup", "verdict") == [
         ("1", "1", "1", "same"), ("2", "2", "4", "faster"), ("2", "", "", "missing"),
         ("3", "", "", "missing"), ("2", "", "", "new")]

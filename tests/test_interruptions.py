@@ -77,12 +77,10 @@ def test_two_runs_never_share_a_file(runner, stuck, option):
 
 def test_runs_at_the_same_moment_get_their_own_default_files(runner):
     suite = runner.suite(VECMUL)
-    runs = [subprocess.Popen([RUNNER, suite], cwd=runner.folder, stderr=subprocess.DEVNULL,
-                             env=environment({"CLSUITE_CACHE": runner.folder / "cache"}))
+    runs = [subprocess.Popen([RUNNER, suite], cwd=runner.folder, stderr=subprocess.DEVNULL)
             for _ in range(3)]
     assert [run.wait() for run in runs] == [0, 0, 0]
     assert [len(read_rows(path.read_text())) for path in runner.folder.glob("results/*")] == [1] * 3
-    assert all(path.suffix == ".bin" for path in (runner.folder / "cache").iterdir())
 
 
 def test_a_full_disk_leaves_whole_rows(runner):

@@ -73,7 +73,7 @@ def test_files_or_nothing_in_place_of_a_reference(runner):
                        {**entry, "expected": {"y": "wrong.npy"}},
                        {**entry, "expected": {"y": "wrong.npy"}, "tolerance": 0.01},
                        {**entry, "reference": "none"}, options=["--dump", "dump"], expect=1)
-    assert column(rows, "status") == ["ok", "mismatch", "ok", "ok"]
+    assert column(rows, "status") == ["ok", "mismatch", "ok", "unverified"]
     assert column(rows, "check") == ["full", "full", "full", "none"]
     assert column(rows, "size") == ["1000"] * 4 and rows[3]["error"] == ""
     assert_ok(runner.rows({**entry, "inputs": "dump/1", "expected": "dump/1"}))

@@ -1,4 +1,5 @@
-"""The folders under src/ depend on each other in one direction only."""
+"""The folders under src/ depend on each other in one direction only, and so do the files."""
+import graphlib
 import re
 import shutil
 import subprocess
@@ -7,10 +8,15 @@ from harness import SOURCE
 
 MAY_INCLUDE = {
     "base": [], "opencl": ["base"], "memory": ["opencl"], "verify": ["base"], "plugin": ["verify"],
-    "custom": ["plugin"], "suite": ["custom"], "results": ["base"],
-    "engine": ["custom", "memory", "results"],
-    "analysis": ["results"], "remote": ["results"], "benchmarks": [], "peers": ["benchmarks"],
+    "custom": ["plugin"], "suite": ["custom"], "results": ["base"], "benchmarks": [],
+    "peers": ["benchmarks"], "execute": ["memory", "plugin"], "process": ["suite", "results"],
+    "sensors": ["opencl", "process"], "worker": ["execute", "sensors"], "remote": ["process"],
+    "analysis": ["results", "suite", "benchmarks"], "run": ["analysis", "remote"], "tune": ["run"],
+    "cli": ["tune"],
 }
+
+# main.c starts a worker's loop. Nothing else that the supervisor runs can reach OpenCL.
+EXCEPTIONS = {("cli/main.c", "worker/worker.h")}
 
 
 def reachable(folder):
@@ -20,23 +26,35 @@ def reachable(folder):
 def includes():
     for path in (SOURCE / "src").rglob("*.[ch]"):
         for mark, name in re.findall(r'^\s*#\s*include\s*(["<])(.*)[">]', path.read_text(), re.M):
-            yield path, path.relative_to(SOURCE / "src").parts[0], mark, name
+            yield path.relative_to(SOURCE / "src"), mark, name
+
+
+def own_includes():
+    found = [(path, name) for path, mark, name in includes() if mark == '"' and name != "config.h"]
+    assert len(found) > 100
+    return found
 
 
 def test_includes_follow_the_arrows():
-    checked = 0
-    for path, folder, mark, name in includes():
-        if folder != "cli" and mark == '"' and name != "config.h":
-            assert name.split("/")[0] in reachable(folder) and ".." not in name, (path, name)
-            checked += 1
-    assert checked > 100
+    for path, name in own_includes():
+        if (str(path), name) not in EXCEPTIONS:
+            assert name.split("/")[0] in reachable(path.parts[0]) and ".." not in name, (path, name)
+
+
+def test_no_file_depends_on_itself_through_others():
+    graph = graphlib.TopologicalSorter()
+    for path, name in own_includes():
+        user, used = str(path.with_suffix("")), name.removesuffix(".h")  # x.c and x.h are one
+        graph.add(user, *{used} - {user})
+    graph.prepare()  # raises CycleError, with the circle
 
 
 def test_libraries_stay_in_their_folders():
-    for path, folder, _, name in includes():
-        assert name != "yaml.h" or folder == "suite", path
+    for path, _, name in includes():
+        folder = path.parts[0]
+        assert name != "yaml.h" or path.parts[:2] == ("suite", "yaml"), path
         assert not name.startswith("CL/") or folder in ("opencl", "peers"), path
-        if name == "clsuite.h" and folder not in ("cli", "benchmarks", "peers"):
+        if name == "clsuite.h" and folder not in ("benchmarks", "peers"):
             assert "plugin" in reachable(folder), path
 
 

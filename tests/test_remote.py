@@ -93,18 +93,14 @@ def test_sources_arrays_and_plugins_arrive(runner, phone):
     assert numpy.array_equal(numpy.load(runner.folder / "dump/1/x.npy"), values)
 
 
-def test_files_that_cannot_travel_are_refused(runner, phone):
-    suite = runner.suite(RELU)
-    done = runner("../" * 40 + str(suite), "--on", "adb", env=phone.env, expect=2)
-    assert "goes above /" in done.stderr
-    runner.suite({**RELU, "label": "other"}, name="far/suite.yaml")
+def test_files_behind_links_and_pipes_arrive(runner, phone):
+    suite = runner.suite({**RELU, "sizes": "8x8", "label": "near"})
+    runner.suite({**RELU, "sizes": "8x8", "label": "far"}, name="far/suite.yaml")
     (runner.folder / "far/inner").mkdir()
     (runner.folder / "link").symlink_to("far/inner")
-    done = runner("suite.yaml", "link/../suite.yaml", "--on", "adb", env=phone.env, expect=2)
-    assert "symbolic links" in done.stderr
-    done = runner("--on", "adb", env=phone.env, expect=2,
-                  prefix=("sh", "-c", 'cat suite.yaml | "$@" /dev/stdin', "sh"))
-    assert "only regular files" in done.stderr
+    done = runner("../" * 40 + str(suite), "link/../suite.yaml", "--on", "adb", "-o", "-",
+                  env=phone.env, prefix=("sh", "-c", 'cat suite.yaml | "$@" /dev/stdin', "sh"))
+    assert [row["label"] for row in read_rows(done.stdout)] == ["near", "far", "near"]
 
 
 def test_two_phones_of_one_model_run_together_and_resume_apart(runner, phone):

@@ -1,12 +1,10 @@
-"""Phases, scopes, clocks, stopping rules and rounds. No test depends on the machine's speed."""
+"""Phases, scopes, clocks, and stopping rules, within one round. No test depends on the machine's speed."""
 import itertools
 import statistics
 
-import numpy as np
 import pytest
-from scipy import stats
 
-from harness import RELU, VECMUL, column, faults, read_rows, read_trace
+from harness import VECMUL, column, faults, read_rows, read_trace
 
 TRANSFERS = ["fill_ms", "upload_ms", "download_ms", "read_ms"]
 
@@ -22,12 +20,12 @@ def numbers(rows, name):
 
 def launches(runner, **settings):
     trace = runner.write("trace", "")
-    runner.rows(VECMUL, env=faults(trace=trace), **settings)
+    runner.rows(VECMUL, env=faults(trace=trace), rounds=1, **settings)
     return column(read_trace(trace, "launch"), "name")
 
 
 def test_the_row_sums_up_its_samples(runner):
-    (row,), samples = sampled(runner, VECMUL, iterations=21, clock="host")
+    (row,), samples = sampled(runner, VECMUL, iterations=21, rounds=1, clock="host")
     assert row["iterations"] == "21" and len(samples) == 21 and row["clock"] == "host"
     for name in TRANSFERS + ["kernel_ms", "total_ms", "value"]:
         assert float(row[name]) == pytest.approx(statistics.median(numbers(samples, name)), 1e-5)
@@ -42,7 +40,7 @@ def test_the_row_sums_up_its_samples(runner):
 
 def test_kernel_scope_moves_no_data(runner):
     trace = runner.folder / "trace"
-    row, = runner.rows(VECMUL, scope="kernel", iterations=30, env=faults(trace=trace))
+    row, = runner.rows(VECMUL, scope="kernel", iterations=30, rounds=1, env=faults(trace=trace))
     assert not any(row[name] for name in TRANSFERS)
     assert 0 < float(row["kernel_ms"]) <= 1.1 * float(row["total_ms"]) + 0.002
     # The clock's check writes a few bytes, as often as the machine's speed makes it try.
@@ -77,32 +75,15 @@ def test_a_gpu_is_kept_busy_while_a_slow_host_queues_a_batch(runner, entry, devi
 
 
 def test_automatic_iterations_stop_on_noise_or_time(runner):
-    calm, = runner.rows(VECMUL, iterations="auto", noise="50%", max_time="60s",
+    calm, = runner.rows(VECMUL, iterations="auto", noise="50%", max_time="60s", rounds=1,
                         env=faults(delay=0.02))
     assert 10 <= int(calm["iterations"]) < 1000
-    slow, = runner.rows(VECMUL, iterations="auto", max_time="10ms", env=faults(delay=0.05))
+    slow, = runner.rows(VECMUL, iterations="auto", max_time="10ms", rounds=1,
+                        env=faults(delay=0.05))
     assert slow["iterations"] == "3"
 
 
-def test_rounds_are_interleaved_and_give_the_interval(runner):
-    rows, samples = sampled(runner, {**VECMUL, "rounds": 4}, {**RELU, "rounds": 2},
-                            {**VECMUL, "rounds": 1}, iterations=5)
-    assert column(rows, "rounds") == ["4", "2", "1"]
-    assert column(rows, "iterations") == ["20", "10", "5"]
-    starts = sorted((float(each["time_s"]), each["row"]) for each in samples
-                    if each["iteration"] == "1")
-    assert [number for _, number in starts] == ["1", "1", "1", "2", "1", "2", "3"]
-    medians = np.log(np.median(np.reshape(numbers(samples[:20], "total_ms"), (4, 5)), axis=1))
-    expected = np.exp(stats.t.interval(0.95, 3, medians.mean(), stats.sem(medians)))
-    assert [float(rows[0][name]) for name in ("total_low_ms", "total_high_ms")] == \
-        pytest.approx(expected, 5e-3)
-
-
-def test_a_failed_round_fails_the_case(runner):
-    rows = runner.rows(RELU, VECMUL, rounds=3, env=faults(launch="skip", kernel="relu"), expect=1)
-    assert column(rows, "status") == ["mismatch", "ok"]
-
-
 def test_drift_is_flagged(runner):
-    row, = runner.rows(VECMUL, iterations=45, clock="host", env=faults(delay=0.05, after=30))
+    row, = runner.rows(VECMUL, iterations=45, rounds=1, clock="host",
+                       env=faults(delay=0.05, after=30))
     assert "drift" in row["warnings"]

@@ -100,5 +100,5 @@ def test_real_rows_meet_the_results_schema(runner):
     RESULTS.validate(skipped)
     assert list(fine) == RESULTS.schema["required"]
     for wrong in ({**fine, "value": "nan"}, {**fine, "value": "1,5"}, {**fine, "status": "fine"},
-                  {**fine, "format": "2"}, {**skipped, "reason": ""}, {**skipped, "value": "1"}):
+                  {**fine, "format": "3"}, {**skipped, "reason": ""}, {**skipped, "value": "1"}):
         assert not RESULTS.is_valid(wrong)

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { WIDEST_COLUMN = 44, FIGURE_WIDTH = 8 };
+enum { WIDEST_COLUMN = 44, STATUS_WIDTH = sizeof "unverified" - 1, FIGURE_WIDTH = 8 };
 
 static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
 
@@ -78,8 +78,8 @@ void console_show_device(const console *screen, const row *record) {
   FOR_EACH_COLUMN (each, NAMING_SET)
     if (screen->widths[each])
       add_cell(&line, columns[each].name, screen->widths[each]);
-  text_format(&line, "%-8s %*s %-8s %*s", "status", FIGURE_WIDTH, "value", "", FIGURE_WIDTH,
-              "total ms");
+  text_format(&line, "%-*s %*s %-8s %*s", STATUS_WIDTH, "status", FIGURE_WIDTH, "value", "",
+              FIGURE_WIDTH, "total ms");
   print_line(&line, COLOUR_BOLD);
 }
 
@@ -91,9 +91,9 @@ void console_note(const char *note) {
 }
 
 void console_add_status(text *line, row_status status) {
-  colour shade = status == STATUS_OK        ? COLOUR_GREEN
-                 : status == STATUS_SKIPPED ? COLOUR_YELLOW
-                                            : COLOUR_RED;
+  colour shade = status == STATUS_OK         ? COLOUR_GREEN
+                 : status_is_failure(status) ? COLOUR_RED
+                                             : COLOUR_YELLOW;
   text_add_coloured(line, stderr, shade, status_names[status]);
 }
 
@@ -109,12 +109,13 @@ void console_show_row(const console *screen, const row *record, const char *pinn
                screen->widths[each]);
   row_status status = row_status_of(record);
   console_add_status(&line, status);
-  text_format(&line, "%*s", 9 - (int)strlen(status_names[status]), "");
-  if (status == STATUS_OK)
+  text_format(&line, "%*s", STATUS_WIDTH + 1 - (int)strlen(status_names[status]), "");
+  bool has_figures = status_has_figures(status);
+  if (has_figures)
     text_format(&line, "%*s %-8s %*s", FIGURE_WIDTH, FIGURE(row_value(record).middle),
                 row_text(record, COLUMN_UNIT), FIGURE_WIDTH, FIGURE(row_total(record).middle));
-  const char *note = row_text(record, status == STATUS_OK ? COLUMN_WARNINGS : COLUMN_REASON);
-  text_add(&line, status == STATUS_OK && note[0] ? "  " : "");
+  const char *note = row_text(record, has_figures ? COLUMN_WARNINGS : COLUMN_REASON);
+  text_add(&line, has_figures && note[0] ? "  " : "");
   text_add_printable(&line, note);
   print_line(&line, COLOUR_NONE);
   arena_free(&pool);

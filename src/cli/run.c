@@ -47,9 +47,10 @@ static void on_event(void *context, const run_event *event) {
 }
 
 static exit_code exit_code_of(const size_t *counts, size_t rows, failure *error) {
-  if (counts[STATUS_OK] + counts[STATUS_SKIPPED] < rows)
+  size_t measured = counts[STATUS_OK] + counts[STATUS_UNVERIFIED];
+  if (measured + counts[STATUS_SKIPPED] < rows)
     return EXIT_CASE_FAILED;
-  if (counts[STATUS_OK] || !counts[STATUS_SKIPPED]) /* a shard may be empty */
+  if (measured || !counts[STATUS_SKIPPED]) /* a shard may be empty */
     return EXIT_FINE;
   fail(error, "every case was skipped");
   return EXIT_NO_DEVICE;

@@ -19,7 +19,12 @@ outcome outcome_new(const bench_case *item) {
                    .drift = 1,
                    .build_seconds = NAN,
                    .knobs = pins_of(item),
-                   .sensed = {NAN, NAN, NAN, ""}};
+                   .sensed = {NAN, NAN, NAN, 0, ""}};
+}
+
+row_status outcome_row_status(const outcome *result) {
+  bool is_unchecked = result->status == STATUS_OK && strcmp(result->verified.method, "none") == 0;
+  return is_unchecked ? STATUS_UNVERIFIED : result->status;
 }
 
 static void append(char *target, size_t capacity, const char *addition) {

@@ -28,7 +28,8 @@ typedef struct {
 
 /* NaN, or empty, where unknown. */
 typedef struct {
-  double temperature_c, gpu_mhz, energy_j;
+  double temperature_c, gpu_mhz;
+  double energy_j, energy_seconds; /* of one iteration; the time over which that was measured */
   char governors[1024];
 } conditions;
 
@@ -63,6 +64,9 @@ typedef struct {
 
 /* An outcome with no figures, and the knobs that the suite pinned. */
 outcome outcome_new(const bench_case *item);
+
+/* Any outcome with figures has STATUS_OK, but its row is unverified if nothing was compared. */
+row_status outcome_row_status(const outcome *result);
 
 void outcome_stop(outcome *result, row_status status, const char *format, ...) CLS_PRINTF(3, 4);
 void outcome_warn(outcome *result, const char *format, ...) CLS_PRINTF(2, 3);

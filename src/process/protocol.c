@@ -223,6 +223,7 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   sensed->temperature_c = code_number(self, sensed->temperature_c);
   sensed->gpu_mhz = code_number(self, sensed->gpu_mhz);
   sensed->energy_j = code_number(self, sensed->energy_j);
+  sensed->energy_seconds = code_number(self, sensed->energy_seconds);
   code_chars(self, sensed->governors, sizeof sensed->governors);
   code_samples(self, result);
   const char *log = code_string(self, text_string(&result->log));

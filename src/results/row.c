@@ -21,8 +21,8 @@ column_set columns_with(unsigned flags) {
   return found;
 }
 
-const char *const status_names[STATUS_COUNT + 1] = {"ok",    "mismatch", "skipped",
-                                                    "error", "timeout",  "crashed"};
+const char *const status_names[STATUS_COUNT + 1] = {"ok",    "unverified", "mismatch", "skipped",
+                                                    "error", "timeout",    "crashed"};
 
 /* Large files hold millions of numbers, and strtod is slow. Up to 15 digits and their power of ten
    are both exact in a double, so one division rounds just as strtod would. */

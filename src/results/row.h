@@ -38,7 +38,7 @@ typedef enum {
   X(IN_FLIGHT, "in_flight", INTEGER, IS_CASE, "Iterations that overlap; 1 where none do") \
   X(RATE, "rate", NUMBER, IS_CASE, "Frames due each second; empty for back to back") \
   X(STATUS, "status", TEXT, IS_REQUIRED | IS_WORD, \
-    "How the case ended; only ok rows carry figures of speed") \
+    "How the case ended; only ok and unverified rows carry figures of speed") \
   X(VALUE, "value", NUMBER, IS_REQUIRED | IS_SPEED, "The headline figure") \
   X(UNIT, "unit", TEXT, IS_REQUIRED, "The unit of value") \
   X(VALUE_LOW, "value_low", NUMBER, IS_SPEED, "The lower end of the 95% interval of value") \
@@ -76,6 +76,8 @@ typedef enum {
     "The entry's options for the kernel compiler") \
   X(SEED, "seed", INTEGER, IS_SETTING, "The seed of the inputs") \
   X(DIGEST, "digest", TEXT, 0, "A hash of the case's settings, sources and input files") \
+    X(SIDE, "side", TEXT, IS_FACTOR, "The name from --side") \
+  X(TAGS, "tags", TEXT, 0, "Sorted name=value pairs from --tag") \
   X(TEMPERATURE_C, "temperature_c", NUMBER, 0, "The highest temperature while sampling") \
   X(GPU_MHZ, "gpu_mhz", NUMBER, 0, "The GPU's clock while sampling") \
   X(ENERGY_J, "energy_j", NUMBER, 0, "The energy of one iteration") \
@@ -123,6 +125,7 @@ static inline column column_next(column_set set, unsigned from) {
 
 typedef enum {
   STATUS_OK,
+  STATUS_UNVERIFIED, /* measured, with nothing to check the output against */
   STATUS_MISMATCH,
   STATUS_SKIPPED,
   STATUS_ERROR,
@@ -130,6 +133,14 @@ typedef enum {
   STATUS_CRASHED,
   STATUS_COUNT
 } row_status;
+
+static inline bool status_has_figures(row_status status) {
+  return status == STATUS_OK || status == STATUS_UNVERIFIED;
+}
+
+static inline bool status_is_failure(row_status status) {
+  return !status_has_figures(status) && status != STATUS_SKIPPED;
+}
 
 /* Ends with NULL. */
 extern const char *const status_names[STATUS_COUNT + 1];

@@ -109,16 +109,18 @@ static void add_figures(row *record, const member *source, arena *pool) {
 }
 
 static void add_conditions(row *record, const outcome *rounds, size_t count, arena *pool) {
-  double hottest = NAN, megahertz = 0, joules = 0;
+  double hottest = NAN, megahertz = 0, joules = 0, metered_seconds = 0;
   for (size_t round = 0; round < count; round++) {
     const conditions *sensed = &rounds[round].sensed;
     hottest = fmax(hottest, sensed->temperature_c);
     megahertz += sensed->gpu_mhz / (double)count;
     joules += sensed->energy_j / (double)count;
+    metered_seconds += sensed->energy_seconds;
   }
   row_set_number(record, COLUMN_TEMPERATURE_C, hottest, pool);
   row_set_number(record, COLUMN_GPU_MHZ, round(megahertz), pool);
-  row_set_number(record, COLUMN_ENERGY_J, joules, pool);
+  if (metered_seconds >= 0.5)
+    row_set_number(record, COLUMN_ENERGY_J, joules, pool);
   record->cells[COLUMN_GOVERNORS] = arena_copy(pool, rounds[count - 1].sensed.governors);
 }
 
@@ -167,7 +169,7 @@ void row_add_rounds(row *record, const member *source, arena *pool) {
   const outcome *rounds = source->rounds, *last = &rounds[source->count - 1];
   size_t count = source->count;
 
-  record->cells[COLUMN_STATUS] = status_names[last->status];
+  record->cells[COLUMN_STATUS] = status_names[outcome_row_status(last)];
   record->cells[COLUMN_REASON] = arena_copy(pool, last->reason);
   record->cells[COLUMN_CHECK] = arena_copy(pool, last->verified.method);
   record->cells[COLUMN_WARNINGS] = pooled_warnings(rounds, count, pool);

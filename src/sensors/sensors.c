@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* A reading can take milliseconds, and energy counters move only ten times a second. */
-static const double first_delay = 0.05, spacing = 0.25, shortest_energy_window = 0.5;
+/* A reading can take milliseconds, and NVML's energy counter moves only ten times a second. */
+static const double first_delay = 0.05, spacing = 0.25, shortest_nvml_window = 0.2;
 
 typedef struct {
   double time, joules, iterations;
@@ -69,6 +69,8 @@ void sensors_cool_down(sensors *all, const case_settings *settings, outcome *res
 void sensors_begin(sensors *all) {
   *all =
       (sensors){all->files, all->card, .next_due = clock_seconds() + first_delay, .hottest = NAN};
+  if (!all->card)
+    all->first = (energy_mark){clock_seconds(), sysfs_energy(all->files), 0};
 }
 
 static void take_reading(sensors *all, double iterations, bool with_energy) {
@@ -100,8 +102,12 @@ void sensors_end(sensors *all, double iterations, outcome *result) {
   sensed->temperature_c = all->hottest;
   sensed->gpu_mhz = all->megahertz_count ? all->megahertz_sum / all->megahertz_count : NAN;
   double joules = all->latest.joules - all->first.joules;
-  if (all->latest.time - all->first.time >= shortest_energy_window && joules > 0)
-    sensed->energy_j = joules / (all->latest.iterations - all->first.iterations);
+  double seconds = all->latest.time - all->first.time,
+         counted = all->latest.iterations - all->first.iterations;
+  if (joules > 0 && counted > 0 && (!all->card || seconds >= shortest_nvml_window)) {
+    sensed->energy_j = joules / counted;
+    sensed->energy_seconds = seconds;
+  }
   text pairs = {0};
   sysfs_add_governors(all->files, &pairs);
   snprintf(sensed->governors, sizeof sensed->governors, "%s", text_string(&pairs));

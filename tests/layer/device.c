@@ -5,6 +5,7 @@
    waking=SECONDS: creating a context takes this much longer
    locale=NAME: the driver sets this locale
    compiler=crash|reject: on a target's source
+   binaries=crash: making a program from a binary crashes
    sources=FOLDER: keeps each source there, behind a line with its options */
 #include "layer.h"
 
@@ -84,9 +85,19 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
   return next.clBuildProgram(program, count, devices, options, notify, data);
 }
 
+static cl_program from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
+                              const size_t *lengths, const unsigned char **binaries,
+                              cl_int *statuses, cl_int *status) {
+  if (setting_is("binaries", "crash"))
+    crash();
+  return next.clCreateProgramWithBinary(context, count, devices, lengths, binaries, statuses,
+                                        status);
+}
+
 void install_device_faults(dispatch *table) {
   next = *table;
   table->clGetDeviceInfo = device_info;
   table->clCreateContext = create_context;
   table->clBuildProgram = build;
+  table->clCreateProgramWithBinary = from_binary;
 }

@@ -34,7 +34,10 @@ static text write_rows(uint64_t seed, row *rows, size_t *ends, arena *pool) {
   ends[0] = csv.length;
   for (size_t at = 0; at < ROWS; at++) {
     uint64_t stream = random_bits(seed, at);
-    rows[at] = (row){{[COLUMN_BENCHMARK] = "dot", [COLUMN_STATUS] = "ok", [COLUMN_FORMAT] = "1"}};
+    rows[at] = (row){{[COLUMN_BENCHMARK] = "dot",
+                      [COLUMN_STATUS] = "ok",
+                      [COLUMN_IN_FLIGHT] = "1",
+                      [COLUMN_FORMAT] = "2"}};
     for (size_t each = 0; each < CLS_LENGTH(free_text); each++)
       rows[at].cells[free_text[each]] = hostile_text(random_bits(stream, each), pool);
     double scale = pow(10, floor(24 * random_unit(stream, 10)) - 12);

@@ -63,7 +63,8 @@ UNIT(suite_settings_have_their_defaults) {
   assert_string_equal(item.variant, "only");
   assert_true(item.precision == CLS_INT8 && item.size[0] == 100 && item.size[2] == 1);
   assert_true(!*s.label && !*s.build_options && s.scope == SCOPE_END_TO_END && !s.tolerance.given);
-  assert_true(s.iterations == COUNT_AUTO && s.warmup == COUNT_AUTO && s.rounds == 1 && s.seed == 1);
+  assert_true(s.iterations == COUNT_AUTO && s.warmup == COUNT_AUTO && s.rounds == COUNT_AUTO &&
+              s.seed == 1);
   assert_true(s.noise == 0.01 && s.max_time == 1 && s.timeout == 60);
   assert_true(s.cache == CACHE_WARM && s.clock == TIMER_AUTO);
   assert_true(s.cooldown_seconds == 0 && s.cooldown_celsius == 0);

@@ -139,7 +139,10 @@ void find_setting_changes(setting_changes *found, const comparison *both, arena 
       continue;
     FOR_EACH_COLUMN (each, origins)
       note_pair(found, match, each, pool);
-    FOR_EACH_COLUMN (each, settings)
+    /* A governor is the likeliest cause of a change, so those are listed first. */
+    if (settings & ONLY(GOVERNORS))
+      note_pair(found, match, COLUMN_GOVERNORS, pool);
+    FOR_EACH_COLUMN (each, settings & ~ONLY(GOVERNORS))
       note_pair(found, match, each, pool);
     add_readings(&temperature, match, COLUMN_TEMPERATURE_C);
     add_readings(&frequency, match, COLUMN_GPU_MHZ);

@@ -5,7 +5,7 @@
 #include "analysis/devices.h"
 #include "analysis/markup.h"
 #include "analysis/report/chart.h"
-#include "analysis/report/report.h"
+#include "analysis/report/input.h"
 
 typedef struct {
   const report_input *input;

@@ -1,4 +1,6 @@
 /* Lays out the report's page, and names its devices. */
+#include "analysis/report/report.h"
+
 #include "analysis/report/parts.h"
 
 #include "base/embedded.h"
