@@ -17,10 +17,11 @@ defaults:
   memory: [copy, map, uma, svm]
   # Time the whole trip: the host fills the inputs, hands them over, and reads the outputs.
   scope: end-to-end
-  # Sample until the median is known to within `noise`, or `max_time` is spent. A count works too.
+  # Each case runs in five to ten rounds, in fresh processes, and the modes take turns in each.
+  # Rounds end once the figures are known to within `noise`, or `max_time` is spent on samples.
   iterations: auto
   noise: 2%
-  max_time: 250ms
+  max_time: 150ms
 
 # An entry runs every combination of its lists. No case here needs more than 512 MiB in all.
 benchmarks:

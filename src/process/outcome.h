@@ -51,6 +51,7 @@ typedef struct {
   double host_probe_seconds;
   double drift;   /* the last samples' time over the first ones'; 1 unless they clearly differ */
   bool by_events; /* the kernels were timed by the device's event stamps */
+  bool value_on_host; /* the host's processors do work that the headline figure times */
   bool device_failed; /* the device did not open, or did not even run a helper kernel */
   failure dump_error;
   knob_set knobs;

@@ -161,7 +161,7 @@ static void code_request(codec *self, const suite_set *suites, worker_request *r
   turn->problem = code_bits(self, turn->problem);
   turn->share = code_number(self, turn->share);
   turn->checks_wanted = code_index(self, turn->checks_wanted, MAX_ITERATIONS);
-  turn->has_more_rounds = code_flag(self, turn->has_more_rounds);
+  turn->has_several_rounds = code_flag(self, turn->has_several_rounds);
   code_verification(self, &turn->known);
   if (self->body || suites)
     code_case(self, suites, &turn->item);
@@ -205,6 +205,7 @@ static void code_samples(codec *self, outcome *result) {
 static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   code_kind(self, REPLY_OUTCOME);
   result->status = (row_status)code_index(self, result->status, STATUS_COUNT);
+  require(self, result->status != STATUS_UNVERIFIED); /* see outcome_row_status */
   code_chars(self, result->reason, sizeof result->reason);
   code_chars(self, result->warnings, sizeof result->warnings);
   code_verification(self, &result->verified);
@@ -213,6 +214,7 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   result->checks = code_index(self, result->checks, (size_t)4 * MAX_ITERATIONS);
   result->build_seconds = code_number(self, result->build_seconds);
   result->by_events = code_flag(self, result->by_events);
+  result->value_on_host = code_flag(self, result->value_on_host);
   result->device_failed = code_flag(self, result->device_failed);
   code_error(self, &result->dump_error);
   code_knobs(self, knobs, &result->knobs);

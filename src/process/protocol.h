@@ -56,7 +56,7 @@ typedef struct {
   bench_case item; /* of this, the index, the pinned knobs and the settings of sampling travel */
   double share;    /* of `max_time` that this round may take */
   size_t checks_wanted;    /* iterations whose output should be checked, timed or not */
-  bool has_more_rounds;    /* the case may run again, in another worker */
+  bool has_several_rounds; /* the case runs in other workers too */
   uint64_t problem;        /* turns for which this is equal have the same inputs */
   verification known;      /* from an earlier turn with the same inputs and kernels, or zero */
   const char *dump_folder; /* empty for none */

@@ -64,6 +64,8 @@ typedef enum {
   X(BATCH, "batch", TEXT, 0, "Equal in rows that took turns in the same rounds") \
   X(HOST_PROBE_MS, "host_probe_ms", NUMBER, 0, \
     "The time of a fixed task on the host during the rounds; higher on a busy host") \
+    X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \
+    "1 if a busy host slows value, as it does total_ms; 0 if value is a GPU's own time") \
   X(CLOCK, "clock", TEXT, IS_WORD | IS_SETTING, "What timed the kernels: event or host") \
   X(CHECK, "check", TEXT, 0, "How the output was verified") \
   X(ERROR, "error", NUMBER, 0, "The worst error, in the unit of tolerance") \

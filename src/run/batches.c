@@ -129,9 +129,7 @@ static double expected_seconds(const group *joined) {
   for (const member *each = joined->members; each < joined->members + joined->count; each++) {
     if (each->is_done)
       continue;
-    const sample *first = each->rounds->samples, *last = first + each->rounds->sample_count - 1;
-    double sampling = last->ended_at - first->ended_at + first->figures[SERIES_TOTAL];
-    seconds += (2 * sampling + each->item.settings.cooldown_seconds) *
+    seconds += (2 * sampling_seconds(each->rounds) + each->item.settings.cooldown_seconds) *
                (double)most_rounds(&each->item.settings);
   }
   return seconds;

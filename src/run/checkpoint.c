@@ -98,7 +98,7 @@ void checkpoint_restore(const checkpoint *self, member *target) {
   for (size_t at = 0; at < count; at++) {
     message record = saved[at].record;
     const char *batch = take_string(&record);
-    double seconds = take_number(&record), saved_at = take_number(&record);
+    double saved_at = take_number(&record);
     outcome result;
     if (!take_outcome(record, target->item.benchmark, &result)) {
       outcome_free(&result);
@@ -108,7 +108,7 @@ void checkpoint_restore(const checkpoint *self, member *target) {
     for (size_t each = 0; each < result.sample_count; each++)
       result.samples[each].ended_at += self->origin + saved_at - clock_seconds();
     snprintf(target->batch, sizeof target->batch, "%s", batch);
-    target->seconds = seconds;
+
     *APPEND(target->rounds, target->count) = result;
   }
 }
@@ -131,7 +131,7 @@ bool checkpoint_add(checkpoint *self, const member *const *members, size_t count
     const member *each = members[at];
     text_clear(&record);
     put_string(&record, each->batch);
-    put_number(&record, each->seconds);
+
     put_number(&record, clock_seconds() - self->origin);
     put_outcome(&record, &each->rounds[each->count - 1]);
     put_number(&body, (double)key_of(self->work, each->task));

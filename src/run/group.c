@@ -1,10 +1,10 @@
 /* Turns a member's samples into figures. */
 #include "run/group.h"
 
+#include "suite/identity.h"
+
 #include <math.h>
 #include <stdlib.h>
-
-#include "suite/identity.h"
 
 member *group_add(group *self, const bench_case *item, const char *batch) {
   member *added = APPEND(self->members, self->count);
@@ -38,7 +38,12 @@ interval round_median(const outcome *round, series which) {
   return round->sample_count > 1 ? found : (interval){found.middle, NAN, NAN};
 }
 
-static double host_probe_of(const member *self, arena *pool) {
+double sampling_seconds(const outcome *round) {
+  const sample *first = round->samples, *last = first + round->sample_count - 1;
+  return last->ended_at - first->ended_at + first->figures[SERIES_TOTAL];
+}
+
+double member_host_probe(const member *self, arena *pool) {
   double *seconds = arena_allocate(pool, self->count, sizeof *seconds);
   for (size_t at = 0; at < self->count; at++)
     seconds[at] = self->rounds[at].host_probe_seconds;
@@ -55,8 +60,7 @@ measurement member_measurement(const member *self, series which, arena *pool) {
   if (self->count > 1 && !isnan(estimate.middle))
     estimate = estimate_from_rounds(medians, self->count);
   bool is_time = which != SERIES_VALUE || value_is_a_time(self->item.benchmark);
-  return (measurement){estimate, is_time,     self->count,
-                       medians,  self->batch, host_probe_of(self, pool)};
+  return (measurement){estimate, is_time, self->count, medians, self->batch};
 }
 
 static void member_free(member *self) {

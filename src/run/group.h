@@ -16,8 +16,6 @@ typedef struct {
   text dump_folder;             /* empty for none */
   outcome *rounds;              /* only the last can have failed */
   size_t count;
-  double
-      seconds; /* that its turns after the first have taken, with their share of starting workers */
   bool is_done;
 } member;
 
@@ -38,8 +36,14 @@ bool member_is_measured(const member *self);
 /* The median of a round's samples, with its interval if there are two or more. */
 interval round_median(const outcome *round, series which);
 
+/* From the start of a round's first sample to the end of its last. */
+double sampling_seconds(const outcome *round);
+
 /* One figure of a member that is measured. Times are in seconds. */
 measurement member_measurement(const member *self, series which, arena *pool);
+
+/* In seconds, over all of its rounds; NaN if it had only one. */
+double member_host_probe(const member *self, arena *pool);
 
 void group_free(group *self);
 

@@ -101,7 +101,8 @@ static void add_figures(row *record, const member *source, arena *pool) {
   record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);
   record->cells[COLUMN_ROUND_TOTAL_MS] = list_rounds(&total, 1e3, pool);
   record->cells[COLUMN_BATCH] = arena_copy(pool, source->batch);
-  row_set_number(record, COLUMN_HOST_PROBE_MS, 1e3 * total.host_probe, pool);
+  row_set_number(record, COLUMN_HOST_PROBE_MS, 1e3 * member_host_probe(source, pool), pool);
+  row_set_number(record, COLUMN_VALUE_ON_HOST, source->rounds->value_on_host, pool);
   bool by_events = true;
   for (size_t round = 0; round < source->count; round++)
     by_events = by_events && source->rounds[round].by_events;

@@ -44,28 +44,41 @@ bool member_has_ended(const member *self) {
          (!member_is_measured(self) || self->count >= most_rounds(&self->item.settings));
 }
 
-static bool is_within(interval estimate, double share) {
-  return !(estimate.high - estimate.low > 2 * share * estimate.middle);
+static double relative_reach(interval estimate) {
+  return (estimate.high - estimate.low) / (2 * estimate.middle);
 }
 
+/* Iterations so long that the fewest rounds overrun `max_time` get no more rounds than that. */
+static bool is_out_of_time(const member *self) {
+  double seconds = 0;
+  for (const outcome *round = self->rounds; round < self->rounds + self->count; round++)
+    seconds += sampling_seconds(round);
+  return seconds > 2 * self->item.settings.max_time;
+}
+
+/* Open while modes tie only for lack of precision, or a figure is less precise than asked. Beside a
+   plain winner it is enough that a second run's figures would be judged the same. */
 static bool answer_is_open(const group *self) {
   arena pool = {0};
   measurement *figures = arena_allocate(&pool, self->count, sizeof *figures);
   size_t count = 0;
-  bool is_open = false;
+  double widest = 0, noise = 0;
+  bool has_time = false;
   for (const member *each = self->members; each < self->members + self->count; each++) {
     if (each->is_done)
       continue;
-    const case_settings *settings = &each->item.settings;
     measurement value = member_measurement(each, SERIES_VALUE, &pool);
     measurement total = member_measurement(each, SERIES_TOTAL, &pool);
-    is_open |=
-        !is_within(value.estimate, settings->noise) || !is_within(total.estimate, settings->noise);
-    figures[count++] = settings->scope == SCOPE_END_TO_END ? total : value;
+    widest = fmax(widest, fmax(relative_reach(value.estimate), relative_reach(total.estimate)));
+    noise = each->item.settings.noise;
+    has_time |= !is_out_of_time(each);
+    figures[count++] = each->item.settings.scope == SCOPE_END_TO_END ? total : value;
   }
-  is_open = is_open || rank_measurements(figures, count, NULL).is_open;
+  ranking order = rank_measurements(figures, count, NULL);
   arena_free(&pool);
-  return is_open;
+  if (count > 1 && order.tie_count == 0 && noise > 0)
+    noise = fmax(noise, DEFAULT_THRESHOLD / sqrt(2));
+  return has_time && (order.is_open || widest > noise);
 }
 
 void group_decide(group *self) {

@@ -19,7 +19,7 @@ size_t checks_for_next_round(const member *self);
 /* Whether the member has failed, or has had all the rounds that it can get. */
 bool member_has_ended(const member *self);
 
-/* After a round: sets `is_done` in each member that is to get no more.  */
+/* After a round: sets `is_done` in each member that is to get no more. */
 void group_decide(group *self);
 
 #endif

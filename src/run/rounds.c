@@ -1,7 +1,6 @@
-/* Orders the turns, and tells each what earlier turns have settled. */
+/* Orders the turns, and tells each what earlier turns have found. */
 #include "run/rounds.h"
 
-#include "base/clock.h"
 #include "base/random.h"
 #include "run/round_policy.h"
 #include "suite/identity.h"
@@ -62,7 +61,7 @@ static case_turn plan_turn(const group *self, const member *next) {
   case_turn turn = {next->item, .problem = problem_key(&next->item),
                     .dump_folder = text_string(&next->dump_folder)};
   turn.checks_wanted = checks_for_next_round(next);
-  turn.has_more_rounds = next->count + 1 < most_rounds(&next->item.settings);
+  turn.has_several_rounds = most_rounds(&next->item.settings) > 1;
   turn.share = divide_among_rounds(&turn.item.settings, next->count);
   const outcome *first = first_round_like(self, next);
   if (first) {
@@ -77,11 +76,10 @@ static case_turn plan_turn(const group *self, const member *next) {
 
 static bool take_turn(group *self, member *next, supervisor *workers) {
   case_turn turn = plan_turn(self, next);
-  double start = clock_seconds();
   outcome result;
   if (!supervisor_run(workers, &turn, &result))
     return false;
-  next->seconds += next->count ? clock_seconds() - start : 0;
+
   *APPEND(next->rounds, next->count) = result;
   next->is_done = member_has_ended(next);
   return true;

@@ -1,90 +1,38 @@
+/* The task resembles the host's part in an iteration: threads wake up, move a few megabytes, and
+   are waited for. Of the tasks tried, that one followed the benchmarks' times most closely. */
 #include "worker/host_probe.h"
+
 #include "base/clock.h"
-#include "base/statistics.h"
+#include "base/heap.h"
+
 #include <pthread.h>
-#include <sched.h>
-#include <stdlib.h>
-#include <unistd.h>
-static double alu(void) {
-  float v[64];
-  for (int i = 0; i < 64; i++)
-    v[i] = (float)i;
-  double t = clock_seconds();
-  for (int k = 0; k < 20000; k++) {
-    for (int i = 0; i < 64; i++)
-      v[i] = v[i] * 0.999f + 0.5f;
-    __asm__ volatile("" ::"r"(v) : "memory");
-  }
-  return clock_seconds() - t;
+#include <stdbool.h>
+#include <string.h>
+
+enum { BYTES_EACH = 2 << 20, COPIES = 2, TIMED_PASSES = 3 };
+
+static void *copy_back_and_forth(void *memory) {
+  char *first = memory, *second = first + BYTES_EACH;
+  for (int copy = 0; copy < COPIES; copy++)
+    memcpy(copy % 2 ? first : second, copy % 2 ? second : first, BYTES_EACH);
+  return NULL;
 }
-static char *buf;
-static double mem(size_t n) {
-  double t = clock_seconds();
-  memcpy(buf + n, buf, n);
-  __asm__ volatile("" ::"r"(buf) : "memory");
-  return clock_seconds() - t;
+
+static void copy_on_two_threads(char *memory) {
+  pthread_t other;
+  bool has_other = pthread_create(&other, NULL, copy_back_and_forth, memory) == 0;
+  copy_back_and_forth(memory + (size_t)2 * BYTES_EACH);
+  if (has_other)
+    pthread_join(other, NULL);
 }
-static int pp[2][2];
-static void *echo(void *x) {
-  char c;
-  cpu_set_t s;
-  CPU_ZERO(&s);
-  CPU_SET((size_t)x, &s);
-  sched_setaffinity(0, sizeof s, &s);
-  while (read(pp[0][0], &c, 1) == 1 && c)
-    (void)!write(pp[1][1], &c, 1);
-  return 0;
-}
-static double med(double *v, size_t n) {
-  sort_numbers(v, n);
-  return v[n / 2];
-}
-double time_host_probe(const case_turn *turn) {
-  const char *p = getenv("PROBE_LOG");
-  if (!p)
-    return 1e-3;
-  if (!buf) {
-    buf = malloc(32 << 20);
-    memset(buf, 1, 32 << 20);
-    (void)!pipe(pp[0]);
-    (void)!pipe(pp[1]);
-  }
-  cpu_set_t all, s;
-  sched_getaffinity(0, sizeof all, &all);
-  double a[2], m[2], v[32], w = 0;
-  int n = 0;
-  size_t cpus[2];
-  for (size_t c = 0; c < CPU_SETSIZE && n < 2; c++)
-    if (CPU_ISSET(c, &all)) {
-      cpus[n] = c;
-      CPU_ZERO(&s);
-      CPU_SET(c, &s);
-      sched_setaffinity(0, sizeof s, &s);
-      for (int i = 0; i < 3; i++)
-        v[i] = alu();
-      a[n] = med(v, 3);
-      for (int i = 0; i < 3; i++)
-        v[i] = mem(4 << 20);
-      m[n] = med(v, 3);
-      n++;
-    }
-  double big = mem(16 << 20);
-  pthread_t t;
-  pthread_create(&t, 0, echo, (void *)cpus[0]);
-  char c = 1;
-  for (int i = 0; i < 15; i++) {
-    double t0 = clock_seconds();
-    (void)!write(pp[0][1], &c, 1);
-    (void)!read(pp[1][0], &c, 1);
-    v[i] = clock_seconds() - t0;
-  }
-  w = med(v, 15);
-  c = 0;
-  (void)!write(pp[0][1], &c, 1);
-  pthread_join(t, 0);
-  sched_setaffinity(0, sizeof all, &all);
-  FILE *f = fopen(p, "a");
-  fprintf(f, "%zu %g %g %g %g %g %g\n", turn->item.index + 1, a[0], a[1], m[0], m[1], big, w);
-  fclose(f);
-  return a[0];
+
+double time_host_probe(void) {
+  static char *memory; /* kept, since fresh pages would have to be faulted in each time */
+  if (!memory)
+    memory = heap_allocate(4, BYTES_EACH);
+  copy_on_two_threads(memory);
+  double start = clock_seconds();
+  for (int pass = 0; pass < TIMED_PASSES; pass++)
+    copy_on_two_threads(memory);
+  return (clock_seconds() - start) / TIMED_PASSES;
 }

@@ -1,8 +1,9 @@
-/* temp */
+/* A small fixed task that uses no OpenCL. Its time rises when other programs take the host's
+   processors or memory bandwidth, and no driver can change it. */
 #ifndef WORKER_HOST_PROBE_H
 #define WORKER_HOST_PROBE_H
 
-#include "process/protocol.h"
-double time_host_probe(const case_turn *turn);
+/* In seconds: about a millisecond. */
+double time_host_probe(void);
 
 #endif

@@ -82,14 +82,15 @@ static void verify_and_sample(measurer *self, validation *check, const case_turn
   bool by_events = settings->clock != TIMER_HOST && self->clocks == EVENTS_TRUSTED;
   if (!prepare_calibrated_case(check->run, by_events) || !validate_first(check))
     return;
-  if (self->session.device->facts
-          .is_cpu) /* some runtimes start their threads at the first real launch */
+  /* Some runtimes start their threads only at the first real launch. */
+  if (self->session.device->facts.is_cpu)
     place_driver_threads();
   sensors_cool_down(self->device_sensors, settings, result);
   if (!take_samples(check, turn->share, by_events, self->device_sensors, result))
     return;
   progress(STAGE_HOST);
-  result->host_probe_seconds = time_host_probe(turn);
+  if (turn->has_several_rounds)
+    result->host_probe_seconds = time_host_probe();
   if (validate_more(check, turn->checks_wanted, settings->max_time) && !by_events &&
       settings->clock != TIMER_HOST)
     outcome_warn(result, "event stamps disagree with the host's clock, so that was used");
@@ -102,7 +103,7 @@ outcome measure_case(measurer *self, const device *target, const case_turn *turn
     outcome_stop(&result, STATUS_SKIPPED, "%s", obstacle);
     return result;
   }
-  if (!open_device(self, target, turn->has_more_rounds)) {
+  if (!open_device(self, target, turn->has_several_rounds)) {
     outcome_stop(&result, STATUS_ERROR, "%s", self->error.message);
     result.device_failed = true;
     return result;

@@ -143,6 +143,8 @@ static bool publish(sampler *self, outcome *result) {
   }
   result->sample_count = self->count;
   result->by_events = self->by_events;
+  result->value_on_host = !self->by_events || plan->work.time != CLS_TIME_KERNELS ||
+                          self->run->session->device->facts.is_cpu;
   result->drift = drift_of(self->seconds, self->count);
   return true;
 }
@@ -159,7 +161,15 @@ static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
   sensors_end(device_sensors,
               is_cold(self) || self->lead_in.job ? NAN : (double)self->count * self->repeats,
               result);
-  return buffers_poison(self->run) && record(self);
+  return true;
+}
+
+/* Shows that the kernels still write their outputs. It is no sample: overwriting the buffers can
+   move their pages, and the next iteration has been seen to take five times as long. */
+static bool verify_one_more(sampler *self) {
+  timing times;
+  return buffers_poison(self->run) && iterate(self->run, self->repeats, &times) &&
+         validate_last(self->check, &times);
 }
 
 bool take_samples(validation *check, double share, bool by_events, sensors *device_sensors,
@@ -169,8 +179,8 @@ bool take_samples(validation *check, double share, bool by_events, sensors *devi
                   check,        .by_events = by_events,
                   .repeats = 1, .rule = {&run->item->settings, .share = share}};
   bool done = (!is_cold(&self) || evictor_prepare(&self.evictor, run)) && warm_up(&self) &&
-              collect(&self, device_sensors, result) &&
-              validate_last(check, &self.readings[self.count - 1].times) && publish(&self, result);
+              collect(&self, device_sensors, result) && verify_one_more(&self) &&
+              publish(&self, result);
   execution_release(&self.evictor);
   execution_release(&self.lead_in);
   free(self.readings);

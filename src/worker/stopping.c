@@ -11,12 +11,21 @@ enum { FEWEST_WHEN_SLOW = 3, FEWEST = 10, MOST_AUTOMATIC = 200000, MOST_REPEATS 
 /* Far above any timer's tick, and the cost of waiting for the queue. */
 static const double shortest_sample = 0.5e-3;
 
+/* Caches, clocks and the driver's own pools take about five iterations to reach a steady state, and
+   dozens where an iteration lasts only microseconds. */
+static const double shortest_warm_up = 4e-3;
+enum { FEWEST_WARM_UPS = 4 };
+
 bool is_warm(const stopping_rule *rule, const double *totals, size_t count, double elapsed) {
   const case_settings *settings = rule->settings;
   if (settings->warmup != COUNT_AUTO)
     return count >= (size_t)settings->warmup;
-  return count > 0 && (elapsed > rule->share * settings->max_time / 5 ||
-                       (count > 1 && totals[count - 1] > 0.97 * totals[count - 2]));
+  if (count > 0 && elapsed > settings->max_time / 5)
+    return true;
+  if (count < FEWEST_WARM_UPS || elapsed < shortest_warm_up)
+    return false;
+  bool is_still_falling = totals[count - 1] < 0.97 * fmin(totals[count - 2], totals[count - 3]);
+  return !is_still_falling;
 }
 
 static interval median_of(const sample_times *samples, size_t count, bool of_total) {
@@ -36,16 +45,16 @@ static bool is_narrow(interval found, double noise) {
 bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t count,
                         double elapsed) {
   const case_settings *settings = rule->settings;
-  size_t with_last = count + 1;
   if (settings->iterations != COUNT_AUTO)
-    return with_last >= (size_t)settings->iterations;
-  if ((double)with_last >= MOST_AUTOMATIC * rule->share ||
-      (with_last >= FEWEST_WHEN_SLOW && elapsed >= settings->max_time * rule->share))
+    return count >= (size_t)settings->iterations;
+  if ((double)count >= MOST_AUTOMATIC * rule->share ||
+      ((double)count >= FEWEST_WHEN_SLOW * rule->share &&
+       elapsed >= settings->max_time * rule->share))
     return true;
   if (count < FEWEST || count < rule->next_look)
     return false;
-  rule->next_look =
-      with_last + with_last / 8; /* looking at every sample would cost quadratic time */
+  /* Looking after every sample would cost quadratic time. */
+  rule->next_look = count + 1 + count / 8;
   return is_narrow(median_of(samples, count, false), settings->noise) &&
          is_narrow(median_of(samples, count, true), settings->noise);
 }

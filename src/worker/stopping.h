@@ -20,12 +20,11 @@ typedef struct {
 /* Whether warm-up is over, after iterations that took these totals and `elapsed` seconds in all. */
 bool is_warm(const stopping_rule *rule, const double *totals, size_t count, double elapsed);
 
-/* Whether one more sample, the one that is verified, completes the round. */
+/* Whether these samples, which took `elapsed` seconds, complete the round. */
 bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t count,
                         double elapsed);
 
-/* The time of the last third of the samples over that of the first; 1 unless they clearly differ.
- */
+/* The last third of the samples' time over the first third's; 1 unless they clearly differ. */
 double drift_of(const sample_times *samples, size_t count);
 
 /* How many launches to queue together so that a sample lasts long enough, if `repeats` of them took

@@ -1,13 +1,19 @@
 /* Geometric means of speed-ups, which show a small change that every case shares. */
 #include "analysis/compare/pairs.h"
 
+#include "analysis/compare/row_measurement.h"
+
 #include <math.h>
 
 typedef struct {
-  double count, mean, scatter, noise; /* of logarithms; the last two are sums of squares */
+  double count, mean; /* of the speed-ups' logarithms */
+  double scatter,
+      noise;   /* sums of squares: of their distances from the mean, and of their reaches */
+  double host; /* the sum of the logarithms of the host's speed-ups */
 } tally;
 
-static void add_speedup(tally *sums, interval speedup) {
+static void add_speedup(tally *sums, const pair *match, row_figure which) {
+  interval speedup = which == OF_VALUE ? match->speedup : match->total_speedup;
   if (isnan(speedup.middle))
     return;
   double change = log(speedup.middle), step = change - sums->mean;
@@ -15,6 +21,7 @@ static void add_speedup(tally *sums, interval speedup) {
   sums->mean += step / ++sums->count;
   sums->scatter += step * (change - sums->mean);
   sums->noise += reach * reach;
+  sums->host += log(rows_host_speedup(match->base, match->other, which));
 }
 
 /* The rows' own intervals miss whatever varies between runs, and the scatter of the cases shows it,
@@ -25,7 +32,9 @@ static interval mean_of(const tally *sums) {
   double reach = sqrt(sums->noise) / sums->count, freedom = sums->count - 1;
   if (sums->count > 2)
     reach = fmax(reach, student_95((size_t)freedom) * sqrt(sums->scatter / freedom / sums->count));
-  return (interval){exp(sums->mean), exp(sums->mean - reach), exp(sums->mean + reach)};
+  interval mean = {exp(sums->mean), exp(sums->mean - reach), exp(sums->mean + reach)};
+  /* A busy host moves all rows together, so that allowance does not shrink with their number. */
+  return allow_for_host(mean, exp(sums->host / sums->count));
 }
 
 mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool) {
@@ -37,10 +46,10 @@ mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool) 
   tally *values = arena_allocate(pool, all + 1, sizeof *values);
   tally *totals = arena_allocate(pool, all + 1, sizeof *totals);
   for (size_t at = 0; at < both->count; at++) {
-    add_speedup(&values[benchmarks.group_of[at]], both->pairs[at].speedup);
-    add_speedup(&totals[benchmarks.group_of[at]], both->pairs[at].total_speedup);
-    add_speedup(&values[all], both->pairs[at].speedup);
-    add_speedup(&totals[all], both->pairs[at].total_speedup);
+    add_speedup(&values[benchmarks.group_of[at]], &both->pairs[at], OF_VALUE);
+    add_speedup(&totals[benchmarks.group_of[at]], &both->pairs[at], OF_TOTAL);
+    add_speedup(&values[all], &both->pairs[at], OF_VALUE);
+    add_speedup(&totals[all], &both->pairs[at], OF_TOTAL);
   }
   mean_speedup *means = arena_allocate(pool, all + 1, sizeof *means);
   *count = 0;

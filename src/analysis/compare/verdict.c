@@ -60,6 +60,14 @@ static interval unpaired_ratio(const measurement *above, const measurement *belo
   return (interval){ratio, ratio * exp(-down), ratio * exp(up)};
 }
 
+interval allow_for_host(interval speedup, double host_speedup) {
+  if (host_speedup > 1 && speedup.middle > 1)
+    speedup.low /= fmin(host_speedup, speedup.middle);
+  if (host_speedup < 1 && speedup.middle < 1)
+    speedup.high /= fmax(host_speedup, speedup.middle);
+  return speedup;
+}
+
 interval speedup_between(const measurement *base, const measurement *other) {
   const measurement *above = base->lower_is_better ? base : other;
   const measurement *below = base->lower_is_better ? other : base;

@@ -17,7 +17,6 @@ typedef struct {
   size_t round_count;   /* 0 if unknown */
   const double *rounds; /* each round's median; may be NULL */
   const char *batch;    /* equal, and not empty, where round i of two cases ran side by side */
-  double host_probe;    /* the time of the host probe meanwhile; NaN if unknown */
 } measurement;
 
 /* The figure that these rounds' medians give: their trimmed geometric mean. */
@@ -26,6 +25,10 @@ interval estimate_from_rounds(const double *medians, size_t count);
 /* How many times as fast `other` is as `base`, with a 95% interval. Cases that took turns are
    compared round by round, which cancels whatever a round did to both. */
 interval speedup_between(const measurement *base, const measurement *other);
+
+/* A host that was `host_speedup` times as fast for the second figure may have caused up to that
+   much of the change. Extends the interval toward no change accordingly. */
+interval allow_for_host(interval speedup, double host_speedup);
 
 /* Where a case has two figures, the one that is later in this list is its verdict. */
 typedef enum { TREND_SAME, TREND_UNCLEAR, TREND_FASTER, TREND_SLOWER } trend;

@@ -77,7 +77,7 @@ static mode_ranking rank_case(row_list rows, const contenders *modes) {
 /* The stages' rounds are added up one by one, as far as all have them. Two sums are then of one
    batch just where each of their stages is. */
 static measurement add_stages(row_list stages, arena *pool) {
-  measurement sum = {{0, 0, 0}, true, SIZE_MAX, .batch = "", .host_probe = NAN};
+  measurement sum = {{0, 0, 0}, true, SIZE_MAX, .batch = ""};
   measurement *parts = arena_allocate(pool, stages.count, sizeof *parts);
   bool has_rounds = true;
   text batches = {0};
