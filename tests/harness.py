@@ -3,6 +3,7 @@ import csv
 import io
 import os
 import subprocess
+import time
 from pathlib import Path
 
 import yaml
@@ -42,6 +43,13 @@ def read_trace(path, kind):
     return [dict(pair.split("=") for pair in line[1:]) for line in lines if line[0] == kind]
 
 
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
 def column(rows, name):
     return [row[name] for row in rows]
 
@@ -67,6 +75,12 @@ class Runner:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
         return path
+
+    def before_each_worker(self, command):
+        """The environment in which this shell command runs whenever a worker starts."""
+        wrapper = self.write("wrapper", f'#!/bin/sh\n{command}\nexec "$@"\n')
+        wrapper.chmod(0o755)
+        return {"CLSUITE_WORKER_WRAPPER": wrapper}
 
     def suite(self, *entries, name="suite.yaml", **defaults):
         document = {"defaults": {**QUICK, **defaults}, "benchmarks": list(entries)}

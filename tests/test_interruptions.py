@@ -3,21 +3,16 @@ import contextlib
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
-from harness import DOT, RELU, RUNNER, VECMUL, column, environment, faults, read_rows
+from harness import DOT, RELU, RUNNER, VECMUL, column, environment, faults, read_rows, wait_for
+from own_kernels import SCALE, SOURCE_TEXT
+from result_files import as_text
 
+NUMBERS = ("value", "error", "tolerance")
 ENTRIES = [{**VECMUL, "sizes": [1, 2]}, RELU, {**VECMUL, "sizes": 3}]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def is_alive(process):
@@ -146,3 +141,34 @@ def test_a_closed_stream_never_becomes_the_results_file(runner):
     assert column(saved(runner), "status") == ["ok"]
     runner("suite.yaml", "-o", "-", "--samples", "samples.csv", expect=4,
            prefix=["sh", "-c", '"$0" "$@" >&-'])
+
+
+@pytest.mark.parametrize("change", [{"tolerance": {"rel": 1e-3}}, {"rounds": 2}, {"clock": "host"}])
+def test_resume_runs_a_case_again_whose_settings_changed(runner, change):
+    runner(runner.suite(VECMUL, DOT), "-o", "out.csv")
+    before = saved(runner)
+    shown = runner(runner.suite({**VECMUL, **change}, DOT), "-o", "out.csv", "--resume").stderr
+    assert "1 run again" in shown
+    assert saved(runner)[0] == before[1] and saved(runner)[1]["digest"] != before[0]["digest"]
+
+
+def test_resume_runs_a_case_again_whose_source_changed(runner):
+    runner.write("own.cl", SOURCE_TEXT)
+    runner(runner.suite(SCALE), "-o", "out.csv")
+    assert "1 done, 0 to run" in runner("suite.yaml", "-o", "out.csv", "--resume").stderr
+    runner.write("own.cl", SOURCE_TEXT.replace("if (i < len) y[i] +=", "if (i < len) y[i] -="))
+    runner("suite.yaml", "-o", "out.csv", "--resume", expect=1)
+    assert column(saved(runner), "status") == ["mismatch"]
+
+
+def test_resume_takes_a_file_that_a_spreadsheet_saved(runner):
+    runner(runner.suite(*ENTRIES), "-o", "out.csv")
+    before = saved(runner)
+    cells = [[cell.replace(".", ",") if name.endswith("_ms") or name.startswith(NUMBERS) else cell
+              for name, cell in row.items()] for row in before[:2]]
+    runner.write("out.csv", "\ufeff" + as_text([list(before[0])] + cells, delimiter=";",
+                                               lineterminator="\r\n"))
+    assert "2 done, 2 to run" in runner("suite.yaml", "-o", "out.csv", "--resume").stderr
+    assert column(saved(runner), "size") == column(before, "size")
+    assert [float(each) for each in column(saved(runner)[:2], "value")] == \
+        [float(each) for each in column(before[:2], "value")]

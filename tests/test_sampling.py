@@ -1,4 +1,4 @@
-"""Phases, scopes, clocks, and stopping rules, within one round. No test depends on the machine's speed."""
+"""Phases, scopes, clocks and stopping rules, within one round."""
 import itertools
 import statistics
 
@@ -49,13 +49,13 @@ def test_kernel_scope_moves_no_data(runner):
 
 
 def test_warmup_is_untimed_and_counted(runner):
-    assert launches(runner, iterations=3, warmup=0).count("vecmul") == 1 + 3
-    assert launches(runner, iterations=3, warmup=5).count("vecmul") == 1 + 5 + 3
+    assert launches(runner, iterations=3, warmup=0).count("vecmul") == 1 + 3 + 1
+    assert launches(runner, iterations=3, warmup=5).count("vecmul") == 1 + 5 + 3 + 1
 
 
 def test_a_cold_cache_is_evicted_before_each_sample(runner):
     names = launches(runner, iterations=3, cache="cold", scope="kernel")
-    assert names[-6:] == ["evict", "vecmul"] * 3
+    assert names[-7:] == ["evict", "vecmul"] * 3 + ["vecmul"]
 
 
 @pytest.mark.parametrize("entry, device, has_lead_in", [

@@ -28,6 +28,7 @@ def test_the_default_stays_against_a_slow_wrong_or_broken_candidate(runner, faul
     (entry,), shown = tune(runner, ENTRY, built_with="BYPASS", **fault)
     assert entry["tuning"] == {**PINNED, "bypass": 0}
     assert f"nothing beat the default; 1 more tried, {rejected} of them rejected" in shown
+    assert ("1 gave wrong output (first bypass=1 " in shown) == (fault.get("launch") == "skip")
 
 
 def test_the_tuned_suite_has_the_same_cases_and_settings(runner):

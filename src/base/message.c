@@ -1,6 +1,7 @@
 /* A number is a little-endian double. Bytes come after their count, and before a zero byte. */
 #include "base/message.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/random.h"
@@ -55,7 +56,7 @@ double take_number(message *source) {
 
 size_t take_index(message *source, size_t limit) {
   double number = take_number(source);
-  source->is_damaged |= !(number >= 0 && number < (double)limit);
+  source->is_damaged |= !(number >= 0 && number < (double)limit && number == floor(number));
   return source->is_damaged ? 0 : (size_t)number;
 }
 

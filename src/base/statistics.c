@@ -73,8 +73,8 @@ interval mean_interval(const double *values, size_t count) {
   return (interval){mean, mean - reach, mean + reach};
 }
 
-/* Yuen's interval: its spread is that of the values with the trimmed ones moved in
-   to the nearest that stays. */
+/* Yuen's interval: its spread is that of the values with the trimmed ones moved in to the nearest
+   that stays. With few values it covers only 94%, so it is widened by a factor from simulation. */
 interval trimmed_mean_interval(double *values, size_t count) {
   size_t trimmed = count / 5, kept = count - 2 * trimmed;
   sort_numbers(values, count);
@@ -84,5 +84,6 @@ interval trimmed_mean_interval(double *values, size_t count) {
   }
   double mean = mean_of(values + trimmed, kept);
   double reach = reach_of(squares_about_mean(values, count), kept);
+  reach *= trimmed ? 1 + 0.6 / (double)kept : 1;
   return (interval){mean, mean - reach, mean + reach};
 }

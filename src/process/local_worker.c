@@ -124,8 +124,7 @@ void local_worker_ask(local_worker *self, const text *request, double timeout, t
   message answer;
   bool had_cache = self->cache >= 0;
   bool answered = try_request(self, request, timeout, &answer, &failed);
-  /* A driver that fails on its own binaries has lost its cache, and may still compile from source.
-   */
+  /* A driver that fails on its own binaries has lost its cache, but may still compile. */
   if (!answered && had_cache && self->cache < 0 && !interruption())
     answered = try_request(self, request, timeout, &answer, &failed);
   if (answered)

@@ -17,8 +17,9 @@ typedef struct {
   idle_callback on_idle;
   subprocess process;
   progress_board *board;
-  int cache; /* the file of compiled programs that its workers share: 0 before the first, -1 for
-                none */
+  /* The file of compiled programs that its workers share: 0 before the first worker, -1 for none.
+   */
+  int cache;
 } local_worker;
 
 /* Sends the request, to a new worker if none is running, and adds the reply. If the worker dies,

@@ -20,8 +20,7 @@ typedef enum {
   REPLY_DEVICES,
   REPLY_OUTCOME,
   REPLY_FAILURE, /* sent in a worker's place, by the process that saw it die or stall */
-  /* On a target, `runner serve` stands between the two. It handles these, and passes on the rest.
-   */
+  /* On a target, `runner serve` stands between the two. It handles these, and relays the rest. */
   SERVE_BUNDLE,
   SERVE_HEARTBEAT,
   SERVE_STOP_WORKER,

@@ -130,8 +130,7 @@ void subprocess_stop(subprocess *self, double seconds) {
     kill(self->id, SIGKILL);
     await_end(self, 2); /* a process that is stuck in a kernel driver outlives even SIGKILL */
   }
-  /* A server that the program left running may hold the streams open, so their end is not awaited.
-   */
+  /* A server that it left running may hold the streams open, so their end is not awaited. */
   connection_poll(&self->link, 0);
   connection_end_stream(&self->link, STREAM_INPUT);
   connection_end_stream(&self->link, STREAM_ERRORS);

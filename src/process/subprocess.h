@@ -28,8 +28,8 @@ enum {
 };
 #define WORKER_ARGUMENT "--worker"
 
-/* Starts this program afresh, as a worker that dies when the calling thread does. `cache` may be
- * -1. */
+/* Starts this program afresh, as a worker that dies when the calling thread does. `cache` is -1 for
+ * none. */
 bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cache, failure *error);
 
 /* Whether it has died. A process that it started may still hold the link open. */

@@ -44,8 +44,14 @@ bool member_has_ended(const member *self) {
          (!member_is_measured(self) || self->count >= most_rounds(&self->item.settings));
 }
 
-static double relative_reach(interval estimate) {
-  return (estimate.high - estimate.low) / (2 * estimate.middle);
+/* The relative reach of a 95% interval over all rounds, none trimmed. A figure's own interval rests
+   on as few as three, and stopping whenever that is narrow by luck would make it cover only 90%. */
+static double untrimmed_reach(const measurement *figure, arena *pool) {
+  double *logarithms = arena_allocate(pool, figure->round_count, sizeof *logarithms);
+  for (size_t at = 0; at < figure->round_count; at++)
+    logarithms[at] = log(figure->rounds[at]);
+  interval found = mean_interval(logarithms, figure->round_count);
+  return found.high - found.middle;
 }
 
 /* Iterations so long that the fewest rounds overrun `max_time` get no more rounds than that. */
@@ -69,7 +75,7 @@ static bool answer_is_open(const group *self) {
       continue;
     measurement value = member_measurement(each, SERIES_VALUE, &pool);
     measurement total = member_measurement(each, SERIES_TOTAL, &pool);
-    widest = fmax(widest, fmax(relative_reach(value.estimate), relative_reach(total.estimate)));
+    widest = fmax(widest, fmax(untrimmed_reach(&value, &pool), untrimmed_reach(&total, &pool)));
     noise = each->item.settings.noise;
     has_time |= !is_out_of_time(each);
     figures[count++] = each->item.settings.scope == SCOPE_END_TO_END ? total : value;

@@ -9,22 +9,28 @@ enum { ROUNDS = 8 };
 /* Pinning a knob costs nothing, so a smaller gain counts than elsewhere. */
 static const double least_gain = 0.02;
 
+static void describe_failed_member(failure *error, const member *failed) {
+  describe_failed_trial(error, &failed->item, &failed->rounds[failed->count - 1]);
+}
+
 static void choose(const group *timed, const search_result *found, winner *best) {
   const member *usual = timed->members;
   if (!member_is_measured(usual)) {
-    const outcome *last = &usual->rounds[usual->count - 1];
-    fail(&best->error, "%s: %s", status_names[last->status], last->reason);
+    describe_failed_member(&best->error, usual);
     return;
   }
   arena pool = {0};
   measurement base = member_measurement(usual, SERIES_VALUE, &pool);
   for (size_t at = 1; at < timed->count; at++) {
-    if (!member_is_measured(&timed->members[at]))
+    if (!member_is_measured(&timed->members[at])) {
+      describe_failed_member(&best->dropped, &timed->members[at]);
       continue;
+    }
     measurement other = member_measurement(&timed->members[at], SERIES_VALUE, &pool);
     interval speedup = speedup_between(&base, &other);
     if (speedup.middle > best->speedup.middle && judge_speedup(speedup, least_gain) == TREND_FASTER)
-      *best = (winner){found->candidates[at - 1], true, .speedup = speedup};
+      *best =
+          (winner){found->candidates[at - 1], true, .speedup = speedup, .dropped = best->dropped};
   }
   arena_free(&pool);
 }

@@ -11,6 +11,7 @@ typedef struct {
   bool beats_default;
   interval speedup; /* over the default, where it does */
   failure error;    /* the default itself failed, so nothing could be held against it */
+  failure dropped;  /* a candidate that had worked in the search failed now */
 } winner;
 
 /* The default wins unless a candidate is verified in every round and faster beyond the noise. */

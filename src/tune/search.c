@@ -59,6 +59,14 @@ knob_set pinnable_knobs(const bench_case *item, const outcome *found) {
   return knobs;
 }
 
+void describe_failed_trial(failure *error, const bench_case *trial, const outcome *result) {
+  text pairs = {0};
+  keys_add_pairs(&pairs, trial->benchmark->knobs, result->knobs.values, result->knobs.known);
+  fail(error, "%s%s%s: %s", text_string(&pairs), pairs.length ? ": " : "",
+       status_names[result->status], result->reason);
+  text_free(&pairs);
+}
+
 /* One step up or down. False at the end of the range. */
 static bool step(const cls_key *key, cls_value *value, int direction) {
   if (value->word) {
@@ -116,6 +124,10 @@ static bool goes_on(const searcher *self) {
 
 static bool run_trial(searcher *self, const bench_case *trial, outcome *result) {
   self->has_ended = !self->runner.run(self->runner.context, trial, result);
+  if (!self->has_ended && result->status == STATUS_MISMATCH) {
+    self->found->wrong_count++;
+    describe_failed_trial(&self->found->first_wrong, trial, result);
+  }
   return !self->has_ended;
 }
 

@@ -17,6 +17,9 @@ typedef struct {
   outcome first;                        /* of the case as the suite gave it, without its samples */
   knob_set candidates[MOST_CANDIDATES]; /* the fastest of those that beat it once; the best first */
   size_t candidate_count, tried, rejected;
+  size_t
+      wrong_count; /* the rejected ones whose output was wrong: a fault of a kernel or a driver */
+  failure first_wrong; /* the knobs of the first of those, and the mismatch */
 } search_result;
 
 /* Knobs that the case pins stay. With no seconds, only the case itself is tried. */
@@ -29,6 +32,9 @@ void search_listed(trial_runner runner, const bench_case *item, const knob_set *
 
 /* The case with these knobs, timed briefly and for its kernels alone. */
 bench_case trial_case(const bench_case *item, const knob_set *knobs);
+
+/* Records a failed trial's knobs, status and reason, unless `error` has failed already. */
+void describe_failed_trial(failure *error, const bench_case *trial, const outcome *result);
 
 /* The knobs of an outcome that a suite may pin: all but counts that were calibrated. */
 knob_set pinnable_knobs(const bench_case *item, const outcome *found);

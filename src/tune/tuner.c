@@ -83,6 +83,14 @@ static row_status decide(tuner *self, bench_case *item, const search_result *fou
     text_add(remark, found->tried ? "nothing beat the default" : "no knob to search");
   if (found->tried)
     text_format(remark, "; %zu more tried, %zu of them rejected", found->tried, found->rejected);
+  if (found->wrong_count)
+    text_format(remark, "; %zu gave wrong output (first %s)", found->wrong_count,
+                found->first_wrong.message);
+  if (best.dropped.failed)
+    text_format(remark, "; a faster candidate failed when it was timed again (%s)",
+                best.dropped.message);
+  if (outcome_row_status(&found->first) == STATUS_UNVERIFIED)
+    text_add(remark, "; unverified");
   return STATUS_OK;
 }
 

@@ -1,38 +1,33 @@
-/* The task resembles the host's part in an iteration: threads wake up, move a few megabytes, and
-   are waited for. Of the tasks tried, that one followed the benchmarks' times most closely. */
+/* The task resembles an iteration: one thread wakes another, and a few megabytes pass between their
+   caches. Plain arithmetic, or copying within one thread, hardly followed the benchmarks' times. */
 #include "worker/host_probe.h"
 
 #include "base/clock.h"
 #include "base/heap.h"
 
 #include <pthread.h>
-#include <stdbool.h>
 #include <string.h>
 
-enum { BYTES_EACH = 2 << 20, COPIES = 2, TIMED_PASSES = 3 };
+enum { BYTES = 4 << 20, PASSES = 3 };
 
-static void *copy_back_and_forth(void *memory) {
-  char *first = memory, *second = first + BYTES_EACH;
-  for (int copy = 0; copy < COPIES; copy++)
-    memcpy(copy % 2 ? first : second, copy % 2 ? second : first, BYTES_EACH);
-  return NULL;
+static void *copy_forth(void *memory) {
+  return memcpy((char *)memory + BYTES, memory, BYTES);
 }
 
-static void copy_on_two_threads(char *memory) {
+static void copy_forth_and_back(char *memory) {
   pthread_t other;
-  bool has_other = pthread_create(&other, NULL, copy_back_and_forth, memory) == 0;
-  copy_back_and_forth(memory + (size_t)2 * BYTES_EACH);
-  if (has_other)
+  if (pthread_create(&other, NULL, copy_forth, memory) == 0)
     pthread_join(other, NULL);
+  memcpy(memory, memory + BYTES, BYTES);
 }
 
 double time_host_probe(void) {
   static char *memory; /* kept, since fresh pages would have to be faulted in each time */
   if (!memory)
-    memory = heap_allocate(4, BYTES_EACH);
-  copy_on_two_threads(memory);
+    memory = heap_allocate(2, BYTES);
+  copy_forth_and_back(memory);
   double start = clock_seconds();
-  for (int pass = 0; pass < TIMED_PASSES; pass++)
-    copy_on_two_threads(memory);
-  return (clock_seconds() - start) / TIMED_PASSES;
+  for (int pass = 0; pass < PASSES; pass++)
+    copy_forth_and_back(memory);
+  return (clock_seconds() - start) / PASSES;
 }

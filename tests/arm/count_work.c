@@ -1,5 +1,4 @@
-/* Prints the operations and bytes of every case in the given suites, to compare between processors.
- */
+/* Prints the operations and bytes of every case in the suites, to compare between processors. */
 #include "benchmarks/list.h"
 #include "plugin/plan.h"
 #include "suite/suite.h"

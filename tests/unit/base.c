@@ -92,7 +92,7 @@ UNIT(student_matches_the_tables) {
 UNIT(trimmed_interval_ignores_outliers_and_keeps_its_promise) {
   double disturbed[] = {1, 2, 3, 4, 900};
   interval found = trimmed_mean_interval(disturbed, 5);
-  assert_true(fabs(found.middle - 3) < 1e-12 && fabs(found.high - 6.513) < 0.002);
+  assert_true(fabs(found.middle - 3) < 1e-12 && fabs(found.high - (3 + 1.2 * 3.513)) < 0.002);
   unsigned held = 0;
   for (uint64_t trial = 0; trial < 2000; trial++) {
     double values[25];

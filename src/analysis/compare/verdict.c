@@ -15,6 +15,10 @@ static const double widening = 2.576 / 1.960;
    what another process would measure. Up to this factor has been seen between two. */
 static const double single_round_factor = 1.5;
 
+/* The host probe is made to be sensitive. On shared Zen 3 cores, benchmarks that are bound by
+   memory changed by a third to a half as much as it did. */
+static const double host_sensitivity = 0.5;
+
 static interval exponentials(interval logarithms) {
   return (interval){exp(logarithms.middle), exp(logarithms.low), exp(logarithms.high)};
 }
@@ -60,11 +64,12 @@ static interval unpaired_ratio(const measurement *above, const measurement *belo
   return (interval){ratio, ratio * exp(-down), ratio * exp(up)};
 }
 
-interval allow_for_host(interval speedup, double host_speedup) {
-  if (host_speedup > 1 && speedup.middle > 1)
-    speedup.low /= fmin(host_speedup, speedup.middle);
-  if (host_speedup < 1 && speedup.middle < 1)
-    speedup.high /= fmax(host_speedup, speedup.middle);
+interval allow_for_host(interval speedup, double probe_speedup) {
+  double excused = pow(probe_speedup, host_sensitivity);
+  if (excused > 1 && speedup.middle > 1)
+    speedup.low /= fmin(excused, speedup.middle);
+  if (excused < 1 && speedup.middle < 1)
+    speedup.high /= fmax(excused, speedup.middle);
   return speedup;
 }
 

@@ -26,9 +26,9 @@ interval estimate_from_rounds(const double *medians, size_t count);
    compared round by round, which cancels whatever a round did to both. */
 interval speedup_between(const measurement *base, const measurement *other);
 
-/* A host that was `host_speedup` times as fast for the second figure may have caused up to that
-   much of the change. Extends the interval toward no change accordingly. */
-interval allow_for_host(interval speedup, double host_speedup);
+/* If the host probe changed the same way as the figure, the host may have caused some of that
+   change. Extends the interval toward no change by as much as it may have. */
+interval allow_for_host(interval speedup, double probe_speedup);
 
 /* Where a case has two figures, the one that is later in this list is its verdict. */
 typedef enum { TREND_SAME, TREND_UNCLEAR, TREND_FASTER, TREND_SLOWER } trend;

@@ -1,4 +1,4 @@
-/* Messages between runners. */
+/* The encoding of messages between processes. */
 #include "base/message.h"
 #include "unit.h"
 
