@@ -1,7 +1,9 @@
-"""Makes files of results, for the tests of diff, merge and report."""
+"""Makes files of results, for the tests of diff, merge, summary and report."""
 import csv
 import io
 import json
+import math
+import re
 
 from harness import SOURCE
 
@@ -24,16 +26,32 @@ def ok(value=100.0, total=2.0, noise=0.01, **cells):
             "tolerance": 2.4e-7, **cells}
 
 
+def unverified(*figures, **cells):
+    return ok(*figures, **{"status": "unverified", "check": "none", **cells})
+
+
+def in_rounds(totals, batch="b1", **cells):
+    """A row whose rounds took these total times, with the interval that their scatter gives."""
+    logs = [math.log(total) for total in totals]
+    middle = math.exp(sum(logs) / len(logs))
+    return ok(200 / middle, middle, math.expm1((max(logs) - min(logs)) / 2), rounds=len(totals),
+              round_total_ms=" ".join(f"{total:.5g}" for total in totals),
+              round_values=" ".join(f"{200 / total:.5g}" for total in totals), batch=batch, **cells)
+
+
 def failed(status, reason="it went wrong", **cells):
     return {**COMMON, "status": status, "reason": reason, **cells}
 
 
-def spell(cell):
-    return f"{cell:.6g}" if isinstance(cell, float) else str(cell)
+def formatted(cell):
+    """As the runner writes it: six digits, and never exactly three decimals."""
+    if not isinstance(cell, float):
+        return str(cell)
+    return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{cell:.6g}")
 
 
 def as_cells(rows, columns=COLUMNS):
-    return [list(columns)] + [[spell(row.get(name, "")) for name in columns] for row in rows]
+    return [list(columns)] + [[formatted(row.get(name, "")) for name in columns] for row in rows]
 
 
 def as_text(cells, **dialect):
@@ -44,4 +62,10 @@ def as_text(cells, **dialect):
 
 def save(runner, name, rows):
     runner.write(name, as_text(as_cells(rows)))
+    return name
+
+
+def save_format_1(runner, name, rows):
+    columns = (SOURCE / "tests/data/format-1/results.csv").read_text().splitlines()[0].split(",")
+    runner.write(name, as_text(as_cells([{**row, "format": 1} for row in rows], columns)))
     return name

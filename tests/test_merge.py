@@ -39,7 +39,7 @@ def test_copies_are_dropped_but_a_suites_own_repeats_stay(runner):
     rows = [ok(), ok(101), ok(tuning="tile=2")]
     done = merge(runner, rows, rows)
     assert done.stdout == as_text(as_cells(rows))
-    assert "3 exact copies" in done.stderr
+    assert "3 copies" in done.stderr
 
 
 @pytest.mark.parametrize("rival", [
@@ -54,11 +54,24 @@ def test_conflicts_name_both_rows_and_write_nothing(runner, rival):
 def test_an_existing_file_needs_force(runner):
     save(runner, "a.csv", [ok()])
     save(runner, "b.csv", [ok(size=2)])
-    before = (runner.folder / "a.csv").read_text()
-    assert "--force" in runner("merge", "a.csv", "b.csv", "-o", "a.csv", expect=2).stderr
-    assert (runner.folder / "a.csv").read_text() == before
-    runner("merge", "a.csv", "b.csv", "-o", "a.csv", "--force")
-    assert len(read_rows((runner.folder / "a.csv").read_text())) == 2
+    before = runner.write("out.csv", "notes")
+    assert "--force" in runner("merge", "a.csv", "b.csv", "-o", "out.csv", expect=2).stderr
+    assert before.read_text() == "notes"
+    runner("merge", "a.csv", "b.csv", "-o", "out.csv", "--force")
+    assert len(read_rows(before.read_text())) == 2
+
+
+@pytest.mark.parametrize("copy_first", [False, True])
+def test_a_spreadsheets_copy_gives_way_to_its_original(runner, copy_first):
+    original = ok(123.4567, error=5.68006e-08, label="1.10", driver="3.20", runner_version="1.0")
+    copy = {**original, "value": "123.46", "error": "5.68E-08", "label": "1.1", "driver": "3.2",
+            "runner_version": "1", "timestamp": "01/01/2027 00:00"}
+    files = [[copy], [original]] if copy_first else [[original], [copy]]
+    assert merge(runner, *files).stdout == as_text(as_cells([original]))
+
+
+def test_runs_whose_labels_are_one_number_stay_apart(runner):
+    assert len(read_rows(merge(runner, [ok(label="1.1")], [ok(90, label="1.10")]).stdout)) == 2
 
 
 def test_output_that_cannot_be_written(runner):

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from result_files import CASE, as_cells, as_text, failed, ok, save
+from result_files import CASE, as_cells, as_text, failed, ok, save, unverified
 
 HOSTILE = "</title></script><img src=x onerror=\"document.title='owned'\">'&amp;%s"
 SIZES = [4096, 65536, 1048576, 16777216]
@@ -156,6 +156,17 @@ def test_failures_come_before_skips_and_warnings(runner):
     assert "2 of 5 cases verified · 1 failed" in plain(page)
 
 
+def test_unverified_rows_keep_their_figures_and_are_marked(runner):
+    page = report(runner, [ok(), unverified(9000, size=2), unverified(7, benchmark="kernel")])
+    assert "1 of 3 cases verified · 2 unverified" in plain(page) and "failed" not in plain(
+        page[page.index("<header>"):page.index("</header>")])
+    tiles = plain(section(page, "devices"))
+    assert "100 GB/s vecmul" in tiles and "7.00 GB/s kernel · 1Ki (unverified)" in tiles
+    charts = [plain(chart) for chart in section(page, "throughput").split("<figure")[1:]]
+    assert ["unverified" in chart for chart in charts] == [False, True, True]
+    assert "2 unverified" in plain(section(page, "problems"))
+
+
 @pytest.mark.parametrize("rows", [
     [], [failed("error")], [failed("ok")], [ok(0, 0.0)], [ok(size=""), ok(size="odd")],
     [ok(1e-300, size=1), ok(1e300, size=2, value_low=-1)], [ok(size="2x8"), ok(size="4x4")]])
@@ -175,7 +186,7 @@ def test_only_a_report_is_replaced_without_force(runner):
     save(runner, "a.csv", [ok()])
     for _ in range(2):
         runner("report", "a.csv", "-o", "out.html")
-    assert "--force" in runner("report", "a.csv", "-o", "a.csv", expect=2).stderr
+    assert "--force" in runner("report", "a.csv", "-o", save(runner, "b.csv", []), expect=2).stderr
     runner.write("cut.csv", (runner.folder / "a.csv").read_text()[:-20])
     assert "cut.csv:2" in runner("report", "a.csv", "cut.csv", "-o", "new.html", expect=2).stderr
     assert not (runner.folder / "new.html").exists()

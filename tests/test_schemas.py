@@ -98,6 +98,7 @@ def test_real_rows_meet_the_results_schema(runner):
     fine, skipped = runner.rows({"benchmark": "transfer", "size": 64}, precision=["fp32", "int8"])
     RESULTS.validate(fine)
     RESULTS.validate(skipped)
+    RESULTS.validate({**fine, "status": "unverified"})
     assert list(fine) == RESULTS.schema["required"]
     for wrong in ({**fine, "value": "nan"}, {**fine, "value": "1,5"}, {**fine, "status": "fine"},
                   {**fine, "format": "3"}, {**skipped, "reason": ""}, {**skipped, "value": "1"}):

@@ -1,10 +1,11 @@
 """Results read the same after a trip through a spreadsheet, or are refused with file and line."""
 import csv
 import re
+import sys
 
 import pytest
 
-from result_files import COLUMNS, as_cells, as_text, failed, ok
+from result_files import COLUMNS, as_cells, as_text, failed, ok, save
 
 ROWS = [ok(1234.5, size=1048576, label='größer, "als"\nzwei', driver="3.1"),
         ok(0.125, 1.234, size="64x64", benchmark="conv2d", params="k=3", unit="GFLOP/s"),
@@ -18,7 +19,7 @@ def changed(change, names=COLUMNS):
                          for name, cell in zip(COLUMNS, row)] for row in CELLS[1:]]
 
 
-def respelled(group, mark):
+def in_locale(group, mark):
     def change(cell):
         if not re.fullmatch(r"[\d.e-]+", cell):
             return cell
@@ -33,12 +34,12 @@ FORMS = {
     "no last line end": CLEAN[:-1],
     "tabs": as_text(CELLS, delimiter="\t"),
     "semicolons": as_text(CELLS, delimiter=";"),
-    "decimal commas": as_text(respelled("", ","), delimiter=";"),
-    "quoted decimal commas": as_text(respelled("", ",")),
-    "German thousands": as_text(respelled(".", ","), delimiter=";"),
-    "French thousands": as_text(respelled("\u202f", ","), delimiter=";"),
-    "English thousands": as_text(respelled(",", ".")),
-    "exponents left as text": as_text(respelled("", ","), delimiter=";").replace("2,4e", "2.4E"),
+    "decimal commas": as_text(in_locale("", ","), delimiter=";"),
+    "quoted decimal commas": as_text(in_locale("", ",")),
+    "German thousands": as_text(in_locale(".", ","), delimiter=";"),
+    "French thousands": as_text(in_locale("\u202f", ","), delimiter=";"),
+    "English thousands": as_text(in_locale(",", ".")),
+    "exponents left as text": as_text(in_locale("", ","), delimiter=";").replace("2,4e", "2.4E"),
     "fixed decimals": as_text(changed(lambda cell: f"{float(cell):.4f}",
                                       ["value", "seed", "format"])),
     "reordered": as_text([row[::-1] for row in CELLS]),
@@ -78,7 +79,7 @@ REFUSALS = [
     (CLEAN.replace("min_ms", "Value"), "1: two columns are named 'value'"),
     (CLEAN.replace("skipped", "skiped"), "5: unknown status 'skiped'"),
     (CLEAN + "Total" + "," * (len(COLUMNS) - 1) + "3\n", "6: the row has no status"),
-    (CLEAN.replace("0.125", "0,125"), f"4: the row has {len(COLUMNS) + 1} cells"),
+    (CLEAN.replace("0.125", "0,125", 1), f"4: the row has {len(COLUMNS) + 1} cells"),
     (CLEAN.replace('""als', '"als'), "2: text follows a closing quote"),
     (CLEAN.replace("1048576", "1.05E+06"), "2: size '1.05e+06' has been rounded"),
     (CLEAN.encode("utf-16"), "1: a zero byte"),
@@ -103,3 +104,36 @@ def test_a_file_past_the_limit_is_refused(runner):
     with open(runner.folder / "huge.csv", "wb") as huge:
         huge.truncate((256 << 20) + 1)
     assert "limit of 256 MiB" in runner("merge", "huge.csv", expect=2).stderr
+
+
+# Runs a command, and prints the most memory that it used, in KiB.
+PEAK_MEMORY = """import resource, subprocess, sys
+code = subprocess.call(sys.argv[1:])
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(code)"""
+
+
+def test_too_many_rows_are_refused_before_they_are_stored(runner):
+    header = ",".join(COLUMNS[:COLUMNS.index("unit") + 1])
+    runner.write("many.csv", header + '\n,,\n' + ("a" + "," * 11 + "ok,,\n") * 2000001)
+    done = runner("diff", "many.csv", expect=2, prefix=[sys.executable, "-c", PEAK_MEMORY])
+    assert "many.csv:2000003: more rows than the limit" in done.stderr
+    assert int(done.stdout) < 500 << 10
+
+
+def test_no_figure_is_written_that_could_be_read_as_thousands(runner):
+    rows = [ok(24.948, 1.234, memory="copy"), ok(total=1.0, memory="uma")]
+    runner.write("a.csv", as_text(as_cells(rows)).replace("24.9480", "24.948"))
+    for command in ("merge", "summary --format=csv", "diff --by=memory --format=csv"):
+        written = runner(*command.split(), "a.csv").stdout
+        assert ",1.2340," in written and not re.search(r",\d+\.\d{3}[,\n]", written)
+
+
+@pytest.mark.parametrize("row, message", [
+    ({**ok(24.948), "value": 24948}, "value is 24948, but value_high is 25.1975"),
+    (ok(total=1.5, total_low_ms=1485), "total_low_ms is 1485, but total_ms is 1.5"),
+    (ok(kernel_ms=1234), "kernel_ms is 1234, but total_ms is 2"),
+    (ok(9127, 0.02, unit="us"), "value is 9127, but total_ms is 0.02")])
+def test_a_row_that_lost_a_decimal_point_is_refused(runner, row, message):
+    refusal = runner("merge", save(runner, "a.csv", [row]), expect=2).stderr
+    assert f"a.csv:2: the row contradicts itself: {message}" in refusal and "thousands" in refusal

@@ -5,8 +5,9 @@
 #include "base/keys.h"
 #include "benchmarks/list.h"
 
+static const cls_benchmark unknown = {.family = CLS_APPLICATION};
+
 static const cls_benchmark *descriptor_of(const row *record) {
-  static const cls_benchmark unknown = {.family = CLS_APPLICATION};
   for (const cls_benchmark *const *each = builtin_benchmarks.benchmarks; *each; each++)
     if (cell_is(record, COLUMN_BENCHMARK, (*each)->name))
       return *each;
@@ -19,6 +20,10 @@ bool row_is_probe(const row *record) {
 
 bool row_is_transfer(const row *record) {
   return descriptor_of(record)->family == CLS_TRANSFER;
+}
+
+bool row_is_built_in(const row *record) {
+  return descriptor_of(record) != &unknown && !cell_is(record, COLUMN_BENCHMARK, "kernel");
 }
 
 static bool all_have_default(row_list rows, const cls_key *key) {

@@ -1,6 +1,24 @@
 /* Splits rows by device, and names each part. */
 #include "analysis/devices.h"
 
+#include <string.h>
+
+static void add_model(row *record, arena *pool) {
+  static const char family[] = "Adreno(TM)";
+  const char *device = row_text(record, COLUMN_DEVICE), *in_name = strstr(device, family);
+  if (!in_name || in_name[strlen(family)])
+    return;
+  const char *in_version = strstr(row_text(record, COLUMN_DEVICE_VERSION), family);
+  if (in_version)
+    record->cells[COLUMN_DEVICE] = arena_format(pool, "%s%s", device, in_version + strlen(family));
+}
+
+void add_device_models(results *files, size_t count) {
+  for (results *file = files; file < files + count; file++)
+    for (size_t at = 0; at < file->count; at++)
+      add_model(&file->rows[at], &file->pool);
+}
+
 static bool holds_several(row_list rows, arena *pool) {
   grouping cases = group_rows(rows, CASE_SET, pool);
   for (size_t at = 0; at < cases.count; at++)

@@ -17,6 +17,10 @@ typedef struct {
   size_t count;
 } named_row_lists;
 
+/* Many Adreno drivers name the device just "QUALCOMM Adreno(TM)", and give the model in its
+   version: "OpenCL 3.0 Adreno(TM) 740". Adds the model to the `device` cell of such rows. */
+void add_device_models(results *files, size_t count);
+
 /* Splits by the device's name. Hosts and drivers split it further only where they ran the same
    case, since shards that ran on several like machines are one set of results. */
 named_row_lists split_devices(row_list rows, arena *pool);

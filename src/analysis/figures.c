@@ -9,7 +9,7 @@
 
 static interval row_interval(const row *record, column middle, column low, column high) {
   interval found = {row_number(record, middle), row_number(record, low), row_number(record, high)};
-  if (!(found.middle > 0) || !row_is_ok(record))
+  if (!(found.middle > 0) || !row_has_figures(record))
     return (interval){NAN, NAN, NAN};
   /* An interval that reaches zero says next to nothing, but must still have a logarithm. */
   found.low = fmax(fmin(found.low, found.middle), found.middle * 1e-6);
@@ -34,11 +34,18 @@ bool row_counts_operations(const row *record) {
 }
 
 bool row_beats(const row *candidate, const row *best) {
-  if (!row_is_ok(candidate))
+  if (!row_has_figures(candidate))
     return false;
-  double value = row_number(candidate, COLUMN_VALUE);
-  double record = best && row_is_ok(best) ? row_number(best, COLUMN_VALUE) : NAN;
+  if (!best || !row_has_figures(best))
+    return true;
+  if (row_is_ok(candidate) != row_is_ok(best))
+    return row_is_ok(candidate);
+  double value = row_value(candidate).middle, record = row_value(best).middle;
   return isnan(record) || (row_measures_time(candidate) ? value < record : value > record);
+}
+
+const char *unverified_mark(const row *record) {
+  return row_is_unverified(record) ? " (unverified)" : "";
 }
 
 const row *fastest_row(row_list rows) {
@@ -114,16 +121,4 @@ figure exact_figure_of(double number) {
     end[end[-1] == '.' ? -1 : 0] = '\0';
   }
   return result;
-}
-
-static double work_done(const row *record) {
-  double value = row_number(record, COLUMN_VALUE);
-  return row_number(record, COLUMN_KERNEL_MS) * (row_measures_time(record) ? 1 / value : value);
-}
-
-/* End to end, value need not follow kernel_ms closely. */
-bool did_other_work(const row *base, const row *other) {
-  double slack = cell_is(base, COLUMN_SCOPE, "kernel") ? 0.01 : 0.25;
-  return !rows_agree(base, other, ONLY(TUNING)) &&
-         fabs(log(work_done(other) / work_done(base))) > slack;
 }

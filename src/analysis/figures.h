@@ -13,15 +13,15 @@ interval row_total(const row *record);
 bool row_measures_time(const row *record);
 bool row_counts_operations(const row *record);
 
-/* Whether `candidate` is ok and has a better value than `best`, which may be NULL. */
+/* Whether `candidate` has figures, and a better value than `best`, which may be NULL. A verified
+   row always beats an unverified one, which may be fast because it is wrong. */
 bool row_beats(const row *candidate, const row *best);
 
-/* The best row of a list that is not empty; the first if none is ok. */
+/* The row that beats all others in a list that is not empty; the first if none has figures. */
 const row *fastest_row(row_list rows);
 
-/* A probe calibrates how much it does in an iteration, and names that under `tuning`. Where two
-   rows differ in that, their total times say nothing of speed. */
-bool did_other_work(const row *base, const row *other);
+/* What to put after a row's name or figure: " (unverified)", or nothing. */
+const char *unverified_mark(const row *record);
 
 /* The product of the size's dimensions; NaN if it has none. */
 double row_elements(const row *record);

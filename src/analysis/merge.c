@@ -2,11 +2,14 @@
 #include "analysis/merge.h"
 
 #include "analysis/devices.h"
+#include "results/spreadsheet.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Rows that agree in these, and in their tuning, claim to be the same measurement. */
-#define IDENTITY_SET (CASE_SET | ONLY(DEVICE) | PLACE_SET | ONLY(BUILD_OPTIONS) | ONLY(SEED))
+#define IDENTITY_SET                                                                               \
+  (CASE_SET | ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET | ONLY(BUILD_OPTIONS) | ONLY(SEED))
 
 /* Starts with its row, so a pointer to the one is a pointer to the other. */
 typedef struct {
@@ -16,17 +19,32 @@ typedef struct {
   bool is_copy;
 } entry;
 
+typedef struct {
+  const entry *first, *later; /* NULL if there is no conflict */
+  column which;
+} conflict;
+
 static entry *entry_of(const row *record) {
   return (entry *)record;
 }
 
-static column first_difference(const row *left, const row *right) {
-  column each = 0;
-  while (each < COLUMN_COUNT &&
-         (rows_agree(left, right, COLUMN_BIT(each)) ||
-          (columns[each].kind != CELL_TEXT && row_number(left, each) == row_number(right, each))))
-    each++;
-  return each;
+/* COLUMN_COUNT if one row is a copy of the other, perhaps by way of a spreadsheet. A column that
+   either file lacks is no difference. */
+static column first_difference(const entry *left, const entry *right, const results *files) {
+  FOR_EACH_COLUMN (each, files[left->file].present & files[right->file].present)
+    if (!cells_match_after_spreadsheet(&left->record, &right->record, each))
+      return each;
+  return COLUMN_COUNT;
+}
+
+/* A spreadsheet drops digits, so of two copies the one with more is taken for the original. Digits
+   are counted in the figures and the label alone, as other cells may have grown. */
+static size_t digit_count(const row *record) {
+  size_t count = strlen(row_text(record, COLUMN_LABEL));
+  for (column each = 0; each < COLUMN_COUNT; each++)
+    if (columns[each].kind != CELL_TEXT)
+      count += strcspn(row_text(record, each), "e");
+  return count;
 }
 
 static bool refuse(const entry *first, const entry *later, column which, const results *files,
@@ -39,36 +57,76 @@ static bool refuse(const entry *first, const entry *later, column which, const r
               row_text(&later->record, which), row_text(&first->record, which));
 }
 
-/* A suite may repeat a case, so the nth in a later file is held against the nth in the first. */
-static bool mark_copies(row_list claims, const results *files, failure *error) {
+/* Marks the rows that repeat a row of the first file among them, and returns the first conflict. A
+   suite may repeat a case, so the nth row of a later file is compared with the nth of the first. */
+static conflict mark_copies(row_list rows, const results *files) {
+  conflict found = {0};
   size_t originals = 1;
-  while (originals < claims.count &&
-         entry_of(claims.items[originals])->file == entry_of(claims.items[0])->file)
+  while (originals < rows.count &&
+         entry_of(rows.items[originals])->file == entry_of(rows.items[0])->file)
     originals++;
-  for (size_t at = originals, turn = 0; at < claims.count; at++, turn++) {
-    entry *later = entry_of(claims.items[at]);
-    turn = later->file == entry_of(claims.items[at - 1])->file ? turn : 0;
-    const entry *first = entry_of(claims.items[turn < originals ? turn : 0]);
-    column which = first_difference(&first->record, &later->record);
-    if (which < COLUMN_COUNT)
-      return refuse(first, later, which, files, error);
-    later->is_copy = true;
+  for (size_t at = originals, turn = 0; at < rows.count; at++, turn++) {
+    entry *later = entry_of(rows.items[at]);
+    turn = later->file == entry_of(rows.items[at - 1])->file ? turn : 0;
+    entry *first = entry_of(rows.items[turn < originals ? turn : 0]);
+    column which = first_difference(first, later, files);
+    later->is_copy = which == COLUMN_COUNT;
+    if (later->is_copy && digit_count(&later->record) > digit_count(&first->record))
+      first->record = later->record;
+    if (!later->is_copy && !found.first)
+      found = (conflict){first, later, which};
   }
-  return true;
+  return found;
+}
+
+static row_list without_copies(row_list rows) {
+  row_list kept = {rows.items, 0};
+  for (size_t at = 0; at < rows.count; at++)
+    if (!entry_of(rows.items[at])->is_copy)
+      kept.items[kept.count++] = rows.items[at];
+  return kept;
+}
+
+/* A spreadsheet saves a label or a driver's version such as 1.10 as 1.1. Rows that differ so are
+   copies if all else agrees. Otherwise they are two cases, and no conflict. */
+static void mark_rewritten_copies(row_list all, const results *files, arena *pool) {
+  row_list keys = {arena_allocate(pool, all.count, sizeof *keys.items), 0};
+  const row **sources = arena_allocate(pool, all.count, sizeof *sources);
+  for (size_t at = 0; at < all.count; at++) {
+    row key = *all.items[at];
+    bool has_number = false;
+    FOR_EACH_COLUMN (each, ONLY(LABEL) | ONLY(DRIVER) | ONLY(HOST)) {
+      const char *number = text_as_number(row_text(&key, each), pool);
+      key.cells[each] = number ? number : key.cells[each];
+      has_number |= number != NULL;
+    }
+    if (has_number) {
+      sources[keys.count] = all.items[at];
+      keys.items[keys.count++] = memcpy(arena_allocate(pool, 1, sizeof key), &key, sizeof key);
+    }
+  }
+  grouping groups = group_rows(keys, IDENTITY_SET | ONLY(TUNING), pool);
+  size_t *filled = arena_allocate(pool, groups.count, sizeof *filled);
+  for (size_t at = 0; at < keys.count; at++)
+    groups.items[groups.group_of[at]].items[filled[groups.group_of[at]]++] = sources[at];
+  for (size_t at = 0; at < groups.count; at++)
+    mark_copies(groups.items[at], files);
 }
 
 /* A case that failed early has no tuning to agree in, and yet contradicts a run that worked. */
 static bool contradicts(const row *one, const row *another) {
-  const row *failed = row_is_ok(one) ? another : one;
-  return entry_of(one)->file != entry_of(another)->file && row_is_ok(one) != row_is_ok(another) &&
-         !failed->cells[COLUMN_TUNING];
+  const row *failed = row_has_figures(one) ? another : one;
+  return entry_of(one)->file != entry_of(another)->file &&
+         row_has_figures(one) != row_has_figures(another) && !failed->cells[COLUMN_TUNING];
 }
 
 static bool check_case(row_list rows, const results *files, arena *pool, failure *error) {
   grouping tunings = group_rows(rows, ONLY(TUNING), pool);
-  for (size_t at = 0; at < tunings.count; at++)
-    if (!mark_copies(tunings.items[at], files, error))
-      return false;
+  for (size_t at = 0; at < tunings.count; at++) {
+    conflict found = mark_copies(tunings.items[at], files);
+    if (found.first)
+      return refuse(found.first, found.later, found.which, files, error);
+  }
   /* More rows than two are a sweep, of which some may well fail. */
   return rows.count > 2 || !contradicts(rows.items[0], rows.items[1]) ||
          refuse(entry_of(rows.items[0]), entry_of(rows.items[1]), COLUMN_STATUS, files, error);
@@ -139,14 +197,13 @@ static row_list list_entries(const results *files, size_t count, arena *pool) {
 bool merge_results(row_list *merged, const results *files, size_t count, arena *pool,
                    failure *error) {
   row_list all = list_entries(files, count, pool);
+  mark_rewritten_copies(all, files, pool);
+  all = without_copies(all);
   grouping claims = group_rows(all, IDENTITY_SET, pool);
   for (size_t at = 0; at < claims.count; at++)
     if (claims.items[at].count > 1 && !check_case(claims.items[at], files, pool, error))
       return false;
-  *merged = (row_list){all.items, 0};
-  for (size_t at = 0; at < all.count; at++)
-    if (!entry_of(all.items[at])->is_copy)
-      merged->items[merged->count++] = all.items[at];
+  *merged = without_copies(all);
   named_row_lists devices = split_devices(*merged, pool);
   share *shares = arena_allocate(pool, count, sizeof *shares);
   for (size_t at = 0; at < devices.count; at++)

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,15 +42,34 @@ bool descriptor_write(int descriptor, const void *bytes, size_t length) {
   return true;
 }
 
+void ignore_file_size_signal(void) {
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+/* The permissions that the file has, or that a new one would get. */
+static mode_t permissions_for(const char *path) {
+  struct stat status;
+  if (stat(path, &status) == 0)
+    return status.st_mode & 0777;
+  mode_t mask = umask(022);
+  umask(mask);
+  return 0666 & ~mask;
+}
+
 bool file_replace(const char *path, const void *bytes, size_t length) {
+  /* Signals that would end the process wait until the temporary file is gone. */
+  sigset_t stopping, before;
+  sigemptyset(&stopping);
+  sigaddset(&stopping, SIGINT);
+  sigaddset(&stopping, SIGTERM);
+  sigaddset(&stopping, SIGHUP);
+  pthread_sigmask(SIG_BLOCK, &stopping, &before);
   text temporary = {0};
   text_format(&temporary, "%s.XXXXXX", path);
   int descriptor = mkstemp(temporary.bytes);
   bool written = descriptor >= 0;
   if (written) {
-    mode_t mask = umask(022);
-    umask(mask);
-    fchmod(descriptor, 0666 & ~mask);
+    fchmod(descriptor, permissions_for(path));
     written = descriptor_write(descriptor, bytes, length);
     written = close(descriptor) == 0 && written && rename(temporary.bytes, path) == 0;
   }
@@ -57,6 +77,7 @@ bool file_replace(const char *path, const void *bytes, size_t length) {
   if (!written && descriptor >= 0)
     unlink(temporary.bytes);
   text_free(&temporary);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
   errno = cause;
   return written;
 }

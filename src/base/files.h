@@ -7,10 +7,14 @@
 /* Appends the file to `contents`. A file longer than `limit` fails with EFBIG. */
 bool file_read(const char *path, size_t limit, text *contents);
 
-/* Readers see the old file or the new one, never a part, whoever else writes it. */
+/* Writes a temporary file and renames it, so that readers see the old contents or the new, never a
+   part. The file keeps its permissions, and a failure leaves nothing behind. */
 bool file_replace(const char *path, const void *bytes, size_t length);
 
 bool descriptor_write(int descriptor, const void *bytes, size_t length);
+
+/* Makes a write past the limit of `ulimit -f` fail with EFBIG. By default it kills the process. */
+void ignore_file_size_signal(void);
 
 /* Creates the folder and its parents. */
 bool folder_create(const char *path);

@@ -1,5 +1,7 @@
 /* runner diff: compares results, and can fail on a regression. */
+#include "analysis/devices.h"
 #include "analysis/diff/print.h"
+#include "base/files.h"
 #include "base/keys.h"
 #include "base/table.h"
 #include "cli/commands.h"
@@ -15,8 +17,11 @@ static const option baseline_option = {
     "baseline", 0, "VALUE", "What --by compares with (default: copy, naive, or the first)"};
 static const option fail_option = {
     "fail-on-regression", 0, NULL,
-    "Exit with 1 if a row is slower, broken or missing, or none matched"};
+    "Exit with 1 on a regression, or with 5 if most rows are unclear"};
 static const option junit_option = {"junit", 0, "FILE", "Also write the verdicts as JUnit XML"};
+
+/* The exit code of a gate that found no regression, but could not have seen one. */
+enum { EXIT_TOO_UNCLEAR = 5 };
 
 typedef struct {
   double threshold;
@@ -66,11 +71,12 @@ static bool read_request(const invocation *call, diff_request *request, failure 
 }
 
 static exit_code present(const invocation *call, const comparison_list *list, output_format format,
-                         failure *error) {
+                         arena *pool, failure *error) {
+  gate result = gate_judge(list, pool);
   const char *junit = option_value(call, &junit_option);
   if (junit) {
     text xml = {0};
-    diff_add_junit(&xml, list);
+    diff_add_junit(&xml, list, &result);
     exit_code code = save_output(call, junit, &xml, junit_opening, error);
     text_free(&xml);
     if (code != EXIT_FINE)
@@ -83,10 +89,10 @@ static exit_code present(const invocation *call, const comparison_list *list, ou
     diff_print(&list->items[at], style, !is_csv);
   if (is_csv)
     diff_print_csv(list, stdout);
-  if (!option_value(call, &fail_option) || (any_matched(list) && !any_regressed(list)))
+  if (!option_value(call, &fail_option) || result.outcome == GATE_PASSED)
     return EXIT_FINE;
-  fail(error, any_matched(list) ? "a row is slower, broken or missing" : "no row matched");
-  return EXIT_CASE_FAILED;
+  fail(error, "%s", result.reason);
+  return result.outcome == GATE_FAILED ? EXIT_CASE_FAILED : (exit_code)EXIT_TOO_UNCLEAR;
 }
 
 static exit_code diff(const invocation *call, failure *error) {
@@ -95,6 +101,8 @@ static exit_code diff(const invocation *call, failure *error) {
   if (!files)
     return EXIT_BAD_INPUT;
   size_t count = call->operands.count;
+  ignore_file_size_signal();
+  add_device_models(files, count);
   arena pool = {0};
   comparison_list *list = arena_allocate(&pool, 1, sizeof *list);
   exit_code code = EXIT_BAD_INPUT;
@@ -103,7 +111,7 @@ static exit_code diff(const invocation *call, failure *error) {
                                   &pool, error)) {
     for (size_t at = 0; at < list->count; at++)
       compare(&list->items[at], request.threshold, &pool);
-    code = present(call, list, request.format, error);
+    code = present(call, list, request.format, &pool, error);
   }
   arena_free(&pool);
   free_results(files, count);

@@ -22,7 +22,7 @@ static void summarise(const results *files, size_t count, size_t kept) {
   }
   text_format(&summary, "Merged %zu rows", kept);
   if (given > kept)
-    text_format(&summary, ", leaving out %zu exact copies", given - kept);
+    text_format(&summary, ", leaving out %zu copies", given - kept);
   fprintf(stderr, "%s\n", text_string(&summary));
   text_free(&summary);
 }

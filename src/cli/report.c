@@ -1,5 +1,6 @@
 /* runner report: draws results as one HTML page. */
 #include "analysis/report/report.h"
+#include "analysis/devices.h"
 #include "cli/commands.h"
 #include "cli/result_files.h"
 #include "results/csv_table.h"
@@ -26,6 +27,7 @@ static exit_code report(const invocation *call, failure *error) {
   exit_code code = EXIT_BAD_INPUT;
   if (read == count) {
     text page = {0};
+    add_device_models(files, count);
     report_add_page(&page, &(report_input){files, count, &traces, call->known});
     const char *path = option_value(call, &output_option);
     code = save_output(call, path ? path : "report.html", &page, report_opening, error);

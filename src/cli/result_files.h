@@ -14,7 +14,8 @@ exit_code check_output(const invocation *call, const char *path, const char *own
                        failure *error);
 
 /* Writes a whole file, or for "-" to standard output. Without --force, a file that holds anything
-   is replaced only if it starts with `own_opening`, which may be NULL. */
+   is replaced only if it starts with `own_opening`, which may be NULL. One of the command's
+   operands, or a file that a run is writing, is never replaced. */
 exit_code save_output(const invocation *call, const char *path, const text *contents,
                       const char *own_opening, failure *error);
 

@@ -1,6 +1,7 @@
 /* runner summary: prints the tables that end a run, from stored results. */
 #include "analysis/summary/summary.h"
 #include "analysis/devices.h"
+#include "base/files.h"
 #include "cli/commands.h"
 #include "cli/result_files.h"
 
@@ -9,6 +10,8 @@ static exit_code summary(const invocation *call, failure *error) {
   results *files = option_format(call, &format, error) ? read_operands(call, error) : NULL;
   if (!files)
     return EXIT_BAD_INPUT;
+  ignore_file_size_signal();
+  add_device_models(files, call->operands.count);
   arena pool = {0};
   row_list rows = rows_with_device_names(files, call->operands.count, &pool);
   if (format == FORMAT_CSV)

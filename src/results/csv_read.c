@@ -6,10 +6,12 @@
 #include "results/csv_split.h"
 #include "results/csv_table.h"
 #include "results/csv_write.h"
+#include "results/spreadsheet.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 _Static_assert(sizeof(row) == COLUMN_COUNT * sizeof(char *), "a sheet's cells are used as rows");
 
@@ -108,9 +110,6 @@ static bool tidy_row(const csv_table *table, size_t at, failure *error) {
 static bool check_row(const csv_table *table, size_t at, failure *error) {
   char **cells = table->cells + at * COLUMN_COUNT;
   const char *status = cells[COLUMN_STATUS] ? cells[COLUMN_STATUS] : "";
-  static char one[] = "1";
-  if (!cells[COLUMN_IN_FLIGHT]) /* format 1 has no such column */
-    cells[COLUMN_IN_FLIGHT] = one;
   if (!cells[COLUMN_BENCHMARK])
     return csv_table_fail(table, table->lines[at], error, "the row names no benchmark");
   if (!status[0])
@@ -124,6 +123,25 @@ static bool check_row(const csv_table *table, size_t at, failure *error) {
   return false;
 }
 
+/* Format 1 has no in_flight column, and calls a row ok although nothing checked its output. */
+static void upgrade_format_1(row *record) {
+  if (!record->cells[COLUMN_IN_FLIGHT])
+    record->cells[COLUMN_IN_FLIGHT] = "1";
+  if (strcasecmp(row_text(record, COLUMN_CHECK), "none") == 0 && row_status_of(record) == STATUS_OK)
+    record->cells[COLUMN_STATUS] = status_names[STATUS_UNVERIFIED];
+}
+
+static bool check_figures(const csv_table *table, const row *record, size_t line, failure *error) {
+  column too_large = 0, limit = 0;
+  return !find_contradiction(record, &too_large, &limit) ||
+         csv_table_fail(table, line, error,
+                        "the row contradicts itself: %s is %.40s, but %s is %.40s. A spreadsheet "
+                        "may have taken a decimal point for a thousands separator; use the "
+                        "original file, or import it with English number formats",
+                        columns[too_large].name, row_text(record, too_large), columns[limit].name,
+                        row_text(record, limit));
+}
+
 static bool take_rows(results *file, bool is_interrupted, failure *error) {
   csv_table table = {file->path, columns, COLUMN_COUNT, .drops_torn = is_interrupted};
   bool is_good = csv_table_split(&table, &file->contents, error) && check_format(&table, error) &&
@@ -132,11 +150,19 @@ static bool take_rows(results *file, bool is_interrupted, failure *error) {
   for (size_t at = 0; is_good && at < table.count; at++)
     is_good = ((is_interrupted && file->has_own_header) || tidy_row(&table, at, error)) &&
               check_row(&table, at, error);
-  if (!is_good || !csv_table_normalize_numbers(&table, error)) {
+  is_good = is_good && csv_table_normalize_numbers(&table, error);
+  row *rows = (row *)table.cells;
+  for (size_t at = 0; is_good && at < table.count; at++) {
+    upgrade_format_1(&rows[at]);
+    is_good = check_figures(&table, &rows[at], table.lines[at], error);
+  }
+  if (!is_good) {
     csv_table_free(&table);
     return false;
   }
-  file->rows = (row *)table.cells;
+  for (column each = 0; each < COLUMN_COUNT; each++)
+    file->present |= table.has[each] ? COLUMN_BIT(each) : 0;
+  file->rows = rows;
   file->lines = table.lines;
   file->count = table.count;
   file->has_added_columns = table.has_others;
@@ -182,5 +208,6 @@ void results_free(results *file) {
   free(file->rows);
   free(file->lines);
   text_free(&file->contents);
+  arena_free(&file->pool);
   *file = (results){0};
 }

@@ -15,8 +15,10 @@ typedef struct {
   /* The file starts with exactly the header that csv_add_header writes, so rows can be appended. */
   bool has_own_header;
   bool has_added_columns; /* which `rows` lack */
+  column_set present;     /* the columns that the file has */
   size_t whole_bytes;     /* up to the end of the last whole record */
   text contents;          /* holds the cells */
+  arena pool;             /* holds cells that were replaced after reading */
 } results;
 
 /* Each fills `file`, which needs results_free whether it succeeds or not. A file that is truncated,

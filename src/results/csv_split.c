@@ -80,3 +80,32 @@ record_end csv_split(csv_splitter *source) {
     }
   }
 }
+
+/* A quick test that spares nearly every file the exact count. */
+static bool has_line_ends(const char *at, size_t count) {
+  for (at = strpbrk(at, "\r\n"); at && count > 0; at = strpbrk(at + csv_line_end(at), "\r\n"))
+    count--;
+  return count == 0;
+}
+
+size_t csv_line_of_record(const csv_splitter *source, size_t count) {
+  if (!has_line_ends(source->next, count))
+    return 0;
+  size_t line = source->line;
+  bool is_quoted = false, is_counted = false, may_open_quote = true;
+  for (const char *at = source->next; *at; at++) {
+    bool is_quote = *at == '"' && (is_quoted || may_open_quote);
+    bool ends_line = csv_line_end(at) == 1;
+    if (!is_counted && !is_quote && !ends_cell(source, *at) && *at != ' ' && *at != '\t') {
+      if (count-- == 0)
+        return line;
+      is_counted = true;
+    }
+    is_quoted = is_quoted != is_quote;
+    may_open_quote =
+        is_quote || ends_cell(source, *at) || (may_open_quote && source->is_padded && *at == ' ');
+    is_counted = is_counted && (is_quoted || !ends_line);
+    line += ends_line;
+  }
+  return 0;
+}

@@ -25,6 +25,10 @@ typedef struct {
 /* Takes the next record. Its cells are unquoted strings inside the text. */
 record_end csv_split(csv_splitter *source);
 
+/* Looks ahead without changing the text. Returns the line of the record that follows `count`
+   others, or 0 if the text ends first. Blank records do not count. */
+size_t csv_line_of_record(const csv_splitter *source, size_t count);
+
 /* The length of the line end at `at`: 2 for CRLF, 1 for LF or CR, else 0. */
 size_t csv_line_end(const char *at);
 

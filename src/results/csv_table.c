@@ -165,8 +165,6 @@ static bool take_record(csv_table *table, const layout *shape, const csv_splitte
         "the row has %zu cells and the header %zu; a cell that holds the delimiter "
         "needs quotes",
         record->count, shape->most_cells);
-  if (table->count == CSV_MOST_ROWS)
-    return csv_table_fail(table, line, error, "more rows than the limit of %d", CSV_MOST_ROWS);
   if (!repeats_header(table, shape, record))
     add_row(table, shape, record, line);
   return true;
@@ -181,6 +179,14 @@ static bool take_header(csv_table *table, const csv_splitter *record, layout *sh
   return !shape->repeated ||
          csv_table_fail(table, table->header_line, error,
                         "two columns are named '%s'; rename or remove one", shape->repeated);
+}
+
+/* Rows are counted before any is stored, so that refusing a file costs no more memory than its
+   text. `source` is at the header, which counts as a record. */
+static bool check_row_count(const csv_table *table, const csv_splitter *source, failure *error) {
+  size_t line = csv_line_of_record(source, CSV_MOST_ROWS + 1);
+  return !line ||
+         csv_table_fail(table, line, error, "more rows than the limit of %d", CSV_MOST_ROWS);
 }
 
 static bool take_records(csv_table *table, const char *start, csv_splitter *source,
@@ -233,7 +239,8 @@ bool csv_table_split(csv_table *table, text *contents, failure *error) {
                           MOST_TITLE_LINES);
   table->delimiter = source.delimiter;
   table->header_line = source.line;
-  bool taken = take_records(table, contents->bytes, &source, error);
+  bool taken = check_row_count(table, &source, error) &&
+               take_records(table, contents->bytes, &source, error);
   free(source.cells);
   return taken;
 }

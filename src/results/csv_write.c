@@ -23,6 +23,20 @@ void csv_add_text(text *target, const char *cell) {
   text_add(target, quote);
 }
 
+void csv_add_number(text *target, const char *number) {
+  const char *point = strchr(number, '.');
+  text_add(target, number);
+  if (point && strspn(point + 1, "0123456789") == 3 && !point[4])
+    text_add(target, "0");
+}
+
+void csv_add_cell(text *target, const row *record, column which) {
+  if (columns[which].kind == CELL_TEXT)
+    csv_add_text(target, row_text(record, which));
+  else
+    csv_add_number(target, row_text(record, which));
+}
+
 void csv_add_header(text *target) {
   for (column each = 0; each < COLUMN_COUNT; each++)
     text_format(target, "%s%c", columns[each].name, each + 1 < COLUMN_COUNT ? ',' : '\n');
@@ -30,10 +44,7 @@ void csv_add_header(text *target) {
 
 void csv_add_row(text *target, const row *record) {
   for (column each = 0; each < COLUMN_COUNT; each++) {
-    if (columns[each].kind == CELL_TEXT)
-      csv_add_text(target, row_text(record, each));
-    else
-      text_add(target, row_text(record, each));
+    csv_add_cell(target, record, each);
     text_add(target, each + 1 < COLUMN_COUNT ? "," : "\n");
   }
 }

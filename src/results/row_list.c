@@ -35,11 +35,23 @@ bool row_is_ok(const row *record) {
   return cell_is(record, COLUMN_STATUS, status_names[STATUS_OK]);
 }
 
+bool row_is_unverified(const row *record) {
+  return cell_is(record, COLUMN_STATUS, status_names[STATUS_UNVERIFIED]);
+}
+
+bool row_has_figures(const row *record) {
+  return status_has_figures(row_status_of(record));
+}
+
+bool row_has_failed(const row *record) {
+  return status_is_failure(row_status_of(record));
+}
+
 row_list rows_measured(row_list rows, const char *benchmark, arena *pool) {
   row_list kept = {arena_allocate(pool, rows.count, sizeof *kept.items), 0};
   for (size_t at = 0; at < rows.count; at++) {
     const row *each = rows.items[at];
-    if ((!benchmark || cell_is(each, COLUMN_BENCHMARK, benchmark)) && row_is_ok(each) &&
+    if ((!benchmark || cell_is(each, COLUMN_BENCHMARK, benchmark)) && row_has_figures(each) &&
         row_number(each, COLUMN_VALUE) > 0)
       kept.items[kept.count++] = each;
   }

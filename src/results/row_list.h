@@ -25,7 +25,14 @@ row_list rows_joined(row_list first, row_list second, arena *pool);
 /* The rows that have a figure of speed, of one benchmark or, for NULL, of all. */
 row_list rows_measured(row_list rows, const char *benchmark, arena *pool);
 
+/* An ok row was measured and verified. An unverified row has figures too. */
 bool row_is_ok(const row *record);
+bool row_is_unverified(const row *record);
+bool row_has_figures(const row *record);
+
+/* A skipped row has no figures, but has not failed. */
+bool row_has_failed(const row *record);
+
 bool cell_is(const row *record, column which, const char *name);
 
 /* Names match in any letter case; labels and drivers' strings only as they are. */

@@ -44,9 +44,9 @@ static void add_rule_on(json *out, const char *clause, column which, const char 
   json_raw(out, columns[which].name, rule);
 }
 
-/* Only ok rows carry figures of speed, and every other row says why. */
+/* Only ok and unverified rows carry figures of speed, and every other row says why. */
 static void add_status_rule(json *out) {
-  add_rule_on(out, "if", COLUMN_STATUS, "{\"not\": {\"const\": \"ok\"}}");
+  add_rule_on(out, "if", COLUMN_STATUS, "{\"not\": {\"enum\": [\"ok\", \"unverified\"]}}");
   json_end(out, 2);
   add_rule_on(out, "then", COLUMN_REASON, "{\"minLength\": 1}");
   FOR_EACH_COLUMN (which, columns_with(IS_SPEED))

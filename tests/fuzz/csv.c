@@ -2,6 +2,7 @@
 #include "analysis/diff/print.h"
 #include "analysis/merge.h"
 #include "analysis/report/report.h"
+#include "analysis/summary/summary.h"
 #include "results/csv_write.h"
 
 #include <stdlib.h>
@@ -46,24 +47,19 @@ static void check_diff(const results *files, column by, arena *pool) {
   sides_by_column(list, files, by, NULL, pool, &error);
   for (size_t at = 0; at < list->count; at++) {
     compare(&list->items[at], DEFAULT_THRESHOLD, pool);
-    diff_print(&list->items[at], (diff_style){nowhere, false, at % 2, true});
+    diff_print(&list->items[at], (text_style){nowhere, false, at % 2}, true);
   }
   diff_print_csv(list, nowhere);
+  summary_print(rows_of_files(files, 1, pool), (text_style){.stream = nowhere});
   text xml = {0};
-  diff_add_junit(&xml, list);
+  gate result = gate_judge(list, pool);
+  diff_add_junit(&xml, list, &result);
   text_free(&xml);
-}
-
-static bool count_work(const void *context, const row *record, double *operations, double *bytes) {
-  (void)context;
-  *operations = row_number(record, COLUMN_SEED);
-  *bytes = row_number(record, COLUMN_ITERATIONS);
-  return true;
 }
 
 static void check_report(const results *file, const trace_list *traces) {
   text page = {0};
-  report_add_page(&page, &(report_input){file, 1, traces, count_work, NULL});
+  report_add_page(&page, &(report_input){file, 1, traces, &(registry){0}});
   const char *script = strstr(text_string(&page), "<script");
   require(script && !strstr(script + 1, "<script"));
   text_free(&page);

@@ -1,14 +1,17 @@
 /* Pairs the rows of two sides, and gives each pair its verdict. */
 #include "analysis/compare/pairs.h"
 
+#include "analysis/compare/repeats.h"
 #include "analysis/compare/row_measurement.h"
+#include "analysis/compare/work_change.h"
 #include "analysis/figures.h"
+#include "results/spreadsheet.h"
 
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-const char *const verdict_names[VERDICT_COUNT] = {"same",   "unclear", "faster", "slower",
-                                                  "broken", "missing", "fixed",  "new"};
+const char *const verdict_names[VERDICT_COUNT] = {
+    "same", "unclear", "faster", "slower", "broken", "missing", "failing", "fixed", "new"};
 
 static const interval unknown = {NAN, NAN, NAN};
 
@@ -16,51 +19,99 @@ bool verdict_is_regression(verdict outcome) {
   return outcome == VERDICT_SLOWER || outcome == VERDICT_BROKEN || outcome == VERDICT_MISSING;
 }
 
-/* Judges one figure, and raises `worst` to its trend. */
-static interval weigh(const pair *match, row_figure which, double threshold, int *worst) {
-  interval speedup = rows_speedup(match->base, match->other, which);
+static void add_note(pair *match, const char *note, arena *pool) {
+  match->note = match->note[0] ? arena_format(pool, "%s; %s", match->note, note) : note;
+}
+
+/* Judges one figure's speed-up, and raises `worst` to its trend. `ends` are the columns of the
+   figure's interval. Returns the speed-up, or `unknown` if a row lacks the figure. */
+static interval judge_figure(const pair *match, interval speedup, column_set ends, double threshold,
+                             int *worst) {
   if (!isnormal(speedup.middle))
     return unknown;
-  /* One measurement seen twice has no noise between its copies. */
-  bool is_copy = speedup.middle == 1 &&
-                 rows_agree(match->base, match->other,
-                            which == OF_VALUE ? ONLY(VALUE_LOW) | ONLY(VALUE_HIGH)
-                                              : ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS));
+  /* A row that is compared with its own copy cannot differ from it, however noisy it is. */
+  bool is_copy = speedup.middle == 1 && rows_agree(match->base, match->other, ends);
   int found = is_copy ? TREND_SAME : (int)judge_speedup(speedup, threshold);
   *worst = found > *worst ? found : *worst;
   return speedup;
 }
 
-static void judge_figures(pair *match, double threshold) {
+/* The speed-up in `value`; or in kernel time, where the two values measure different things. */
+static interval headline_speedup(pair *match, bool has_one_unit, arena *pool) {
   const row *base = match->base, *other = match->other;
+  double change = has_one_unit ? work_count_change(base, other) : NAN;
+  if (has_one_unit && isnan(change))
+    return rows_speedup(base, other, OF_VALUE);
+  add_note(match,
+           has_one_unit ? arena_format(pool, "the count of work changed by %sx: judged on time",
+                                       FIGURE(change))
+                        : "the units differ: judged on time",
+           pool);
+  return kernel_time_speedup(base, other);
+}
+
+/* Says how large a change the intervals of the two figures leave room for. */
+static const char *describe_doubt(const pair *match, arena *pool) {
+  double slower = 100 * (1 / fmin(match->speedup.low, match->total_speedup.low) - 1);
+  double faster = 100 * (fmax(match->speedup.high, match->total_speedup.high) - 1);
+  if (isnan(slower + faster))
+    return "no figure to compare";
+  if (slower + faster > 1e5)
+    return "too few samples to rule out any change";
+  if (slower > 0 && faster > 0)
+    return arena_format(pool, "may be %.0f%% slower to %.0f%% faster", ceil(slower), ceil(faster));
+  return arena_format(pool, "may be up to %.0f%% %s", ceil(fmax(slower, faster)),
+                      slower > 0 ? "slower" : "faster");
+}
+
+static void judge_speed(pair *match, double threshold, arena *pool) {
+  const row *base = match->base, *other = match->other;
+  bool has_one_unit = rows_agree(base, other, ONLY(UNIT)) ||
+                      (row_counts_operations(base) && row_counts_operations(other));
   int worst = -1;
-  if (rows_agree(base, other, ONLY(UNIT)) ||
-      (row_counts_operations(base) && row_counts_operations(other)))
-    match->speedup = weigh(match, OF_VALUE, threshold, &worst);
-  else
-    match->note = "the units differ";
-  if (worst < 0 || !did_other_work(base, other))
-    match->total_speedup = weigh(match, OF_TOTAL, threshold, &worst);
+  match->speedup = judge_figure(match, headline_speedup(match, has_one_unit, pool),
+                                ONLY(VALUE_LOW) | ONLY(VALUE_HIGH), threshold, &worst);
+  if (!has_one_unit || !did_other_work(base, other))
+    match->total_speedup =
+        judge_figure(match, rows_speedup(base, other, OF_TOTAL),
+                     ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS), threshold, &worst);
   match->outcome = worst < 0 ? VERDICT_UNCLEAR : (verdict)worst;
+  if (match->outcome == VERDICT_UNCLEAR)
+    add_note(match, describe_doubt(match, pool), pool);
 }
 
-static const char *explain_failure(const row *record, const char *opening, arena *pool) {
-  const char *reason = row_text(record, COLUMN_REASON);
-  return arena_format(pool, "%s%s%s%s", opening, row_text(record, COLUMN_STATUS),
-                      reason[0] ? ": " : "", reason);
+static void note_status(pair *match, const char *prefix, const row *record, arena *pool) {
+  const char *reason = row_has_figures(record) ? "" : row_text(record, COLUMN_REASON);
+  add_note(match,
+           arena_format(pool, "%s%s%s%s", prefix, row_text(record, COLUMN_STATUS),
+                        reason[0] ? ": " : "", reason),
+           pool);
 }
 
-static void judge_pair(comparison *both, pair *match, double threshold, arena *pool) {
-  bool was_ok = row_is_ok(match->base), is_ok = row_is_ok(match->other);
-  both->matched += was_ok || is_ok;
-  if (was_ok && is_ok) {
-    judge_figures(match, threshold);
-    both->single_round += !(row_number(match->base, COLUMN_ROUNDS) > 1 &&
-                            row_number(match->other, COLUMN_ROUNDS) > 1);
-  } else {
-    match->outcome = was_ok ? VERDICT_BROKEN : is_ok ? VERDICT_FIXED : VERDICT_SAME;
-    match->note = explain_failure(is_ok ? match->base : match->other, is_ok ? "was " : "", pool);
-  }
+/* The verdict for two rows whose speeds cannot be compared. */
+static verdict verdict_of_statuses(const row *base, const row *other) {
+  if (row_is_ok(other))
+    return VERDICT_FIXED;
+  if (row_has_figures(base))
+    return VERDICT_BROKEN;
+  if (row_is_unverified(other)) /* it runs now, but nothing shows that it is right */
+    return VERDICT_UNCLEAR;
+  if (row_has_failed(other))
+    return row_has_failed(base) ? VERDICT_FAILING : VERDICT_BROKEN;
+  return VERDICT_SAME;
+}
+
+static void judge_pair(pair *match, double threshold, arena *pool) {
+  const row *base = match->base, *other = match->other;
+  bool has_one_status = rows_agree(base, other, ONLY(STATUS));
+  if (!row_is_ok(other))
+    note_status(match, "", other, pool);
+  if (!has_one_status && !row_is_ok(base))
+    note_status(match, "was ", base, pool);
+  if (has_one_status && row_has_figures(base))
+    judge_speed(match, threshold, pool);
+  else
+    match->outcome = verdict_of_statuses(base, other);
 }
 
 /* With --by, a case that the other side lacks is still listed under that side's value. */
@@ -74,62 +125,95 @@ static const row *as_other_would_be(const comparison *both, const row *base, are
   return copy;
 }
 
-static void add_pair(comparison *both, const row *base, const row *other, double threshold,
-                     arena *pool) {
-  pair *match = &both->pairs[both->count++];
-  *match = (pair){base, other, other, unknown, unknown, base ? VERDICT_MISSING : VERDICT_NEW, ""};
-  if (base && other)
-    judge_pair(both, match, threshold, pool);
-  else if (base)
-    match->shown = as_other_would_be(both, base, pool);
-  else if (other && !row_is_ok(other))
-    match->note = explain_failure(other, "", pool);
-  both->verdicts[match->outcome]++;
+static bool ran(const row *record) {
+  return record && row_status_of(record) != STATUS_SKIPPED;
 }
 
-/* Of one case's rows the fastest tuning stands. Rows that repeat a tuning too are separate entries
-   of the suite, so each repeat stands for itself, to be matched with the same repeat opposite. */
-static row_list standing_rows(row_list rows, side *owner, arena *pool) {
-  if (rows.count < 2)
-    return rows;
-  grouping tunings = group_rows(rows, ONLY(TUNING), pool);
-  row_list standing = {arena_allocate(pool, rows.count, sizeof *standing.items), 0};
-  for (size_t each = 0; each < tunings.count; each++) {
-    for (size_t at = 0; at < tunings.items[each].count; at++) {
-      const row *candidate = tunings.items[each].items[at];
-      if (at == standing.count)
-        standing.items[standing.count++] = candidate;
-      else if (row_beats(candidate, standing.items[at]))
-        standing.items[at] = candidate;
-      if (at > 0 && !owner->repeat && row_is_ok(candidate))
-        owner->repeat = candidate;
-    }
+static pair judge_match(const comparison *both, row_match rows, double threshold, arena *pool) {
+  pair match = {rows.base, rows.other,      rows.other, unknown,
+                unknown,   VERDICT_MISSING, "",         rows.settings};
+  if (rows.base && rows.other) {
+    judge_pair(&match, threshold, pool);
+    return match;
   }
-  return standing;
+  const row *only = rows.base ? rows.base : rows.other;
+  if (rows.base)
+    match.shown = as_other_would_be(both, only, pool);
+  else
+    match.outcome = row_has_failed(only) ? VERDICT_BROKEN : VERDICT_NEW;
+  if (!row_is_ok(only))
+    note_status(&match, rows.base ? "was " : row_has_failed(only) ? "new, " : "", only, pool);
+  return match;
 }
 
-static void add_case(comparison *both, row_list rows, size_t from_base, double threshold,
-                     arena *pool) {
-  row_list base = standing_rows((row_list){rows.items, from_base}, &both->base, pool);
-  row_list other =
-      standing_rows((row_list){rows.items + from_base, rows.count - from_base}, &both->other, pool);
-  for (size_t at = 0; at < base.count || at < other.count; at++) {
-    const row *before = at < base.count ? base.items[at] : NULL;
-    const row *after = at < other.count ? other.items[at] : NULL;
-    /* The rows of a sweep that failed early have no tuning, and only look like repeats. */
-    if (at == 0 || (before && row_is_ok(before)) || (after && row_is_ok(after)))
-      add_pair(both, before, after, threshold, pool);
+static void count_pair(comparison *both, const pair *match) {
+  bool has_run = ran(match->base) || ran(match->other);
+  both->verdicts[match->outcome]++;
+  both->matched += match->base && match->other && has_run;
+  both->skipped += !has_run;
+  if (!isnan(match->speedup.middle) || !isnan(match->total_speedup.middle))
+    both->single_round += !(row_number(match->base, COLUMN_ROUNDS) > 1 &&
+                            row_number(match->other, COLUMN_ROUNDS) > 1);
+}
+
+/* A spreadsheet saves the label 1.10 as 1.1, which makes one case missing and another new. They are
+   not matched, since the two labels could be two versions, but the note names the likely cause. */
+static void note_rewritten_labels(comparison *both, arena *pool) {
+  row_list rows = {arena_allocate(pool, both->count, sizeof *rows.items), 0};
+  pair **owners = arena_allocate(pool, both->count, sizeof *owners);
+  for (pair *match = both->pairs; match < both->pairs + both->count; match++) {
+    const char *number = match->base && match->other
+                             ? NULL
+                             : text_as_number(row_text(match->shown, COLUMN_LABEL), pool);
+    if (!number)
+      continue;
+    row *copy = arena_allocate(pool, 1, sizeof *copy);
+    *copy = *match->shown;
+    copy->cells[COLUMN_LABEL] = number;
+    owners[rows.count] = match;
+    rows.items[rows.count++] = copy;
+  }
+  grouping cases = group_rows(rows, CASE_SET, pool);
+  const row **added = arena_allocate(pool, cases.count, sizeof *added);
+  for (size_t at = 0; at < rows.count; at++)
+    if (owners[at]->other)
+      added[cases.group_of[at]] = owners[at]->other;
+  for (size_t at = 0; at < rows.count; at++) {
+    const row *twin = added[cases.group_of[at]];
+    if (owners[at]->base && twin && !rows_agree(owners[at]->shown, twin, ONLY(LABEL)))
+      add_note(
+          owners[at],
+          arena_format(pool,
+                       "a spreadsheet may have rewritten the label, which is '%s' on the other "
+                       "side; import that column as text",
+                       row_text(twin, COLUMN_LABEL)),
+          pool);
   }
 }
 
 void compare(comparison *both, double threshold, arena *pool) {
-  row_list base = both->base.rows, other = both->other.rows;
-  row_list all = rows_joined(base, other, pool);
-  grouping cases = group_rows(all, CASE_SET & ~both->ignored, pool);
+  row_list base = both->base.rows;
+  grouping cases =
+      group_rows(rows_joined(base, both->other.rows, pool), CASE_SET & ~both->ignored, pool);
   size_t *from_base = arena_allocate(pool, cases.count, sizeof *from_base);
   for (size_t at = 0; at < base.count; at++)
     from_base[cases.group_of[at]]++;
-  both->pairs = arena_allocate(pool, all.count, sizeof *both->pairs);
-  for (size_t at = 0; at < cases.count; at++)
-    add_case(both, cases.items[at], from_base[at], threshold, pool);
+  row_matches matches = {0};
+  for (size_t at = 0; at < cases.count; at++) {
+    row_list rows = cases.items[at];
+    match_repeats(&matches, (row_list){rows.items, from_base[at]},
+                  (row_list){rows.items + from_base[at], rows.count - from_base[at]}, pool);
+  }
+  both->threshold = threshold;
+  both->count = matches.count;
+  both->pairs = arena_allocate(pool, matches.count, sizeof *both->pairs);
+  for (size_t at = 0; at < matches.count; at++) {
+    both->pairs[at] = judge_match(both, matches.items[at], threshold, pool);
+    count_pair(both, &both->pairs[at]);
+    if (matches.items[at].is_by_order && !both->repeat)
+      both->repeat = matches.items[at].base;
+  }
+  free(matches.items);
+  if (both->verdicts[VERDICT_MISSING])
+    note_rewritten_labels(both, pool);
 }

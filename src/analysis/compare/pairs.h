@@ -5,7 +5,7 @@
 #include "analysis/compare/verdict.h"
 #include "results/row_list.h"
 
-/* Starts with the trends. */
+/* The first four are the trends of verdict.h, with the same values. */
 typedef enum {
   VERDICT_SAME = TREND_SAME,
   VERDICT_UNCLEAR = TREND_UNCLEAR,
@@ -13,6 +13,7 @@ typedef enum {
   VERDICT_SLOWER = TREND_SLOWER,
   VERDICT_BROKEN,
   VERDICT_MISSING,
+  VERDICT_FAILING, /* on both sides */
   VERDICT_FIXED,
   VERDICT_NEW,
   VERDICT_COUNT
@@ -26,13 +27,13 @@ typedef struct {
   const row *shown;                /* names the case */
   interval speedup, total_speedup; /* NaN where there is none */
   verdict outcome;
-  const char *note; /* why a figure is lacking, or "" */
+  const char *note;     /* what else a reader must know of the verdict, or "" */
+  const char *settings; /* what tells the pair from others of its case, or "" */
 } pair;
 
 typedef struct {
   const char *name;
   row_list rows;
-  const row *repeat; /* set by `compare` to a row that has the case and tuning of an earlier one */
   const results *file;
 } side;
 
@@ -41,10 +42,13 @@ typedef struct {
   side base, other;
   column_set ignored; /* the column, if any, in which the sides differ by design */
 
+  double threshold;
   pair *pairs; /* in the base's order; then the new ones */
   size_t count, verdicts[VERDICT_COUNT];
-  size_t matched;      /* pairs of two rows, of which one or both are ok */
-  size_t single_round; /* pairs of two ok rows, of which one or both come from one process */
+  size_t matched;      /* pairs of two rows that were not both skipped */
+  size_t skipped;      /* pairs that ran on neither side */
+  size_t single_round; /* pairs whose speed was judged, although a row comes from one process */
+  const row *repeat; /* a row of the base that only its order tells from an earlier one, or NULL */
 } comparison;
 
 void compare(comparison *both, double threshold, arena *pool);

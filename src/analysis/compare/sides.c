@@ -182,18 +182,3 @@ bool sides_by_column(comparison_list *list, const results *file, column by, cons
   }
   return !error->failed;
 }
-
-bool any_matched(const comparison_list *list) {
-  for (size_t at = 0; at < list->count; at++)
-    if (list->items[at].matched)
-      return true;
-  return false;
-}
-
-bool any_regressed(const comparison_list *list) {
-  for (size_t at = 0; at < list->count; at++)
-    for (verdict each = 0; each < VERDICT_COUNT; each++)
-      if (list->items[at].verdicts[each] && verdict_is_regression(each))
-        return true;
-  return false;
-}

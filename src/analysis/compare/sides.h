@@ -20,8 +20,4 @@ bool sides_of_files(comparison_list *list, const results *files, size_t count, a
 bool sides_by_column(comparison_list *list, const results *file, column by, const char *baseline,
                      arena *pool, failure *error);
 
-/* Once they have been compared. */
-bool any_matched(const comparison_list *list);
-bool any_regressed(const comparison_list *list);
-
 #endif

@@ -34,28 +34,41 @@ static void print_setting(const comparison *both, text_style style, arena *pool)
 static colour verdict_colour(verdict outcome) {
   if (outcome == VERDICT_FASTER || outcome == VERDICT_FIXED)
     return COLOUR_GREEN;
-  return verdict_is_regression(outcome) ? COLOUR_RED
-         : outcome == VERDICT_UNCLEAR   ? COLOUR_YELLOW
-                                        : COLOUR_NONE;
+  return verdict_is_regression(outcome)                             ? COLOUR_RED
+         : outcome == VERDICT_UNCLEAR || outcome == VERDICT_FAILING ? COLOUR_YELLOW
+                                                                    : COLOUR_NONE;
 }
 
 static void add_speedup(grid *out, interval speedup) {
   char noise[32] = "";
   double percent = 100 * (sqrt(speedup.high / speedup.low) - 1);
-  if (!isnan(percent))
+  if (isfinite(percent))
     snprintf(noise, sizeof noise, "±%d%%", (int)fmin(round(percent), 999));
   grid_add(out, COLOUR_NONE, FIGURE(speedup.middle));
   grid_add(out, COLOUR_NONE, noise);
 }
 
-static void add_case(grid *out, const pair *match, column_set shown, const char *params) {
+/* Both units, if the two values have different ones. */
+static const char *unit_of(const pair *match, arena *pool) {
+  if (!match->base || !row_has_figures(match->base))
+    return row_text(match->shown, COLUMN_UNIT);
+  const char *unit = row_text(match->base, COLUMN_UNIT);
+  if (!match->other || !row_has_figures(match->other) ||
+      rows_agree(match->base, match->other, ONLY(UNIT)))
+    return unit;
+  return arena_format(pool, "%s, %s", unit, row_text(match->other, COLUMN_UNIT));
+}
+
+static void add_case(grid *out, const pair *match, column_set shown, const char *params,
+                     bool lists_settings, arena *pool) {
   FOR_EACH_COLUMN (each, shown)
     grid_add(out, COLOUR_NONE, each == COLUMN_PARAMS ? params : row_text(match->shown, each));
+  if (lists_settings)
+    grid_add(out, COLOUR_NONE, match->settings);
   const row *sides[] = {match->base, match->other};
   for (size_t at = 0; at < 2; at++)
     grid_add(out, COLOUR_NONE, sides[at] ? FIGURE(row_number(sides[at], COLUMN_VALUE)) : "");
-  const row *measured = match->base && row_is_ok(match->base) ? match->base : match->shown;
-  grid_add(out, COLOUR_NONE, row_text(measured, COLUMN_UNIT));
+  grid_add(out, COLOUR_NONE, unit_of(match, pool));
   add_speedup(out, match->speedup);
   add_speedup(out, match->total_speedup);
   grid_add(out, verdict_colour(match->outcome), verdict_names[match->outcome]);
@@ -85,25 +98,28 @@ static const char **own_params(row_list rows, text_style style, arena *pool) {
 /* What all the cases share is said once, to keep the table narrow. */
 static void print_cases(const comparison *both, text_style style, arena *pool) {
   row_list rows = {arena_allocate(pool, both->count, sizeof *rows.items), both->count};
-  bool has_notes = false;
+  bool has_notes = false, lists_settings = false;
   for (size_t at = 0; at < both->count; at++) {
     rows.items[at] = both->pairs[at].shown;
     has_notes |= both->pairs[at].note[0] != '\0';
+    lists_settings |= both->pairs[at].settings[0] != '\0';
   }
   column_set shown = varying_columns(rows, CASE_SET) | ONLY(BENCHMARK) | ONLY(SIZE);
   const char *shared = row_cells(rows.items[0], CASE_SET & ~shown, ", ", pool);
   if (shared[0])
     print_paragraph(style, COLOUR_NONE, arena_format(pool, "All cases: %s", shared));
   const char **params = shown & ONLY(PARAMS) ? own_params(rows, style, pool) : NULL;
-  int named = __builtin_popcountll(shown);
+  int named = __builtin_popcountll(shown) + lists_settings;
   grid out = {style, .aligned = {.alignment = arena_format(pool, "%.*srrlrrrrll", named,
                                                            "llllllllllllllll")}};
   FOR_EACH_COLUMN (each, shown)
     grid_add(&out, COLOUR_BOLD, columns[each].name);
+  if (lists_settings)
+    grid_add(&out, COLOUR_BOLD, "settings");
   grid_add_titles(&out, CLS_WORDS("base", "other", "unit", "speedup", "", "total", "", "verdict",
                                   has_notes ? "note" : ""));
   for (size_t at = 0; at < both->count; at++)
-    add_case(&out, &both->pairs[at], shown, params ? params[at] : "");
+    add_case(&out, &both->pairs[at], shown, params ? params[at] : "", lists_settings, pool);
   grid_print(&out);
 }
 
@@ -112,7 +128,7 @@ static void add_mean(grid *out, interval mean, arena *pool) {
   bool is_known = !isnan(mean.middle);
   grid_add(out, shade, is_known ? arena_format(pool, "%.3f", mean.middle) : "");
   grid_add(out, COLOUR_NONE,
-           is_known ? arena_format(pool, "%.3f to %.3f", mean.low, mean.high) : "");
+           isfinite(mean.high) ? arena_format(pool, "%.3f to %.3f", mean.low, mean.high) : "");
 }
 
 static void print_means(const comparison *both, text_style style, arena *pool) {
@@ -133,14 +149,15 @@ static void print_means(const comparison *both, text_style style, arena *pool) {
   grid_print(&out);
 }
 
-static void warn_of_repeat(const side *owner, text_style style, arena *pool) {
-  if (owner->repeat)
+static void warn_of_repeat(const comparison *both, text_style style, arena *pool) {
+  const results *file = both->base.file;
+  if (both->repeat)
     print_paragraph(
         style, COLOUR_YELLOW,
         arena_format(pool,
                      "%s:%zu repeats an earlier case. Repeats are matched in order; a label on "
                      "each entry would tell them apart.",
-                     owner->file->path, owner->file->lines[owner->repeat - owner->file->rows]));
+                     file->path, file->lines[both->repeat - file->rows]));
 }
 
 static void print_counts(const comparison *both, text_style style, arena *pool) {
@@ -151,11 +168,9 @@ static void print_counts(const comparison *both, text_style style, arena *pool) 
                   verdict_names[each]);
   print_paragraph(style, COLOUR_NONE, counts.length ? counts.bytes : "No rows");
   text_free(&counts);
-  warn_of_repeat(&both->base, style, pool);
-  warn_of_repeat(&both->other, style, pool);
+  warn_of_repeat(both, style, pool);
   if (!both->matched)
-    print_paragraph(style, COLOUR_YELLOW,
-                    "No row matched: the sides have no working case in common.");
+    print_paragraph(style, COLOUR_YELLOW, "No row matched: no case ran on both sides.");
   if (both->single_round)
     print_paragraph(
         style, COLOUR_YELLOW,
@@ -167,7 +182,7 @@ static void print_counts(const comparison *both, text_style style, arena *pool) 
   else if (both->verdicts[VERDICT_UNCLEAR])
     print_paragraph(
         style, COLOUR_YELLOW,
-        "An unclear case could hide a change. More rounds, or a quieter machine, would settle it.");
+        "An unclear case could hide a change. More rounds, or a quieter machine, would show it.");
   if (both->ignored == ONLY(MEMORY) && both->verdicts[VERDICT_SLOWER])
     print_paragraph(style, COLOUR_NONE,
                     "Slower kernels alone make a verdict slower. Choose a mode by total.");

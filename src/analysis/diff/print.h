@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_DIFF_PRINT_H
 #define ANALYSIS_DIFF_PRINT_H
 
-#include "analysis/compare/sides.h"
+#include "analysis/diff/gate.h"
 #include "analysis/grid.h"
 
 /* Without `lists_cases`, prints only what stands above and below the cases. */
@@ -11,6 +11,6 @@ void diff_print_csv(const comparison_list *list, FILE *stream);
 
 /* How every file of diff_add_junit starts. */
 extern const char junit_opening[];
-void diff_add_junit(text *target, const comparison_list *list);
+void diff_add_junit(text *target, const comparison_list *list, const gate *result);
 
 #endif

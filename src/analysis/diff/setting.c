@@ -78,7 +78,8 @@ static bool differs(const pair *match, column which) {
 static void note_pair(setting_changes *found, const pair *match, column which, arena *pool) {
   bool is_origin =
       columns[which].flags & IS_ORIGIN; /* settings are known only of a case that ran */
-  if (!differs(match, which) || !(is_origin || (row_is_ok(match->base) && row_is_ok(match->other))))
+  if (!differs(match, which) ||
+      !(is_origin || (row_has_figures(match->base) && row_has_figures(match->other))))
     return;
   /* Versions are long, and say nothing more where the drivers differ. */
   if (which == COLUMN_DEVICE_VERSION && differs(match, COLUMN_DRIVER))

@@ -12,12 +12,13 @@ static void add_tile(report *self, row_list rows, size_t *tiles) {
     return;
   const row *best = fastest_row(rows);
   column_set named = ONLY(BENCHMARK) | (row_counts_operations(best) ? ONLY(PRECISION) : ONLY(SIZE));
-  markup_format(self->page, "<li title=\"%s\"><b>%s</b> <small>%s</small><span>%s%s</span></li>",
+  markup_format(self->page, "<li title=\"%s\"><b>%s</b> <small>%s</small><span>%s%s%s</span></li>",
                 caption(self, best, CASE_SET, 0), FIGURE(row_number(best, COLUMN_VALUE)),
                 row_text(best, COLUMN_UNIT), caption(self, best, named, 0),
                 probes_op(best, "mma")    ? " · mma"
                 : probes_op(best, "dot4") ? " · dot4"
-                                          : "");
+                                          : "",
+                unverified_mark(best));
 }
 
 /* The peaks that people look up first, and then the other benchmarks in order. */
@@ -99,6 +100,13 @@ void add_device_summaries(report *self) {
   }
 }
 
+static bool has_unverified(const comparison *both) {
+  for (const pair *match = both->pairs; match < both->pairs + both->count; match++)
+    if (!isnan(match->speedup.middle) && row_is_unverified(match->other))
+      return true;
+  return false;
+}
+
 static void add_means(report *self, const comparison *both, const mean_speedup *means, size_t count,
                       bool is_total) {
   chart_bar bars[MOST_MEANS];
@@ -112,8 +120,9 @@ static void add_means(report *self, const comparison *both, const mean_speedup *
                        each->count, each->count == 1 ? "" : "s"),
           arena_format(self->pool, "%s×", FIGURE(speedup.middle)), speedup, speedup.middle < 1};
   }
-  if (!drawn ||
-      !open_figure(self, both->other.name, arena_format(self->pool, "against %s", both->base.name)))
+  if (!drawn || !open_figure(self, both->other.name,
+                             arena_format(self->pool, "against %s%s", both->base.name,
+                                          has_unverified(both) ? ", with unverified cases" : "")))
     return;
   chart_axis scale = {is_total ? "speed-up of the whole iteration"
                                : "speed-up of the headline figure",

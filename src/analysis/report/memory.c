@@ -1,8 +1,6 @@
 /* The report's phases of each memory mode, and the size from which a mode beats copy. */
-#include "analysis/compare/row_measurement.h"
 #include "analysis/report/parts.h"
-#include "base/modes.h"
-#include "base/names.h"
+#include "analysis/summary/winners.h"
 
 #include <math.h>
 #include <string.h>
@@ -13,81 +11,75 @@ enum { MOST_SIZES = 10, PITCH = 13, HEADING = 19, PHASES = 5, SHORT_NAME = 7 };
 static const char *const phase_names[PHASES + 1] = {"fill",     "upload", "kernel",
                                                     "download", "read",   "other"};
 
-/* One size of one case. */
+/* One case at each of its sizes, from the smallest up. */
 typedef struct {
-  const row *sample;
-  const row *modes[MODE_COUNT];
+  mode_ranking *steps;
   size_t count;
-} size_step;
-
-typedef struct {
-  size_step *steps;
-  size_t count;
-  bool has[MODE_COUNT];
 } sweep;
 
-static int mode_of(const row *record) {
-  return names_find(mode_names, row_text(record, COLUMN_MEMORY));
+static size_t mode_count(const mode_ranking *step) {
+  size_t count = 0;
+  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+    count += step->rows[mode] != NULL;
+  return count;
 }
 
 static row_list rows_with_phases(const report *self) {
-  row_list rows = rows_measured(self->rows, NULL, self->pool), kept = {rows.items, 0};
-  for (size_t at = 0; at < rows.count; at++) {
-    const row *each = rows.items[at];
-    if (mode_of(each) >= 0 && !cell_is(each, COLUMN_SCOPE, "kernel") &&
-        row_total(each).middle > 0 && !isnan(row_elements(each)))
-      kept.items[kept.count++] = each;
-  }
+  row_list rows = rows_to_rank(self->rows, self->pool), kept = {rows.items, 0};
+  for (size_t at = 0; at < rows.count; at++)
+    if (!isnan(row_elements(rows.items[at])))
+      kept.items[kept.count++] = rows.items[at];
   return kept;
 }
 
 static sweep sweep_of(row_list rows, arena *pool) {
   row_list sizes = rows_by_size(rows, pool);
-  /* With the sorted sizes in front, the groups are numbered in their order. */
+  /* With the sorted sizes in front, the groups come in that order, each with one extra row first.
+   */
   grouping by_size = group_rows(rows_joined(sizes, rows, pool), ONLY(SIZE), pool);
-  sweep found = {arena_allocate(pool, sizes.count, sizeof *found.steps), .count = sizes.count};
-  for (size_t at = 0; at < rows.count; at++) {
-    size_step *step = &found.steps[by_size.group_of[sizes.count + at]];
-    int mode = mode_of(rows.items[at]);
-    step->sample = rows.items[at];
-    step->count += !step->modes[mode];
-    if (row_beats(rows.items[at], step->modes[mode]))
-      step->modes[mode] = rows.items[at];
-    found.has[mode] = true;
-  }
+  sweep found = {arena_allocate(pool, sizes.count, sizeof *found.steps), sizes.count};
+  for (size_t at = 0; at < sizes.count; at++)
+    found.steps[at] =
+        rank_case((row_list){by_size.items[at].items + 1, by_size.items[at].count - 1}, pool);
   return found;
 }
 
-/* NaN unless the step has both this mode and copy. */
-static interval gain_over_copy(const size_step *step, memory_mode mode) {
-  if (!step->modes[mode] || !step->modes[MODE_COPY])
-    return (interval){NAN, NAN, NAN};
-  return rows_speedup(step->modes[MODE_COPY], step->modes[mode], OF_TOTAL);
-}
-
-static bool pays(const size_step *step, memory_mode mode) {
-  return judge_speedup(gain_over_copy(step, mode), DEFAULT_THRESHOLD) == TREND_FASTER;
+/* Names the fastest mode at the largest size, in the words of `runner summary`. */
+static void add_winner(report *self, const sweep *sizes) {
+  for (size_t at = sizes->count; at-- > 0;) {
+    const mode_ranking *step = &sizes->steps[at];
+    if (mode_count(step) < 2)
+      continue;
+    text winners = {0};
+    ranking_add_winners(&winners, step);
+    markup_format(self->page, "<li>Fastest at %s: <b>%s</b>%s</li>", short_size(step->best).string,
+                  text_string(&winners), unverified_mark(step->best));
+    text_free(&winners);
+    return;
+  }
 }
 
 static void add_finding(report *self, const sweep *sizes, memory_mode mode) {
-  const size_step *since = NULL, *last = NULL;
+  const mode_ranking *since = NULL, *last = NULL;
   size_t wins = 0;
-  for (const size_step *step = sizes->steps; step < sizes->steps + sizes->count; step++) {
-    if (isnan(gain_over_copy(step, mode).middle))
+  for (const mode_ranking *step = sizes->steps; step < sizes->steps + sizes->count; step++) {
+    if (isnan(step->gains[mode].middle))
       continue;
-    wins += pays(step, mode);
-    since = !pays(step, mode) ? NULL : since ? since : step;
+    bool pays = mode_beats_copy(step, mode);
+    wins += pays;
+    since = !pays ? NULL : since ? since : step;
     last = step;
   }
   if (!last)
     return;
-  markup_format(self->page, "<li class=\"%s\"><b>%s</b> ", since ? "pays" : "", mode_names[mode]);
+  markup_format(self->page, "<li class=\"%s\"><b>%s</b>%s ", since ? "pays" : "", mode_names[mode],
+                unverified_mark(last->rows[mode]));
   if (since)
-    markup_format(self->page, "pays from %s", short_size(since->sample).string);
+    markup_format(self->page, "pays from %s", short_size(since->best).string);
   else
     text_add(self->page, wins ? "pays only at some sizes" : "shows no clear gain");
-  markup_format(self->page, " <span>%s× at %s</span></li>",
-                FIGURE(gain_over_copy(last, mode).middle), short_size(last->sample).string);
+  markup_format(self->page, " <span>%s× at %s</span></li>", FIGURE(last->gains[mode].middle),
+                short_size(last->best).string);
 }
 
 /* Medians of phases need not add up to the median of the whole, which is what the bar shows. */
@@ -110,28 +102,31 @@ static void add_stack(const chart *plot, const row *record, double longest, doub
   }
 }
 
-static void add_step(const chart *plot, const size_step *step, double y, arena *pool) {
+static void add_step(const chart *plot, const mode_ranking *step, double y, arena *pool) {
   double longest = 0;
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
-    if (step->modes[mode])
-      longest = fmax(longest, row_total(step->modes[mode]).middle);
-  chart_add_text(plot, "figure", plot->left, y + HEADING - 5, short_size(step->sample).string);
+    if (step->rows[mode])
+      longest = fmax(longest, row_total(step->rows[mode]).middle);
+  chart_add_text(plot, "figure", plot->left, y + HEADING - 5, short_size(step->best).string);
   y += HEADING;
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++) {
-    const row *each = step->modes[mode];
+    const row *each = step->rows[mode];
     if (!each)
       continue;
     chart_add_text(plot, "tick end", plot->left - 5, y + 9, mode_names[mode]);
     add_stack(plot, each, longest, y);
-    chart_add_text(plot, pays(step, mode) ? "tick end pays" : "tick end", CHART_WIDTH - 1, y + 9,
-                   arena_format(pool, "%s%s ms", pays(step, mode) ? "✓ " : "",
+    if (row_is_unverified(each))
+      chart_add_text(plot, "note", plot->left + 3, y + 9, "unverified");
+    chart_add_text(plot, mode_beats_copy(step, mode) ? "tick end pays" : "tick end",
+                   CHART_WIDTH - 1, y + 9,
+                   arena_format(pool, "%s%s ms", mode_beats_copy(step, mode) ? "✓ " : "",
                                 FIGURE(row_total(each).middle)));
     y += PITCH;
   }
 }
 
 /* A long sweep is drawn at evenly spread sizes, from its first to its last. */
-static const size_step *drawn_step(const sweep *sizes, size_t at) {
+static const mode_ranking *drawn_step(const sweep *sizes, size_t at) {
   return &sizes
               ->steps[sizes->count <= MOST_SIZES ? at : at * (sizes->count - 1) / (MOST_SIZES - 1)];
 }
@@ -140,10 +135,11 @@ static void add_stacks(report *self, const sweep *sizes) {
   size_t count = sizes->count < MOST_SIZES ? sizes->count : MOST_SIZES;
   double tops[MOST_SIZES + 1] = {0};
   for (size_t at = 0; at < count; at++)
-    tops[at + 1] = tops[at] + HEADING + PITCH * (double)drawn_step(sizes, at)->count;
+    tops[at + 1] = tops[at] + HEADING + PITCH * (double)mode_count(drawn_step(sizes, at));
   bool has_long_name = false;
-  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
-    has_long_name |= sizes->has[mode] && strlen(mode_names[mode]) > SHORT_NAME;
+  for (size_t at = 0; at < count; at++)
+    for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+      has_long_name |= drawn_step(sizes, at)->rows[mode] && strlen(mode_names[mode]) > SHORT_NAME;
   chart plot = {self->page,
                 {.title = "time, % of the slowest mode at that size"},
                 .left = has_long_name ? 68 : 46,
@@ -162,15 +158,17 @@ static void add_stacks(report *self, const sweep *sizes) {
 }
 
 void add_memory_modes(report *self) {
-  column_set key = (CASE_SET | ONLY(DEVICE)) & ~(ONLY(SIZE) | ONLY(MEMORY));
+  column_set key = RANKED_CASE_SET & ~ONLY(SIZE);
   grouping cases = group_rows(rows_with_phases(self), key, self->pool);
+  column_set named = (key & ~ONLY(SEED)) | varying_columns(self->rows, ONLY(SEED));
   for (const row_list *rows = cases.items; rows < cases.items + cases.count; rows++) {
     if (!varying_columns(*rows, ONLY(MEMORY)) ||
         !open_figure(self, row_text(rows->items[0], COLUMN_BENCHMARK),
-                     caption(self, rows->items[0], key & ~ONLY(BENCHMARK), 0)))
+                     caption(self, rows->items[0], named & ~ONLY(BENCHMARK), 0)))
       continue;
     sweep sizes = sweep_of(*rows, self->pool);
     text_add(self->page, "<ul class=\"findings\">");
+    add_winner(self, &sizes);
     for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
       if (mode != MODE_COPY)
         add_finding(self, &sizes, mode);

@@ -27,6 +27,7 @@ const char *caption(const report *self, const row *record, column_set which,
   row worded = *record;
   figure size = short_size(record);
   worded.cells[COLUMN_SIZE] = size.string;
+  implied |= row_is_unverified(record) ? 0 : ONLY(STATUS);
   if (cell_is(record, COLUMN_SCOPE, "kernel"))
     worded.cells[COLUMN_SCOPE] = "kernel only";
   if (cell_is(record, COLUMN_CACHE, "cold"))
@@ -53,9 +54,11 @@ row_list rows_by_size(row_list rows, arena *pool) {
 
 chart_point point_of_row(const row *record, double x, const char *name, arena *pool) {
   interval value = row_value(record);
+  const char *ends = value.low < value.high
+                         ? arena_format(pool, " (%s to %s)", FIGURE(value.low), FIGURE(value.high))
+                         : "";
   return (chart_point){x, value,
-                       arena_format(pool, "%s%s%s: %s %s (%s to %s)", name, name[0] ? " " : "",
+                       arena_format(pool, "%s%s%s: %s %s%s%s", name, name[0] ? " " : "",
                                     row_text(record, COLUMN_SIZE), FIGURE(value.middle),
-                                    row_text(record, COLUMN_UNIT), FIGURE(value.low),
-                                    FIGURE(value.high))};
+                                    row_text(record, COLUMN_UNIT), ends, unverified_mark(record))};
 }

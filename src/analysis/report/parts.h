@@ -36,7 +36,7 @@ bool open_figure(report *self, const char *title, const char *subtitle);
 void close_figure(report *self);
 
 /* The cells that name a case, joined for a caption. Leaves out the device if there is only one, and
-   a scope or cache that is the default unless it is in `contrasted`. */
+   a scope, cache or status that is the usual one unless it is in `contrasted`. */
 const char *caption(const report *self, const row *record, column_set which, column_set contrasted);
 
 /* The fastest row of each size that is a number, from the smallest size up. */

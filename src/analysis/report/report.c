@@ -15,7 +15,7 @@ static const struct {
   const char *anchor, *title, *introduction;
   void (*add)(report *self);
 } sections[] = {
-    {"devices", "Devices", "The best verified figures of each device.", add_device_summaries},
+    {"devices", "Devices", "The best figures of each device.", add_device_summaries},
     {"memory", "Memory modes",
      "Where an iteration's time goes. A mode pays (✓) where it beats copy by more than 5% and the "
      "noise.",
@@ -34,8 +34,8 @@ static const struct {
      add_cache_levels},
     {"time", "Over time", "The median of neighbouring samples, in a band that holds 90% of them.",
      add_traces},
-    {"problems", "Failures and skips", "Cases without a figure, and figures with a warning.",
-     add_problems},
+    {"problems", "Failures and skips",
+     "Cases without a figure, and figures that are unverified or have a warning.", add_problems},
     {"results", "All results", "Choose a heading to sort by it.", add_results_table},
 };
 
@@ -49,13 +49,14 @@ static void add_heading(text *page, const report *self) {
   grouping suites = group_rows(self->rows, ONLY(SUITE), self->pool);
   const char *suite = suites.count == 1 ? row_text(self->rows.items[0], COLUMN_SUITE) : "";
   const char *title = suite[0] ? suite : "OpenCL benchmarks", *latest = "";
-  size_t verified = 0, failed = 0;
+  size_t verified = 0, unverified = 0, failed = 0;
   for (size_t at = 0; at < self->rows.count; at++) {
     const char *time = row_text(self->rows.items[at], COLUMN_TIMESTAMP);
     latest = strcmp(time, latest) > 0 ? time : latest;
     row_status status = row_status_of(self->rows.items[at]);
     verified += status == STATUS_OK;
-    failed += status != STATUS_OK && status != STATUS_SKIPPED;
+    unverified += status == STATUS_UNVERIFIED;
+    failed += status_is_failure(status);
   }
   text_add(page, report_opening);
   text_add(page, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -66,6 +67,8 @@ static void add_heading(text *page, const report *self) {
   markup_format(page, "</head>\n<body>\n<header><h1>%s</h1><p>clsuite report", title);
   if (self->rows.count || !self->input->traces->count)
     markup_format(page, " · %zu of %zu cases verified", verified, self->rows.count);
+  if (unverified)
+    markup_format(page, " · <a href=\"#problems\">%zu unverified</a>", unverified);
   if (failed)
     markup_format(page, " · <a href=\"#problems\">%zu failed</a>", failed);
   markup_format(page, "%s%s</p></header>\n", latest[0] ? " · " : "", latest);

@@ -61,13 +61,13 @@ static bool place_workload(report *self, row_list rows, roofs limits, workload *
     return false;
   interval value = row_value(chosen);
   double share = rate / fmin(limits.peak, limits.bandwidth * intensity);
-  *placed =
-      (workload){row_text(chosen, COLUMN_BENCHMARK),
-                 {intensity,
-                  {rate, rate * value.low / value.middle, rate * value.high / value.middle},
-                  arena_format(self->pool, "%s: %s at %s operations a byte, %.0f%% of the roof",
-                               caption(self, chosen, CASE_SET, 0), FIGURE(rate), FIGURE(intensity),
-                               100 * share)}};
+  *placed = (workload){
+      arena_format(self->pool, "%s%s", row_text(chosen, COLUMN_BENCHMARK), unverified_mark(chosen)),
+      {intensity,
+       {rate, rate * value.low / value.middle, rate * value.high / value.middle},
+       arena_format(self->pool, "%s: %s at %s operations a byte, %.0f%% of the roof",
+                    caption(self, chosen, CASE_SET, 0), FIGURE(rate), FIGURE(intensity),
+                    100 * share)}};
   return true;
 }
 
@@ -205,10 +205,12 @@ static void add_bandwidth_shares(report *self, row_list rows, double bandwidth) 
       continue;
     interval value = row_value(chosen);
     double scale = 100 / bandwidth;
-    bars[count++] = (chart_bar){row_cells(chosen, ONLY(BENCHMARK) | ONLY(SIZE), " ", self->pool),
-                                arena_format(self->pool, "%.0f%%", scale * value.middle),
-                                {scale * value.middle, scale * value.low, scale * value.high},
-                                0};
+    bars[count++] =
+        (chart_bar){arena_format(self->pool, "%s %s%s", row_text(chosen, COLUMN_BENCHMARK),
+                                 row_text(chosen, COLUMN_SIZE), unverified_mark(chosen)),
+                    arena_format(self->pool, "%.0f%%", scale * value.middle),
+                    {scale * value.middle, scale * value.low, scale * value.high},
+                    0};
   }
   if (!count || !open_figure(self, caption(self, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
                              arena_format(self->pool, "Workloads that move bytes, against %s GB/s",

@@ -22,12 +22,13 @@ static void add_problem(report *self, row_list rows, const char *kind, column ex
 
 /* Rows with one explanation are one item. */
 static void add_status(report *self, row_list rows) {
-  bool is_ok = row_is_ok(rows.items[0]);
-  column_set key = ONLY(DEVICE) | ONLY(REASON) | (is_ok ? ONLY(WARNINGS) : 0);
+  bool is_ok = row_is_ok(rows.items[0]), has_figures = row_has_figures(rows.items[0]);
+  column_set key = ONLY(DEVICE) | ONLY(REASON) | (has_figures ? ONLY(WARNINGS) : 0);
   grouping causes = group_rows(rows, key, self->pool);
   for (const row_list *cause = causes.items; cause < causes.items + causes.count; cause++) {
     const row *first = cause->items[0];
-    column explanation = is_ok && !first->cells[COLUMN_REASON] ? COLUMN_WARNINGS : COLUMN_REASON;
+    column explanation =
+        has_figures && !first->cells[COLUMN_REASON] ? COLUMN_WARNINGS : COLUMN_REASON;
     if (is_ok && !first->cells[explanation])
       continue;
     if (!self->page->length)
@@ -37,8 +38,9 @@ static void add_status(report *self, row_list rows) {
 }
 
 void add_problems(report *self) {
-  static const row_status order[] = {STATUS_MISMATCH, STATUS_CRASHED, STATUS_TIMEOUT,
-                                     STATUS_ERROR,    STATUS_SKIPPED, STATUS_OK};
+  static const row_status order[] = {STATUS_MISMATCH, STATUS_CRASHED,    STATUS_TIMEOUT,
+                                     STATUS_ERROR,    STATUS_UNVERIFIED, STATUS_SKIPPED,
+                                     STATUS_OK};
   grouping statuses = group_rows(self->rows, ONLY(STATUS), self->pool);
   for (size_t rank = 0; rank < CLS_LENGTH(order); rank++)
     for (size_t at = 0; at < statuses.count; at++)

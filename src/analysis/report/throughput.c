@@ -5,7 +5,7 @@
 
 enum { MOST_BARS = 16 };
 
-#define NAMING_SET (CASE_SET | ONLY(DEVICE))
+#define NAMING_SET (CASE_SET | ONLY(DEVICE) | ONLY(STATUS))
 #define SERIES_SET (NAMING_SET & ~ONLY(SIZE))
 
 /* Splits a benchmark's rows into charts until none holds more than `most` groups of `key`. What is
@@ -133,9 +133,10 @@ static void add_benchmark(report *self, row_list rows) {
   }
 }
 
+/* Unverified rows get charts of their own, whose captions say so. */
 void add_throughput(report *self) {
   grouping benchmarks = group_rows(rows_measured(self->rows, NULL, self->pool),
-                                   ONLY(BENCHMARK) | ONLY(UNIT), self->pool);
+                                   ONLY(BENCHMARK) | ONLY(UNIT) | ONLY(STATUS), self->pool);
   for (size_t at = 0; at < benchmarks.count; at++) {
     const row *first = benchmarks.items[at].items[0];
     if (!has_own_section(first))

@@ -56,7 +56,7 @@ static grouping lines_of(row_list rows, bool of_transfers, arena *pool) {
 static const row *peak_of(row_list line, const char *param, const char *value) {
   double largest = NAN;
   for (size_t at = 0; at < line.count; at++)
-    if (row_is_ok(line.items[at]))
+    if (row_has_figures(line.items[at]))
       largest = fmax(largest, row_elements(line.items[at]));
   const row *best = NULL;
   for (const row **each = line.items; each < line.items + line.count; each++)
@@ -80,7 +80,7 @@ static void add_name(table *grid, const row *peak) {
     text_add(&size, row_text(peak, COLUMN_SIZE));
   else
     text_add_byte_count(&size, (uint64_t)row_elements(peak));
-  table_add(grid, COLOUR_NONE, "%s", row_text(peak, COLUMN_LABEL));
+  table_add(grid, COLOUR_NONE, "%s%s", row_text(peak, COLUMN_LABEL), unverified_mark(peak));
   table_add(grid, COLOUR_NONE, "%s", text_string(&size));
   text_free(&size);
 }
@@ -162,7 +162,7 @@ static void add_missing(text *names, grouping lines) {
 static bool print_device(FILE *stream, named_rows device, arena *pool) {
   bool has_figure = false;
   for (size_t at = 0; at < device.rows.count; at++)
-    has_figure |= row_is_probe(device.rows.items[at]) && row_is_ok(device.rows.items[at]);
+    has_figure |= row_is_probe(device.rows.items[at]) && row_has_figures(device.rows.items[at]);
   if (!has_figure)
     return false;
   grouping limits = lines_of(device.rows, false, pool);

@@ -6,20 +6,27 @@
 #include "analysis/figures.h"
 #include "analysis/summary/peaks.h"
 #include "analysis/summary/winners.h"
-#include "base/names.h"
 #include "results/csv_write.h"
 
 #include <math.h>
 
-static void add_winners(text *words, const mode_ranking *found) {
-  if (found->winner_count == 0)
-    text_add(words, "none: the modes did different work");
-  text_add(words, found->winner_count > 1 ? "tie: " : "");
-  names_join(words, found->winners);
-  if (found->winner_count > 1 && found->tie_bound < 10)
-    text_format(words, " (within %.0f%%)", ceil(100 * found->tie_bound));
-  else if (found->winner_count > 1)
-    text_add(words, " (too few samples)");
+static const char *note_of(const mode_ranking *found, arena *pool) {
+  text note = {0};
+  if (row_is_unverified(found->best))
+    text_add(&note, "unverified");
+  for (memory_mode mode = 0; row_is_ok(found->best) && mode < MODE_COUNT; mode++) {
+    if (found->rows[mode] && row_is_unverified(found->rows[mode])) {
+      text_separate(&note, "; ");
+      text_format(&note, "%s is unverified", mode_names[mode]);
+    }
+  }
+  if (found->lead_is_in_kernels) {
+    text_separate(&note, "; ");
+    text_add(&note, "mostly kernel time");
+  }
+  const char *kept = arena_copy(pool, text_string(&note));
+  text_free(&note);
+  return kept;
 }
 
 static const char *gain_over_copy(const mode_ranking *found, arena *pool) {
@@ -33,14 +40,14 @@ static const char *gain_over_copy(const mode_ranking *found, arena *pool) {
 
 static void add_line(grid *out, const char *name, const mode_ranking *found, arena *pool) {
   text winners = {0};
-  add_winners(&winners, found);
+  ranking_add_winners(&winners, found);
   grid_add(out, COLOUR_NONE, name);
   grid_add(out, found->winner_count == 1 ? COLOUR_GREEN : COLOUR_NONE, text_string(&winners));
   grid_add(out, COLOUR_NONE,
            found->winner_count ? FIGURE(row_number(found->best, COLUMN_TOTAL_MS)) : "-");
   grid_add(out, COLOUR_NONE, found->copy ? FIGURE(row_number(found->copy, COLUMN_TOTAL_MS)) : "-");
   grid_add(out, COLOUR_NONE, gain_over_copy(found, pool));
-  grid_add(out, COLOUR_YELLOW, found->lead_is_in_kernels ? "mostly kernel time" : "");
+  grid_add(out, COLOUR_YELLOW, note_of(found, pool));
   text_free(&winners);
 }
 
@@ -102,19 +109,24 @@ void summary_print_csv(row_list rows, FILE *stream) {
   text lines = {0};
   FOR_EACH_COLUMN (each, naming)
     text_format(&lines, "%s,", columns[each].name);
-  text_add(&lines, "winners,over_copy,over_copy_low,over_copy_high\n");
+  text_add(&lines, "winners,over_copy,over_copy_low,over_copy_high,note\n");
   mode_rankings all = rank_modes(rows, &pool);
   for (const mode_ranking *found = all.items; found < all.items + all.count; found++) {
     FOR_EACH_COLUMN (each, naming) {
-      csv_add_text(&lines, row_text(found->best, each));
+      csv_add_cell(&lines, found->best, each);
       text_add(&lines, ",");
     }
     for (size_t at = 0; at < found->winner_count; at++)
       text_format(&lines, "%s%s", at ? " " : "", found->winners[at]);
-    bool has_interval = isfinite(found->over_copy.high);
-    text_format(&lines, ",%s,%s,%s\n", exact_figure_of(found->over_copy.middle).string,
-                has_interval ? exact_figure_of(found->over_copy.low).string : "",
-                exact_figure_of(found->over_copy.high).string);
+    interval gain = found->over_copy;
+    const double figures[] = {gain.middle, isfinite(gain.high) ? gain.low : NAN, gain.high};
+    for (size_t at = 0; at < CLS_LENGTH(figures); at++) {
+      text_add(&lines, ",");
+      csv_add_number(&lines, exact_figure_of(figures[at]).string);
+    }
+    text_add(&lines, ",");
+    csv_add_text(&lines, note_of(found, &pool));
+    text_add(&lines, "\n");
   }
   fputs(text_string(&lines), stream);
   text_free(&lines);

@@ -3,6 +3,7 @@
 
 #include "analysis/compare/ranking.h"
 #include "analysis/compare/row_measurement.h"
+#include "analysis/compare/work_change.h"
 #include "analysis/figures.h"
 #include "base/names.h"
 
@@ -15,33 +16,67 @@ typedef struct {
   size_t count;
 } contenders;
 
-static contenders contenders_of(row_list rows, arena *pool) {
+static memory_mode mode_of(const row *record) {
+  return (memory_mode)names_find(mode_names, row_text(record, COLUMN_MEMORY));
+}
+
+/* An unverified row may be fast because it is wrong, so it competes only if no row is verified. */
+static contenders contenders_of(grouping modes, bool has_verified, arena *pool) {
   contenders found = {0};
-  grouping modes = group_rows(rows, ONLY(MEMORY), pool);
-  for (; found.count < modes.count; found.count++) {
-    found.rows[found.count] = fastest_row(modes.items[found.count]);
-    found.totals[found.count] = row_measurement(found.rows[found.count], OF_TOTAL, pool);
+  for (size_t at = 0; at < modes.count; at++) {
+    const row *fastest = fastest_row(modes.items[at]);
+    if (has_verified && !row_is_ok(fastest))
+      continue;
+    found.rows[found.count] = fastest;
+    found.totals[found.count++] = row_measurement(fastest, OF_TOTAL, pool);
   }
+  return found;
+}
+
+static mode_ranking no_ranking(const row *best) {
+  mode_ranking found = {best, .over_copy = {NAN, NAN, NAN}};
+  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+    found.gains[mode] = found.over_copy;
   return found;
 }
 
 static mode_ranking rank(const contenders *modes) {
   bool is_winner[MODE_COUNT];
   ranking order = rank_measurements(modes->totals, modes->count, is_winner);
-  const row *best = modes->rows[order.best];
-  mode_ranking found = {best, .winners = {row_text(best, COLUMN_MEMORY)}, 1, order.tie_bound,
-                        .over_copy = {NAN, NAN, NAN}};
+  mode_ranking found = no_ranking(modes->rows[order.best]);
+  found.winners[found.winner_count++] = row_text(found.best, COLUMN_MEMORY);
+  found.tie_bound = order.tie_bound;
+  const measurement *copy = NULL;
   for (size_t at = 0; at < modes->count; at++) {
     if (is_winner[at] && at != order.best)
       found.winners[found.winner_count++] = row_text(modes->rows[at], COLUMN_MEMORY);
-    if (cell_is(modes->rows[at], COLUMN_MEMORY, mode_names[MODE_COPY])) {
+    if (mode_of(modes->rows[at]) == MODE_COPY) {
       found.copy = modes->rows[at];
-      found.over_copy = at == order.best
-                            ? (interval){1, 1, 1}
-                            : speedup_between(&modes->totals[at], &modes->totals[order.best]);
+      copy = &modes->totals[at];
     }
   }
+  for (size_t at = 0; copy && at < modes->count; at++)
+    found.gains[mode_of(modes->rows[at])] = copy == &modes->totals[at]
+                                                ? (interval){1, 1, 1}
+                                                : speedup_between(copy, &modes->totals[at]);
+  found.over_copy = found.gains[mode_of(found.best)];
   return found;
+}
+
+bool mode_beats_copy(const mode_ranking *found, memory_mode mode) {
+  return names_find(found->winners, mode_names[MODE_COPY]) < 0 &&
+         judge_speedup(found->gains[mode], DEFAULT_THRESHOLD) == TREND_FASTER;
+}
+
+void ranking_add_winners(text *words, const mode_ranking *found) {
+  if (found->winner_count == 0)
+    text_add(words, "none: the modes did different work");
+  text_add(words, found->winner_count > 1 ? "tie: " : "");
+  names_join(words, found->winners);
+  if (found->winner_count > 1 && found->tie_bound < 10)
+    text_format(words, " (within %.0f%%)", ceil(100 * found->tie_bound));
+  else if (found->winner_count > 1)
+    text_add(words, " (too few samples)");
 }
 
 /* The mode that the winners are best held against: copy if it lost, else the closest that did. */
@@ -61,16 +96,28 @@ static double gap(const row *loser, const row *best, column which) {
   return row_number(loser, which) - row_number(best, which);
 }
 
-static mode_ranking rank_case(row_list rows, const contenders *modes) {
+static mode_ranking rank_if_same_work(const contenders *modes) {
   mode_ranking found = rank(modes);
   for (size_t at = 0; at < modes->count; at++)
     if (did_other_work(found.best, modes->rows[at]))
-      return (mode_ranking){found.best, .over_copy = {NAN, NAN, NAN}};
+      return no_ranking(found.best);
   const row *loser = main_loser(modes, &found);
   found.lead_is_in_kernels =
       loser && rows_agree(loser, found.best, ONLY(TUNING)) &&
       2 * gap(loser, found.best, COLUMN_KERNEL_MS) > gap(loser, found.best, COLUMN_TOTAL_MS);
-  found.sweeps_knobs = rows.count > modes->count && varying_columns(rows, ONLY(TUNING));
+  return found;
+}
+
+mode_ranking rank_case(row_list rows, arena *pool) {
+  grouping groups = group_rows(rows, ONLY(MEMORY), pool);
+  contenders modes = contenders_of(groups, row_is_ok(fastest_row(rows)), pool);
+  mode_ranking found = rank_if_same_work(&modes);
+  for (size_t at = 0; at < groups.count; at++) {
+    const row *fastest = fastest_row(groups.items[at]);
+    found.rows[mode_of(fastest)] = fastest;
+    found.has_unverified |= row_is_unverified(fastest);
+  }
+  found.sweeps_knobs = rows.count > groups.count && varying_columns(rows, ONLY(TUNING));
   return found;
 }
 
@@ -118,19 +165,28 @@ static mode_ranking rank_sum(row_list rows, size_t cases, arena *pool) {
   return sums.count > 1 ? rank(&sums) : (mode_ranking){0};
 }
 
-mode_rankings rank_modes(row_list rows, arena *pool) {
-  row_list whole = rows_measured(rows, NULL, pool), kept = {whole.items, 0};
-  for (const row **each = whole.items; each < whole.items + whole.count; each++)
+row_list rows_to_rank(row_list rows, arena *pool) {
+  row_list measured = rows_measured(rows, NULL, pool), kept = {measured.items, 0};
+  for (const row **each = measured.items; each < measured.items + measured.count; each++)
     if (cell_is(*each, COLUMN_SCOPE, "end-to-end") && row_total(*each).middle > 0 &&
         names_find(mode_names, row_text(*each, COLUMN_MEMORY)) >= 0)
       kept.items[kept.count++] = *each;
-  grouping cases = group_rows(kept, RANKED_CASE_SET, pool);
-  mode_rankings found = {arena_allocate(pool, cases.count, sizeof *found.items), 0,
-                         .sum = rank_sum(kept, cases.count, pool)};
+  return kept;
+}
+
+mode_rankings rank_modes(row_list rows, arena *pool) {
+  rows = rows_to_rank(rows, pool);
+  grouping cases = group_rows(rows, RANKED_CASE_SET, pool);
+  mode_rankings found = {.items = arena_allocate(pool, cases.count, sizeof *found.items)};
+  bool can_add_up = true;
   for (const row_list *each = cases.items; each < cases.items + cases.count; each++) {
-    contenders modes = contenders_of(*each, pool);
-    if (modes.count > 1)
-      found.items[found.count++] = rank_case(*each, &modes);
+    if (!varying_columns(*each, ONLY(MEMORY)))
+      continue;
+    mode_ranking *ranked = &found.items[found.count++];
+    *ranked = rank_case(*each, pool);
+    can_add_up = can_add_up && ranked->winner_count && !ranked->has_unverified;
   }
+  if (can_add_up)
+    found.sum = rank_sum(rows, cases.count, pool);
   return found;
 }

@@ -1,0 +1,62 @@
+/* Rows do not record their work, so it is recovered from the value and the kernel time. */
+#include "analysis/compare/work_change.h"
+
+#include "analysis/compare/row_measurement.h"
+#include "analysis/descriptor.h"
+#include "analysis/figures.h"
+
+#include <math.h>
+
+/* NaN if the row lacks either figure. */
+static double work_of(const row *record) {
+  double value = row_value(record).middle, time = row_number(record, COLUMN_KERNEL_MS);
+  return time > 0 ? time * (row_measures_time(record) ? 1 / value : value) : NAN;
+}
+
+/* The relative error of work_of. The median of an even number of samples is the mean of two, and
+   the mean of two rates is not quite the rate of their mean time. */
+static double work_error(const row *record) {
+  interval value = row_value(record);
+  double spread = log(value.high / value.low);
+  return 0.005 + (row_number(record, COLUMN_ROUNDS) > 1 ? 0.02 : spread * spread / 4);
+}
+
+/* NaN unless the work clearly differs. A transfer's value does not come from kernel time. */
+static double work_ratio(const row *base, const row *other) {
+  double ratio = work_of(other) / work_of(base);
+  bool differs = fabs(log(ratio)) > work_error(base) + work_error(other);
+  return differs && !row_is_transfer(base) ? ratio : NAN;
+}
+
+bool did_other_work(const row *base, const row *other) {
+  return !rows_agree(base, other, ONLY(TUNING)) && (row_is_probe(base) || !row_is_built_in(base)) &&
+         !isnan(work_ratio(base, other));
+}
+
+double work_count_change(const row *base, const row *other) {
+  if (row_measures_time(base) || did_other_work(base, other))
+    return NAN;
+  /* A built-in benchmark's count can change only with the runner. */
+  return row_is_built_in(base) && rows_agree(base, other, ONLY(RUNNER_VERSION))
+             ? NAN
+             : work_ratio(base, other);
+}
+
+/* Kernel time has no interval of its own, but it varies just as the value that comes from it. */
+static measurement kernel_time_of(const row *record) {
+  measurement found = row_measurement(record, OF_VALUE, NULL);
+  double time = row_number(record, COLUMN_KERNEL_MS);
+  double down = found.estimate.low / found.estimate.middle;
+  double up = found.estimate.high / found.estimate.middle;
+  if (isnan(work_of(record)))
+    time = NAN;
+  found.estimate = found.lower_is_better ? (interval){time, time * down, time * up}
+                                         : (interval){time, time / up, time / down};
+  found.lower_is_better = true;
+  return found;
+}
+
+interval kernel_time_speedup(const row *base, const row *other) {
+  measurement before = kernel_time_of(base), after = kernel_time_of(other);
+  return speedup_between(&before, &after);
+}
