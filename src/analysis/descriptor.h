@@ -5,7 +5,8 @@
 
 #include "results/row_list.h"
 
-/* Whether the row measures a limit of the device, and no workload. Transfers are probes too. */
+/* Whether the row measures a limit of the device, rather than a workload. Transfers are probes too.
+ */
 bool row_is_probe(const row *record);
 bool row_is_transfer(const row *record);
 

@@ -19,7 +19,8 @@ void add_device_models(results *files, size_t count) {
       add_model(&file->rows[at], &file->pool);
 }
 
-static bool holds_several(row_list rows, arena *pool) {
+/* Whether one case ran on several hosts, platforms or drivers. */
+static bool has_several_devices(row_list rows, arena *pool) {
   grouping cases = group_rows(rows, CASE_SET, pool);
   for (size_t at = 0; at < cases.count; at++)
     if (varying_columns(cases.items[at], PLACE_SET))
@@ -27,9 +28,9 @@ static bool holds_several(row_list rows, arena *pool) {
   return false;
 }
 
-static named_rows name_device(row_list rows, column_set telling, arena *pool) {
+static named_rows name_device(row_list rows, column_set naming, arena *pool) {
   const char *device = row_text(rows.items[0], COLUMN_DEVICE);
-  const char *place = row_cells(rows.items[0], telling, ", ", pool);
+  const char *place = row_cells(rows.items[0], naming, ", ", pool);
   return (named_rows){arena_format(pool, place[0] ? "%s (%s)" : "%s%s",
                                    device[0] ? device : "unnamed device", place),
                       rows};
@@ -45,15 +46,16 @@ named_row_lists split_devices(row_list rows, arena *pool) {
   size_t most = group_rows(rows, ONLY(DEVICE) | PLACE_SET, pool).count;
   named_row_lists devices = {arena_allocate(pool, most, sizeof *devices.items), 0};
   for (size_t at = 0; at < names.count; at++) {
-    column_set telling = most > names.count ? varying_columns(names.items[at], PLACE_SET) : 0;
-    if (telling && !holds_several(names.items[at], pool))
-      telling = 0;
-    grouping places = group_rows(names.items[at], telling, pool);
-    /* The host alone is the shortest name, and the one that outlives a driver's update. */
+    column_set naming = most > names.count ? varying_columns(names.items[at], PLACE_SET) : 0;
+    if (naming && !has_several_devices(names.items[at], pool))
+      naming = 0;
+    grouping places = group_rows(names.items[at], naming, pool);
+    /* Name the devices by host alone if that is enough: it is short, and survives a driver's
+     * update. */
     if (places.count > 1 && group_rows(names.items[at], ONLY(HOST), pool).count == places.count)
-      telling = ONLY(HOST);
+      naming = ONLY(HOST);
     for (size_t place = 0; place < places.count; place++)
-      devices.items[devices.count++] = name_device(places.items[place], telling, pool);
+      devices.items[devices.count++] = name_device(places.items[place], naming, pool);
   }
   return devices;
 }
@@ -67,7 +69,7 @@ named_row_lists name_groups(row_list rows, column_set key, arena *pool) {
   return named;
 }
 
-/* Tells the file of each row in a list that is in the files' order. */
+/* The index of each row's file. The rows must be in the files' order. */
 static size_t *files_of_rows(const results *sources, row_list rows, arena *pool) {
   size_t *files = arena_allocate(pool, rows.count, sizeof *files);
   for (size_t at = 0, file = 0; at < rows.count; at++) {

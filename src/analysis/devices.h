@@ -4,7 +4,7 @@
 
 #include "results/row_list.h"
 
-/* What tells two devices of one name apart. */
+/* The columns that tell two devices of the same name apart. */
 #define PLACE_SET (ONLY(PLATFORM) | ONLY(DRIVER) | ONLY(HOST))
 
 typedef struct {
@@ -28,8 +28,8 @@ named_row_lists split_devices(row_list rows, arena *pool);
 /* Splits by some columns, and names each part by its cells there. */
 named_row_lists name_groups(row_list rows, column_set key, arena *pool);
 
-/* Copies of the files' rows, device by device, whose `device` cell tells the devices apart, and
-   also the files where they are runs of the same cases. */
+/* Copies of the files' rows, grouped by device, with a unique name in each `device` cell. Where
+ * several files are runs of the same cases on one device, the name includes the file's path. */
 row_list rows_with_device_names(const results *files, size_t count, arena *pool);
 
 #endif

@@ -11,7 +11,7 @@ static interval row_interval(const row *record, column middle, column low, colum
   interval found = {row_number(record, middle), row_number(record, low), row_number(record, high)};
   if (!(found.middle > 0) || !row_has_figures(record))
     return (interval){NAN, NAN, NAN};
-  /* An interval that reaches zero says next to nothing, but must still have a logarithm. */
+  /* Intervals are compared in logarithms, so the lower end must stay above zero. */
   found.low = fmax(fmin(found.low, found.middle), found.middle * 1e-6);
   found.high = fmax(found.high, found.middle);
   return found;
@@ -82,7 +82,8 @@ bool param_is(const row *record, const char *name, const char *value) {
   return actual && strcspn(actual, " ") == length && strncasecmp(actual, value, length) == 0;
 }
 
-/* Spells the digits itself, since printf would take most of the time of a large table. */
+/* Adds decimals until the digits, read as a whole number, reach `least`. This avoids printf, which
+ * would take most of the time of a large table. */
 static figure format_with(double number, double least) {
   figure result = {""};
   double size = fabs(number);

@@ -1,11 +1,12 @@
-/* A row's figures, and their spelling for people. */
+/* Reads a row's figures, and formats numbers for people. */
 #ifndef ANALYSIS_FIGURES_H
 #define ANALYSIS_FIGURES_H
 
 #include "base/statistics.h"
 #include "results/row_list.h"
 
-/* The middle is NaN unless the row has a positive figure. An absent end is the middle. */
+/* The row's value and total time, with their intervals. All is NaN unless the figure is positive.
+ * An end that the row lacks equals the middle. */
 interval row_value(const row *record);
 interval row_total(const row *record);
 
@@ -30,14 +31,15 @@ double row_elements(const row *record);
 const char *find_param(const row *record, const char *name);
 bool param_is(const row *record, const char *name, const char *value);
 
-/* Three digits or more, with no exponent in the usual range; nothing for NaN. */
+/* A number as text, with three significant digits or more, and no exponent in the usual range. It
+ * is empty for NaN and infinity. */
 typedef struct {
   char string[32];
 } figure;
 figure figure_of(double number);
 #define FIGURE(number) (figure_of(number).string)
 
-/* Six digits, less any zeros at the end of the fraction. */
+/* The same with six significant digits, without trailing zeros. */
 figure exact_figure_of(double number);
 
 #endif

@@ -1,4 +1,4 @@
-/* Writes cells as they come for Markdown, and leaves aligning them to base/table otherwise. */
+/* Formats Markdown tables itself, and passes terminal tables to base/table for alignment. */
 #include "analysis/grid.h"
 
 #include "analysis/markup.h"

@@ -26,7 +26,7 @@ void grid_add_titles(grid *out, const char *const *titles);
 /* Prints the table and an empty line, and frees it. */
 void grid_print(grid *out);
 
-/* With COLOUR_BOLD, a heading. */
+/* Prints the text and an empty line. COLOUR_BOLD makes it a heading. */
 void print_paragraph(text_style style, colour shade, const char *sentence);
 
 #endif

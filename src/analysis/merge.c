@@ -7,15 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Rows that agree in these, and in their tuning, claim to be the same measurement. */
+/* Two files' rows that agree in these columns and in their tuning are copies or in conflict. */
 #define IDENTITY_SET                                                                               \
   (CASE_SET | ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET | ONLY(BUILD_OPTIONS) | ONLY(SEED))
 
-/* Starts with its row, so a pointer to the one is a pointer to the other. */
+/* A row and where it came from. The row is the first member, so entry_of can cast its address. */
 typedef struct {
   row record;
   size_t file, line;
-  size_t anchor, turn; /* the order: where its set of shards starts, then its place in its shard */
+  /* The output is sorted by these two. */
+  size_t anchor; /* the position of the row, or for a shard that of the first row of all shards */
+  size_t turn;   /* its position in its own file, among the rows of its device */
   bool is_copy;
 } entry;
 
@@ -113,7 +115,8 @@ static void mark_rewritten_copies(row_list all, const results *files, arena *poo
     mark_copies(groups.items[at], files);
 }
 
-/* A case that failed early has no tuning to agree in, and yet contradicts a run that worked. */
+/* A case that failed early records no tuning, so grouping by tuning would miss its conflict with a
+ * row that worked. */
 static bool contradicts(const row *one, const row *another) {
   const row *failed = row_has_figures(one) ? another : one;
   return entry_of(one)->file != entry_of(another)->file &&
@@ -132,44 +135,46 @@ static bool check_case(row_list rows, const results *files, arena *pool, failure
          refuse(entry_of(rows.items[0]), entry_of(rows.items[1]), COLUMN_STATUS, files, error);
 }
 
-/* One file's part in the rows of one device. */
+/* One file, as a shard of the rows of one device. Files that share a suite are joined into a set
+ * (union-find), which its earliest file leads. */
 typedef struct {
   size_t leader; /* an earlier file with a suite in common, or itself */
   size_t anchor, turns;
   bool has_followers;
-} share;
+} shard;
 
-static size_t leader_of(share *shares, size_t file) {
-  while (shares[file].leader != file)
-    file = shares[file].leader = shares[shares[file].leader].leader;
+static size_t leader_of(shard *shards, size_t file) {
+  while (shards[file].leader != file)
+    file = shards[file].leader = shards[shards[file].leader].leader;
   return file;
 }
 
-static void join_shards(row_list suite, share *shares) {
+static void join_shards(row_list suite, shard *shards) {
   for (size_t at = 1; at < suite.count; at++) {
-    size_t one = leader_of(shares, entry_of(suite.items[0])->file);
-    size_t another = leader_of(shares, entry_of(suite.items[at])->file);
+    size_t one = leader_of(shards, entry_of(suite.items[0])->file);
+    size_t another = leader_of(shards, entry_of(suite.items[at])->file);
     if (one != another) {
-      shares[one < another ? another : one].leader = one < another ? one : another;
-      shares[one < another ? one : another].has_followers = true;
+      shards[one < another ? another : one].leader = one < another ? one : another;
+      shards[one < another ? one : another].has_followers = true;
     }
   }
 }
 
-/* Cases are dealt to shards in turn, so taking a row from each in turn undoes it. */
-static void interleave_shards(row_list device, share *shares, arena *pool) {
+/* A run deals its cases to the shards in turn, so taking a row from each in turn restores the
+ * suite's order. */
+static void interleave_shards(row_list device, shard *shards, arena *pool) {
   for (size_t at = device.count; at-- > 0;) {
     const entry *each = entry_of(device.items[at]);
-    shares[each->file] = (share){each->file, each->anchor, 0, false};
+    shards[each->file] = (shard){each->file, each->anchor, 0, false};
   }
   grouping suites = group_rows(device, ONLY(SUITE), pool);
   for (size_t at = 0; at < suites.count; at++)
-    join_shards(suites.items[at], shares);
+    join_shards(suites.items[at], shards);
   for (size_t at = 0; at < device.count; at++) {
     entry *each = entry_of(device.items[at]);
-    const share *leader = &shares[leader_of(shares, each->file)];
+    const shard *leader = &shards[leader_of(shards, each->file)];
     each->anchor = leader->has_followers ? leader->anchor : each->anchor;
-    each->turn = shares[each->file].turns++;
+    each->turn = shards[each->file].turns++;
   }
 }
 
@@ -183,7 +188,8 @@ static int compare_entries(const void *left, const void *right) {
 static row_list list_entries(const results *files, size_t count, arena *pool) {
   row_list all = rows_of_files(files, count, pool);
   entry *entries = arena_allocate(pool, all.count, sizeof *entries);
-  const char *format = arena_format(pool, "%d", RESULTS_FORMAT); /* the column may have been cut */
+  const char *format =
+      arena_format(pool, "%d", RESULTS_FORMAT); /* a file may be older, or lack the column */
   for (size_t file = 0, next = 0; file < count; file++) {
     for (size_t at = 0; at < files[file].count; at++, next++) {
       entries[next] = (entry){files[file].rows[at], file, files[file].lines[at], .anchor = next};
@@ -199,15 +205,15 @@ bool merge_results(row_list *merged, const results *files, size_t count, arena *
   row_list all = list_entries(files, count, pool);
   mark_rewritten_copies(all, files, pool);
   all = without_copies(all);
-  grouping claims = group_rows(all, IDENTITY_SET, pool);
-  for (size_t at = 0; at < claims.count; at++)
-    if (claims.items[at].count > 1 && !check_case(claims.items[at], files, pool, error))
+  grouping cases = group_rows(all, IDENTITY_SET, pool);
+  for (size_t at = 0; at < cases.count; at++)
+    if (cases.items[at].count > 1 && !check_case(cases.items[at], files, pool, error))
       return false;
   *merged = without_copies(all);
   named_row_lists devices = split_devices(*merged, pool);
-  share *shares = arena_allocate(pool, count, sizeof *shares);
+  shard *shards = arena_allocate(pool, count, sizeof *shards);
   for (size_t at = 0; at < devices.count; at++)
-    interleave_shards(devices.items[at].rows, shares, pool);
+    interleave_shards(devices.items[at].rows, shards, pool);
   qsort(merged->items, merged->count, sizeof *merged->items, compare_entries);
   return true;
 }

@@ -5,7 +5,8 @@
 #include "results/row_list.h"
 
 /* Shards are interleaved, which gives the suite's order back; all else keeps the files' order. A
-   row that an earlier file has too is left out, and one that it contradicts is an error. */
+ * copy of an earlier file's row is left out. Another result for the same case and device is an
+ * error. */
 bool merge_results(row_list *merged, const results *files, size_t count, arena *pool,
                    failure *error);
 

@@ -68,7 +68,8 @@ void names_add_unknown(text *target, const char *what, const char *name, const c
     text_add(target, "; there are none");
     return;
   }
-  /* A name that neither holds the typed one nor shares half of its letters would only mislead. */
+  /* Suggest the nearest name only if it shares half of its letters with the typed one, or if one is
+   * the other with letters added. */
   size_t typed = strlen(name), offered = strlen(nearest);
   size_t longer = typed > offered ? typed : offered, shorter = smaller(typed, offered);
   if (2 * least <= longer || (shorter && least == longer - shorter))

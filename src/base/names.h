@@ -12,7 +12,7 @@ typedef struct {
 /* The position of `name`, in any letter case, in a list that ends with NULL; -1 if absent. */
 int names_find(const char *const *names, const char *name);
 
-/* Whether C would take it for a name. */
+/* Whether it is a valid identifier in C. */
 bool name_is_identifier(const char *name);
 
 /* Adds "a, b, c". */

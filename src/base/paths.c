@@ -1,4 +1,4 @@
-/* Splits paths, and finds the way from one to another. */
+/* Splits paths, and makes one relative to another. */
 #include "base/paths.h"
 
 #include <stdlib.h>
@@ -9,8 +9,9 @@ const char *path_name(const char *path) {
   return slash ? slash + 1 : path;
 }
 
-/* With links resolved, since .. leaves the true folder. It ends with a slash, or is empty. */
-static text true_folder(const char *path) {
+/* The file's folder, ending with a slash, or empty on failure. Links are resolved, because .. leads
+ * to the parent of a link's target. */
+static text resolved_folder(const char *path) {
   text folder = {0};
   text_format(&folder, "%.*s.", (int)(path_name(path) - path), path);
   char *resolved = realpath(text_string(&folder), NULL);
@@ -22,7 +23,7 @@ static text true_folder(const char *path) {
 }
 
 void text_add_path_from(text *target, const char *from, const char *path) {
-  text start = from ? true_folder(from) : (text){0}, end = true_folder(path);
+  text start = from ? resolved_folder(from) : (text){0}, end = resolved_folder(path);
   const char *here = text_string(&start), *there = text_string(&end);
   size_t shared = 0;
   for (size_t at = 0; here[at] && here[at] == there[at]; at++)

@@ -17,8 +17,8 @@ bool stream_is_terminal(FILE *stream) {
 
 void text_add_coloured(text *target, FILE *stream, colour shade, const char *string) {
   static const char *const codes[] = {"", "1", "31", "32", "33"};
-  const char *refusal = shade ? getenv("NO_COLOR") : NULL;
-  if (shade && !(refusal && refusal[0]) && stream_is_terminal(stream))
+  const char *no_color = shade ? getenv("NO_COLOR") : NULL;
+  if (shade && !(no_color && no_color[0]) && stream_is_terminal(stream))
     text_format(target, "\033[%sm%s\033[0m", codes[shade], string);
   else
     text_add(target, string);
@@ -61,24 +61,24 @@ void table_print(table *grid, FILE *stream, const char *indent) {
       widths[at % across] = width;
   }
   text line = {0};
-  int owed = 0; /* spaces wait for the next text, so that no line ends with them */
+  int pending = 0; /* spaces are added only before text, so that no line ends with them */
   for (size_t at = 0; at < grid->count; at++) {
     const struct table_cell *cell = &grid->cells[at];
     size_t place = at % across;
     int padding = (int)(widths[place] - display_width(cell->string));
     bool is_right = grid->alignment[place] == 'r';
-    owed += is_right ? padding : 0;
+    pending += is_right ? padding : 0;
     if (cell->string[0]) {
-      for (; owed > 0; owed -= 8)
-        text_add_bytes(&line, "        ", owed < 8 ? (size_t)owed : 8);
+      for (; pending > 0; pending -= 8)
+        text_add_bytes(&line, "        ", pending < 8 ? (size_t)pending : 8);
       text_add_coloured(&line, stream, cell->shade, cell->string);
-      owed = 0;
+      pending = 0;
     }
-    owed += (is_right ? 0 : padding) + (widths[place] ? 2 : 0);
+    pending += (is_right ? 0 : padding) + (widths[place] ? 2 : 0);
     if (place + 1 == across || at + 1 == grid->count) {
       fprintf(stream, "%s%s\n", indent, text_string(&line));
       text_clear(&line);
-      owed = 0;
+      pending = 0;
     }
   }
   text_free(&line);

@@ -26,7 +26,7 @@ typedef struct {
   arena pool;
 } table;
 
-/* Control characters are spelled out, so users' text is safe here. */
+/* Control characters are escaped, so users' text is safe here. */
 void table_add(table *grid, colour shade, const char *format, ...) CLS_PRINTF(3, 4);
 
 /* Adds a bold cell for each title; the list ends with NULL. */

@@ -19,7 +19,8 @@ void text_format_list(text *target, const char *format, va_list arguments) CLS_P
 /* Adds the separator unless the text is empty. */
 void text_separate(text *target, const char *separator);
 
-/* Adds users' text with control characters spelled out, so that it cannot steer a terminal. */
+/* Adds users' text with control characters escaped, so that it cannot send commands to a terminal.
+ */
 void text_add_printable(text *target, const char *string);
 
 /* Adds a quoted JSON string, which is also a quoted YAML string. */

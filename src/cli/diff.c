@@ -29,7 +29,7 @@ typedef struct {
   column by;
 } diff_request;
 
-/* A bare 5 can only mean 5%, but 0.5 could be either of two things a hundredfold apart. */
+/* A bare 5 can only mean 5%, but 0.5 could mean 0.5% or 50%. */
 static bool read_threshold(const char *string, double *threshold, failure *error) {
   static const cls_key key = {"--threshold", .kind = CLS_FRACTION, .maximum = 1000};
   cls_value value;
@@ -43,7 +43,7 @@ static bool read_threshold(const char *string, double *threshold, failure *error
               100 * value.number);
 }
 
-/* Any text that names a case, its setting or its origin. */
+/* --by takes a Case column, or one that is marked IS_FACTOR. The default is device. */
 static bool read_by(const invocation *call, column *by, failure *error) {
   const char *names[COLUMN_COUNT + 1] = {0};
   column offered[COLUMN_COUNT];

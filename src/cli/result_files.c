@@ -34,11 +34,11 @@ results *read_operands(const invocation *call, failure *error) {
   for (size_t at = 0; at < count && !error->failed; at += 2) {
     bool has_next = at + 1 < count;
     reading next = {&files[at + 1], .path = has_next ? call->operands.items[at + 1] : NULL};
-    pthread_t helper;
-    bool is_helped = has_next && pthread_create(&helper, NULL, read_one, &next) == 0;
+    pthread_t thread;
+    bool has_thread = has_next && pthread_create(&thread, NULL, read_one, &next) == 0;
     results_read(&files[at], call->operands.items[at], error);
-    if (is_helped)
-      pthread_join(helper, NULL);
+    if (has_thread)
+      pthread_join(thread, NULL);
     else if (has_next)
       read_one(&next);
     if (next.error.failed)

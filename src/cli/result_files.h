@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "results/csv_read.h"
 
-/* One for each operand; NULL on failure. */
+/* Reads each operand as a file of results. Returns an array of them, or NULL on failure. */
 results *read_operands(const invocation *call, failure *error);
 void free_results(results *files, size_t count);
 

@@ -1,7 +1,7 @@
 /* Reads numbers in whichever locale a spreadsheet wrote them.
 
-   1,234 is two different numbers, so a cell alone cannot settle it. The file's other cells do: 0,5
-   can only have a decimal comma, and 1,234.5 only a decimal point. */
+   1,234 can mean two different numbers, so the decimal mark is inferred from the file's other
+   cells: 0,5 can only have a decimal comma, and 1,234.5 only a decimal point. */
 #include "results/csv_split.h"
 #include "results/csv_table.h"
 
@@ -15,7 +15,9 @@ typedef struct {
 } example_cell;
 
 typedef struct {
-  example_cell point, comma, open_point, open_comma; /* an open cell is a number either way */
+  example_cell point, comma; /* the first cells that prove each decimal mark */
+  example_cell ambiguous_point,
+      ambiguous_comma;            /* the first cells that are valid with either mark */
   size_t *unusual, unusual_count; /* the positions of the cells that may need rewriting */
 } evidence;
 
@@ -61,7 +63,8 @@ static bool is_number(const char *at, char mark) {
   return count && !*at;
 }
 
-/* Nearly every cell is as the runner wrote it, and says nothing new once the point is known. */
+/* Whether the cell needs no rewriting, and adds no evidence about the decimal mark. This is the
+ * fast path for nearly every cell that the runner wrote. */
 static bool is_plain(const evidence *found, const char *cell) {
   size_t whole = digits(cell);
   const char *end = cell + whole;
@@ -73,17 +76,18 @@ static bool is_plain(const evidence *found, const char *cell) {
   return whole > 0 && whole < 100 && !*end;
 }
 
-/* A number with an exponent has no thousands, so its one mark is decimal whatever the others are:
-   a spreadsheet that takes it for text leaves its point alone. */
+/* The cell's decimal mark, given the file's. A number with an exponent can have its own, since a
+ * spreadsheet may treat it as text and leave its point alone. */
 static char own_mark(const char *cell, char mark) {
   return !strpbrk(cell, "eE") ? mark : strchr(cell, ',') ? ',' : '.';
 }
 
-static bool weigh(evidence *found, example_cell cell) {
+/* Records which decimal mark the cell shows. Returns whether it is a number with either. */
+static bool add_evidence(evidence *found, example_cell cell) {
   bool as_point = is_number(cell.cell, '.'), as_comma = is_number(cell.cell, ',');
   example_cell *kind = as_point ? &found->point : &found->comma;
   if (as_point && as_comma)
-    kind = strchr(cell.cell, '.') ? &found->open_point : &found->open_comma;
+    kind = strchr(cell.cell, '.') ? &found->ambiguous_point : &found->ambiguous_comma;
   if (!kind->line && strpbrk(cell.cell, ".,") && !own_mark(cell.cell, 0))
     *kind = cell;
   return as_point || as_comma;
@@ -98,19 +102,20 @@ static bool choose_mark(const csv_table *table, const evidence *found, char *mar
         "%s '%.40s' has a decimal comma, but %s '%.40s' on line %zu has a decimal "
         "point; use one of them throughout",
         comma->name, comma->cell, point->name, point->cell, point->line);
-  /* Between commas, a point is what the runner itself writes. */
-  const example_cell *open =
-      found->open_comma.line || table->delimiter == ',' ? &found->open_comma : &found->open_point;
-  if (point->line || comma->line || !open->line)
+  /* In a comma-separated file a point is taken as decimal, since the runner writes it so. */
+  const example_cell *ambiguous = found->ambiguous_comma.line || table->delimiter == ','
+                                      ? &found->ambiguous_comma
+                                      : &found->ambiguous_point;
+  if (point->line || comma->line || !ambiguous->line)
     return true;
   return csv_table_fail(
-      table, open->line, error,
+      table, ambiguous->line, error,
       "%s '%.40s' is ambiguous: its mark could set off decimals or thousands. Save "
       "the file with commas between cells and decimal points",
-      open->name, open->cell);
+      ambiguous->name, ambiguous->cell);
 }
 
-/* Spells the number as the runner does, with no zeros at the end of a fraction. */
+/* Rewrites the number with a decimal point, no thousands separators and no trailing zeros. */
 static void rewrite(char *cell, char mark) {
   char *to = cell;
   for (const char *from = cell; *from; from++)
@@ -126,7 +131,7 @@ static void rewrite(char *cell, char mark) {
     *(to == point + 1 ? point : to) = '\0';
 }
 
-static bool gather(csv_table *table, evidence *found, failure *error) {
+static bool collect_evidence(csv_table *table, evidence *found, failure *error) {
   for (size_t at = 0; at < table->count; at++) {
     for (size_t which = 0; which < table->width; which++) {
       char **cell = &table->cells[at * table->width + which];
@@ -136,7 +141,7 @@ static bool gather(csv_table *table, evidence *found, failure *error) {
       example_cell each = {table->lines[at], table->wanted[which].name, *cell};
       if (!**cell)
         *cell = NULL;
-      else if (weigh(found, each))
+      else if (add_evidence(found, each))
         *APPEND(found->unusual, found->unusual_count) = at * table->width + which;
       else
         return csv_table_fail(table, each.line, error, "%s '%.40s' is not a number", each.name,
@@ -149,7 +154,7 @@ static bool gather(csv_table *table, evidence *found, failure *error) {
 bool csv_table_normalize_numbers(csv_table *table, failure *error) {
   evidence found = {0};
   char mark = '.';
-  bool is_good = gather(table, &found, error) && choose_mark(table, &found, &mark, error);
+  bool is_good = collect_evidence(table, &found, error) && choose_mark(table, &found, &mark, error);
   for (size_t at = 0; is_good && at < found.unusual_count; at++) {
     size_t place = found.unusual[at];
     char *cell = table->cells[place];

@@ -1,4 +1,4 @@
-/* Checks a sheet of results, and undoes what spreadsheets do to names. */
+/* Checks a file of results, and undoes what spreadsheets do to names. */
 #include "results/csv_read.h"
 
 #include "base/names.h"
@@ -13,7 +13,7 @@
 #include <string.h>
 #include <strings.h>
 
-_Static_assert(sizeof(row) == COLUMN_COUNT * sizeof(char *), "a sheet's cells are used as rows");
+_Static_assert(sizeof(row) == COLUMN_COUNT * sizeof(char *), "a table's cells are used as rows");
 
 static const char *const units[] = {"GFLOP/s", "GOP/s", "GB/s", "images/s", "us", "ns", NULL};
 
@@ -21,7 +21,7 @@ static bool check_format(const csv_table *table, failure *error) {
   for (size_t at = 0; at < table->count && table->has[COLUMN_FORMAT]; at++) {
     const char *cell = table->cells[at * COLUMN_COUNT + COLUMN_FORMAT];
     if (table->has[COLUMN_STATUS] && !table->cells[at * COLUMN_COUNT + COLUMN_STATUS])
-      continue; /* no result at all, such as a line of totals, which is refused as that */
+      continue; /* not a result, such as a line of totals; check_row has a better message for it */
     if (!cell)
       return csv_table_fail(table, table->lines[at], error,
                             "the row is truncated: format is empty");
@@ -41,19 +41,19 @@ static bool check_columns(const csv_table *table, failure *error) {
   return true;
 }
 
-static char *tidy_name(char *cell) {
+static char *trim_name(char *cell) {
   cell = cell ? csv_trim(cell) : NULL;
   return cell && cell[0] ? cell : NULL;
 }
 
-static char *tidy_word(char *cell) {
+static char *normalize_word(char *cell) {
   for (char *at = cell; at && *at; at++)
     if (*at >= 'A' && *at <= 'Z')
       *at += 'a' - 'A';
-  return tidy_name(cell);
+  return trim_name(cell);
 }
 
-static void tidy_unit(char *cell) {
+static void normalize_unit(char *cell) {
   int known = names_find(units, cell);
   if (known >= 0)
     memcpy(cell, units[known], strlen(cell) + 1);
@@ -61,7 +61,7 @@ static void tidy_unit(char *cell) {
 
 /* A size with one dimension is a number to a spreadsheet: 1,048,576 or 1048576.00. Sizes are whole,
    so a separator before three digits groups thousands, and one before other zeros is decimal. */
-static void tidy_size(char *cell) {
+static void normalize_size(char *cell) {
   size_t length = strlen(cell), tail = 0;
   if (strspn(cell, "0123456789., '\xc2\xa0\xe2\x80\xaf") < length)
     return;
@@ -85,21 +85,21 @@ static bool is_utf8(const char *string) {
   return !*string;
 }
 
-static bool tidy_row(const csv_table *table, size_t at, failure *error) {
+static bool normalize_row(const csv_table *table, size_t at, failure *error) {
   char **cells = table->cells + at * COLUMN_COUNT;
   const column_set names = columns_with(IS_NAME) | ONLY(UNIT), words = columns_with(IS_WORD);
   FOR_EACH_COLUMN (each, names)
-    cells[each] = tidy_name(cells[each]);
+    cells[each] = trim_name(cells[each]);
   FOR_EACH_COLUMN (each, words)
-    cells[each] = tidy_word(cells[each]);
+    cells[each] = normalize_word(cells[each]);
   if (cells[COLUMN_UNIT])
-    tidy_unit(cells[COLUMN_UNIT]);
+    normalize_unit(cells[COLUMN_UNIT]);
   char *size = cells[COLUMN_SIZE];
   if (size && strstr(size, "e+"))
     return csv_table_fail(table, table->lines[at], error,
                           "size '%.40s' has been rounded; import the column as text", size);
   if (size)
-    tidy_size(size);
+    normalize_size(size);
   /* In another encoding a label would match nothing. Drivers' own strings are taken as they are. */
   if (cells[COLUMN_LABEL] && !is_utf8(cells[COLUMN_LABEL]))
     return csv_table_fail(table, table->lines[at], error,
@@ -146,9 +146,10 @@ static bool take_rows(results *file, bool is_interrupted, failure *error) {
   csv_table table = {file->path, columns, COLUMN_COUNT, .drops_torn = is_interrupted};
   bool is_good = csv_table_split(&table, &file->contents, error) && check_format(&table, error) &&
                  check_columns(&table, error);
-  /* A run that goes on from its own file must find its cases just as it wrote them. */
+  /* When a run resumes its own file, names are left exactly as written, so that they match the
+   * run's cases. */
   for (size_t at = 0; is_good && at < table.count; at++)
-    is_good = ((is_interrupted && file->has_own_header) || tidy_row(&table, at, error)) &&
+    is_good = ((is_interrupted && file->has_own_header) || normalize_row(&table, at, error)) &&
               check_row(&table, at, error);
   is_good = is_good && csv_table_normalize_numbers(&table, error);
   row *rows = (row *)table.cells;

@@ -1,4 +1,4 @@
-/* Results out of CSV text, as the runner wrote it or as a spreadsheet saved it. */
+/* Reads results from CSV text, as the runner wrote it or as a spreadsheet saved it. */
 #ifndef RESULTS_CSV_READ_H
 #define RESULTS_CSV_READ_H
 
@@ -6,7 +6,8 @@
 #include "base/text.h"
 #include "results/row.h"
 
-/* Cells are unescaped and unguarded, and every row has a valid status. */
+/* A file of results. Its cells are plain text, without quotes or the apostrophe that guards against
+ * formulas, and every row has a valid status. */
 typedef struct {
   const char *path;
   row *rows;
@@ -14,7 +15,7 @@ typedef struct {
   size_t count;
   /* The file starts with exactly the header that csv_add_header writes, so rows can be appended. */
   bool has_own_header;
-  bool has_added_columns; /* which `rows` lack */
+  bool has_added_columns; /* the file has columns that the runner does not know */
   column_set present;     /* the columns that the file has */
   size_t whole_bytes;     /* up to the end of the last whole record */
   text contents;          /* holds the cells */
@@ -29,7 +30,8 @@ bool results_read(results *file, const char *path, failure *error);
 bool results_parse(results *file, const char *path, text *contents, failure *error);
 
 /* Reads what an interrupted run left: a last record with no line end is not a row, and not part of
-   whole_bytes. An empty file or a torn header gives has_own_header, no rows and no whole bytes. */
+   whole_bytes. An empty file or a partly written header gives has_own_header, no rows and no whole
+   bytes. */
 bool results_read_interrupted(results *file, const char *path, failure *error);
 
 void results_free(results *file);

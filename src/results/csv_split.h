@@ -16,7 +16,7 @@ typedef struct {
   char *next; /* the rest of the text, which ends with a zero byte */
   size_t line;
   char delimiter;
-  bool is_padded;  /* spaces around cells are layout */
+  bool is_padded;  /* spaces around cells are dropped */
   bool folds_crlf; /* CRLF inside quotes stands for LF */
   char **cells;    /* of the last record; the caller frees the array */
   size_t count, capacity;

@@ -10,7 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
-/* A header is the first line to name this many wanted columns, which no title does by chance. */
+/* The header is the first line that names LEAST_NAMES wanted columns. A title line above it is
+ * unlikely to name so many. */
 enum { LEAST_NAMES = 4, MOST_TITLE_LINES = 100, MOST_HEADER_BYTES = 1 << 20 };
 
 /* Where the wanted columns are in the file's records. */

@@ -1,4 +1,4 @@
-/* Named columns out of a CSV file that may have been through a spreadsheet. */
+/* Reads named columns from a CSV file that may have been through a spreadsheet. */
 #ifndef RESULTS_CSV_TABLE_H
 #define RESULTS_CSV_TABLE_H
 
@@ -8,7 +8,7 @@
 
 enum { CSV_MOST_MIB = 256, CSV_MOST_ROWS = 2000000 };
 
-/* Set the first group and leave the rest zero. */
+/* Set `path`, `wanted`, `width` and `drops_torn`, and leave the rest zero. */
 typedef struct {
   const char *path;
   const column_facts *wanted;

@@ -6,8 +6,8 @@
 #include "results/row.h"
 
 /* Whether a text cell is written behind an apostrophe, so that no spreadsheet takes it for a
-   formula. A cell that would look guarded is guarded too, so dropping the apostrophe of every cell
-   that needs a guard gives the text back. */
+   formula. Text that already looks like that, such as '=1, gets another apostrophe, so that the
+   reader can always remove the first. */
 bool csv_needs_guard(const char *cell);
 
 /* Adds one text cell, guarded and quoted as needed. */

@@ -11,7 +11,7 @@ typedef struct {
   const char *path; /* NULL while closed */
   int descriptor;
   bool is_regular, was_created;
-  bool is_temporary; /* removed on closing if it is empty; at first, whether it was created */
+  bool is_temporary; /* removed on closing if it is empty; starts equal to was_created */
   off_t length;      /* of a regular file */
 } journal;
 
@@ -24,16 +24,16 @@ journal_state journal_open(journal *file, const char *path, bool may_exist, fail
 /* Keeps the first `length` bytes of a regular file. */
 bool journal_cut(journal *file, off_t length, failure *error);
 
-/* Whether a regular file agrees with `header`, as far as both go. */
+/* Whether a regular file starts with `header`, or is a first part of it. */
 bool journal_begins_as(const journal *file, const text *header);
 
 /* Drops what follows the last line end. */
 bool journal_cut_torn_line(journal *file, failure *error);
 
-/* Puts a new file in the place of a regular one, all at once, and goes on with that. */
+/* Replaces a regular file's contents atomically, and reopens it for appending. */
 bool journal_replace(journal *file, const text *contents, failure *error);
 
-/* Adds all of the text, or as far as possible none of it. */
+/* Appends the text. If that fails, a regular file is cut back to its earlier length. */
 bool journal_append(journal *file, const text *records, failure *error);
 
 bool journal_close(journal *file, failure *error);

@@ -155,7 +155,7 @@ static inline const char *row_text(const row *record, column which) {
   return record->cells[which] ? record->cells[which] : "";
 }
 
-/* The cell as it names a case to people. An `in_flight` of 1 goes without saying. */
+/* The cell as it names a case to people. An `in_flight` of 1 is the usual case, and is left out. */
 const char *row_shown_text(const row *record, column which);
 
 /* NaN for an empty cell. */

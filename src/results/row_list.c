@@ -67,7 +67,7 @@ bool rows_agree(const row *left, const row *right, column_set key) {
   return true;
 }
 
-/* FNV-1a, blind to the case of names. */
+/* FNV-1a, ignoring letter case in the columns where rows_agree does. */
 static size_t hash_row(const row *record, column_set key) {
   uint64_t hash = 0;
   FOR_EACH_COLUMN (which, key) {

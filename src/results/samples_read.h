@@ -25,7 +25,8 @@ typedef struct {
 
 bool holds_samples(const text *contents);
 
-/* Adds the file's traces to the list, and spoils `contents`. `path` is for messages. */
+/* Adds the file's traces to the list, and overwrites `contents` while parsing it. `path` is for
+ * messages. */
 bool traces_parse(trace_list *traces, const char *path, text *contents, failure *error);
 
 void traces_free(trace_list *traces);

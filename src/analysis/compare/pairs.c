@@ -114,8 +114,9 @@ static void judge_pair(pair *match, double threshold, arena *pool) {
     match->outcome = verdict_of_statuses(base, other);
 }
 
-/* With --by, a case that the other side lacks is still listed under that side's value. */
-static const row *as_other_would_be(const comparison *both, const row *base, arena *pool) {
+/* A row to print for a missing case. With --by memory, for example, it is a copy of the base's row
+ * with the other side's mode, since that is the case which is missing. */
+static const row *missing_row(const comparison *both, const row *base, arena *pool) {
   if (!(both->ignored & CASE_SET) || !both->other.rows.count)
     return base;
   row *copy = arena_allocate(pool, 1, sizeof *copy);
@@ -138,7 +139,7 @@ static pair judge_match(const comparison *both, row_match rows, double threshold
   }
   const row *only = rows.base ? rows.base : rows.other;
   if (rows.base)
-    match.shown = as_other_would_be(both, only, pool);
+    match.shown = missing_row(both, only, pool);
   else
     match.outcome = row_has_failed(only) ? VERDICT_BROKEN : VERDICT_NEW;
   if (!row_is_ok(only))

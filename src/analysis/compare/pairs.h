@@ -24,7 +24,7 @@ bool verdict_is_regression(verdict outcome);
 
 typedef struct {
   const row *base, *other;         /* one is NULL for a case that is new or missing */
-  const row *shown;                /* names the case */
+  const row *shown;                /* the row whose Case columns are printed */
   interval speedup, total_speedup; /* NaN where there is none */
   verdict outcome;
   const char *note;     /* what else a reader must know of the verdict, or "" */
@@ -37,7 +37,7 @@ typedef struct {
   const results *file;
 } side;
 
-/* Set the first group, and call `compare`. */
+/* Set `base`, `other` and `ignored`; `compare` fills in the rest. */
 typedef struct {
   side base, other;
   column_set ignored; /* the column, if any, in which the sides differ by design */
@@ -59,7 +59,7 @@ typedef struct {
   interval speedup, total_speedup;
 } mean_speedup;
 
-/* The geometric means of each benchmark that has a speed-up, and last the one of all. */
+/* The geometric means of each benchmark that has a speed-up, followed by the overall mean. */
 mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool);
 
 #endif

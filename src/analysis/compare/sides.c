@@ -43,12 +43,13 @@ static side side_of(const file_devices *source, size_t at, arena *pool) {
 
 #define UNPAIRED SIZE_MAX
 
-/* Pairs those that agree in the most first. Returns how many have a namesake. */
+/* Pairs the two files' devices: first those that agree in name, platform, driver and host, then in
+ * fewer of those, and the rest in order. Returns how many were paired by name. */
 static size_t pair_devices(named_row_lists base, named_row_lists other, size_t *partner,
                            bool *is_taken) {
   static const column_set keys[] = {ONLY(DEVICE) | PLACE_SET, ONLY(DEVICE) | ONLY(HOST),
                                     ONLY(DEVICE) | ONLY(PLATFORM), ONLY(DEVICE), 0};
-  size_t namesakes = 0;
+  size_t paired_by_name = 0;
   for (size_t left = 0; left < base.count; left++)
     partner[left] = UNPAIRED;
   for (size_t key = 0; key < CLS_LENGTH(keys); key++) {
@@ -58,12 +59,12 @@ static size_t pair_devices(named_row_lists base, named_row_lists other, size_t *
                                            other.items[right].rows.items[0], keys[key])) {
           partner[left] = right;
           is_taken[right] = true;
-          namesakes += keys[key] != 0;
+          paired_by_name += keys[key] != 0;
         }
       }
     }
   }
-  return namesakes;
+  return paired_by_name;
 }
 
 static bool add_file(comparison_list *list, const file_devices *base, const file_devices *other,
@@ -72,10 +73,11 @@ static bool add_file(comparison_list *list, const file_devices *base, const file
   bool is_taken[MOST_COMPARISONS] = {false};
   if (!within_limit(bases, error) || !within_limit(others, error))
     return false;
-  bool one_for_all = !pair_devices(base->devices, other->devices, partner, is_taken) && others == 1;
+  bool meets_every_base =
+      !pair_devices(base->devices, other->devices, partner, is_taken) && others == 1;
   for (size_t at = 0; at < bases || (at == 0 && others == 0); at++)
     add_comparison(list, side_of(base, at, pool),
-                   side_of(other, one_for_all || !others ? 0 : partner[at], pool), 0, error);
+                   side_of(other, meets_every_base || !others ? 0 : partner[at], pool), 0, error);
   for (size_t at = 0; at < others; at++)
     if (!is_taken[at])
       add_comparison(list, side_of(base, bases == 1 ? 0 : UNPAIRED, pool), side_of(other, at, pool),
@@ -99,7 +101,8 @@ static named_row_lists split_values(row_list rows, column by, arena *pool) {
   return by == COLUMN_DEVICE ? split_devices(rows, pool) : name_groups(rows, COLUMN_BIT(by), pool);
 }
 
-/* The value spelled so, else in another letter case; values.count if there is none. */
+/* The position of the value with exactly this name, or else with it in another letter case;
+ * values.count if there is none. */
 static size_t find_value(named_row_lists values, const char *name) {
   size_t found = values.count;
   for (size_t at = values.count; at-- > 0;) {
@@ -122,7 +125,7 @@ static size_t find_part(named_row_lists values, const char *part) {
   return matches == 1 ? found : values.count;
 }
 
-/* NULL on failure. */
+/* The name of the value that the others are compared with; NULL on failure. */
 static const char *choose_baseline(named_row_lists values, column by, const char *asked,
                                    arena *pool, failure *error) {
   const char *usual = by == COLUMN_MEMORY ? "copy" : by == COLUMN_VARIANT ? "naive" : NULL;
@@ -148,8 +151,9 @@ static side side_of_value(const results *file, const char *device, column by, na
   return (side){by == COLUMN_DEVICE ? value.name : name, value.rows, .file = file};
 }
 
-/* The parts that are each compared within themselves: devices, less what the column tells apart. */
-static named_row_lists split_around(row_list rows, column by, arena *pool) {
+/* Splits the rows into parts, within each of which --by compares. The parts are devices, unless the
+ * column itself tells devices apart: --by driver splits by name alone, and --by host not at all. */
+static named_row_lists split_into_parts(row_list rows, column by, arena *pool) {
   if (!(COLUMN_BIT(by) & (ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET)))
     return split_devices(rows, pool);
   bool keeps_models = by == COLUMN_DRIVER || by == COLUMN_DEVICE_VERSION;
@@ -168,7 +172,7 @@ bool sides_by_column(comparison_list *list, const results *file, column by, cons
   if (!within_limit(values.count - 1, error) ||
       !(baseline = choose_baseline(values, by, baseline, pool, error)))
     return false;
-  named_row_lists devices = split_around(rows, by, pool);
+  named_row_lists devices = split_into_parts(rows, by, pool);
   for (size_t device = 0; device < devices.count && !error->failed; device++) {
     const char *name = devices.count > 1 ? devices.items[device].name : "";
     values = split_values(devices.items[device].rows, by, pool);

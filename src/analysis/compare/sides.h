@@ -1,4 +1,4 @@
-/* Deciding what is compared with what. */
+/* Splits files of results into the pairs of sides that diff compares. */
 #ifndef ANALYSIS_COMPARE_SIDES_H
 #define ANALYSIS_COMPARE_SIDES_H
 
@@ -12,11 +12,13 @@ typedef struct {
   size_t count;
 } comparison_list;
 
-/* Each later file against the first. Of several devices in the first, each meets its namesake. */
+/* Compares each later file with the first. If the first holds several devices, each is compared
+ * with the device of the same name. */
 bool sides_of_files(comparison_list *list, const results *files, size_t count, arena *pool,
                     failure *error);
 
-/* On each device of one file, each value of a column against `baseline`, which may be NULL. */
+/* Within one file, and on each device, compares the rows with each value of a column against those
+ * with the value `baseline`. If that is NULL, it is copy, naive, or else the first value. */
 bool sides_by_column(comparison_list *list, const results *file, column by, const char *baseline,
                      arena *pool, failure *error);
 

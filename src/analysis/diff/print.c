@@ -75,27 +75,28 @@ static void add_case(grid *out, const pair *match, column_set shown, const char 
   grid_add(out, COLOUR_NONE, match->note);
 }
 
-/* Says the long parameters that all of a benchmark's cases share; returns each row's others. */
+/* Prints long parameters once if all of a benchmark's cases share them. Returns the parameters to
+ * show in each row, which are empty for those benchmarks. */
 static const char **own_params(row_list rows, text_style style, arena *pool) {
   grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), pool);
-  bool *is_said = arena_allocate(pool, benchmarks.count, sizeof *is_said);
+  bool *is_printed = arena_allocate(pool, benchmarks.count, sizeof *is_printed);
   for (size_t at = 0; at < benchmarks.count; at++) {
     const row *first = benchmarks.items[at].items[0];
     const char *params = row_text(first, COLUMN_PARAMS);
-    is_said[at] =
+    is_printed[at] =
         strlen(params) > SHORT_PARAMS && !varying_columns(benchmarks.items[at], ONLY(PARAMS));
-    if (is_said[at])
+    if (is_printed[at])
       print_paragraph(
           style, COLOUR_NONE,
           arena_format(pool, "All of %s: %s", row_text(first, COLUMN_BENCHMARK), params));
   }
   const char **own = arena_allocate(pool, rows.count, sizeof *own);
   for (size_t at = 0; at < rows.count; at++)
-    own[at] = is_said[benchmarks.group_of[at]] ? "" : row_text(rows.items[at], COLUMN_PARAMS);
+    own[at] = is_printed[benchmarks.group_of[at]] ? "" : row_text(rows.items[at], COLUMN_PARAMS);
   return own;
 }
 
-/* What all the cases share is said once, to keep the table narrow. */
+/* Columns that are the same in all cases are printed once above, to keep the table narrow. */
 static void print_cases(const comparison *both, text_style style, arena *pool) {
   row_list rows = {arena_allocate(pool, both->count, sizeof *rows.items), both->count};
   bool has_notes = false, lists_settings = false;
@@ -184,8 +185,10 @@ static void print_counts(const comparison *both, text_style style, arena *pool) 
         style, COLOUR_YELLOW,
         "An unclear case could hide a change. More rounds, or a quieter machine, would show it.");
   if (both->ignored == ONLY(MEMORY) && both->verdicts[VERDICT_SLOWER])
-    print_paragraph(style, COLOUR_NONE,
-                    "Slower kernels alone make a verdict slower. Choose a mode by total.");
+    print_paragraph(
+        style, COLOUR_NONE,
+        "A mode with slower kernels is called slower even if its total is better. To choose a "
+        "mode, use runner summary.");
 }
 
 void diff_print(const comparison *both, text_style style, bool lists_cases) {

@@ -6,17 +6,17 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_FOR_A_NAME = 3 };
+enum { MOST_LISTED_PER_SETTING = 3 };
 
 static void note_change(setting_changes *found, const char *name, const char *before,
                         const char *after, arena *pool) {
   /* Tunings are long, and few cases share one, so they are only counted. */
-  size_t namesakes = strcmp(name, columns[COLUMN_TUNING].name) == 0 ? MOST_FOR_A_NAME : 0;
+  size_t listed = strcmp(name, columns[COLUMN_TUNING].name) == 0 ? MOST_LISTED_PER_SETTING : 0;
   for (size_t at = 0; at < found->count; at++) {
     setting_change *each = &found->items[at];
     if (strcmp(each->name, name) != 0)
       continue;
-    namesakes++;
+    listed++;
     if (!each->before || (strcmp(each->before, before) == 0 && strcmp(each->after, after) == 0)) {
       each->cases++;
       return;
@@ -24,7 +24,7 @@ static void note_change(setting_changes *found, const char *name, const char *be
   }
   if (found->count < MOST_SETTING_CHANGES)
     found->items[found->count++] = (setting_change){
-        arena_copy(pool, name), namesakes < MOST_FOR_A_NAME ? arena_copy(pool, before) : NULL,
+        arena_copy(pool, name), listed < MOST_LISTED_PER_SETTING ? arena_copy(pool, before) : NULL,
         arena_copy(pool, after), 1};
 }
 
@@ -69,19 +69,18 @@ static void note_governors(setting_changes *found, const pair *match, arena *poo
 static bool differs(const pair *match, column which) {
   if (rows_agree(match->base, match->other, COLUMN_BIT(which)))
     return false;
-  /* A spreadsheet may have respelled or rounded a number. */
+  /* A spreadsheet may have reformatted or rounded a number. */
   double ratio = row_number(match->other, which) / row_number(match->base, which);
   return columns[which].kind == CELL_TEXT ||
          !(fabs(ratio - 1) <= (columns[which].kind == CELL_NUMBER ? 0.01 : 0));
 }
 
 static void note_pair(setting_changes *found, const pair *match, column which, arena *pool) {
-  bool is_origin =
-      columns[which].flags & IS_ORIGIN; /* settings are known only of a case that ran */
+  bool is_origin = columns[which].flags & IS_ORIGIN; /* only a measured row records its settings */
   if (!differs(match, which) ||
       !(is_origin || (row_has_figures(match->base) && row_has_figures(match->other))))
     return;
-  /* Versions are long, and say nothing more where the drivers differ. */
+  /* The device's version is long, and adds nothing when the driver's change is listed. */
   if (which == COLUMN_DEVICE_VERSION && differs(match, COLUMN_DRIVER))
     return;
   if (which == COLUMN_GOVERNORS)
@@ -112,8 +111,8 @@ static void note_sensor(setting_changes *found, readings sums, column which, dou
         arena_copy(pool, FIGURE(after)), sums.count};
 }
 
-/* Changes are found case by case; this brings those of one name together. */
-static void gather_namesakes(setting_changes *found) {
+/* Changes are found case by case. This puts those of the same setting next to each other. */
+static void group_by_name(setting_changes *found) {
   setting_change *items = found->items;
   for (size_t at = 1; at < found->count; at++) {
     size_t place = at;
@@ -128,7 +127,8 @@ static void gather_namesakes(setting_changes *found) {
 }
 
 void find_setting_changes(setting_changes *found, const comparison *both, arena *pool) {
-  /* These follow from the case, so where cases differ by design they do too. */
+  /* Tolerance and tuning depend on the case, so they are expected to differ when --by names a Case
+   * column. */
   column_set ignored =
       both->ignored | (both->ignored & CASE_SET ? ONLY(TOLERANCE) | ONLY(TUNING) : 0);
   column_set origins = columns_with(IS_ORIGIN) & ~ignored;
@@ -148,7 +148,7 @@ void find_setting_changes(setting_changes *found, const comparison *both, arena 
     add_readings(&temperature, match, COLUMN_TEMPERATURE_C);
     add_readings(&frequency, match, COLUMN_GPU_MHZ);
   }
-  gather_namesakes(found);
+  group_by_name(found);
   note_sensor(found, temperature, COLUMN_TEMPERATURE_C, 2, pool);
   note_sensor(found, frequency, COLUMN_GPU_MHZ, 10, pool);
 }

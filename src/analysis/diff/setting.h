@@ -7,7 +7,7 @@
 enum { MOST_SETTING_CHANGES = 48 };
 
 typedef struct {
-  const char *name, *before, *after; /* `before` is NULL for the changes that are not spelled out */
+  const char *name, *before, *after; /* `before` is NULL where several changes are only counted */
   size_t cases;
 } setting_change;
 

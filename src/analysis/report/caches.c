@@ -5,7 +5,8 @@
 
 enum { MOST_LEVELS = 8 };
 
-/* A level's latency creeps up as the address translation misses more; the next level is further. */
+/* Within one cache level, TLB misses raise the latency by up to the factor `creep`. The next level
+ * is at least `least_step` times slower. */
 static const double creep = 1.35, least_step = 1.5;
 
 typedef struct {
@@ -22,7 +23,8 @@ static double median_latency(const chart_point *points, size_t first, size_t las
   return quantile(values, count, 0.5);
 }
 
-/* A plateau spans at least a doubling of the size. One that is hardly above the last extends it. */
+/* A plateau spans at least a doubling of the size. If its latency is close to that of the level
+ * before, it is part of that level. */
 static size_t find_levels(const chart_point *points, size_t count, level *levels, arena *pool) {
   size_t found = 0;
   for (size_t first = 0, last = 0; first < count && found < MOST_LEVELS; first = ++last) {

@@ -6,7 +6,7 @@
 
 enum { CHART_WIDTH = 360, CHART_HEIGHT = 230, MOST_SERIES = 8 };
 
-/* Set the first group. A chart with no title for y has only an x axis. */
+/* Set `page` and the axes. A chart with no title for y has only an x axis. */
 typedef struct {
   text *page;
   chart_axis x, y;
@@ -19,7 +19,7 @@ typedef struct {
   const char *tip; /* NULL for a point with no marker */
 } chart_point;
 
-/* Each settles the axes and draws them. `description` is for screen readers. */
+/* Each rounds the axes and draws them. `description` is for screen readers. */
 void chart_open(chart *plot, const char *description);
 void chart_open_plot(chart *plot, const char *description);
 void chart_close(const chart *plot);
@@ -34,7 +34,7 @@ void chart_add_marker(const chart *plot, size_t series, chart_point point);
 /* `style` is a list of CSS classes. */
 void chart_add_text(const chart *plot, const char *style, double x, double y, const char *string);
 
-/* Keys to the series, as HTML below the chart. Series i has name i, or is absent if that is NULL.
+/* The legend, as HTML below the chart. Series i has name i, or is absent if that is NULL.
  */
 void chart_add_legend(text *page, const char *const *names, size_t count);
 

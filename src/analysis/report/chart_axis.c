@@ -20,7 +20,7 @@ void chart_axis_cover(chart_axis *scale, double value) {
   scale->has_data = true;
 }
 
-/* A wild interval runs off the chart, and does not squash everything else. */
+/* A very wide interval is covered only in part, so that it does not squash the other points. */
 void chart_axis_cover_interval(chart_axis *scale, interval values) {
   chart_axis_cover(scale, fmax(values.low, values.middle / 2));
   chart_axis_cover(scale, fmin(values.high, values.middle * 2));

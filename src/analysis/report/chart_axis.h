@@ -11,7 +11,7 @@ typedef struct {
   figure label;
 } tick;
 
-/* Set the title and is_log, cover the data, and then settle the axis. */
+/* Set the title and is_log, call chart_axis_cover for each value, and then chart_axis_finish. */
 typedef struct {
   const char *title;
   bool is_log, has_data;
@@ -20,7 +20,7 @@ typedef struct {
   size_t tick_count;
 } chart_axis;
 
-/* Passes over NaN. */
+/* Widens the range to include the value. NaN is ignored. */
 void chart_axis_cover(chart_axis *scale, double value);
 void chart_axis_cover_interval(chart_axis *scale, interval values);
 
@@ -31,7 +31,7 @@ void chart_axis_finish(chart_axis *scale);
    have room. */
 chart_axis chart_axis_of_sizes(row_list rows, const char *title);
 
-/* From 0 at the axis's start to 1 at its end; values beyond are held there. */
+/* From 0 at the axis's start to 1 at its end; values outside the range are clamped. */
 double chart_axis_position(const chart_axis *scale, double value);
 
 /* A size for a narrow place: 16Mi, 1024², 640×480. */

@@ -14,7 +14,7 @@ typedef struct {
   named_row_lists devices;
   arena *pool;
   text *page;     /* the body of the section being written */
-  size_t figures; /* asked for in this section */
+  size_t figures; /* charts in this section, including those past MOST_FIGURES */
 } report;
 
 /* A section that adds nothing to the page is left out. */
@@ -28,7 +28,7 @@ void add_cache_levels(report *self);
 void add_traces(report *self);
 void add_results_table(report *self);
 
-/* Nobody reads more in one section, and a browser would crawl. */
+/* The most charts in one section. More would make the page slow in a browser. */
 enum { MOST_FIGURES = 96 };
 
 /* Opens a card, unless the section is full. */
@@ -42,14 +42,14 @@ const char *caption(const report *self, const row *record, column_set which, col
 /* The fastest row of each size that is a number, from the smallest size up. */
 row_list rows_by_size(row_list rows, arena *pool);
 
-/* A row's value against `x`, with a tip that starts with `name`. */
+/* A row's value against `x`, with a tooltip that starts with `name`. */
 chart_point point_of_row(const row *record, double x, const char *name, arena *pool);
 
 static inline bool probes_op(const row *record, const char *name) {
   return param_is(record, "op", name);
 }
 
-/* These sweeps are drawn by add_rooflines and add_cache_levels, and their single rows say little.
+/* These sweeps are drawn by add_rooflines and add_cache_levels, so other sections leave them out.
  */
 static inline bool has_own_section(const row *record) {
   return cell_is(record, COLUMN_BENCHMARK, "roofline") ||

@@ -4,7 +4,7 @@
 
 #include "analysis/report/input.h"
 
-/* How every page starts. */
+/* The first bytes of every page, by which report knows a file as its own earlier output. */
 extern const char report_opening[];
 
 void report_add_page(text *page, const report_input *input);

@@ -25,7 +25,7 @@ static double intensity_of(const row *probe) {
   return string ? strtod(string, NULL) : NAN;
 }
 
-/* Smaller sizes may fit a cache, so only the largest speaks for the memory. */
+/* Smaller sizes may fit a cache, so only the largest measures the memory's bandwidth. */
 static double memory_bandwidth(row_list device, arena *pool) {
   row_list sizes = rows_by_size(rows_measured(device, "global-bandwidth", pool), pool);
   return sizes.count ? row_value(sizes.items[sizes.count - 1]).middle : 0;
@@ -178,7 +178,7 @@ static void add_roofline(report *self, row_list rows, double bandwidth) {
     return;
   workload placed[MOST_WORKLOADS];
   size_t count = self->figures < MOST_FIGURES ? place_workloads(self, rows, limits, placed) : 0;
-  /* Bare roofs say no more than the probes' own charts, so they are drawn for fp32 alone. */
+  /* Roofs with no point under them repeat the probes' charts, so they are drawn only for fp32. */
   if (!count && !sweep.count && strcmp(precision, "fp32") != 0)
     return;
   const char *matrix =
@@ -193,7 +193,8 @@ static void add_roofline(report *self, row_list rows, double bandwidth) {
   close_figure(self);
 }
 
-/* Most workloads that are measured in bytes count no operations, and so have no place above. */
+/* Most workloads that are measured in bytes count no operations, so they cannot go on a roofline.
+ * They are drawn as a share of the memory's bandwidth. */
 static void add_bandwidth_shares(report *self, row_list rows, double bandwidth) {
   grouping benchmarks = group_rows(rows, ONLY(BENCHMARK), self->pool);
   chart_bar bars[MOST_WORKLOADS];

@@ -8,8 +8,8 @@ enum { MOST_BARS = 16 };
 #define NAMING_SET (CASE_SET | ONLY(DEVICE) | ONLY(STATUS))
 #define SERIES_SET (NAMING_SET & ~ONLY(SIZE))
 
-/* Splits a benchmark's rows into charts until none holds more than `most` groups of `key`. What is
-   most worth seeing side by side is split last. */
+/* Splits a benchmark's rows into charts until none holds more than `most` groups of `key`. The
+ * columns that are most useful to compare within one chart come last in `order`. */
 static grouping split_into_charts(row_list rows, column_set key, size_t most, column_set *split_by,
                                   arena *pool) {
   static const column order[] = {COLUMN_LABEL,     COLUMN_SCOPE,  COLUMN_CACHE,
@@ -56,15 +56,16 @@ static void add_series(report *self, const chart *plot, size_t series, row_list 
   chart_add_line(plot, series, points, rows.count);
 }
 
-/* A series keeps its look in all of a benchmark's charts, if there are looks enough. */
-static size_t look_of(const row *record, const grouping *looks, column_set key, size_t position) {
-  for (size_t at = 0; at < looks->count && looks->count <= MOST_SERIES; at++)
-    if (rows_agree(record, looks->items[at].items[0], key))
+/* The index of a series' colour and marker. It is the same in all of a benchmark's charts, unless
+ * there are more series than styles. */
+static size_t style_of(const row *record, const grouping *styles, column_set key, size_t position) {
+  for (size_t at = 0; at < styles->count && styles->count <= MOST_SERIES; at++)
+    if (rows_agree(record, styles->items[at].items[0], key))
       return at;
   return position;
 }
 
-static void add_lines(report *self, row_list rows, const grouping *looks, column_set look_key) {
+static void add_lines(report *self, row_list rows, const grouping *styles, column_set style_key) {
   column_set varying = varying_columns(rows, SERIES_SET);
   if (!open_chart(self, rows, varying | ONLY(SIZE)))
     return;
@@ -77,9 +78,9 @@ static void add_lines(report *self, row_list rows, const grouping *looks, column
   grouping series = group_rows(rows, varying, self->pool);
   const char *names[MOST_SERIES] = {0};
   for (size_t at = 0; at < series.count && at < MOST_SERIES; at++) {
-    size_t look = look_of(series.items[at].items[0], looks, look_key, at);
-    names[look] = series_name(self, series.items[at].items[0], varying);
-    add_series(self, &plot, look, series.items[at], names[look]);
+    size_t style = style_of(series.items[at].items[0], styles, style_key, at);
+    names[style] = series_name(self, series.items[at].items[0], varying);
+    add_series(self, &plot, style, series.items[at], names[style]);
   }
   chart_close(&plot);
   if (series.count > 1)
@@ -95,9 +96,9 @@ static void add_bars(report *self, row_list rows) {
   grouping cases = group_rows(rows, CASE_SET, self->pool);
   row_list best = {arena_allocate(self->pool, rows.count, sizeof *best.items), 0};
   for (size_t at = 0; at < cases.count; at++) {
-    grouping rivals = group_rows(cases.items[at], ONLY(DEVICE), self->pool);
-    for (size_t each = 0; each < rivals.count; each++)
-      best.items[best.count++] = fastest_row(rivals.items[each]);
+    grouping by_device = group_rows(cases.items[at], ONLY(DEVICE), self->pool);
+    for (size_t each = 0; each < by_device.count; each++)
+      best.items[best.count++] = fastest_row(by_device.items[each]);
   }
   grouping devices = group_rows(best, ONLY(DEVICE), self->pool);
   chart_bar *bars = arena_allocate(self->pool, best.count, sizeof *bars);
@@ -124,10 +125,10 @@ static void add_benchmark(report *self, row_list rows) {
   grouping charts = sweeps_size(rows, self->pool)
                         ? split_into_charts(rows, SERIES_SET, MOST_SERIES, &facets, self->pool)
                         : split_into_charts(rows, NAMING_SET, MOST_BARS, &facets, self->pool);
-  grouping looks = group_rows(rows, SERIES_SET & ~facets, self->pool);
+  grouping styles = group_rows(rows, SERIES_SET & ~facets, self->pool);
   for (size_t at = 0; at < charts.count; at++) {
     if (sweeps_size(charts.items[at], self->pool))
-      add_lines(self, charts.items[at], &looks, SERIES_SET & ~facets);
+      add_lines(self, charts.items[at], &styles, SERIES_SET & ~facets);
     else
       add_bars(self, charts.items[at]);
   }

@@ -1,4 +1,5 @@
-/* Gives each limit a line, with the best figure at the largest size: smaller ones may fit a cache.
+/* Prints a line for each probe, with its best figure at the largest size, since smaller sizes may
+ * fit in a cache.
  */
 #include "analysis/summary/peaks.h"
 
@@ -37,7 +38,8 @@ static const char *line_name(const row *record, arena *pool) {
   return kept;
 }
 
-/* Copies of the transfers, or of the other probes, grouped by their label: the line's name. */
+/* Groups the transfers' rows, or the other probes', into the table's lines. The rows are copies
+ * whose label holds the line's name. */
 static grouping lines_of(row_list rows, bool of_transfers, arena *pool) {
   row_list named = {arena_allocate(pool, rows.count, sizeof *named.items), 0};
   for (size_t at = 0; at < rows.count; at++) {
@@ -113,7 +115,8 @@ static void print_limits(FILE *stream, grouping lines) {
   table_print(&grid, stream, "  ");
 }
 
-/* Where the host works in place, its pass and the bare map and unmap are figures of their own. */
+/* Adds one direction's bandwidth. For a mode in which the host works on the buffer in place, also
+ * adds the speed at which the host fills or reads it, and the time of mapping alone. */
 static void add_direction(table *grid, const row *peak, column mapping, column pass) {
   int mode = peak ? names_find(mode_names, row_text(peak, COLUMN_MEMORY)) : -1;
   bool maps = mode >= 0 && mode_is_in_place[mode];

@@ -1,4 +1,4 @@
-/* What the probes found of each device, on one screen. */
+/* Prints each device's peak figures, from the probes' rows. */
 #ifndef ANALYSIS_SUMMARY_PEAKS_H
 #define ANALYSIS_SUMMARY_PEAKS_H
 
@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* Prints nothing for a device on which no probe gave a figure. Returns whether there was any other.
+/* Prints nothing for a device on which no probe gave a figure. Returns whether it printed anything.
  */
 bool print_peaks(FILE *stream, row_list rows);
 

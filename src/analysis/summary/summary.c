@@ -1,4 +1,4 @@
-/* Words and formats the rankings of memory modes. */
+/* Prints the rankings of memory modes, as a table or as CSV. */
 #include "analysis/summary/summary.h"
 
 #include "analysis/compare/verdict.h"
@@ -80,11 +80,12 @@ static bool print_winners(row_list rows, text_style style, arena *pool) {
   if (has_kernel_lead)
     print_paragraph(style, COLOUR_NONE,
                     "Mostly kernel time: the same kernels ran faster in the winner's memory, which "
-                    "gains more than its hand-over does.");
+                    "gained more than the mode saved on transfers.");
   return true;
 }
 
-/* Among workloads, transfers are just more cases, and the table of winners has them. */
+/* Whether to print the peaks. Transfers that come with workloads and no other probe get none, since
+ * the table of winners covers them. */
 static bool has_peaks(row_list rows) {
   bool has_workload = false, has_transfer = false;
   for (const row **each = rows.items; each < rows.items + rows.count; each++) {

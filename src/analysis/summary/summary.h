@@ -5,10 +5,10 @@
 #include "analysis/grid.h"
 #include "results/row_list.h"
 
-/* In both, rows of different devices must differ in `device`. */
+/* Rows of different devices must have different `device` cells: see rows_with_device_names. */
 
-/* Prints each case's winning modes and, unless in Markdown, the probes' peaks. Returns whether the
-   rows gave either. */
+/* Prints each case's winning modes and, unless in Markdown, the probes' peaks. Returns whether it
+ * printed anything. */
 bool summary_print(row_list rows, text_style style);
 
 /* Prints the winning modes alone. */

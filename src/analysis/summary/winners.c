@@ -79,7 +79,8 @@ void ranking_add_winners(text *words, const mode_ranking *found) {
     text_add(words, " (too few samples)");
 }
 
-/* The mode that the winners are best held against: copy if it lost, else the closest that did. */
+/* The row to compare the winner with: copy if it lost, else the fastest mode that lost. NULL if all
+ * modes tie. */
 static const row *main_loser(const contenders *modes, const mode_ranking *found) {
   const row *loser = NULL;
   for (const row *const *each = modes->rows; each < modes->rows + modes->count; each++) {
@@ -121,8 +122,9 @@ mode_ranking rank_case(row_list rows, arena *pool) {
   return found;
 }
 
-/* The stages' rounds are added up one by one, as far as all have them. Two sums are then of one
-   batch just where each of their stages is. */
+/* Adds up the stages' total times, and also round by round, for as many rounds as all stages have.
+ * The sum's batch joins the stages' batches, so two sums are compared in pairs only if every stage
+ * could be. */
 static measurement add_stages(row_list stages, arena *pool) {
   measurement sum = {{0, 0, 0}, true, SIZE_MAX, .batch = "", .host_probe = NAN};
   measurement *parts = arena_allocate(pool, stages.count, sizeof *parts);
@@ -147,7 +149,8 @@ static measurement add_stages(row_list stages, arena *pool) {
   return sum;
 }
 
-/* One case each of several benchmarks reads as a program's stages, which must share one mode. */
+/* Several benchmarks with one case each are taken for the stages of a program, which must use one
+ * mode throughout. Ranks the modes by the sum of the stages' times. */
 static mode_ranking rank_sum(row_list rows, size_t cases, arena *pool) {
   contenders sums = {0};
   bool are_stages = cases > 1 && group_rows(rows, ONLY(BENCHMARK), pool).count == cases &&

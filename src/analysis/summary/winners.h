@@ -6,7 +6,7 @@
 #include "base/statistics.h"
 #include "results/row_list.h"
 
-/* The modes of one case. */
+/* The ranking of one case's memory modes. */
 typedef struct {
   const row *best, *copy;              /* `copy` may be NULL */
   const char *winners[MODE_COUNT + 1]; /* the best mode, and those that tie; ends with NULL */
@@ -16,14 +16,14 @@ typedef struct {
   const row *rows[MODE_COUNT]; /* each mode's fastest row; NULL if it has none */
   interval gains[MODE_COUNT];  /* each mode's speed-up over copy; NaN if they cannot be compared */
   bool has_unverified;         /* beside verified rows, unverified ones are not ranked */
-  bool sweeps_knobs;           /* each mode stands with its fastest knobs */
-  bool lead_is_in_kernels;     /* over half of it, although all modes run the same kernels */
+  bool sweeps_knobs;       /* modes ran with several tunings, and the fastest of each is ranked */
+  bool lead_is_in_kernels; /* kernel time is over half of the winner's lead, with the same tuning */
 } mode_ranking;
 
 typedef struct {
   mode_ranking *items;
   size_t count;
-  mode_ranking sum; /* of cases that read as one program's stages; `best` is NULL if they do not */
+  mode_ranking sum; /* of all cases, if they could be one program's stages; else `best` is NULL */
 } mode_rankings;
 
 /* The columns that tell the rankings' cases apart. */
