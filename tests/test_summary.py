@@ -55,6 +55,7 @@ def test_a_noisy_group_is_unclear(runner):
 
 
 def test_no_gain_over_copy(runner):
+    assert table(runner, modes(0.6, copy=1, map=1.2))[0].endswith("unclear")
     assert table(runner, modes(copy=1, map=3)) == ["vecmul 1024 copy 1.00 1.00 no gain"]
 
 

@@ -56,7 +56,7 @@ static const char *describe_doubt(const pair *match, arena *pool) {
   double faster = 100 * (fmax(match->speedup.high, match->total_speedup.high) - 1);
   if (isnan(slower + faster))
     return "no figure to compare";
-  if (slower + faster > 1e5)
+  if (isinf(slower + faster))
     return "too few samples to rule out any change";
   if (slower > 0 && faster > 0)
     return arena_format(pool, "may be %.0f%% slower to %.0f%% faster", ceil(slower), ceil(faster));

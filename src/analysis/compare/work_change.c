@@ -14,11 +14,12 @@ static double work_of(const row *record) {
 }
 
 /* The relative error of work_of. The median of an even number of samples is the mean of two, and
-   the mean of two rates is not quite the rate of their mean time. */
+   the mean of two rates is not quite the rate of their mean time. The gap grows with the square of
+   the samples' spread, and is capped so that a noisy row cannot hide a large change of work. */
 static double work_error(const row *record) {
   interval value = row_value(record);
   double spread = log(value.high / value.low);
-  return 0.005 + (row_number(record, COLUMN_ROUNDS) > 1 ? 0.02 : spread * spread / 4);
+  return fmin(0.02 + spread * spread / 4, 0.125);
 }
 
 /* NaN unless the work clearly differs. A transfer's value does not come from kernel time. */

@@ -33,6 +33,11 @@ static const char *gain_over_copy(const mode_ranking *found, arena *pool) {
   if (isnan(found->over_copy.middle))
     return "-";
   trend verdict = judge_speedup(found->over_copy, DEFAULT_THRESHOLD);
+  /* Copy may be the best only by chance, and then another mode's gain is not ruled out. */
+  for (memory_mode mode = 0; found->best == found->copy && mode < MODE_COUNT; mode++)
+    if (!isnan(found->gains[mode].middle) &&
+        judge_speedup(found->gains[mode], DEFAULT_THRESHOLD) == TREND_UNCLEAR)
+      verdict = TREND_UNCLEAR;
   if (verdict != TREND_FASTER)
     return verdict == TREND_SAME ? "no gain" : "unclear";
   return arena_format(pool, "%.2fx", found->over_copy.middle);
