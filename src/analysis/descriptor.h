@@ -5,9 +5,13 @@
 
 #include "results/row_list.h"
 
-/* Whether the row measures a limit of the device, and no workload. Transfers are probes too. */
+/* Whether the row measures a limit of the device, rather than a workload. Transfers are probes too.
+ */
 bool row_is_probe(const row *record);
 bool row_is_transfer(const row *record);
+
+/* False for a plugin's benchmark, and for a user's own kernel. */
+bool row_is_built_in(const row *record);
 
 /* Copies of the rows, without the parameters that all rows of a benchmark leave at their default.
  */

@@ -4,7 +4,7 @@
 
 #include "results/row_list.h"
 
-/* What tells two devices of one name apart. */
+/* The columns that tell two devices of the same name apart. */
 #define PLACE_SET (ONLY(PLATFORM) | ONLY(DRIVER) | ONLY(HOST))
 
 typedef struct {
@@ -17,6 +17,10 @@ typedef struct {
   size_t count;
 } named_row_lists;
 
+/* Many Adreno drivers name the device just "QUALCOMM Adreno(TM)", and give the model in its
+   version: "OpenCL 3.0 Adreno(TM) 740". Adds the model to the `device` cell of such rows. */
+void add_device_models(results *files, size_t count);
+
 /* Splits by the device's name. Hosts and drivers split it further only where they ran the same
    case, since shards that ran on several like machines are one set of results. */
 named_row_lists split_devices(row_list rows, arena *pool);
@@ -24,8 +28,8 @@ named_row_lists split_devices(row_list rows, arena *pool);
 /* Splits by some columns, and names each part by its cells there. */
 named_row_lists name_groups(row_list rows, column_set key, arena *pool);
 
-/* Copies of the files' rows, device by device, whose `device` cell tells the devices apart, and
-   also the files where they are runs of the same cases. */
+/* Copies of the files' rows, grouped by device, with a unique name in each `device` cell. Where
+ * several files are runs of the same cases on one device, the name includes the file's path. */
 row_list rows_with_device_names(const results *files, size_t count, arena *pool);
 
 #endif

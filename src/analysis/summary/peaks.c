@@ -1,4 +1,5 @@
-/* Gives each limit a line, with the best figure at the largest size: smaller ones may fit a cache.
+/* Prints a line for each probe, with its best figure at the largest size, since smaller sizes may
+ * fit in a cache.
  */
 #include "analysis/summary/peaks.h"
 
@@ -37,7 +38,8 @@ static const char *line_name(const row *record, arena *pool) {
   return kept;
 }
 
-/* Copies of the transfers, or of the other probes, grouped by their label: the line's name. */
+/* Groups the transfers' rows, or the other probes', into the table's lines. The rows are copies
+ * whose label holds the line's name. */
 static grouping lines_of(row_list rows, bool of_transfers, arena *pool) {
   row_list named = {arena_allocate(pool, rows.count, sizeof *named.items), 0};
   for (size_t at = 0; at < rows.count; at++) {
@@ -56,7 +58,7 @@ static grouping lines_of(row_list rows, bool of_transfers, arena *pool) {
 static const row *peak_of(row_list line, const char *param, const char *value) {
   double largest = NAN;
   for (size_t at = 0; at < line.count; at++)
-    if (row_is_ok(line.items[at]))
+    if (row_has_figures(line.items[at]))
       largest = fmax(largest, row_elements(line.items[at]));
   const row *best = NULL;
   for (const row **each = line.items; each < line.items + line.count; each++)
@@ -80,7 +82,7 @@ static void add_name(table *grid, const row *peak) {
     text_add(&size, row_text(peak, COLUMN_SIZE));
   else
     text_add_byte_count(&size, (uint64_t)row_elements(peak));
-  table_add(grid, COLOUR_NONE, "%s", row_text(peak, COLUMN_LABEL));
+  table_add(grid, COLOUR_NONE, "%s%s", row_text(peak, COLUMN_LABEL), unverified_mark(peak));
   table_add(grid, COLOUR_NONE, "%s", text_string(&size));
   text_free(&size);
 }
@@ -113,7 +115,8 @@ static void print_limits(FILE *stream, grouping lines) {
   table_print(&grid, stream, "  ");
 }
 
-/* Where the host works in place, its pass and the bare map and unmap are figures of their own. */
+/* Adds one direction's bandwidth. For a mode in which the host works on the buffer in place, also
+ * adds the speed at which the host fills or reads it, and the time of mapping alone. */
 static void add_direction(table *grid, const row *peak, column mapping, column pass) {
   int mode = peak ? names_find(mode_names, row_text(peak, COLUMN_MEMORY)) : -1;
   bool maps = mode >= 0 && mode_is_in_place[mode];
@@ -162,7 +165,7 @@ static void add_missing(text *names, grouping lines) {
 static bool print_device(FILE *stream, named_rows device, arena *pool) {
   bool has_figure = false;
   for (size_t at = 0; at < device.rows.count; at++)
-    has_figure |= row_is_probe(device.rows.items[at]) && row_is_ok(device.rows.items[at]);
+    has_figure |= row_is_probe(device.rows.items[at]) && row_has_figures(device.rows.items[at]);
   if (!has_figure)
     return false;
   grouping limits = lines_of(device.rows, false, pool);
