@@ -27,8 +27,8 @@ bool file_read(const char *path, size_t limit, text *contents) {
 /* For the same reason, every entry that asks for arrays gets one that needs no file. */
 bool arrays_read(const reader *input, const key_source *top, entry_key key,
                  supplied_arrays *result) {
-  static const array_file file = {
-      "x.npy", {CLS_FP32, .rank = 2, .shape = {4, 8}, .count = 32}, {0}};
+  static const array_file file = {"x.npy",
+                                  .header = {CLS_FP32, .rank = 2, .shape = {4, 8}, .count = 32}};
   supplied_array *item = arena_allocate(&input->store->pool, 1, sizeof *item);
   *item = (supplied_array){key == KEY_INPUTS ? "x" : "y", file.path, "here", .file = &file};
   *result = (supplied_arrays){item, key_source_find(top, key, NULL) != NULL, NULL};
