@@ -50,6 +50,21 @@ def test_a_plugins_verify_catches_its_kernel(installed, build):
     assert row["status"] == "mismatch" and "y[999]" in row["reason"]
 
 
+@pytest.mark.parametrize("part, status, check, reason", [
+    ("first, count", "ok", "full", ""), ("0, first == 0", "ok", "partial", ""),
+    ("first, 0", "error", "", "never compared its output y")])
+def test_check_says_how_much_a_plugin_compared(installed, build, part, status, check, reason):
+    options = build(PLUGIN.replace('"y", first, count', f'"y", {part}'))
+    row, = installed.rows({"benchmark": "differences", "sizes": 3000}, options=options, expect=None)
+    assert (row["status"], row["check"]) == (status, check) and reason in row["reason"]
+
+
+def test_a_mistyped_knob_is_named(installed, build):
+    options = build(PLUGIN.replace("cls_group_size(job, 256)", 'cls_knob(job, "gruop", 8)'))
+    row, = installed.rows({"benchmark": "differences", "sizes": 1000}, options=options, expect=1)
+    assert row["status"] == "error" and "no knob called gruop" in row["reason"]
+
+
 def test_a_plugin_that_counts_no_work_gets_no_figure(installed, build):
     uncounted = PLUGIN.replace("CLS_UNIT_BYTES", "CLS_UNIT_IMAGES")
     uncounted = uncounted.replace(".operations = (double)n", ".operations = 0")

@@ -64,6 +64,7 @@ typedef struct {
   size_t argument_count;
   bool uses_real;
   custom_program timed, reference; /* the reference may have no launches */
+  bool is_own_reference;           /* the reference runs the same kernels on the same arguments */
   supplied_arrays expected;
   formula operations, bytes;
 } custom_kernel;

@@ -127,9 +127,15 @@ static void plan(cls_job *handle) {
   const custom_kernel *kernel = custom_of(self->item->benchmark);
   calculator numbers = calculator_for(self->item, &self->stop);
   add_problem(&numbers, kernel, handle);
-  self->needs_reference = kernel->reference.launch_count > 0;
-  self->is_unchecked = !self->needs_reference && !kernel->expected.count;
-  if (self->is_unchecked)
+  bool has_files = kernel->expected.count > 0, has_all_files = has_files;
+  for (size_t at = 0; at < self->buffer_count; at++) {
+    const cls_buffer *spec = &self->buffers[at].spec;
+    has_all_files &= !role_is_checked(spec->role) || supplied_find(&kernel->expected, spec->name);
+  }
+  bool has_reference = kernel->reference.launch_count > 0;
+  self->needs_reference = has_reference || (!has_files && self->item->baseline_knobs.known);
+  self->is_unchecked = !self->needs_reference && !has_files;
+  if (!has_all_files && (!has_reference || kernel->is_own_reference))
     self->method = "none";
 }
 
@@ -160,7 +166,8 @@ static void launch(cls_job *handle) {
   job *self = job_of(handle);
   const bench_case *item = self->item;
   const custom_kernel *kernel = custom_of(item->benchmark);
-  const custom_program *program = item->is_reference ? &kernel->reference : &kernel->timed;
+  const custom_program *program =
+      item->is_reference && kernel->reference.launch_count ? &kernel->reference : &kernel->timed;
   for (size_t at = 0; kernel->knobs[at].name; at++)
     handle->api->knob(handle, kernel->knobs[at].name, item->knobs[at]);
   text source = {0};
@@ -191,7 +198,7 @@ const cls_benchmark kernel_benchmark = {
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "as `work` counts it; without flops, the unit is GB/s",
     .tolerance_help = "64 roundings (8 for half), and integers are exact; the scale is |expected|, "
-                      "or its mean over the buffer if that is larger",
+                      "or for a sum that cancels the size of its terms, up to the buffer's mean",
     .plan = plan,
     .verify = custom_verify,
 };

@@ -86,10 +86,12 @@ static bool overwrite(execution *run, size_t index, const void *data) {
       buffer_open(memory, (region){.writes = true, .bytes = memory->bytes}, &run->job->stop);
   if (!view)
     return false;
-  if (data)
+  if (data) {
     memcpy(view, data, bytes);
-  else
-    poison(view, bytes, run->poisonings + (unsigned)index + 1);
+  } else {
+    run->job->buffers[index].poison_pattern = run->poisonings + (unsigned)index + 1;
+    poison(view, bytes, run->job->buffers[index].poison_pattern);
+  }
   poison(view + bytes, memory->bytes - bytes, (unsigned)index);
   return buffer_close(memory, &run->job->stop);
 }

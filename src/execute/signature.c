@@ -3,62 +3,56 @@
 #include "execute/signature.h"
 
 #include "base/elements.h"
+#include "execute/parameters.h"
 
-enum { LONGEST_NAME = 128 };
+#include <stdlib.h>
 
-typedef struct {
-  cl_kernel_arg_address_qualifier space;
-  char type[LONGEST_NAME], name[LONGEST_NAME];
-} parameter;
-
-static bool ask(cl_kernel kernel, cl_uint position, parameter *found) {
-  *found = (parameter){0};
-  return cl.GetKernelArgInfo &&
-         !cl.GetKernelArgInfo(kernel, position, CL_KERNEL_ARG_ADDRESS_QUALIFIER,
-                              sizeof found->space, &found->space, NULL) &&
-         !cl.GetKernelArgInfo(kernel, position, CL_KERNEL_ARG_TYPE_NAME, LONGEST_NAME - 1,
-                              found->type, NULL) &&
-         !cl.GetKernelArgInfo(kernel, position, CL_KERNEL_ARG_NAME, LONGEST_NAME - 1, found->name,
-                              NULL);
+static void add_parameter(text *target, const parameter *wanted) {
+  const char *space = wanted->space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global "
+                      : wanted->space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
+                      : wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local "
+                                                                        : "";
+  text_format(target, "%s%s %s", space, wanted->type, wanted->name);
 }
 
-static void add_parameter(text *target, const parameter *declared) {
-  const char *space = declared->space == CL_KERNEL_ARG_ADDRESS_GLOBAL     ? "global "
-                      : declared->space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
-                      : declared->space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local "
-                                                                          : "";
-  text_format(target, "%s%s %s", space, declared->type, declared->name);
+/* Says what a type of the source's own stands for. */
+static void add_meaning(text *target, const parameter *wanted) {
+  const char *element = wanted->element ? type_name_in_kernels(wanted->element) : NULL;
+  if (!element && wanted->bytes)
+    text_format(target, " (%zu bytes)", wanted->bytes);
+  else if (element && strncmp(wanted->type, element, strlen(element)) != 0)
+    text_format(target, " (%zu bytes of %s)", wanted->bytes, element);
 }
 
-/* 0 for a type of the source's own, which could be anything. */
-static cls_type element_type(const job *plan, const parameter *declared) {
-  size_t length = strcspn(declared->type, "0123456789* ");
-  for (cls_type type = CLS_FP16; type <= CLS_UINT64; type++) {
-    const char *name = type_name_in_kernels(type);
-    if (strlen(name) == length && strncmp(declared->type, name, length) == 0)
-      return type;
-  }
-  return length == 4 && strncmp(declared->type, "real", 4) == 0 ? plan->public.precision : 0;
+/* A char pointer reads the bytes of any buffer, and integers may be read in words of any width. A
+   buffer of any type may hold structs. */
+static bool takes_buffer(const parameter *wanted, const planned_buffer *buffer) {
+  cls_type element = wanted->element, held = buffer->spec.type;
+  if (!element)
+    return buffer->bytes >= wanted->bytes;
+  return element == held || cls_type_bytes(element) == 1 ||
+         (!cls_is_float(element) && !cls_is_float(held));
 }
 
-/* Kernels may read integers in words of any width. */
-static bool suits(job *plan, const cls_argument *given, const parameter *declared) {
-  cls_type wanted = element_type(plan, declared);
-  if (given->kind == CLS_ARGUMENT_LOCAL || declared->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-    return given->kind == CLS_ARGUMENT_LOCAL && declared->space == CL_KERNEL_ARG_ADDRESS_LOCAL;
-  if (strncmp(declared->type, "image", 5) == 0 && !strchr(declared->type, '*'))
+/* A number of the right size may stand for an enum, or for a struct of one field. */
+static bool takes_scalar(const parameter *wanted, cls_type given) {
+  if (!wanted->element)
+    return !wanted->bytes || wanted->bytes == cls_type_bytes(given);
+  return wanted->bytes == cls_type_bytes(given) &&
+         wanted->bytes == cls_type_bytes(wanted->element) &&
+         cls_is_float(wanted->element) == cls_is_float(given);
+}
+
+static bool takes(job *plan, const parameter *wanted, const cls_argument *given) {
+  if (given->kind == CLS_ARGUMENT_LOCAL || wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
+    return given->kind == CLS_ARGUMENT_LOCAL && wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+  if (parameter_is_opaque(wanted))
     return false;
-  if (declared->space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
-    if (given->kind != CLS_ARGUMENT_BUFFER)
-      return false;
-    cls_type held = job_buffer(plan, given->buffer)->spec.type;
-    return !wanted || wanted == held || (!cls_is_float(wanted) && !cls_is_float(held));
-  }
-  if (given->kind == CLS_ARGUMENT_BUFFER || strcmp(declared->type, "sampler_t") == 0)
-    return false;
-  return !wanted || given->kind != CLS_ARGUMENT_SCALAR ||
-         (cls_is_float(wanted) == cls_is_float(given->type) &&
-          cls_type_bytes(wanted) == cls_type_bytes(given->type));
+  if (wanted->space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
+    return given->kind == CLS_ARGUMENT_BUFFER &&
+           takes_buffer(wanted, job_buffer(plan, given->buffer));
+  return given->kind == CLS_ARGUMENT_SCALAR ? takes_scalar(wanted, given->type)
+                                            : given->kind != CLS_ARGUMENT_BUFFER;
 }
 
 static void add_given(text *target, job *plan, const cls_argument *given) {
@@ -76,23 +70,28 @@ bool signature_check(job *plan, cl_kernel kernel, const cls_kernel_call *call, b
   if (!OPENCL(&plan->stop, GetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
     return false;
   text message = {0};
-  parameter declared;
+  parameter *wanted = heap_allocate(count, sizeof *wanted);
+  execution *run = plan->services.context;
+  cl_uint known = by_kind && parameters_read(run, kernel, wanted, count) ? count : 0;
   if (count != call->argument_count) {
     text_format(&message, "kernel %s takes %u arguments, and is given %zu", call->entry, count,
                 call->argument_count);
-    for (cl_uint at = 0; by_kind && at < count && ask(kernel, at, &declared); at++) {
+    for (cl_uint at = 0; at < known; at++) {
       text_add(&message, at ? ", " : "; it declares ");
-      add_parameter(&message, &declared);
+      add_parameter(&message, &wanted[at]);
     }
   }
-  for (cl_uint at = 0; by_kind && !message.length && at < count; at++) {
-    if (!ask(kernel, at, &declared) || suits(plan, &call->arguments[at], &declared))
+  for (cl_uint at = 0; !message.length && at < known; at++) {
+    if (takes(plan, &wanted[at], &call->arguments[at]))
       continue;
     text_format(&message, "argument %u of kernel %s is '", at + 1, call->entry);
-    add_parameter(&message, &declared);
-    text_add(&message, "', but is given ");
+    add_parameter(&message, &wanted[at]);
+    text_add(&message, "'");
+    add_meaning(&message, &wanted[at]);
+    text_add(&message, ", but is given ");
     add_given(&message, plan, &call->arguments[at]);
   }
+  free(wanted);
   bool fine = !message.length || fail(&plan->stop, "%s", text_string(&message));
   text_free(&message);
   return fine;

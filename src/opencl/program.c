@@ -119,13 +119,13 @@ cl_program program_build(session *open, program_recipe recipe, text *log, failur
 }
 
 /* Compilers print "5 errors generated" by themselves, which for a trial would only alarm. */
-bool program_builds(session *opened, program_recipe recipe) {
+cl_program program_try_build(session *opened, program_recipe recipe) {
   int terminal = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   if (terminal >= 0 && nowhere >= 0)
     dup2(nowhere, STDERR_FILENO);
   text log = {0};
   failure error = {0};
-  bool builds = obtain(opened, recipe, false, &log, &error) != NULL;
+  cl_program program = obtain(opened, recipe, false, &log, &error);
   text_free(&log);
   if (terminal >= 0) {
     dup2(terminal, STDERR_FILENO);
@@ -133,5 +133,9 @@ bool program_builds(session *opened, program_recipe recipe) {
   }
   if (nowhere >= 0)
     close(nowhere);
-  return builds;
+  return program;
+}
+
+bool program_builds(session *opened, program_recipe recipe) {
+  return program_try_build(opened, recipe) != NULL;
 }

@@ -16,7 +16,8 @@ typedef struct {
    the compiler refuses, the error has its first complaint and `log` all of them. */
 cl_program program_build(session *open, program_recipe recipe, text *log, failure *error);
 
-/* The same as a question, whose answer is remembered either way. */
+/* The same for a program that may not compile: nothing is printed, and a failure is remembered. */
+cl_program program_try_build(session *opened, program_recipe recipe);
 bool program_builds(session *opened, program_recipe recipe);
 
 /* Whether the options ask for clGetKernelArgInfo, which a program from a binary need not answer. */

@@ -46,9 +46,20 @@ cls_job case_job(const bench_case *item) {
                    .param_values = item->params};
 }
 
+static _Thread_local failure rule_error;
+
+static void stop_rule(cls_job *job, bool is_skip, const char *format, va_list arguments) {
+  (void)job, (void)is_skip;
+  fail_with_list(&rule_error, format, arguments);
+}
+
 const char *case_broken_rule(const bench_case *item) {
+  static const cls_api calls = {.stop = stop_rule};
   cls_job job = case_job(item);
-  return item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
+  job.api = &calls;
+  rule_error.failed = false;
+  const char *rule = item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
+  return rule_error.failed ? rule_error.message : rule;
 }
 
 knob_set pins_of(const bench_case *item) {

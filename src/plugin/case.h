@@ -20,6 +20,12 @@ extern const char *const clock_names[4];
 
 enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000 };
 
+/* Values for some of a benchmark's knobs: those whose bit is set. */
+typedef struct {
+  cls_value values[CLS_MAX_KEYS];
+  uint32_t known;
+} knob_set;
+
 /* What all the cases of an entry share. Strings are never NULL, and times are in seconds. */
 typedef struct {
   const char *suite, *label, *build_options;
@@ -43,6 +49,9 @@ typedef struct {
   cls_value params[CLS_MAX_KEYS];
   cls_value knobs[CLS_MAX_KEYS];
   uint32_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
+  /* Set by the tuner. A user's kernel with no reference must then give the same output as it does
+     with these knobs. */
+  knob_set baseline_knobs;
   case_settings settings;
   size_t index; /* among the cases of the suites; how a supervisor names the case to a worker */
   bool is_reference; /* the untimed run that gives a user's kernel its expected outputs */
@@ -51,12 +60,6 @@ typedef struct {
   char skip_reason[256];
   char foreign_size[64];
 } bench_case;
-
-/* Values for some of a benchmark's knobs: those whose bit is set. */
-typedef struct {
-  cls_value values[CLS_MAX_KEYS];
-  uint32_t known;
-} knob_set;
 
 /* The knobs that the case pins. */
 knob_set pins_of(const bench_case *item);
@@ -79,7 +82,8 @@ void case_add_line(text *line, const bench_case *item);
 /* The part of a job that needs no device, as `broken_rule` sees it. It points into `item`. */
 cls_job case_job(const bench_case *item);
 
-/* The rule of its benchmark that the case breaks, or NULL. */
+/* The rule of its benchmark that the case breaks, or the error that the rule's code reported, or
+   NULL. The text lasts until the next call. */
 const char *case_broken_rule(const bench_case *item);
 
 /* Whether a lower headline figure is the better one. */

@@ -46,6 +46,12 @@ planned_buffer *job_buffer(job *self, const char *name) {
   return buffer;
 }
 
+compared_output buffer_as_output(const planned_buffer *buffer, double roundings) {
+  const cls_buffer *spec = &buffer->spec;
+  return (compared_output){spec->name,  spec->type,       roundings,
+                           spec->shape, spec->is_complex, buffer->poison_pattern};
+}
+
 /* Below 2^30 elements, even an index rounded up to whole tiles or doubled fits in 32 bits. */
 bool job_has_wide_indices(const job *self) {
   for (size_t at = 0; at < self->buffer_count; at++)

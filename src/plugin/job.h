@@ -11,10 +11,18 @@
 typedef struct {
   cls_buffer spec;
   uint64_t count, bytes; /* of real numbers; UINT64_MAX where they overflow */
-  /* The engine sets these: the host's copy of what it generated, and its view of an output. */
+  /* The worker sets these: the host's copy of a generated input, and its view of an output. */
   const void *generated, *produced;
   const void *from_reference; /* what the reference wrote, where the job needs one */
-  bool was_compared;
+  double *sensitivity;        /* or NULL: how far each of those elements moves with the inputs */
+  unsigned poison_pattern;    /* with which the buffer was last poisoned */
+  void *expected;             /* for a dump: the values that it was compared with; or NULL */
+  bool was_compared;          /* by any call of `verify` so far */
+  struct {
+    uint8_t *seen; /* a bit for each element that was compared */
+    uint64_t seen_count, wrong_count;
+    bool has_norm; /* an error that stands for many elements was checked */
+  } tally;         /* of the latest call of `verify` */
 } planned_buffer;
 
 typedef struct {
@@ -51,7 +59,13 @@ typedef struct {
   cls_work work;
   bool has_exact_run;
   uint64_t exact_terms;
-  bool needs_reference, is_unchecked; /* for users' kernels only */
+  bool keeps_expected; /* a dump wants the expected values */
+
+  /* For users' kernels only. */
+  bool needs_reference;
+  bool is_unchecked;         /* there is nothing to compare the outputs with */
+  bool can_perturb_inputs;   /* the reference can show which elements are sums that cancel */
+  bool assumes_cancellation; /* every element gets the widest bound that the reference could give */
 
   knob_set given, used;
   uint32_t calibrated_knobs;
@@ -89,6 +103,8 @@ bool job_within(job *self, const char *what, uint64_t needed, uint64_t limit,
 /* Both return NULL if there is no such buffer, and job_buffer also fails the job. */
 planned_buffer *job_find_buffer(job *self, const char *name);
 planned_buffer *job_buffer(job *self, const char *name);
+
+compared_output buffer_as_output(const planned_buffer *buffer, double roundings);
 
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "verify/generate.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 supplied_array *supplied_input(const bench_case *item, const cls_buffer *spec) {
@@ -69,8 +70,7 @@ void job_read(cls_job *public, const char *name, uint64_t first, size_t count, d
     memset(values, 0, count * sizeof *values);
 }
 
-static const planned_buffer *output_part(job *self, const char *name, uint64_t first,
-                                         size_t count) {
+static planned_buffer *output_part(job *self, const char *name, uint64_t first, size_t count) {
   planned_buffer *buffer = part_of(self, name, first, count);
   if (buffer && !buffer->produced) {
     fail(&self->stop, "%s is no output, so there is nothing to compare", name);
@@ -81,32 +81,62 @@ static const planned_buffer *output_part(job *self, const char *name, uint64_t f
   return buffer;
 }
 
+/* A benchmark may compare an element more than once, so a count alone would not show coverage. */
+static void mark_seen(job *self, planned_buffer *buffer, uint64_t first, uint64_t count) {
+  if (!buffer->tally.seen)
+    buffer->tally.seen = arena_allocate(&self->verify_pool, (size_t)(buffer->count / 8 + 1), 1);
+  for (uint64_t at = first, end = first + count; at < end;) {
+    uint64_t length = cls_min(8 - at % 8, end - at);
+    uint8_t *byte = &buffer->tally.seen[at / 8], bits = (uint8_t)(((1U << length) - 1) << at % 8);
+    buffer->tally.seen_count += *byte ? (uint64_t)__builtin_popcount(bits & ~*byte & 0xff) : length;
+    *byte |= bits;
+    at += length;
+  }
+}
+
+/* Where the expected values are kept for a dump; NULL if none is wanted. */
+static void *expected_array(job *self, planned_buffer *buffer) {
+  if (self->keeps_expected && !buffer->expected)
+    buffer->expected = arena_allocate(&self->pool, (size_t)buffer->bytes, 1);
+  return buffer->expected;
+}
+
 void job_expect(cls_job *public, const cls_expectation *part) {
   job *self = job_of(public);
-  const planned_buffer *buffer = output_part(self, part->buffer, part->first, part->count);
-  if (buffer)
-    compare_values(&self->checked,
-                   (compared_output){part->buffer, buffer->spec.type, part->roundings},
-                   buffer->produced, (size_t)part->first, part->count, part->expected, part->scale);
+  planned_buffer *buffer = output_part(self, part->buffer, part->first, part->count);
+  if (!buffer)
+    return;
+  size_t first = (size_t)part->first;
+  mark_seen(self, buffer, first, part->count);
+  if (expected_array(self, buffer))
+    elements_store(buffer->spec.type, buffer->expected, first, part->count, part->expected);
+  buffer->tally.wrong_count +=
+      compare_values(&self->checked, buffer_as_output(buffer, part->roundings), buffer->produced,
+                     first, part->count, part->expected, part->scale);
 }
 
 void job_expect_bytes(cls_job *public, const char *name, const void *expected) {
   job *self = job_of(public);
-  const planned_buffer *buffer = output_part(self, name, 0, 1);
-  if (buffer)
-    compare_bytes(&self->checked, name, buffer->produced, expected, (size_t)buffer->bytes);
+  planned_buffer *buffer = output_part(self, name, 0, 1);
+  if (!buffer)
+    return;
+  mark_seen(self, buffer, 0, buffer->count);
+  if (expected_array(self, buffer))
+    memcpy(buffer->expected, expected, (size_t)buffer->bytes);
+  buffer->tally.wrong_count = compare_bytes(&self->checked, buffer_as_output(buffer, 0),
+                                            buffer->produced, expected, (size_t)buffer->count);
 }
 
 void job_expect_small(cls_job *public, const cls_measured_error *measured) {
   job *self = job_of(public);
-  const planned_buffer *buffer = output_part(self, measured->buffer, 0, 1);
+  planned_buffer *buffer = output_part(self, measured->buffer, 0, 1);
   if (!buffer)
     return;
-  if (strcmp(self->method, measured->method) != 0)
+  buffer->tally.has_norm = true;
+  if (strcmp(self->method, measured->method) != 0 && strcmp(self->method, "partial") != 0)
     self->method = arena_copy(&self->pool, measured->method);
-  compare_error(
-      &self->checked, (compared_output){measured->buffer, buffer->spec.type, measured->roundings},
-      measured->method, measured->position, measured->error, measured->scale, measured->magnitude);
+  compare_error(&self->checked, buffer_as_output(buffer, measured->roundings), measured->method,
+                measured->position, measured->error, measured->scale, measured->magnitude);
 }
 
 /* The caller is promised memory, and has nothing to free, so a refusal never returns to it. */
@@ -133,16 +163,31 @@ static void verify_within(job *self, uint64_t room) {
   arena_free(&self->verify_pool);
 }
 
+static void add_wrong_count(failure *mismatch, const planned_buffer *buffer) {
+  size_t used = strlen(mismatch->message);
+  snprintf(mismatch->message + used, sizeof mismatch->message - used,
+           "; wrong in %s: %" PRIu64 " of %" PRIu64 " elements%s", buffer->spec.name,
+           buffer->tally.wrong_count, buffer->tally.seen_count,
+           buffer->tally.seen_count < buffer->count ? " compared" : "");
+}
+
 void job_verify(job *self, uint64_t room) {
-  if (self->is_unchecked)
-    return;
   self->checked.exact = self->public.exact;
+  for (size_t at = 0; at < self->buffer_count; at++)
+    memset(&self->buffers[at].tally, 0, sizeof self->buffers[at].tally);
   verify_within(self, room);
   size_t outputs = 0;
   for (size_t at = 0; at < self->buffer_count; at++) {
     const planned_buffer *buffer = &self->buffers[at];
-    outputs += role_is_checked(buffer->spec.role);
-    if (role_is_checked(buffer->spec.role) && !buffer->was_compared)
+    if (!role_is_checked(buffer->spec.role))
+      continue;
+    outputs++;
+    if (buffer->tally.wrong_count)
+      add_wrong_count(&self->checked.mismatch, buffer);
+    if (buffer->tally.seen_count < buffer->count && !buffer->tally.has_norm &&
+        !self->checked.mismatch.failed && strcmp(self->method, "none") != 0)
+      self->method = "partial";
+    if (!buffer->was_compared)
       fail(&self->stop, "the benchmark never compared its output %s", buffer->spec.name);
   }
   if (outputs == 0)

@@ -1,12 +1,18 @@
 /* Spells a case with the keys of the vocabulary. */
 #include "suite/write.h"
 
+#include "base/arena_format.h"
 #include "base/elements.h"
 #include "base/keys.h"
+#include "base/paths.h"
 #include "plugin/job_data.h"
 #include "plugin/plan.h"
+#include "suite/kernel/sources.h"
 #include "suite/kernel/spec.h"
 #include "suite/yaml/emit.h"
+
+#include <strings.h>
+#include <unistd.h>
 
 static void add_key(text *target, entry_key key) {
   text_format(target, "%s %s: ", key == KEY_BENCHMARK ? "  -" : "   ", entry_keys[key].key.name);
@@ -17,10 +23,11 @@ static void add_text(text *target, entry_key key, const char *string) {
     return;
   add_key(target, key);
   if (strspn(string, "abcdefghijklmnopqrstuvwxyz0123456789-") == strlen(string) &&
-      key != KEY_LABEL && key != KEY_BUILD_OPTIONS)
+      string[0] != '-' && strcmp(string, "null") != 0 && key != KEY_LABEL &&
+      key != KEY_BUILD_OPTIONS)
     text_add(target, string);
   else
-    text_add_json(target, string);
+    yaml_add_quoted(target, string);
   text_add(target, "\n");
 }
 
@@ -49,7 +56,10 @@ static void add_map(text *target, entry_key key, const cls_key *keys, const cls_
     if (!is_open)
       add_key(target, key);
     text_format(target, "%s%s: ", is_open ? ", " : "{", keys[at].name);
-    key_add_value(target, values[at]);
+    if (values[at].word && strcasecmp(values[at].word, "null") == 0)
+      yaml_add_quoted(target, values[at].word);
+    else
+      key_add_value(target, values[at]);
     is_open = true;
   }
   text_add(target, is_open ? "}\n" : "");
@@ -77,8 +87,34 @@ static void add_settings(text *target, const case_settings *settings) {
   add_map(target, KEY_TOLERANCE, tolerance_keys, bounds,
           settings->tolerance.given ? UINT32_MAX : 0);
   add_setting(target, KEY_SEED, number((double)settings->seed), "");
-  add_text(target, KEY_BUILD_OPTIONS, settings->build_options);
   add_text(target, KEY_LABEL, settings->label);
+}
+
+/* The -I folders of a user's kernel are relative to its suite, so they are rewritten for `home`. */
+static void add_build_options(text *target, const bench_case *item, const char *home) {
+  const char *copied = item->settings.build_options, *rest = copied, *start = NULL;
+  const node *written = benchmark_is_custom(item->benchmark)
+                            ? kernel_spec_of(item->benchmark)->written[KEY_BUILD_OPTIONS]
+                            : NULL;
+  text options = {0}, moved = {0};
+  arena pool = {0};
+  for (int length = 0; written && (rest = next_include_folder(rest, &start, &length)) != NULL;) {
+    const char *folder =
+        path_beside(&pool, node_file(written), arena_format(&pool, "%.*s", length, start));
+    if (start[0] == '/' || access(folder, F_OK) != 0)
+      continue;
+    text_clear(&moved);
+    text_add_path_from(&moved, home, folder);
+    const char *quote = start[-1] != '"' && strchr(text_string(&moved), ' ') ? "\"" : "";
+    text_format(&options, "%.*s%s%s%s", (int)(start - copied), copied, quote,
+                moved.length ? text_string(&moved) : ".", quote);
+    copied = start + length;
+  }
+  text_add(&options, copied);
+  add_text(target, KEY_BUILD_OPTIONS, text_string(&options));
+  text_free(&options);
+  text_free(&moved);
+  arena_free(&pool);
 }
 
 static void add_arrays(text *target, entry_key key, const supplied_arrays *arrays,
@@ -133,6 +169,7 @@ void suite_add_entry(text *target, const bench_case *item, const char *home) {
   add_map(target, KEY_PARAMS, item->benchmark->params, item->params, UINT32_MAX);
   add_map(target, KEY_TUNING, item->benchmark->knobs, item->knobs, item->pinned_knobs);
   add_settings(target, &item->settings);
+  add_build_options(target, item, home);
   if (benchmark_is_custom(item->benchmark))
     add_kernel_spec(target, kernel_spec_of(item->benchmark), home);
   if (!item->skip_reason[0])

@@ -1,7 +1,8 @@
-/* Accepts only where error <= bound, which no NaN satisfies. */
+/* An element passes if its error is within the bound. A NaN passes only where NaN is expected. */
 #include "verify/compare.h"
 
 #include "base/elements.h"
+#include "verify/generate.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -63,12 +64,41 @@ static const char *range_hint(const output_check *so_far, cls_type type, double 
              : "";
 }
 
-void compare_values(output_check *so_far, compared_output output, const void *array, size_t first,
-                    size_t count, const double *expected, const double *scale) {
+void add_element_name(text *target, compared_output output, uint64_t index) {
+  uint64_t coordinates[4] = {0}, rest = output.is_complex ? index / 2 : index;
+  size_t rank = 1;
+  while (rank < CLS_LENGTH(coordinates) && output.shape[rank])
+    rank++;
+  for (size_t axis = rank - 1; axis > 0; axis--) {
+    coordinates[axis] = rest % output.shape[axis];
+    rest /= output.shape[axis];
+  }
+  text_format(target, "%s[%" PRIu64, output.name, rest);
+  for (size_t axis = 1; axis < rank; axis++)
+    text_format(target, ", %" PRIu64, coordinates[axis]);
+  text_add(target, !output.is_complex ? "]" : index % 2 ? "].imag" : "].real");
+}
+
+/* Adds "y[3] is 7", or what poison in the element shows. */
+static void add_finding(text *target, compared_output output, const void *array, size_t index) {
+  double value = 0;
+  elements_load(output.type, array, index, 1, &value);
+  add_element_name(target, output, index);
+  if (holds_poison(output.type, array, index, output.poison_pattern))
+    text_format(target, " is %.17g, as before the launch: it was not written", value);
+  else if (is_poisoned_nan(output.type, array, index))
+    text_add(target, " is nan, computed from memory that nothing had written");
+  else
+    text_format(target, " is %.17g", value);
+}
+
+uint64_t compare_values(output_check *so_far, compared_output output, const void *array,
+                        size_t first, size_t count, const double *expected, const double *scale) {
   bound limit = bound_for(so_far, output);
   bool rounds = so_far->exact || output.roundings == 0 || !cls_is_float(output.type);
+  uint64_t wrong = 0;
   record(so_far, limit, 0, 0);
-  for (size_t start = 0; start < count && isfinite(so_far->worst_share); start += BLOCK) {
+  for (size_t start = 0; start < count; start += BLOCK) {
     size_t length = count - start < BLOCK ? count - start : BLOCK;
     double actual[BLOCK], rounded[BLOCK];
     const double *wanted = expected + start;
@@ -85,28 +115,45 @@ void compare_values(output_check *so_far, compared_output output, const void *ar
     for (size_t at = 0; at < length; at++) {
       double error = fabs(actual[at] - wanted[at]), magnitude = fabs(wanted[at]);
       double allowed = allowance(limit, scale ? scale[start + at] : magnitude, magnitude);
-      if (error < so_far->worst_share * allowed || actual[at] == wanted[at])
+      if ((error < so_far->worst_share * allowed && error < allowed) || actual[at] == wanted[at])
         continue;
-      if (!record(so_far, limit, error, allowed))
-        fail(&so_far->mismatch, "%s[%zu] is %.17g%s; expected %.17g, within %.3g%s", output.name,
-             first + start + at, actual[at], run_name(so_far), wanted[at], allowed,
-             range_hint(so_far, output.type, error, magnitude));
+      size_t index = first + start + at;
+      if (isnan(wanted[at]) && isnan(actual[at]) && !is_poisoned_nan(output.type, array, index))
+        continue;
+      if (record(so_far, limit, error, allowed) || wrong++ || so_far->mismatch.failed)
+        continue;
+      text finding = {0};
+      add_finding(&finding, output, array, index);
+      fail(&so_far->mismatch, "%s%s; expected %.17g, within %.3g%s", text_string(&finding),
+           run_name(so_far), wanted[at], allowed,
+           range_hint(so_far, output.type, error, magnitude));
+      text_free(&finding);
     }
   }
+  return wrong;
 }
 
-void compare_bytes(output_check *so_far, const char *name, const void *array, const void *expected,
-                   size_t bytes) {
+uint64_t compare_bytes(output_check *so_far, compared_output output, const void *array,
+                       const void *expected, size_t count) {
   const unsigned char *actual = array, *wanted = expected;
   const bound none = {0, 0, 0};
+  size_t width = cls_type_bytes(output.type);
   record(so_far, none, 0, 0);
-  if (memcmp(actual, wanted, bytes) == 0)
-    return;
-  size_t at = 0;
-  while (actual[at] == wanted[at])
-    at++;
-  record(so_far, none, fabs((double)actual[at] - wanted[at]), 0);
-  fail(&so_far->mismatch, "byte %zu of %s is %u; expected %u", at, name, actual[at], wanted[at]);
+  if (memcmp(actual, wanted, count * width) == 0)
+    return 0;
+  size_t byte = 0;
+  while (actual[byte] == wanted[byte])
+    byte++;
+  record(so_far, none, fabs((double)actual[byte] - wanted[byte]), 0);
+  text finding = {0};
+  add_finding(&finding, output, array, byte / width);
+  fail(&so_far->mismatch, "%s; its byte %zu is %u, and %u is expected", text_string(&finding),
+       byte % width, actual[byte], wanted[byte]);
+  text_free(&finding);
+  uint64_t wrong = 0;
+  for (size_t at = byte / width; at < count; at++)
+    wrong += memcmp(actual + at * width, wanted + at * width, width) != 0;
+  return wrong;
 }
 
 void compare_error(output_check *so_far, compared_output output, const char *method,

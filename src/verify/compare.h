@@ -3,6 +3,7 @@
 #define VERIFY_COMPARE_H
 
 #include "base/failure.h"
+#include "base/text.h"
 #include "verify/tolerance.h"
 
 /* Set the first two, and leave the rest zero. */
@@ -19,15 +20,20 @@ typedef struct {
 typedef struct {
   const char *name;
   cls_type type;
-  double roundings; /* see cls_expectation */
+  double roundings;      /* see cls_expectation */
+  const uint64_t *shape; /* four extents, of which the unused ones are 0 */
+  bool is_complex;
+  unsigned poison_pattern; /* what the buffer held before the kernels ran */
 } compared_output;
 
-/* `scale` may be NULL for |expected|. */
-void compare_values(output_check *so_far, compared_output output, const void *array, size_t first,
-                    size_t count, const double *expected, const double *scale);
+/* Adds an element's name and coordinates, such as "y[3, 17]". */
+void add_element_name(text *target, compared_output output, uint64_t index);
 
-void compare_bytes(output_check *so_far, const char *name, const void *array, const void *expected,
-                   size_t bytes);
+/* Both return the number of wrong elements. `scale` may be NULL for |expected|. */
+uint64_t compare_values(output_check *so_far, compared_output output, const void *array,
+                        size_t first, size_t count, const double *expected, const double *scale);
+uint64_t compare_bytes(output_check *so_far, compared_output output, const void *array,
+                       const void *expected, size_t count);
 
 /* One error that stands for many elements, such as a norm. */
 void compare_error(output_check *so_far, compared_output output, const char *method,

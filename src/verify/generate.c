@@ -44,13 +44,39 @@ void generate_bytes(uint64_t stream, void *array, size_t bytes) {
   memcpy((uint64_t *)array + words, &last, bytes % sizeof last);
 }
 
+/* Poison repeats a 16-bit word from 0x7ff1 to 0x7ffd, with either sign. All exponent bits are set
+   in a half, a float and a double, and the NaN that hardware makes, 0x7fff, is left out. */
+enum { FIRST_WORD = 0x7ff1, WORD_COUNT = 13, SIGN_BIT = 0x8000 };
+
+static uint16_t poison_word(unsigned pattern) {
+  return (uint16_t)(pattern % 2 * SIGN_BIT + FIRST_WORD + pattern % WORD_COUNT);
+}
+
 void poison(void *memory, size_t bytes, unsigned pattern) {
-  /* 0x7ff1 to 0x7ffe with either sign: all exponent bits are set in a half, a float and a double,
-     and the NaN that hardware makes by itself, 0x7fff, is left out. */
   uint16_t block[2048];
   size_t filled = bytes < sizeof block ? (bytes + 1) / 2 : CLS_LENGTH(block);
   for (size_t at = 0; at < filled; at++)
-    block[at] = (uint16_t)((pattern / 14 % 2 << 15) + 0x7ff1 + pattern % 14);
+    block[at] = poison_word(pattern);
   for (size_t at = 0; at < bytes; at += sizeof block)
     memcpy((char *)memory + at, block, bytes - at < sizeof block ? bytes - at : sizeof block);
+}
+
+bool holds_poison(cls_type type, const void *array, size_t index, unsigned pattern) {
+  uint16_t word = poison_word(pattern), words[4] = {word, word, word, word};
+  size_t width = cls_type_bytes(type), offset = index * width;
+  return memcmp((const char *)array + offset, (const char *)words + offset % 2, width) == 0;
+}
+
+/* Arithmetic on a NaN may change its sign and quiet bit, but keeps the low bits. */
+bool is_poisoned_nan(cls_type type, const void *array, size_t index) {
+  if (!cls_is_float(type))
+    return false;
+  uint16_t low = 0;
+  memcpy(&low, (const char *)array + index * cls_type_bytes(type), sizeof low);
+  low &= SIGN_BIT - 1;
+  if (low < FIRST_WORD || low >= FIRST_WORD + WORD_COUNT)
+    return false;
+  double value = 0;
+  elements_load(type, array, index, 1, &value);
+  return isnan(value);
 }

@@ -19,8 +19,14 @@ double exact_density(cls_type type, uint64_t terms);
 /* Random bits: the fast way to a whole array of integers that span their type. */
 void generate_bytes(uint64_t stream, void *array, size_t bytes);
 
-/* Fills memory with a pattern that is NaN in every floating type. Patterns of neighbouring
-   numbers differ, so a kernel that copies one cannot pass for having left another alone. */
+/* Fills memory with a pattern that is NaN in every floating type. Patterns with consecutive numbers
+   differ in every byte, so no output can equal both by chance. */
 void poison(void *memory, size_t bytes, unsigned pattern);
+
+/* Whether the element has the bits that `poison` gave it. An integer can have them by chance. */
+bool holds_poison(cls_type type, const void *array, size_t index, unsigned pattern);
+
+/* Whether the element is a float that is poison of any pattern, or was computed from poison. */
+bool is_poisoned_nan(cls_type type, const void *array, size_t index);
 
 #endif

@@ -61,6 +61,8 @@ bool dump_buffers(const job *plan, const char *folder, failure *error) {
       write_array(buffer, buffer->generated, folder, "", error);
     if (buffer->produced)
       write_array(buffer, buffer->produced, folder, buffer->generated ? ".out" : "", error);
+    if (buffer->expected && buffer->tally.seen_count == buffer->count)
+      write_array(buffer, buffer->expected, folder, ".expected", error);
   }
   return !error->failed;
 }

@@ -1,27 +1,33 @@
 /* Each of these runs gets plain buffers and freshly made inputs of its own, so that neither the
-   kernel nor the memory mode under test can reach the reference. */
+   kernel nor the memory mode under test can affect it. */
 #include "worker/reference.h"
 
-#include "base/elements.h"
 #include "base/progress.h"
+#include "custom/kernel.h"
 #include "execute/buffers.h"
 #include "execute/iteration.h"
 #include "execute/lifecycle.h"
 #include "execute/red_zones.h"
+#include "verify/generate.h"
+#include "worker/sensitivity.h"
 
-#include <math.h>
-
-/* Each gives another poison, in every byte, than the case's own runs get. */
-enum { FIRST_POISONING = 18, SECOND_POISONING = 7 };
+#include <inttypes.h>
 
 typedef void (*output_visitor)(job *plan, planned_buffer *buffer, const void *written);
+
+typedef struct {
+  unsigned poison_step; /* how many patterns its poison is ahead of the case's latest */
+  unsigned trial;       /* of perturbed inputs, from 1; or 0 for the true inputs */
+  output_visitor visit;
+} reference_request;
 
 static void visit_outputs(execution *reference, job *plan, output_visitor visit) {
   failure *error = &reference->job->stop;
   for (size_t at = 0; at < plan->buffer_count && !error->failed; at++) {
     planned_buffer *buffer = &plan->buffers[at];
     device_buffer *memory = &reference->buffers[at].memory;
-    if (!role_is_checked(buffer->spec.role))
+    /* With the baseline's knobs, an output such as one sum for each group has another length. */
+    if (!role_is_checked(buffer->spec.role) || reference->job->buffers[at].bytes != buffer->bytes)
       continue;
     progress(STAGE_TRANSFERRING);
     const void *view = buffer_open(memory, (region){.bytes = (size_t)buffer->bytes}, error);
@@ -40,69 +46,148 @@ static bench_case plain_case(const execution *run, bool is_reference) {
   return item;
 }
 
-static bool run_aside(execution *aside, const knob_set *knobs) {
+static bool run_aside(execution *aside, const knob_set *knobs, unsigned trial) {
   timing times;
-  return execution_prepare(aside, knobs) && red_zones_add(aside) && execution_load(aside, false) &&
-         buffers_poison(aside) && iterate(aside, 1, &times) && red_zones_check(aside) &&
-         buffers_check_guards(aside);
+  if (!execution_prepare(aside, knobs) || !red_zones_add(aside) || !execution_load(aside, false))
+    return false;
+  if (trial)
+    inputs_perturb(aside, trial);
+  return buffers_load(aside) && buffers_poison(aside) && iterate(aside, 1, &times) &&
+         red_zones_check(aside) && buffers_check_guards(aside);
 }
 
-/* Any other trouble is lack of room for a second set of buffers, or will show in the case's run. */
+/* Errors are ignored: either a second set of buffers does not fit, or the case's own run will
+   report the same error. */
 bool check_for_stray_writes(execution *run) {
   bench_case item = plain_case(run, false);
   execution aside = {run->session, .item = &item};
-  if (run_aside(&aside, &run->job->given))
+  if (run_aside(&aside, &run->job->given, 0))
     run->job->checked.mismatch = aside.job->checked.mismatch;
   execution_release(&aside);
   return !run->job->checked.mismatch.failed;
 }
 
-static bool run_once(execution *run, unsigned poisoning, output_visitor visit) {
+static bool uses_baseline(const bench_case *item) {
+  return item->baseline_knobs.known && !custom_of(item->benchmark)->reference.launch_count;
+}
+
+/* A kernel with no reference runs its own launches here. */
+static bool run_once(execution *run, reference_request request) {
   bench_case item = plain_case(run, true);
-  execution reference = {run->session, &item, .poisonings = poisoning};
-  if (run_aside(&reference, &run->job->given))
-    visit_outputs(&reference, run->job, visit);
+  const knob_set *knobs = uses_baseline(&item) ? &item.baseline_knobs : &run->job->given;
+  if (uses_baseline(&item))
+    pin_knobs(&item, knobs);
+  execution reference = {run->session, &item,
+                         .poisonings = run->poisonings + request.poison_step - 1};
+  if (run_aside(&reference, knobs, request.trial))
+    visit_outputs(&reference, run->job, request.visit);
   const job *other = reference.job;
   const failure *cause = other->stop.failed ? &other->stop : &other->checked.mismatch;
+  const char *which = run->job->is_unchecked ? "a second, checking run" : "the reference";
   if (other->is_skipped)
-    job_skip(run->job, "in the reference: %s", cause->message);
+    job_skip(run->job, "in %s: %s", which, cause->message);
   else if (cause->failed)
-    fail(&run->job->stop, "in the reference: %s", cause->message);
+    fail(&run->job->stop, "in %s: %s", which, cause->message);
   text_add(&run->build_log, text_string(&reference.build_log));
   execution_release(&reference);
   return !run->job->stop.failed;
 }
 
+#define OUTPUT_ADVICE                                                                              \
+  "An output starts as garbage; for one that is added to, or written in part, give role: in-out "  \
+  "and fill: 0"
+
+/* An integer can equal the poison by chance, but not also the next pattern, in a second run. */
+static bool is_unwritten(const planned_buffer *buffer, const void *second_run, size_t at) {
+  cls_type type = buffer->spec.type;
+  if (cls_is_float(type))
+    return is_poisoned_nan(type, buffer->produced, at);
+  return holds_poison(type, buffer->produced, at, buffer->poison_pattern) &&
+         (!second_run || holds_poison(type, second_run, at, buffer->poison_pattern + 1));
+}
+
+static uint64_t count_unwritten(const planned_buffer *buffer, const void *second_run,
+                                size_t *first) {
+  uint64_t count = 0;
+  for (size_t at = 0; buffer->produced && at < buffer->count; at++)
+    if (is_unwritten(buffer, second_run, at) && count++ == 0)
+      *first = at;
+  return count;
+}
+
+static void report_unwritten(job *plan, planned_buffer *buffer, const void *second_run) {
+  size_t first = 0;
+  bool is_poisoned = buffer->spec.role == CLS_OUTPUT || cls_is_float(buffer->spec.type);
+  uint64_t count = is_poisoned ? count_unwritten(buffer, second_run, &first) : 0;
+  if (!count)
+    return;
+  text name = {0};
+  add_element_name(&name, buffer_as_output(buffer, 0), first);
+  fail(&plan->checked.mismatch,
+       "%s was not written, or was computed from memory that nothing had written; wrong in %s: "
+       "%" PRIu64 " of %" PRIu64 " elements. " OUTPUT_ADVICE,
+       text_string(&name), buffer->spec.name, count, buffer->count);
+  text_free(&name);
+}
+
+void check_outputs_are_written(execution *run) {
+  job *plan = run->job;
+  bool needs_second_run = false;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    planned_buffer *buffer = &plan->buffers[at];
+    if (cls_is_float(buffer->spec.type))
+      report_unwritten(plan, buffer, NULL);
+    else if (buffer->spec.role == CLS_OUTPUT)
+      needs_second_run |= count_unwritten(buffer, NULL, &(size_t){0}) > 0;
+  }
+  if (needs_second_run && !plan->checked.mismatch.failed)
+    run_once(run, (reference_request){1, 0, report_unwritten});
+}
+
+static void refuse_reference(job *plan, const planned_buffer *buffer, size_t index) {
+  text name = {0};
+  add_element_name(&name, buffer_as_output(buffer, 0), index);
+  fail(&plan->stop,
+       "the reference does not set %s to one value. " OUTPUT_ADVICE
+       ". If the reference covers too little, give it a global of its own",
+       text_string(&name));
+  text_free(&name);
+}
+
 static void keep(job *plan, planned_buffer *buffer, const void *written) {
   size_t bytes = (size_t)buffer->bytes;
   buffer->from_reference = memcpy(arena_allocate(&plan->pool, bytes, 1), written, bytes);
+  if (supplied_find(&custom_of(plan->item->benchmark)->expected, buffer->spec.name))
+    return;
+  for (size_t at = 0; cls_is_float(buffer->spec.type) && at < buffer->count && !plan->stop.failed;
+       at++)
+    if (is_poisoned_nan(buffer->spec.type, written, at))
+      refuse_reference(plan, buffer, at);
 }
 
 bool reference_run(execution *run) {
-  return run_once(run, FIRST_POISONING, keep);
+  run->job->can_perturb_inputs = inputs_can_be_perturbed(run->job);
+  return run_once(run, (reference_request){1, 0, keep});
 }
 
-/* Floats may differ from run to run in their last bits, but poison makes them NaN. */
+bool reference_measure_sensitivity(execution *run) {
+  for (unsigned trial = 1; trial <= SENSITIVITY_TRIALS; trial++)
+    if (!run_once(run, (reference_request){1, trial, sensitivity_add_trial}))
+      return false;
+  return true;
+}
+
+/* Poison in floats has shown already. In integers, it shows as a change with the pattern. */
 static void find_poison(job *plan, planned_buffer *buffer, const void *written) {
-  cls_type type = buffer->spec.type;
-  size_t width = cls_type_bytes(type);
-  for (size_t at = 0; buffer->spec.role == CLS_OUTPUT && at < buffer->count; at++) {
-    double value = 0;
-    if (memcmp((const char *)written + at * width,
-               (const char *)buffer->from_reference + at * width, width) == 0)
-      continue;
-    elements_load(type, written, at, 1, &value);
-    if (cls_is_float(type) && !isnan(value))
-      continue;
-    fail(&plan->stop,
-         "the reference does not set %s[%zu] to one value. An output starts as garbage; for one "
-         "that is added to, or written in part, give role: in-out and fill: 0. If the "
-         "reference covers too little, give it a global of its own",
-         buffer->spec.name, at);
+  size_t width = cls_type_bytes(buffer->spec.type);
+  if (buffer->spec.role != CLS_OUTPUT || cls_is_float(buffer->spec.type) || !buffer->from_reference)
     return;
-  }
+  for (size_t at = 0; at < buffer->count && !plan->stop.failed; at++)
+    if (memcmp((const char *)written + at * width,
+               (const char *)buffer->from_reference + at * width, width) != 0)
+      refuse_reference(plan, buffer, at);
 }
 
 void reference_explain(execution *run) {
-  run_once(run, SECOND_POISONING, find_poison);
+  run_once(run, (reference_request){2, 0, find_poison});
 }

@@ -1,16 +1,23 @@
-/* The untimed runs that a user's kernel needs before its own. */
+/* The untimed runs that check a user's kernel, apart from the case's own buffers. */
 #ifndef WORKER_REFERENCE_H
 #define WORKER_REFERENCE_H
 
 #include "execute/execution.h"
 
-/* Runs the kernel between wide margins, and records a mismatch if it writes there. */
+/* Runs the kernel with red zones around its buffers, and records a mismatch if it writes there. */
 bool check_for_stray_writes(execution *run);
+
+/* For a kernel with nothing to compare with: records a mismatch if an output was not written. */
+void check_outputs_are_written(execution *run);
 
 /* Runs the reference once, and gives each checked buffer of the job its `from_reference`. */
 bool reference_run(execution *run);
 
-/* After a mismatch: says so if the cause is an output that even the reference does not set. */
+/* Runs the reference on slightly changed inputs, and gives those buffers their `sensitivity`. */
+bool reference_measure_sensitivity(execution *run);
+
+/* After a mismatch: fails the job if the cause is an output that even the reference does not set.
+ */
 void reference_explain(execution *run);
 
 #endif

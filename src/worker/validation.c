@@ -52,13 +52,67 @@ static fingerprint fingerprint_outputs(const job *plan) {
   return found;
 }
 
+/* Measuring which elements cancel takes several runs of the reference, so it is done only where the
+   answer decides the result. */
+static void compare_outputs(execution *run, bool may_measure) {
+  job *plan = run->job;
+  output_check before = plan->checked;
+  job_verify(plan, system_free_memory());
+  if (!may_measure || !plan->checked.mismatch.failed || before.mismatch.failed)
+    return;
+  plan->checked = before;
+  plan->assumes_cancellation = true;
+  job_verify(plan, system_free_memory());
+  plan->assumes_cancellation = false;
+  if (!plan->checked.mismatch.failed && !reference_measure_sensitivity(run))
+    return;
+  plan->checked = before;
+  progress(STAGE_HOST);
+  job_verify(plan, system_free_memory());
+}
+
+/* A change to a buffer that is not uploaded again gives later iterations other data. That is the
+   likely cause of any mismatch, so it goes first in the message. */
+static void check_inputs_are_intact(execution *run) {
+  job *plan = run->job;
+  bool uploads = run->item->settings.scope == SCOPE_END_TO_END, is_intact = true;
+  for (size_t at = 0; at < plan->buffer_count && is_intact && !plan->stop.failed; at++) {
+    const planned_buffer *buffer = &plan->buffers[at];
+    cls_role role = buffer->spec.role;
+    if (buffer->spec.is_image || !(role == CLS_CONSTANT || (role == CLS_INPUT && !uploads)))
+      continue;
+    progress(STAGE_TRANSFERRING);
+    device_buffer *memory = &run->buffers[at].memory;
+    const void *view = buffer_open(memory, (region){.bytes = (size_t)buffer->bytes}, &plan->stop);
+    if (!view)
+      return;
+    is_intact = memcmp(view, buffer->generated, (size_t)buffer->bytes) == 0;
+    buffer_close(memory, &plan->stop);
+    if (is_intact)
+      continue;
+    failure effect = plan->checked.mismatch;
+    plan->checked.mismatch.failed = false;
+    fail(&plan->checked.mismatch,
+         benchmark_is_custom(run->item->benchmark)
+             ? "the kernel changed its input %s; give it role: in-out, to have it restored%s%s"
+             : "the input %s changed on the device, which only an in-out buffer may%s%s",
+         buffer->spec.name, effect.failed ? "; " : "", effect.failed ? effect.message : "");
+  }
+}
+
 static void verify(validation *check) {
   job *plan = check->run->job;
   if (plan->needs_reference && !check->has_verified && !reference_run(check->run))
     return;
   check->has_verified = true;
+  plan->keeps_expected = check->dump_folder != NULL;
   progress(STAGE_HOST);
-  job_verify(plan, system_free_memory());
+  if (plan->is_unchecked)
+    check_outputs_are_written(check->run);
+  else
+    compare_outputs(check->run, plan->can_perturb_inputs);
+  if (plan->checked.mismatch.failed || strcmp(plan->method, "none") == 0)
+    check_inputs_are_intact(check->run);
 }
 
 /* Most kernels repeat bit for bit, and the same bytes need not be verified twice. */

@@ -86,15 +86,35 @@ static bool read_program(spec_reader *self, const level *given, bool is_referenc
         !read_launch(self, &own, is_reference, &result->launches[at]))
       return false;
   }
-  bool has_search_path = strstr(self->written[KEY_BUILD_OPTIONS]->text, "-I") != NULL;
   result->source = is_reference && source == self->written[KEY_SOURCE]
                        ? self->kernel->timed.source
-                       : source_read(self->input, source, has_search_path);
+                       : source_read(self->input, source, self->written[KEY_BUILD_OPTIONS]);
   if (!result->source)
     return false;
   result->name = path_name(source->text);
   result->has_built_in_types = strstr(result->source, "#include \"common/types.cl\"") != NULL;
   return true;
+}
+
+static bool are_same_arguments(const custom_argument *a, const custom_argument *b) {
+  if (a == b || a->kind != b->kind)
+    return a == b;
+  return a->kind == CLS_ARGUMENT_SCALAR ? strcmp(a->value.string, b->value.string) == 0
+                                        : a->role == CLS_SCRATCH && b->role == CLS_SCRATCH;
+}
+
+/* Whether both run the same code on the same data. Their ranges may differ, and so may the first
+   line of their sources, which gives the file's name. */
+static bool are_same_programs(const custom_program *a, const custom_program *b) {
+  bool same = a->launch_count == b->launch_count &&
+              strcmp(strchr(a->source, '\n'), strchr(b->source, '\n')) == 0;
+  for (size_t at = 0; same && at < a->launch_count; at++) {
+    const custom_launch *x = &a->launches[at], *y = &b->launches[at];
+    same = strcmp(x->entry, y->entry) == 0 && x->argument_count == y->argument_count;
+    for (size_t each = 0; same && each < x->argument_count; each++)
+      same = are_same_arguments(x->arguments[each], y->arguments[each]);
+  }
+  return same;
 }
 
 bool spec_read_programs(spec_reader *self, const node *where) {
@@ -109,10 +129,14 @@ bool spec_read_programs(spec_reader *self, const node *where) {
     return false;
   if (!reference || (reference->kind == NODE_SCALAR && strcasecmp(reference->text, "none") == 0))
     return true;
-  /* A kernel that is its own reference would pass whatever it did. */
+  /* The entry's name is inherited only into another source, where it means another kernel. */
   if (reference->kind != NODE_MAP || !map_find(reference, "source"))
     timed.parts[LAUNCH_ENTRY] = NULL;
   level plain;
-  return read_level(self, reference, reference_keys, &timed, &plain) &&
-         read_program(self, &plain, true, &self->kernel->reference);
+  custom_kernel *kernel = self->kernel;
+  if (!read_level(self, reference, reference_keys, &timed, &plain) ||
+      !read_program(self, &plain, true, &kernel->reference))
+    return false;
+  kernel->is_own_reference = are_same_programs(&kernel->timed, &kernel->reference);
+  return true;
 }

@@ -24,6 +24,7 @@ typedef struct source_file {
 
 typedef struct {
   const reader *input;
+  const node *build_options;
   bool has_search_path;
   text whole;
 } expander;
@@ -68,10 +69,35 @@ static bool is_built_in(const char *name) {
   return file->name != NULL;
 }
 
-/* Beside the including file, or else beside one that led to it. */
-static const char *find_include(node_store *store, const source_file *file, const char *name) {
+const char *next_include_folder(const char *options, const char **start, int *length) {
+  const char *at = options + strspn(options, " \t\n");
+  while (*at && strncmp(at, "-I", 2) != 0) {
+    at += strcspn(at, " \t\n");
+    at += strspn(at, " \t\n");
+  }
+  if (!*at)
+    return NULL;
+  at += 2 + strspn(at + 2, " \t\n");
+  bool is_quoted = *at == '"';
+  *start = at + is_quoted;
+  *length = (int)strcspn(*start, is_quoted ? "\"" : " \t\n");
+  at = *start + *length;
+  return at + (is_quoted && *at);
+}
+
+/* Looks beside the including file, beside those that led to it, and then in the -I folders, which
+   are relative to the suite. */
+static const char *find_include(const expander *self, const source_file *file, const char *name) {
+  node_store *store = self->input->store;
   for (; file; file = file->includer) {
     const char *path = path_beside(&store->pool, file->path, name);
+    if (snapshot_exists(store->files, path))
+      return path;
+  }
+  const char *rest = self->build_options->text, *folder = NULL;
+  for (int length = 0; (rest = next_include_folder(rest, &folder, &length)) != NULL;) {
+    const char *path = path_beside(&store->pool, node_file(self->build_options),
+                                   arena_format(&store->pool, "%.*s/%s", length, folder, name));
     if (snapshot_exists(store->files, path))
       return path;
   }
@@ -86,7 +112,7 @@ static bool include(expander *self, const source_file *file, const char *rest) {
     return false;
   const char *name = arena_format(&store->pool, "%.*s", (int)strcspn(start, "\">\n"), start);
   node where = {file->path, .line = (uint32_t)file->line, .column = 1};
-  source_file inner = {file, find_include(store, file, name), name, .depth = file->depth + 1};
+  source_file inner = {file, find_include(self, file, name), name, .depth = file->depth + 1};
   if (!node_store_count(store, INCLUDE_COST, &where, self->input->error))
     return false;
   if (inner.path)
@@ -157,10 +183,11 @@ static bool add_file(expander *self, source_file *file, const node *where) {
   return fine;
 }
 
-const char *source_read(const reader *input, const node *named, bool has_search_path) {
+const char *source_read(const reader *input, const node *named, const node *build_options) {
   if (!node_expect(named, NODE_SCALAR, "source", input->error))
     return NULL;
-  expander self = {input, has_search_path, {0}};
+  bool has_search_path = next_include_folder(build_options->text, &(const char *){0}, &(int){0});
+  expander self = {input, build_options, has_search_path, {0}};
   source_file file = {.path = path_beside(&input->store->pool, node_file(named), named->text),
                       .name = path_name(named->text)};
   const char *whole = add_file(&self, &file, named)

@@ -5,8 +5,13 @@
 #include "suite/expand/value.h"
 
 /* The named file with the files that it includes put in, so that the text is the whole program.
-   Compilers' messages keep the original names and lines. With `has_search_path`, an include that is
-   not beside the source is left to the compiler. Returns NULL on failure. */
-const char *source_read(const reader *input, const node *named, bool has_search_path);
+   Compilers' messages keep the original names and lines. Files are also looked for in the -I
+   folders of `build_options`; with any such folder, one that is not found is left to the compiler.
+   Returns NULL on failure. */
+const char *source_read(const reader *input, const node *named, const node *build_options);
+
+/* Finds the next -I option in the text, and sets *start and *length to its folder, without quotes.
+   Returns where to search on from, or NULL if there is none. */
+const char *next_include_folder(const char *options, const char **start, int *length);
 
 #endif

@@ -6,19 +6,45 @@
 
 #include <strings.h>
 
+/* JSON's strings are YAML's too, except for a few characters: YAML forbids U+FFFE and U+FFFF, and
+   may take the others here for a line break or a byte order mark. */
+void yaml_add_quoted(text *target, const char *string) {
+  static const struct {
+    const char *bytes, *escape;
+  } special[] = {{"\xef\xbf\xbe", "\\ufffe"},
+                 {"\xef\xbf\xbf", "\\uffff"},
+                 {"\xef\xbb\xbf", "\\ufeff"},
+                 {"\xe2\x80\xa8", "\\u2028"},
+                 {"\xe2\x80\xa9", "\\u2029"}};
+  text json = {0};
+  text_add_json(&json, string);
+  for (const char *at = text_string(&json); *at;) {
+    size_t which = 0;
+    while (which < CLS_LENGTH(special) && strncmp(at, special[which].bytes, 3) != 0)
+      which++;
+    if (which < CLS_LENGTH(special)) {
+      text_add(target, special[which].escape);
+      at += 3;
+    } else {
+      text_add_bytes(target, at++, 1);
+    }
+  }
+  text_free(&json);
+}
+
 /* Whatever could be taken for YAML's own signs, or for no value at all, is quoted. */
 void yaml_add_scalar(text *target, const char *string) {
   if (name_is_identifier(string) ? strcasecmp(string, "null") != 0
                                  : string[0] && !string[strspn(string, "0123456789")])
     text_add(target, string);
   else
-    text_add_json(target, string);
+    yaml_add_quoted(target, string);
 }
 
 void yaml_add_path(text *target, const char *path, const char *home) {
   text way = {0};
   text_add_path_from(&way, home, path);
-  text_add_json(target, text_string(&way));
+  yaml_add_quoted(target, text_string(&way));
   text_free(&way);
 }
 

@@ -5,6 +5,7 @@
 
 #include "suite/yaml/node.h"
 
+void yaml_add_quoted(text *target, const char *string);
 void yaml_add_scalar(text *target, const char *string);
 void yaml_add_path(text *target, const char *path, const char *home);
 
