@@ -4,6 +4,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from harness import SOURCE, assert_ok, column, read_rows
@@ -59,6 +60,29 @@ def test_suites_meet_parser_and_schema(runner, page):
     """The two pages left out need files beside their suites, and have tests of their own."""
     for text in blocks(page, "yaml"):
         assert assert_valid(runner, text)
+
+
+SUITE_EXAMPLES = [pytest.param(text, id=f"{page.stem}-{number}") for page in PAGES
+                  for number, text in enumerate(blocks(page, "yaml"), 1)]
+
+
+@pytest.mark.parametrize("text", SUITE_EXAMPLES)
+def test_every_suite_runs(runner, text):
+    shutil.copytree(SOURCE / "examples/pipeline", runner.folder, dirs_exist_ok=True)
+    runner.write("saxpy.cl", blocks("docs/extending.md", "c")[0])
+    runner.write("gemm.yaml", "benchmarks: [{benchmark: gemm}]")
+    small = ["--set=sizes=64", "--set=cooldown=none", "--set=rounds=1", "--set=cache=warm"]
+    rows = read_rows(runner(runner.write("example.yaml", text), *BRIEFLY, *small, "-o", "-").stdout)
+    assert_ok([row for row in rows if row["status"] != "skipped"])
+
+
+def test_the_entries_with_inputs_run(runner):
+    entries = next(each for each in blocks("docs/suites.md", "text") if "inputs:" in each)
+    np.save(runner.folder / "photo.npy", np.arange(64.0 * 64).reshape(64, 64))
+    runner.rows({"benchmark": "gemm", "sizes": 64, "memory": ["copy", "map", "uma"]},
+                options=["--dump", "dump"])
+    suite = runner.write("inputs.yaml", f"benchmarks:\n{entries}")
+    assert_ok(read_rows(runner(suite, *BRIEFLY, "-o", "-").stdout))
 
 
 def test_the_first_suite_prints_what_the_readme_shows(runner):
