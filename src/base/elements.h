@@ -10,7 +10,7 @@ extern const char *const precision_names[];
 const char *precision_name(cls_type type);
 bool type_is_unsigned(cls_type type);
 
-/* As OpenCL C spells it: float, uchar. */
+/* The type's name in OpenCL C: float, uchar. */
 const char *type_name_in_kernels(cls_type type);
 
 /* The finite numbers that the type holds; the ends of 64-bit integers are rounded outward. */

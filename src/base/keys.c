@@ -1,4 +1,4 @@
-/* Parses and spells the values of keys. */
+/* Parses and formats the values of keys. */
 #include "base/keys.h"
 
 #include "base/names.h"
@@ -29,7 +29,7 @@ static const unit units[] = {
     {CLS_FRACTION, CLS_WORDS("%"), 0.01},
 };
 
-/* Off and on by turns. */
+/* Pairs of words: one for 0, then one for 1. */
 static const char *const switch_words[] = {"false", "true", "no", "yes", "off", "on", NULL};
 
 size_t keys_count(const cls_key *keys) {
@@ -105,7 +105,7 @@ bool key_read(const cls_key *key, const char *string, cls_value *value) {
   double number = truth >= 0 ? truth % 2 : parse_number(key->kind, string);
   if (key->kind == CLS_WORD || !accepts(key, number))
     return false;
-  *value = (cls_value){number + 0.0, NULL}; /* the sum turns -0 into 0 */
+  *value = (cls_value){number + 0.0, NULL}; /* adding 0 turns -0 into 0 */
   return true;
 }
 
@@ -169,7 +169,8 @@ void key_add_value(text *target, cls_value value) {
     text_format(target, "%lld", (long long)value.number);
   } else {
     char string[32];
-    for (int digits = 15; digits <= 17; digits++) { /* the fewest that read back unchanged */
+    for (int digits = 15; digits <= 17;
+         digits++) { /* the fewest digits that read back as the same number */
       snprintf(string, sizeof string, "%.*g", digits, value.number);
       if (strtod(string, NULL) == value.number)
         break;

@@ -1,4 +1,4 @@
-/* Reading, checking and spelling the values of keys. */
+/* Reading, checking and formatting the values of keys. */
 #ifndef BASE_KEYS_H
 #define BASE_KEYS_H
 
@@ -13,7 +13,7 @@ int keys_find(const cls_key *keys, const char *name);
 
 enum { MAX_UNITS = 32 };
 
-/* Lists the spellings of the kind's units, ending with NULL. */
+/* Lists the names of the kind's units, ending with NULL. */
 void key_units(cls_key_kind kind, const char *strings[MAX_UNITS + 1]);
 
 /* Whether the key takes 0 or 1, and so also false or true. */
@@ -24,13 +24,13 @@ bool key_read(const cls_key *key, const char *string, cls_value *value);
 
 bool key_is_default(const cls_key *key, cls_value value);
 
-/* Adds why key_read refuses the spelling. */
+/* Adds why key_read refuses the text. */
 void key_add_refusal(text *target, const cls_key *key, const char *string);
 
 /* key_read, with the refusal as an error. */
 bool key_parse(const cls_key *key, const char *string, cls_value *value, failure *error);
 
-/* Adds the one spelling that results use for this value. */
+/* Adds the value in the canonical form that results use. */
 void key_add_value(text *target, cls_value value);
 
 /* Adds the key's meaning, range and default. */

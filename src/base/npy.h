@@ -17,7 +17,7 @@ typedef struct {
   uint64_t count; /* of real numbers */
 } npy_header;
 
-/* What a file's values are like, which tells the types that can hold them. */
+/* A summary of a file's values, used to decide which types can hold them. */
 typedef struct {
   double least, most; /* of those that are finite */
   bool has_fractions, has_non_finite;

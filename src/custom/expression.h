@@ -1,4 +1,4 @@
-/* Arithmetic in a kernel's definition: + - * / %, parentheses, names and a few functions. */
+/* Arithmetic in a kernel spec: + - * / %, parentheses, names and a few functions. */
 #ifndef CUSTOM_EXPRESSION_H
 #define CUSTOM_EXPRESSION_H
 

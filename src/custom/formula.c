@@ -1,4 +1,4 @@
-/* Gives names their values, and mistakes their place. */
+/* Binds a case's values to the names in formulas, and reports errors with their file and line. */
 #include "custom/formula.h"
 
 #include "base/elements.h"
@@ -44,7 +44,7 @@ void formula_fail(const calculator *self, const formula *given, const char *form
 
 double formula_value(const calculator *self, const formula *given, cls_type type) {
   failure cause;
-  cause.failed = false; /* clearing the message too would be most of the work of a fill */
+  cause.failed = false; /* the message stays uninitialized: this runs for each element of a fill */
   double value = 1, least = 0, most = 0;
   type_range(type, &least, &most);
   /* Past 2^53, doubles skip whole numbers. */

@@ -1,4 +1,4 @@
-/* Works formulas out for one case, and holds each result against what it is for. */
+/* Evaluates formulas for one case, and checks that each result is valid for its use. */
 #ifndef CUSTOM_FORMULA_H
 #define CUSTOM_FORMULA_H
 

@@ -57,7 +57,7 @@ typedef struct {
 
 /* Each entry is a benchmark of its own, with the parameters and knobs that it declares. */
 typedef struct {
-  cls_benchmark benchmark; /* first, so that a case leads to the rest */
+  cls_benchmark benchmark; /* first, so that a case's benchmark pointer casts to this */
   cls_key params[CLS_MAX_KEYS + 1], knobs[CLS_MAX_KEYS + 1];
   cls_variant variants[2];
   const custom_argument **arguments;
@@ -76,7 +76,7 @@ static inline bool benchmark_is_custom(const cls_benchmark *benchmark) {
   return benchmark->plan == kernel_benchmark.plan;
 }
 
-/* Not for the registry's own descriptor, which has no definition behind it. */
+/* Not for the registry's own descriptor, which is no part of a custom_kernel. */
 static inline const custom_kernel *custom_of(const cls_benchmark *benchmark) {
   return (const custom_kernel *)benchmark;
 }

@@ -1,4 +1,4 @@
-/* Records a user's definition through the calls that any benchmark makes. */
+/* Plans a user's kernel from its spec, through the same calls as any benchmark. */
 #include "custom/formula.h"
 
 #include "base/elements.h"
@@ -34,7 +34,7 @@ static cls_buffer buffer_of(const calculator *self, const custom_argument *argum
   }
   if (spec.high < spec.low)
     formula_fail(self, &range[1], "a range counts upward, but %g is below %g", spec.high, spec.low);
-  /* To the engine, a range from 0 to 0 means the default one. */
+  /* In a cls_buffer, 0 to 0 means the default range, so zeros need a generator. */
   if (argument->value.parsed.count || (argument->range.count && spec.low == 0 && spec.high == 0))
     spec.generate = fill;
   if (argument->value.parsed.count)
@@ -57,7 +57,8 @@ static cls_argument argument_of(const calculator *self, const custom_program *pr
   return cls_arg_local((uint64_t)fmin(count, 0x1p48) * cls_type_bytes(type));
 }
 
-/* The engine would round up, and so run work-items that the user's kernel may not expect. */
+/* Refuses a global size that is no multiple of the local one. A launch would round it up, and so
+ * run work-items that the user's kernel may not expect. */
 static cls_range range_of(const calculator *self, const custom_launch *launch) {
   cls_range range = {{0}, {0}};
   formula_extents(self, &launch->global, range.global);
@@ -72,7 +73,7 @@ static cls_range range_of(const calculator *self, const custom_launch *launch) {
   return range;
 }
 
-/* With no job, only works the formulas out. */
+/* With a NULL handle, only evaluates the formulas, to find their errors. */
 static void add_launches(const calculator *self, const custom_program *program, cls_job *handle) {
   for (size_t at = 0; at < program->launch_count; at++) {
     const custom_launch *launch = &program->launches[at];
@@ -95,7 +96,7 @@ static double amount_of(const calculator *self, const formula *given) {
   return amount;
 }
 
-/* With no job, only works the formulas out. */
+/* With a NULL handle, only evaluates the formulas, to find their errors. */
 static void add_problem(const calculator *self, const custom_kernel *kernel, cls_job *handle) {
   for (size_t at = 0; at < kernel->argument_count; at++) {
     if (kernel->arguments[at]->kind != CLS_ARGUMENT_BUFFER)

@@ -8,7 +8,7 @@ memory_mode buffer_mode(const execution *run, const planned_buffer *buffer);
 
 bool guards_are_on(void);
 
-/* Starts the list of live buffers, moving over those that the former plan declared alike. */
+/* Creates the list of live buffers, reusing those that are the same in the former plan. */
 void buffers_take_over(execution *run, execution *former);
 
 bool buffers_allocate(execution *run);

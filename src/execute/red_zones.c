@@ -1,5 +1,6 @@
-/* Only a sub-buffer can have bytes of ours before its start. Timed runs do without, since that is
-   not how programs allocate in the modes that are being compared. */
+/* Each buffer becomes a sub-buffer of a larger one, as only that allows guard bytes before its
+   start. Timed runs do without, since that is not how programs allocate in the modes that are being
+   compared. */
 #include "execute/red_zones.h"
 
 #include "base/progress.h"

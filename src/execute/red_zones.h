@@ -1,4 +1,4 @@
-/* Wide guards on both sides of each buffer, for runs that are not timed. */
+/* Red zones: wide guard areas on both sides of each buffer, for runs that are not timed. */
 #ifndef EXECUTE_RED_ZONES_H
 #define EXECUTE_RED_ZONES_H
 
@@ -8,7 +8,7 @@
    no sub-buffer, stays as it is. */
 bool red_zones_add(execution *run);
 
-/* Records a mismatch if any margin changed. */
+/* Records a mismatch if any red zone changed. */
 bool red_zones_check(execution *run);
 
 #endif

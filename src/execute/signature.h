@@ -1,4 +1,4 @@
-/* Holds a launch's arguments against those that its kernel declares. */
+/* Checks a launch's arguments against its kernel's parameters. */
 #ifndef EXECUTE_SIGNATURE_H
 #define EXECUTE_SIGNATURE_H
 

@@ -1,4 +1,4 @@
-/* Spells a case's parts. */
+/* Formats the parts of a case as text, and gives access to its rule and knobs. */
 #include "plugin/case.h"
 
 #include "base/elements.h"

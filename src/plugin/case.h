@@ -1,4 +1,4 @@
-/* One fully resolved case: what a suite expands to, and what the engine runs. */
+/* One fully resolved case: what a suite expands to, and what a worker runs. */
 #ifndef PLUGIN_CASE_H
 #define PLUGIN_CASE_H
 
@@ -69,11 +69,11 @@ void pin_knobs(bench_case *item, const knob_set *knobs);
 /* The scope of an entry that names none. */
 case_scope usual_scope(const cls_benchmark *benchmark);
 
-/* The canonical spellings, as in the CSV's columns. */
+/* The canonical text, as in the CSV's columns. */
 void case_add_size(text *target, const bench_case *item);
 void case_add_params(text *target, const bench_case *item);
 
-/* Both, for messages. */
+/* The size and the parameters, for messages. */
 void case_add_problem(text *target, const bench_case *item);
 
 /* All that names the case, on one line, as `runner check` lists it. */

@@ -1,4 +1,4 @@
-/* Stops a job, looks into it, and frees it. */
+/* Records a job's error or skip, finds its buffers, and frees it. */
 #include "plugin/job.h"
 
 #include <stdlib.h>

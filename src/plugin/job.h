@@ -36,7 +36,7 @@ typedef struct {
   size_t from, to; /* the buffers of a copy, which is a launch with no entry */
 } planned_launch;
 
-/* What only the engine can answer. Without one, nothing builds. */
+/* Callbacks that need a device. They are NULL where a case is planned without one. */
 typedef struct {
   void *context;
   bool (*builds)(void *context, const char *file, const char *options);

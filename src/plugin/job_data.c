@@ -139,7 +139,7 @@ void job_expect_small(cls_job *public, const cls_measured_error *measured) {
                 measured->position, measured->error, measured->scale, measured->magnitude);
 }
 
-/* The caller is promised memory, and has nothing to free, so a refusal never returns to it. */
+/* cls_allocate never returns NULL, so when memory runs short this jumps out of `verify`. */
 void *job_allocate(cls_job *public, uint64_t count, size_t size) {
   job *self = job_of(public);
   jmp_buf *way_out = self->verifying.way_out;

@@ -22,7 +22,7 @@ cls_value job_knob(cls_job *public, const char *name, cls_value chosen) {
     return chosen;
   if (is_set(&self->given, at))
     chosen = self->given.values[at];
-  else if (is_set(&self->used, at)) /* one value is recorded, so one value holds */
+  else if (is_set(&self->used, at)) /* a knob that is asked for twice keeps its first value */
     chosen = self->used.values[at];
   /* Only the key's own string is recorded, as that outlives the plan and the worker. */
   else if (chosen.word &&

@@ -28,7 +28,7 @@ const char *benchmark_default_variant(const cls_benchmark *benchmark);
 /* fp32, or else the first that the benchmark offers. */
 cls_type benchmark_default_precision(const cls_benchmark *benchmark);
 
-/* The spelling of the `unit` column. */
+/* The text of the `unit` column. */
 const char *benchmark_unit(const cls_benchmark *benchmark, cls_type precision);
 
 void registry_free(registry *known);

@@ -1,4 +1,4 @@
-/* Holds files against the buffers that they are for, and reads them in. */
+/* Checks that .npy files match their buffers, and reads them. */
 #include "plugin/supplied.h"
 
 #include "base/elements.h"

@@ -1,4 +1,4 @@
-/* Sees to it that a row's folder holds that row's arrays, and no other run's. */
+/* Ensures that a row's folder holds that row's arrays, and no other run's. */
 #include "run/dump_folder.h"
 
 #include "base/arena_format.h"
@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* What tells a file, by whichever path it is reached. */
+/* Identifies a file, whichever path leads to it. */
 typedef struct {
   uint64_t device, inode;
 } file_identity;

@@ -1,4 +1,4 @@
-/* Each key hashes a narrower one together with what else it covers. */
+/* Each hash is built from a hash of fewer properties, plus the properties that it adds. */
 #include "suite/identity.h"
 
 #include "base/keys.h"
@@ -23,7 +23,7 @@ static uint64_t hash_arrays(uint64_t hash, const supplied_arrays *arrays) {
 }
 
 /* The benchmark, precision, size, parameters and seed. */
-static uint64_t hash_question(const bench_case *item) {
+static uint64_t hash_problem(const bench_case *item) {
   text words = {0};
   case_add_problem(&words, item);
   double numbers[] = {item->precision, (double)item->settings.seed};
@@ -38,13 +38,13 @@ static uint64_t hash_conditions(uint64_t hash, const case_settings *settings) {
 }
 
 uint64_t group_key(const bench_case *item) {
-  return hash_conditions(hash_question(item), &item->settings);
+  return hash_conditions(hash_problem(item), &item->settings);
 }
 
 uint64_t problem_key(const bench_case *item) {
   const tolerance *bound = &item->settings.tolerance;
   double numbers[] = {bound->given, bound->relative, bound->absolute};
-  uint64_t hash = hash_arrays(hash_numbers(hash_question(item), numbers, CLS_LENGTH(numbers)),
+  uint64_t hash = hash_arrays(hash_numbers(hash_problem(item), numbers, CLS_LENGTH(numbers)),
                               &item->settings.inputs);
   if (!benchmark_is_custom(item->benchmark))
     return hash;

@@ -67,7 +67,7 @@ extern const entry_key_facts entry_keys[KEY_COUNT];
 /* In any letter case, with `size` for `sizes`; KEY_COUNT if unknown. */
 entry_key entry_key_find(const char *name);
 
-/* The key's name, as the CSV's columns and filters spell it. */
+/* The key's name in the CSV's columns and in filters. */
 const char *key_column_name(entry_key key);
 
 static inline bool key_is_named(entry_key key) {

@@ -1,4 +1,4 @@
-/* Spells a case with the keys of the vocabulary. */
+/* Writes one case as a suite's entry. */
 #include "suite/write.h"
 
 #include "base/arena_format.h"

@@ -1,4 +1,5 @@
-/* Shows a benchmark's `verify` the outputs, through the case's own memory mode. */
+/* Reads the outputs through the case's own memory mode, and passes them to the benchmark's
+ * `verify`. */
 #include "worker/validation.h"
 
 #include "base/clock.h"

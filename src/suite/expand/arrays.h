@@ -4,8 +4,8 @@
 
 #include "suite/expand/key_source.h"
 
-/* Merges the layers name by name, and reads each file through once. A folder stands for all the
-   files that it holds. */
+/* Merges the key sources name by name, and reads each file through once. A folder stands for all
+   the files that it holds. */
 bool arrays_read(const reader *input, const key_source *top, entry_key key,
                  supplied_arrays *result);
 

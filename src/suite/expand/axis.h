@@ -13,7 +13,7 @@ typedef struct {
    MAX_CASES is given as MAX_CASES + 1. */
 bool axis_measure(const reader *input, const field *target, const node *written, size_t *count);
 
-/* Keeps the first spelling of each value. `count` is from axis_measure. */
+/* Keeps only the first occurrence of each value. `count` is from axis_measure. */
 bool axis_read(const reader *input, const field *target, const node *written, size_t count,
                value_list *values);
 

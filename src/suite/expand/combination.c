@@ -92,7 +92,8 @@ static bool rules_see(const axis *line) {
   return key == KEY_SIZES || key == KEY_PRECISION || key == KEY_PARAMS;
 }
 
-/* The first of the entry's own values whose default would mend the case; else the entry. */
+/* Where to report a broken rule: the first of the entry's own values whose default would make the
+ * case valid, or else the entry. */
 static const node *find_culprit(const entry *source, const shared_axes *shared,
                                 const axis_value *const *picked, const bench_case *item) {
   for (size_t at = 0; at < source->axis_count; at++) {
@@ -114,8 +115,8 @@ bool combination_check(const entry *source, const shared_axes *shared, size_t nu
   if (!source->benchmark->broken_rule || !assemble(source, number, picked, &item) ||
       !case_broken_rule(&item))
     return true;
-  /* A rule does not say which values offend. If the benchmark's defaults, put in place of all that
-     was inherited, mend the case, then the entry is not to blame. */
+  /* A rule does not say which values break it. If the case is valid with the benchmark's defaults
+   * in place of all inherited values, the entry is not at fault. */
   bench_case own = item;
   for (size_t at = 0; at < source->axis_count; at++)
     if (rules_see(source->axes[at]) && source->axes[at]->target.is_inherited)

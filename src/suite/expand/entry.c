@@ -1,4 +1,4 @@
-/* Gathers an entry's axes from its layers. */
+/* Gathers an entry's axes from its key sources. */
 #include "suite/expand/entry.h"
 
 #include "base/elements.h"

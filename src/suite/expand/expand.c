@@ -1,4 +1,4 @@
-/* Stacks each entry's layers, and keeps the combinations that are valid and wanted. */
+/* Stacks each entry's key sources, and keeps the combinations that are valid and wanted. */
 #include "suite/expand/expand.h"
 
 #include "base/keys.h"
@@ -45,7 +45,7 @@ static bool exclude(expansion *work, const entry *source, const key_source *top,
   return true;
 }
 
-/* An excluded case may break a rule, but a filter hides no mistake. */
+/* Rules are checked after `exclude` but before --filter, so that a filter hides no error. */
 static bool add_cases(expansion *work, entry *source, const key_source *top,
                       const shared_axes *shared) {
   suite_set *set = work->set;
@@ -68,7 +68,7 @@ static bool add_cases(expansion *work, entry *source, const key_source *top,
   return fine;
 }
 
-/* With no size given, the shapes of the entry's files may settle one. */
+/* With no size given, the shapes of the entry's files may imply one. */
 static entry *read_sized(expansion *work, const node *written, key_source *own,
                          const key_source *top, const cls_benchmark *benchmark,
                          shared_axes *shared) {

@@ -22,11 +22,11 @@ typedef struct suite_set {
 typedef struct {
   reader input;
   suite_set *set;
-  key_source *overrides; /* each lies over the one before */
+  key_source *overrides; /* each overrides the one before */
   size_t override_count;
   selection *filters;
   size_t filter_count;
-  failure filter_mistake; /* told last, as a mistake in the suite may be its cause */
+  failure filter_mistake; /* reported last, as a mistake in the suite may cause it */
   shared_axes *shared;    /* for each benchmark of the registry */
   const kernel_spec *last_kernel;
   size_t cases_left, exclude_tests_left;
@@ -43,7 +43,7 @@ typedef struct {
 bool expansion_begin(expansion *work, string_list overrides, string_list filters);
 bool expansion_add_entry(expansion *work, const node *written, const inherited_keys *from);
 
-/* Refuses a name under the layer's params, tuning or inputs that no entry from number `first` on
+/* Refuses a name under the source's params, tuning or inputs that no entry from number `first` on
  * has. */
 bool expansion_check_used(const expansion *work, const key_source *inherited, size_t first);
 

@@ -1,4 +1,4 @@
-/* Reads the keys of one layer, and settles what a stack of layers says. */
+/* Reads the keys of one source, and resolves each key's value over a stack of sources. */
 #include "suite/expand/key_source.h"
 
 #include "base/keys.h"

@@ -17,20 +17,21 @@ typedef struct key_source {
   selection excluded;
 } key_source;
 
-/* Reads the settings in a map, which may be NULL. Axes and `exclude` of an inherited layer are
+/* Reads the settings in a map, which may be NULL. Axes and `exclude` of an inherited source are
    checked here against every benchmark; those of an entry wait until its benchmark is known. */
 bool key_source_read(const reader *input, const node *map, key_origin kind, key_source *result);
 
 /* Reads the KEY=VALUE of a --set. */
 bool key_source_read_override(const reader *input, const char *assignment, key_source *result);
 
-/* The layer under all others, with the defaults that no benchmark changes. */
+/* The source of lowest priority: the built-in defaults that all benchmarks share. */
 void key_source_read_fallbacks(const reader *input, key_source *result);
 
-/* The topmost layer that sets the key, or NULL. With a name, the one that sets it under the key. */
+/* The source of highest priority that sets the key, or NULL. With a name, the one that sets it
+ * under the key. */
 const key_source *key_source_find(const key_source *top, entry_key key, const char *name);
 
-/* The entry's own layer, of a stack that has one. */
+/* The source that is the entry itself. The stack must have one. */
 const key_source *key_source_of_entry(const key_source *top);
 
 /* Everything but the suite's name and the inputs. */

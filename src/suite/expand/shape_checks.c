@@ -1,4 +1,5 @@
-/* Only a plan knows how a size gives the shapes of buffers, so sizes are tried on plans. */
+/* Finds the size that matches the files' shapes by planning each candidate, since only a plan knows
+ * the shapes of its buffers. */
 #include "suite/expand/shape_checks.h"
 
 #include "base/elements.h"
@@ -112,7 +113,7 @@ static bool refuse_files(const reader *input, const entry *source, const bench_c
     text_add(&shapes, ", with ");
   case_add_params(&shapes, item);
   node_fail(source->where, input->error,
-            "the files' shapes disagree, or settle no one size of %s, so give sizes: %s",
+            "the files' shapes disagree, or imply no single size of %s, so give sizes: %s",
             item->benchmark->name, text_string(&shapes));
   text_free(&shapes);
   return false;

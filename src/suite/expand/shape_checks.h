@@ -1,10 +1,10 @@
-/* Holds an entry's cases against the files that it supplies, and against a user's formulas. */
+/* Checks an entry's cases against its .npy files, and evaluates the formulas of a user's kernel. */
 #ifndef SUITE_EXPAND_SHAPE_CHECKS_H
 #define SUITE_EXPAND_SHAPE_CHECKS_H
 
 #include "suite/expand/entry.h"
 
-/* Sets *size to the one that the files' shapes settle, or to NULL where the default will do. */
+/* Sets *size to the one that the files' shapes imply, or to NULL where the default will do. */
 bool size_from_shapes(const reader *input, const entry *source, const node **size);
 
 /* Checks each kept case, and leaves the entry only the inputs that some case has. */

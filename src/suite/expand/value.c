@@ -113,8 +113,9 @@ static bool read_offered(const cls_benchmark *benchmark, const field *target, co
   }
 }
 
-/* The registry knows the names that a run's own kernels have, but only their entries know the
-   values. Selections, which alone inherit with no benchmark, may name a kernel as a variant. */
+/* Reads a value that may be for a user's kernel. The registry has the names of such kernels'
+ * parameters and knobs, but not their ranges. `exclude` and --filter may also name a kernel as a
+ * variant. */
 static bool read_for_kernels(const cls_benchmark *kernels, const field *target, const char *string,
                              axis_value *value) {
   bool is_named = key_is_named(target->key) && key_in(kernels, target);

@@ -1,4 +1,4 @@
-/* One value of an axis or of a selector, in the form in which two spellings compare equal. */
+/* One value of an axis or of a selector, in the form in which 1K and 1024 compare equal. */
 #ifndef SUITE_EXPAND_VALUE_H
 #define SUITE_EXPAND_VALUE_H
 
@@ -15,12 +15,12 @@ typedef struct {
   failure *error;
 } reader;
 
-/* What a value is for, and whose offer it is held against. */
+/* The key that a value is for, and the benchmark that must accept it. */
 typedef struct {
   entry_key key;
   const char *name;               /* under params or tuning */
   const cls_benchmark *benchmark; /* NULL takes what any benchmark offers */
-  bool is_inherited;              /* then another benchmark's value is foreign, and no mistake */
+  bool is_inherited; /* then a value that only other benchmarks take is foreign, not an error */
 } field;
 
 typedef struct {

@@ -11,7 +11,8 @@ typedef struct {
   cls_key *keys[2]; /* under params, and under tuning */
 } kernel_names;
 
-/* Looks at an entry, or at some defaults. Mistakes are left for their proper reading. */
+/* Looks at an entry, or at some defaults. Mistakes are ignored here, and reported when the entry is
+ * read. */
 void kernel_names_collect(kernel_names *names, arena *pool, const node *map);
 
 /* `known`, or a copy in which `kernel` offers the names. */

@@ -57,10 +57,10 @@ static bool read_role(const spec_reader *self, const node *written, custom_argum
   static const cls_role roles[] = {CLS_INPUT,  CLS_CONSTANT, CLS_OUTPUT,
                                    CLS_IN_OUT, CLS_SCRATCH,  CLS_SCRATCH};
   cls_value role = {0};
-  node spelled = *written;
+  node canonical = *written;
   if (written->kind == NODE_SCALAR && names_find(CLS_WORDS("inout", "in_out"), written->text) >= 0)
-    spelled.text = "in-out"; /* or else the nearest name would be input */
-  if (!node_read_value(&spelled, &argument_keys[ARGUMENT_ROLE], &role, self->error))
+    canonical.text = "in-out"; /* or else the nearest name would be input */
+  if (!node_read_value(&canonical, &argument_keys[ARGUMENT_ROLE], &role, self->error))
     return false;
   result->role = roles[(size_t)role.number];
   result->kind = strcmp(role.word, "local") == 0 ? CLS_ARGUMENT_LOCAL : CLS_ARGUMENT_BUFFER;

@@ -26,7 +26,7 @@ static bool read_launch_arguments(spec_reader *self, const node *list, bool is_r
                                                                   : spec_read_argument(self, item);
     if (!argument)
       return false;
-    /* A plain kernel has no use for the workspace of the one that it checks. */
+    /* By default, a reference does not get the timed kernel's scratch or local memory. */
     if (item || !is_reference || argument->role != CLS_SCRATCH)
       result->arguments[result->argument_count++] = argument;
   }
@@ -52,7 +52,7 @@ static bool read_launch(spec_reader *self, const level *given, bool is_reference
   return read_launch_arguments(self, parts[LAUNCH_ARGS], is_reference, result);
 }
 
-/* Groups fit one range only, so `local` is inherited only along with `global`. */
+/* A local size suits one global size only, so `local` is inherited only along with `global`. */
 static bool read_level(const spec_reader *self, const node *written, const cls_key *keys,
                        const level *outer, level *result) {
   *result = (level){written, {0}};

@@ -24,7 +24,8 @@ static cls_key *table_of(const spec_reader *self, entry_key key) {
   return key == KEY_PARAMS ? self->kernel->params : self->kernel->knobs;
 }
 
-/* Makes the key take these values. Whole numbers may have units, and words reach the source only.
+/* Widens the key so that it accepts these values. Whole numbers may have units. Words become macros
+ * in the source, and cannot be used in formulas.
  */
 static void widen(cls_key *key, string_list *words, const node *values) {
   if (values->kind == NODE_SCALAR && name_is_identifier(values->text)) {
@@ -78,7 +79,7 @@ static size_t rank_of_first(const node *sizes) {
   return size_rank(extents);
 }
 
-/* Defaults that name the source are as much this kernel's as its entry is. */
+/* Defaults that set `source` describe this kernel, so their names count as the entry's own. */
 bool spec_declare_names(spec_reader *self) {
   self->written_rank = rank_of_first(self->written[KEY_SIZES]);
   const key_source *sources[] = {key_source_of_entry(self->top),

@@ -104,7 +104,7 @@ static const char *find_include(const expander *self, const source_file *file, c
   return NULL;
 }
 
-/* Returns whether it took the line's place. */
+/* Returns whether the #include line was replaced by the file's text. */
 static bool include(expander *self, const source_file *file, const char *rest) {
   node_store *store = self->input->store;
   const char *quoted = after(rest, "\""), *start = quoted ? quoted : after(rest, "<");
@@ -141,7 +141,7 @@ static void add_line(expander *self, source_file *file, const char *line, size_t
     text_add_bytes(whole, line, length);
   }
   text_add(whole, "\n");
-  /* A position inside a branch that is not taken is lost, while its lines still count. */
+  /* The compiler ignores #line in a branch that is not taken, so it is repeated after one. */
   if ((included || ends_branch) && !file->in_comment && !memchr(line, '\\', length))
     add_position(whole, file, file->line + 1);
 }
@@ -167,7 +167,7 @@ static bool add_file(expander *self, source_file *file, const node *where) {
   bool fine = read_file(self, file, where, &contents);
   const char *rest = text_string(&contents);
   file->identity = hash_string(0, rest);
-  /* A file that comes round again relies on its guard, which would leave nothing of it. */
+  /* A file that includes itself must have an include guard, so its second copy is left out. */
   for (const source_file *outer = file->includer; outer; outer = outer->includer)
     rest = outer->identity == file->identity ? "" : rest;
   rest += strncmp(rest, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;

@@ -1,4 +1,4 @@
-/* Puts a user's kernel together, and gives it the name that results know it by. */
+/* Reads the spec of a user's kernel, and names it for the `variant` column. */
 #include "suite/kernel/spec.h"
 
 #include "base/arena_format.h"
@@ -48,7 +48,7 @@ static bool read_expected(spec_reader *self) {
   return arrays_keep_used(self->input, &kernel->expected, "output", outputs);
 }
 
-/* No figure is reported unverified, unless the entry says so in as many words. */
+/* Every output needs a reference or an expected file, unless the entry says `reference: none`. */
 static bool check_coverage(const spec_reader *self, const node *where) {
   const custom_kernel *kernel = self->kernel;
   bool is_waived = self->written[KEY_REFERENCE] && !kernel->reference.launch_count;

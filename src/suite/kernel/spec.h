@@ -6,7 +6,7 @@
 #include "suite/expand/key_source.h"
 
 typedef struct kernel_spec {
-  custom_kernel kernel; /* first, so that a case leads to the rest */
+  custom_kernel kernel; /* first, so that a case's benchmark pointer casts to this */
   const node *written[KEY_COUNT];
   bool needs_size; /* some formula names it */
   /* What tells kernels apart that would otherwise fill the same Case columns. */

@@ -1,4 +1,4 @@
-/* The definition of a user's kernel while it is being read, and the steps that fill it in. */
+/* The state of reading one kernel spec, and the functions that read its parts. */
 #ifndef SUITE_KERNEL_SPEC_READER_H
 #define SUITE_KERNEL_SPEC_READER_H
 
@@ -10,7 +10,7 @@ typedef struct {
   arena *pool;
   failure *error;
   const key_source *top;
-  const node *const *written; /* for each entry key, from whichever layer sets it */
+  const node *const *written; /* for each entry key, from whichever source sets it */
   custom_kernel *kernel;
   size_t written_rank;          /* of the first size; 0 with none */
   const node *uses[NAME_COUNT]; /* a formula that names each value, or NULL */
@@ -18,12 +18,13 @@ typedef struct {
   bool knows_index;
 } spec_reader;
 
-/* draft_names.c */
+/* names.c */
 
 /* Declares the parameters and knobs that the entry lists. */
 bool spec_declare_names(spec_reader *self);
 
-/* An inherited name is declared once a formula uses it. With NULL, the result stays empty. */
+/* An inherited parameter or knob is added to the kernel when a formula first uses it. With NULL,
+ * the result stays empty. */
 bool spec_read_formula(spec_reader *self, const node *written, formula *result);
 bool spec_read_formulas(spec_reader *self, const node *written, const char *what,
                         formula_list *result);
@@ -33,14 +34,14 @@ bool spec_find_size_kind(spec_reader *self);
 
 bool node_expect_identifier(const node *written, const char *what, failure *error);
 
-/* draft_arguments.c */
+/* arguments.c */
 
 /* Adds an argument to the kernel's; NULL on failure. */
 const custom_argument *spec_read_argument(spec_reader *self, const node *written);
 
 const custom_argument *spec_find_argument(const spec_reader *self, const node *name);
 
-/* draft_launches.c */
+/* launches.c */
 
 /* Reads the timed launches and the reference's, with their sources. */
 bool spec_read_programs(spec_reader *self, const node *where);

@@ -1,4 +1,4 @@
-/* A kernel's entry differs from the others in choosing its own names. */
+/* The JSON Schema of `benchmark: kernel` entries, whose parameters and knobs may have any name. */
 #include "suite/schema/kernel.h"
 
 #include "custom/kernel.h"

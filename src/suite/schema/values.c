@@ -1,4 +1,4 @@
-/* Turns keys into the forms that their values can take. */
+/* Writes the JSON Schema for the values of a key. A form is one alternative of an anyOf. */
 #include "suite/schema/values.h"
 
 #include "base/keys.h"
@@ -89,8 +89,8 @@ void schema_add_definitions(json *out) {
   add_range(out);
 }
 
-void schema_add_reference(json *out, const char *name, const char *kernel_spec) {
-  json_format(out, name, "{\"$ref\": \"#/definitions/%s\"}", kernel_spec);
+void schema_add_reference(json *out, const char *name, const char *definition) {
+  json_format(out, name, "{\"$ref\": \"#/definitions/%s\"}", definition);
 }
 
 void schema_add_any_case(json *out, const char *name, const char *const *words) {
@@ -158,9 +158,9 @@ void schema_add_size(json *out, cls_size_kind kind) {
     schema_add_value(out, &extent_key);
 }
 
-void schema_add_list(json *out, const char *kernel_spec, const char *name) {
+void schema_add_list(json *out, const char *definition, const char *name) {
   json_format(out, NULL,
               "{\"type\": \"array\", \"minItems\": 1, \"items\": {\"not\": {\"type\": \"array\"}, "
               "\"allOf\": [{\"$ref\": \"#/definitions/%s/properties/%s\"}]}}",
-              kernel_spec, name);
+              definition, name);
 }

@@ -20,7 +20,7 @@ void schema_begin_closed(json *out, const char *name);
 /* Opens a schema whose forms follow; an empty value is always one. json_end(out, 2) ends it. */
 void schema_begin_forms(json *out, const char *name, const char *help);
 
-/* Forms. Editors offer the words as they are spelled here. */
+/* Forms. Editors offer the words in the letter case given here. */
 void schema_add_words(json *out, const char *const *words);
 void schema_add_value(json *out, const cls_key *key);
 
@@ -28,6 +28,6 @@ void schema_add_value(json *out, const cls_key *key);
 void schema_add_size(json *out, cls_size_kind kind);
 
 /* The form of a flat list of the other forms. They are those of definition/properties/name. */
-void schema_add_list(json *out, const char *kernel_spec, const char *name);
+void schema_add_list(json *out, const char *definition, const char *name);
 
 #endif

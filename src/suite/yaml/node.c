@@ -1,4 +1,4 @@
-/* Looks into nodes, and reports mistakes at their place. */
+/* Reads values from nodes, and reports mistakes with their file, line and column. */
 #include "suite/yaml/node.h"
 
 #include "base/arena_format.h"

@@ -21,7 +21,7 @@ typedef struct node {
   bool is_merged;        /* a key that came through << */
 } node;
 
-/* Holds the nodes of several trees, which share one limit. A zeroed forest is empty. */
+/* Holds the nodes of several trees, which share one limit. A zeroed store is empty. */
 typedef struct {
   arena pool;
   size_t values;
@@ -34,12 +34,12 @@ typedef struct {
    current folder. */
 const char *path_beside(arena *pool, const char *beside, const char *name);
 
-/* What paths in the node are beside: its file, or for an option the current folder. */
+/* The file that paths in the node are relative to; for an option, "", the current folder. */
 static inline const char *node_file(const node *where) {
   return where->line ? where->source : "";
 }
 
-/* Counts values that a short text stands for, and refuses those past the limit. */
+/* Counts the values that an alias, range or include expands to, and fails past the limit. */
 bool node_store_count(node_store *store, size_t values, const node *where, failure *error);
 
 static inline const node *map_key(const node *map, size_t pair) {

@@ -1,11 +1,12 @@
-/* Places libyaml's errors, and names the causes that are hard to see in an editor. */
+/* Gives libyaml's errors their line and column, and names the causes that are hard to see in an
+ * editor. */
 #include "suite/yaml/syntax.h"
 
 #include <string.h>
 
 static const struct {
   const char *bytes;
-  size_t lines_before; /* how far above the error it can be to blame */
+  size_t lines_before; /* how many lines above the error its cause may be */
   const char *cause;
 } suspects[] = {
     {"\t", 0, "this line has a tab, and YAML takes spaces only"},
