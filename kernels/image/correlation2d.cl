@@ -60,7 +60,7 @@ typedef struct {
   real sums[SUMS];
 } walk;
 
-#include "image/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 /* On a GPU each lane takes a register, and five vectors of sums would leave few for loads in
    flight, so there the lanes are added up at once. This is a macro because a multiplication and an

@@ -23,7 +23,7 @@ typedef struct {
   global storage *y;
 } walk;
 
-#include "image/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 INLINED void visit_vector(walk *arrays, size_t at) {
   const REAL(WIDTH) value = LOAD_INPUT(WIDTH, arrays->x, at);

@@ -42,7 +42,7 @@ typedef struct {
   index_t columns; /* of x */
 } walk;
 
-#include "image/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 INLINED void visit_vector(walk *row, size_t at) {
   /* Multiplying in size_t is up to a tenth slower on small images. */

@@ -5,7 +5,7 @@
    integers, so that a sum is rescaled rarely, and each rescaling shrinks its earlier rounding
    errors by a factor of e or more.
 
-   A row is cut into the tiles of image/tile_walk.cl, counted from its first aligned vector. The
+   A row is cut into the tiles of common/tile_walk.cl, counted from its first aligned vector. The
    head before that goes with the last, partial tile. Each team takes a part of `run` tiles. With
    three parts:
 
@@ -18,7 +18,6 @@
    FEW_PARTS   Otherwise, whether softmax_merge is left out    0, 1            partitions
 
    softmax_team.cl has the other names. */
-#include "common/stream.cl"
 #include "network/softmax_team.cl"
 
 #ifdef PRECISION_FP64
@@ -51,14 +50,6 @@ INLINED portion portion_of(index_t row, index_t columns, index_t part, index_t p
   return (portion){head, head + min(-head % WIDTH, columns), head + columns, part, parts, run};
 }
 
-INLINED index_t tile_start(portion own, index_t step) {
-#ifdef CPU_PATH
-  return own.first + (own.part * own.run + step) * TILE;
-#else
-  return own.first + (step * own.parts + own.part) * TILE;
-#endif
-}
-
 typedef enum { FIND_MAX, SUM_POWERS, WRITE_Y } pass_kind;
 
 typedef struct {
@@ -70,7 +61,15 @@ typedef struct {
   real high, sum;          /* over the head and the tail */
 } walk;
 
-#include "image/tile_walk.cl"
+#include "common/tile_walk.cl"
+
+INLINED index_t tile_start(portion own, index_t step) {
+#ifdef CPU_PATH
+  return own.first + (own.part * own.run + step) * TILE;
+#else
+  return own.first + (step * own.parts + own.part) * TILE;
+#endif
+}
 
 INLINED void visit_vector(walk *state, size_t at) {
   if (state->pass == FIND_MAX) {

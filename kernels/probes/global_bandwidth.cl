@@ -1,5 +1,5 @@
 /* Reads, writes and copies arrays of 32-bit words. As integers, they give exact results in any
-   order. Each group takes one tile of image/tile_walk.cl.
+   order. Each group takes one tile of common/tile_walk.cl.
 
    src/benchmarks/probes/global_bandwidth.c sets that file's -D names, and:
 
@@ -33,7 +33,7 @@ typedef struct {
   uint tail_sum;
 } walk;
 
-#include "image/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 #define LANE_NUMBERS_1 0
 #define LANE_NUMBERS_2 (uint2)(0, 1)

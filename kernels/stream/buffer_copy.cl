@@ -21,7 +21,7 @@ typedef struct {
   global element_bits *y;
 } walk;
 
-#include "stream/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 INLINED void visit_vector(walk *arrays, size_t at) {
   WRITE_OUTPUT(*(global const vector_bits *)(arrays->x + at),

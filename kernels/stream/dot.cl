@@ -22,7 +22,7 @@ typedef struct {
   real tail_sum;
 } walk;
 
-#include "stream/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 /* Scalars all go into tail_sum, so that a WIDTH of 1 keeps a single sum. */
 INLINED void visit_vector(walk *state, size_t at) {

@@ -9,7 +9,7 @@ typedef struct {
   global storage *y;
 } walk;
 
-#include "stream/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 INLINED void visit_vector(walk *arrays, size_t at) {
   STORE_OUTPUT(WIDTH, max(LOAD_ALIGNED(WIDTH, arrays->x, at), (real)0), arrays->y, at);

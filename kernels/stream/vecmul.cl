@@ -9,7 +9,7 @@ typedef struct {
   global storage *c;
 } walk;
 
-#include "stream/tile_walk.cl"
+#include "common/tile_walk.cl"
 
 INLINED void visit_vector(walk *arrays, size_t at) {
   STORE_OUTPUT(WIDTH, LOAD_ALIGNED(WIDTH, arrays->a, at) * LOAD_ALIGNED(WIDTH, arrays->b, at),

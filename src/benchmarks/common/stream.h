@@ -1,4 +1,4 @@
-/* The host's side of kernels/common/stream.cl and reduce.cl: how a flat array is split up. */
+/* The host's side of kernels/common/tile_walk.cl and reduce.cl: how a flat array is split up. */
 #ifndef BENCHMARKS_COMMON_STREAM_H
 #define BENCHMARKS_COMMON_STREAM_H
 

@@ -1,8 +1,11 @@
-/* Walks the tiles of common/stream.cl, and calls functions of the including file on their elements.
+/* Walks a flat array at the speed of memory, and calls the including file's functions on it.
 
-   A group's tile is UNROLL x GROUP vectors of WIDTH elements. With GROUP 4 and UNROLL 2, its
-   vectors go to work-items 0 1 2 3 0 1 2 3. Elements after the array's last whole vector are the
-   tail, and are visited one by one.
+   A group takes a tile of GROUP x UNROLL vectors, with neighbouring work-items on neighbouring
+   vectors. A GPU gets wide groups and few vectors each; a CPU gets groups of one, each with a long
+   run. With GROUP 4 and UNROLL 2, the work-item that takes each vector is:
+
+     | 0 1 2 3 0 1 2 3 | 0 1 2 3 0 1 2 3 | 0 1 2 . . |    the dots are the tail: fewer than WIDTH
+       tile 0            tile 1            last tile      elements, taken one at a time
 
    The including file first defines the struct `walk`, with what its visits need and accumulate. It
    then defines visit_vector and visit_element. Everything is inlined, so the struct's members end
@@ -11,8 +14,18 @@
    -D name  Meaning                       Values           Knob
    GROUP    Work-items that share a tile  A power of two   group
    WIDTH    Elements in a vector          1, 2, 4, 8, 16   width
-   UNROLL   Vectors for each work-item    A power of two   unroll */
-#include "common/stream.cl"
+   UNROLL   Vectors for each work-item    A power of two   unroll
+
+   define_tile in src/benchmarks/common/stream.c sets all three. */
+#include "common/types.cl"
+
+#define TILE (GROUP * UNROLL * WIDTH)
+
+#if UNROLL <= 8
+#define UNROLLED_TILE UNROLLED
+#else
+#define UNROLLED_TILE _Pragma("unroll 4")
+#endif
 
 /* `at` counts elements. For a vector it is a multiple of WIDTH, if the tile's start is. */
 INLINED void visit_vector(walk *state, size_t at);
