@@ -19,7 +19,21 @@
 
    stencil.cl has the other names. */
 
-#define INPUT_ROWS (ROWS + FILTER_ROWS - 1)
+/* A loop over a block's input rows, counted from the top of its halo. It is unrolled, so that the
+   compiler knows which sums each row affects. Unrolling a tall window would take minutes to
+   compile, so there the middle rows, which affect every sum, stay one loop. */
+#if FILTER_ROWS <= 15
+#define FOR_EACH_INPUT_ROW(row) UNROLLED for (int row = 0; row < ROWS + FILTER_ROWS - 1; row++)
+#else
+/* Run ROWS - 1 is the middle rows, and every other run is a single row. */
+INLINED int first_row_of(int run) {
+  return run < ROWS ? run : run + FILTER_ROWS - ROWS;
+}
+
+#define FOR_EACH_INPUT_ROW(row)                                                                    \
+  UNROLLED for (int run = 0; run < 2 * ROWS - 1; run++)                                            \
+      ROLLED for (int row = first_row_of(run); row < first_row_of(run + 1); row++)
+#endif
 
 /* Unrolling the loop over the window's columns keeps the weights in registers, so it is done only
    for narrow windows. It pays more in fp16, where each load of a weight is also a conversion. */
@@ -34,8 +48,7 @@ typedef struct {
 } register_block;
 
 /* Adds an input vector to each sum that it affects. `in_row` counts from the top of the halo, and
-   `q` is the window's column. Callers unroll their loop over `in_row`, so that the condition here
-   is decided at compile time. */
+   `q` is the window's column. Within FOR_EACH_INPUT_ROW, the condition is known at compile time. */
 INLINED void accumulate(register_block *block, int vector, pixels value, global const storage *h,
                         int in_row, int q) {
   UNROLLED for (int row = 0; row < ROWS; row++) {
@@ -86,7 +99,7 @@ INLINED void edge_block(global const storage *x, global const storage *h, global
                         index_t top, index_t column, index_t rows, index_t columns) {
   register_block block = {0};
   ROLLED for (int q = 0; q < FILTER_COLUMNS; q++) {
-    UNROLLED for (int in_row = 0; in_row < INPUT_ROWS; in_row++) {
+    FOR_EACH_INPUT_ROW (in_row) {
       const pixels value =
           load_padded(x, top + (in_row - HALO_ROWS), column + (q - HALO_COLUMNS), rows, columns);
       accumulate(&block, 0, value, h, in_row, q);
@@ -131,14 +144,14 @@ INLINED void interior_block(const int count, global const storage *x, global con
   register_block block = {0};
 #ifdef CPU_PATH
   /* A row at a time, since rows a power of two apart evict each other from the L1 cache. */
-  UNROLLED for (int in_row = 0; in_row < INPUT_ROWS; in_row++) {
+  FOR_EACH_INPUT_ROW (in_row) {
     UNROLLED_IF_NARROW for (int q = 0; q < FILTER_COLUMNS; q++) {
       accumulate_vectors(&block, count, x, h, top, column, columns, in_row, q);
     }
   }
 #else
   ROLLED for (int q = 0; q < FILTER_COLUMNS; q++) {
-    UNROLLED for (int in_row = 0; in_row < INPUT_ROWS; in_row++) {
+    FOR_EACH_INPUT_ROW (in_row) {
       accumulate_vectors(&block, count, x, h, top, column, columns, in_row, q);
     }
   }
