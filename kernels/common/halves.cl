@@ -6,11 +6,19 @@
 
    A kernel that is faster without the inline PTX below defines PLAIN_HALVES before its includes. */
 
-typedef ushort packed1;
-typedef uint packed2;
-typedef uint2 packed4;
-typedef uint4 packed8;
-typedef uint8 packed16;
+/* The same bytes are accessed both as halves and as these integers. The attribute exempts them from
+   C's rule that an object has one type, by which a compiler could reorder those accesses. */
+#if defined(__clang__) || defined(__GNUC__)
+#define MAY_ALIAS __attribute__((may_alias))
+#else
+#define MAY_ALIAS
+#endif
+
+typedef ushort packed1 MAY_ALIAS;
+typedef uint packed2 MAY_ALIAS;
+typedef uint2 packed4 MAY_ALIAS;
+typedef uint4 packed8 MAY_ALIAS;
+typedef uint8 packed16 MAY_ALIAS;
 
 #define PACKED(n) JOIN(packed, n)
 #define PACK(n, value) JOIN(pack, n)(value)
