@@ -1,4 +1,4 @@
-/* The engine's own kernels. */
+/* The runner's own kernels. */
 #include "common/types.cl"
 
 /* Takes a time in proportion to `loops`. */

@@ -4,8 +4,9 @@
    EXPONENTIAL_MAD(n, x, factor, addend)  factor e^x + addend. It costs no more, in a loop whose
                                           scalar `factor` is constant
 
-   -D name   Meaning                                  Values          Knob
-   CPU_PATH  Uses the polynomial below for floats     Defined or not  path */
+   -D name      Meaning                                  Values          Knob
+   CPU_PATH     Uses the polynomial below for floats     Defined or not  path
+   TOWARD_ZERO  The device rounds floats toward zero     Defined or not  */
 #ifndef EXPONENTIAL_CL
 #define EXPONENTIAL_CL
 
@@ -55,8 +56,10 @@ constant real exp2_series[] = {1.00000008f,   0.693147188f,   0.240221075f,
 
 /* The built-in exp2 handles every special case, and cannot keep up with memory, except for floats
    on a GPU, which has an instruction for it. It is also used under -cl-fast-relaxed-math, where
-   the compiler would cancel adding and subtracting ROUNDER. */
-#if (defined(CPU_PATH) || defined(PRECISION_FP64)) && !defined(__FAST_RELAXED_MATH__)
+   the compiler would cancel adding and subtracting ROUNDER, and where adding it would not round to
+   the nearest integer. */
+#if ((defined(CPU_PATH) && !defined(TOWARD_ZERO)) || defined(PRECISION_FP64)) &&                   \
+    !defined(__FAST_RELAXED_MATH__)
 #define DEFINE_EXPONENTIAL(n)                                                                      \
   INLINED REAL(n) exponential##n(REAL(n) x, real factor, REAL(n) addend) {                         \
     x = LARGER(x, (REAL(n))LOWEST_POWER);                                                          \

@@ -13,13 +13,15 @@
    SPREAD   Distinct starting positions        64
    UNROLL   Reads in the loop's body           Even; 32
    GAP      The distance between those reads   3
-   TABLE    The table's length                 At least 2 SPREAD + UNROLL x GAP */
+   TABLE    The table's length                 At least 2 SPREAD + UNROLL x GAP
+   WIDEST   The largest N whose table fits     Up to 16. Wider kernels are never launched, and get
+                                               no table, so that the program still builds */
 #include "probes/probe.cl"
 
 #define DEFINE_READER(n)                                                                           \
   kernel void read_local_##n(global const WIDE(uint, n) * x, global uint * sums, uint loops,       \
                              uint stride) {                                                        \
-    local WIDE(uint, n) table[TABLE];                                                              \
+    local WIDE(uint, n) table[n <= WIDEST ? TABLE : 1];                                            \
     for (uint at = get_local_id(0); at < TABLE; at += get_local_size(0))                           \
       table[at] = x[at];                                                                           \
     barrier(CLK_LOCAL_MEM_FENCE);                                                                  \

@@ -36,6 +36,10 @@ static void print_device(const device_summary *each) {
     if (each->precisions & CLS_BIT(type))
       text_format(&line, "%s%s", line.length ? " " : "", precision_name(type));
   add_line(&grid, "  precisions", &line);
+  if (!(each->precisions & CLS_BIT(CLS_FP16))) {
+    text_add(&line, "fp16, computed in fp32; the driver lists no half arithmetic");
+    add_line(&grid, "  storage only", &line);
+  }
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
     if (each->modes >> mode & 1)
       text_format(&line, "%s%s", line.length ? " " : "", mode_names[mode]);

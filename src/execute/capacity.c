@@ -1,5 +1,5 @@
-/* Adds up what a case needs before any of it is allocated: a phone kills a process that overdraws.
- */
+/* Checks a case against the device's limits and the free memory before anything is allocated,
+   because Android kills a process that takes too much memory. */
 #include "execute/capacity.h"
 
 #include "base/system_files.h"
@@ -21,10 +21,15 @@ static bool launch_fits(job *plan, const cls_kernel_call *call, const device *ta
   for (size_t axis = 0; axis < 3; axis++) {
     uint64_t extent = cls_max(1, call->range.group[axis]);
     items *= extent;
-    if (extent > target->max_group_extents[axis] || items > target->facts.max_group_size)
-      return job_skip(
-          plan, "the groups of %s are past the device's limit of %" PRIu64 " work-items",
-          call->entry, cls_min(target->facts.max_group_size, target->max_group_extents[axis]));
+    if (items > target->facts.max_group_size)
+      return job_skip(plan,
+                      "the groups of %s are past the device's limit of %" PRIu64 " work-items",
+                      call->entry, target->facts.max_group_size);
+    if (extent > target->facts.max_group_extents[axis])
+      return job_skip(plan,
+                      "the groups of %s have %" PRIu64 " work-items in dimension %zu, where the "
+                      "device's limit is %" PRIu64,
+                      call->entry, extent, axis, target->facts.max_group_extents[axis]);
     if (call->range.global[axis] > SIZE_MAX - extent)
       return job_skip(plan, "%s has more work-items than this host can count", call->entry);
   }

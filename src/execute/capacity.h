@@ -7,10 +7,10 @@
 /* Why the device cannot take the case whatever its plan, or NULL. */
 const char *case_unsupported(const bench_case *item, const device *target);
 
-/* The plan's types, buffers and launches against the device's limits. */
+/* Whether the plan's types, buffers and launches are within the device's limits. */
 bool plan_fits(job *plan, const device *target);
 
-/* The buffers that are still to be allocated against the host's free memory. */
+/* Whether the buffers that are still to be allocated fit the host's free memory. */
 bool memory_suffices(execution *run);
 
 #endif

@@ -1,4 +1,4 @@
-/* Two small plans, which run as any benchmark's does. */
+/* Each helper kernel is a variant of an unlisted benchmark, so it is planned and run like one. */
 #include "execute/helper_kernels.h"
 
 #include "execute/buffers.h"
@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-static void no_problem(cls_job *public) {
+static void plan_helpers(cls_job *public) {
   cls_program(public, "helpers/helpers.cl");
 }
 
@@ -18,7 +18,7 @@ static void spin(cls_job *public) {
              cls_arg_scalar(CLS_UINT32, (double)cls_knob(public, "loops", 1)));
 }
 
-/* GPUs report a small part of their last cache, so the memory's size has a say too. */
+/* GPUs understate their last-level cache, so the buffer also grows with the device's memory. */
 static void evict(cls_job *public) {
   const cls_device *facts = public->device;
   uint64_t bytes = cls_max(cls_max(3 * facts->cache_bytes, facts->global_bytes / 512), 32 << 20);
@@ -26,9 +26,9 @@ static void evict(cls_job *public) {
       cls_min(cls_min(bytes, 1 << 30), cls_min(facts->max_buffer_bytes, facts->global_bytes / 4));
   uint64_t run = facts->is_cpu ? 64 : 1, group = cls_min(64, facts->max_group_size);
   uint64_t items = cls_max(1, bytes / (16 * run * group)) * group;
-  cls_declare(public, .name = "the cache's filler", .role = CLS_SCRATCH, .type = CLS_UINT32,
+  cls_declare(public, .name = "eviction buffer", .role = CLS_SCRATCH, .type = CLS_UINT32,
               .shape = {items, run, 4});
-  cls_launch(public, "evict", cls_range_1d(items, group), cls_arg_buffer("the cache's filler"),
+  cls_launch(public, "evict", cls_range_1d(items, group), cls_arg_buffer("eviction buffer"),
              cls_arg_index(run));
 }
 
@@ -36,7 +36,7 @@ static const cls_benchmark helper_kernels = {
     .name = "helpers",
     .knobs = (const cls_key[]){{.name = "loops"}, {0}},
     .variants = (const cls_variant[]){{"spin", "", spin}, {"evict", "", evict}, {0}},
-    .plan = no_problem};
+    .plan = plan_helpers};
 
 #define HELPER_CASE(name)                                                                          \
   {                                                                                                \
@@ -52,9 +52,10 @@ static bool time_spin(execution *run, double loops, unsigned launches, timing *t
          iterate(run, launches, times);
 }
 
-/* A busy host inflates its own readings, so one agreement is enough, and a disagreement counts only
-   for launches so long that no delay explains it. Several launches are timed together, since some
-   drivers count each event's stamps from an origin of its own. */
+/* Events are trusted as soon as one of their times agrees with the host's, because a busy host only
+   ever measures too long. For that reason too, a disagreement counts only once the launches are
+   long. Several launches are timed together, to expose drivers whose stamps start from a separate
+   origin in each event. */
 clock_check check_clocks(session *open) {
   enum { LAUNCHES = 4 };
   execution run = {.session = open, .item = &spin_case};

@@ -1,4 +1,4 @@
-/* Work that the engine puts on the device for its own purposes. */
+/* The runner's own kernels: they check the event clock, evict the cache, or keep a device busy. */
 #ifndef EXECUTE_HELPER_KERNELS_H
 #define EXECUTE_HELPER_KERNELS_H
 
@@ -6,15 +6,15 @@
 
 typedef enum { EVENTS_TRUSTED, EVENTS_WRONG, DEVICE_FAILING } clock_check;
 
-/* Runs a small kernel, and holds its event stamps against the host's clock. */
+/* Runs a small kernel, and compares its event stamps with the host's clock. */
 clock_check check_clocks(session *open);
 
-/* Readies `evictor`, which the caller releases. Failures go to `measured`. */
+/* Prepares `evictor`, which the caller releases. Errors are recorded in the job of `measured`. */
 bool evictor_prepare(execution *evictor, execution *measured);
 bool evict_cache(execution *evictor, execution *measured);
 
 /* A lead-in keeps the device busy for `seconds`, while the host queues what is to follow it. The
-   caller releases it. Failures go to `measured`. */
+   caller releases it. Errors are recorded in the job of `measured`. */
 bool lead_in_prepare(execution *lead_in, execution *measured, double seconds);
 bool lead_in_enqueue(execution *lead_in, execution *measured);
 

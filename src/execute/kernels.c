@@ -8,6 +8,7 @@
 #include "execute/signature.h"
 #include "opencl/program.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 bool kernels_try_build(void *context, const char *file, const char *options) {
@@ -42,7 +43,7 @@ static cl_program build(execution *run, const planned_program *wanted) {
   return program;
 }
 
-static bool refuse_name(cl_program program, const char *entry, failure *error) {
+static bool fail_unknown_kernel(cl_program program, const char *entry, failure *error) {
   char names[1024] = "";
   cl.GetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof names - 1, names, NULL);
   for (char *separator = names; (separator = strchr(separator, ';')) != NULL;)
@@ -51,22 +52,48 @@ static bool refuse_name(cl_program program, const char *entry, failure *error) {
               names);
 }
 
+static uint64_t group_items(const cls_range *range) {
+  return cls_max(1, range->group[0]) * cls_max(1, range->group[1]) * cls_max(1, range->group[2]);
+}
+
+/* A kernel with reqd_work_group_size runs in groups of that size only, and before OpenCL 2.0 the
+   launch must state it. */
+static bool use_required_group(execution *run, cl_kernel kernel, cls_kernel_call *call) {
+  failure *error = &run->job->stop;
+  size_t required[3] = {0};
+  if (!OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
+              CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL))
+    return false;
+  bool is_given = call->range.group[0];
+  for (size_t axis = 0; required[0] && axis < 3; axis++) {
+    uint64_t stated = cls_max(1, (is_given ? call->range.group : call->range.global)[axis]);
+    if (is_given ? stated != required[axis] : stated % required[axis] != 0)
+      return fail(
+          error,
+          "kernel %s requires groups of %zux%zux%zu, but in dimension %zu %s is %" PRIu64 "%s",
+          call->entry, required[0], required[1], required[2], axis, is_given ? "local" : "global",
+          stated, is_given ? "" : ", which is no multiple of that");
+    call->range.group[axis] = required[axis];
+  }
+  return true;
+}
+
 static bool create(execution *run, cl_program program, size_t launch, uint64_t *group_limit) {
-  const cls_kernel_call *call = &run->job->launches[launch].call;
+  cls_kernel_call *call = &run->job->launches[launch].call;
   failure *error = &run->job->stop;
   cl_int status = CL_SUCCESS;
   cl_kernel kernel = run->kernels[launch] = cl.CreateKernel(program, call->entry, &status);
   if (status == CL_INVALID_KERNEL_NAME)
-    return refuse_name(program, call->entry, error);
+    return fail_unknown_kernel(program, call->entry, error);
   size_t limit = 0;
   const planned_program *source = &run->job->programs[run->job->launches[launch].program];
   if (!opencl_ok(status, "clCreateKernel", error) ||
       !signature_check(run->job, kernel, call, checks_arguments(run, source)) ||
+      !use_required_group(run, kernel, call) ||
       !OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
               CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
     return false;
-  const uint64_t *group = call->range.group;
-  if (cls_max(1, group[0]) * cls_max(1, group[1]) * cls_max(1, group[2]) > limit)
+  if (group_items(&call->range) > limit)
     *group_limit = cls_min(*group_limit, limit);
   return true;
 }
@@ -105,7 +132,7 @@ static bool bind_argument(execution *run, cl_kernel kernel, cl_uint position, cl
   return OPENCL(&plan->stop, SetKernelArg, kernel, position, cls_type_bytes(given.type), &bytes);
 }
 
-static bool blame_argument(failure *error, const cls_kernel_call *call, cl_uint position) {
+static bool name_failed_argument(failure *error, const cls_kernel_call *call, cl_uint position) {
   failure cause = *error;
   error->failed = false;
   return fail(error, "argument %u of kernel %s: %s", position + 1, call->entry, cause.message);
@@ -117,7 +144,7 @@ bool kernels_bind(execution *run) {
     const cls_kernel_call *call = &run->job->launches[launch].call;
     for (cl_uint at = 0; at < call->argument_count; at++)
       if (!bind_argument(run, run->kernels[launch], at, call->arguments[at]))
-        return blame_argument(&run->job->stop, call, at);
+        return name_failed_argument(&run->job->stop, call, at);
   }
   return true;
 }
@@ -135,8 +162,11 @@ static bool enqueue(execution *run, size_t index, cl_event *event) {
     global[axis] = (size_t)cls_round_up(cls_max(1, range->global[axis]), group[axis]);
   }
   cl_uint axes = range->global[2] ? 3 : range->global[1] ? 2 : 1;
-  return OPENCL(&plan->stop, EnqueueNDRangeKernel, run->session->queue, run->kernels[index], axes,
-                NULL, global, range->group[0] ? group : NULL, 0, NULL, event);
+  cl_int status = cl.EnqueueNDRangeKernel(run->session->queue, run->kernels[index], axes, NULL,
+                                          global, range->group[0] ? group : NULL, 0, NULL, event);
+  if (status == CL_OUT_OF_RESOURCES)
+    run->session->refused_group = group_items(range);
+  return opencl_ok(status, "clEnqueueNDRangeKernel", &plan->stop);
 }
 
 /* A library's own event covers one of its kernels at most, so markers bracket the calls. */

@@ -4,7 +4,8 @@
 
 #include "execute/execution.h"
 
-/* Lowers `group_limit` to that of any kernel whose launch is past it. */
+/* Builds the programs and creates the kernels. If a launch's group is larger than its kernel
+   allows, lowers `group_limit` to what the kernel allows. */
 bool kernels_create(execution *run, uint64_t *group_limit);
 
 bool kernels_bind(execution *run);
@@ -17,7 +18,7 @@ bool kernels_enqueue_proofs(execution *run);
 
 void kernels_release(execution *run);
 
-/* The `builds` service; `context` is the execution. */
+/* Implements cls_builds; `context` is the execution. */
 bool kernels_try_build(void *context, const char *file, const char *options);
 
 #endif

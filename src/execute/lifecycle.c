@@ -12,7 +12,7 @@ static struct _cl_mem *memory_object(void *context, size_t buffer) {
   return run->buffers ? run->buffers[buffer].memory.object : NULL;
 }
 
-/* Leaves the buffers alone. */
+/* Releases the kernels and a library's state, and keeps the buffers. */
 static void release_commands(execution *run) {
   if (run->kernels) { /* after an error, commands may still be queued */
     progress(STAGE_RELEASING);
@@ -28,6 +28,10 @@ static void release_commands(execution *run) {
    it is made again for a device with that limit. */
 static bool plan_and_build(execution *run, const knob_set *knobs) {
   cls_device facts = run->session->device->facts;
+  /* Most plans lay their groups along the first dimension. */
+  facts.max_group_size = cls_min(facts.max_group_size, facts.max_group_extents[0]);
+  if (run->session->group_limit)
+    facts.max_group_size = cls_min(facts.max_group_size, run->session->group_limit);
   job_services services = {run, kernels_try_build, memory_object};
   for (;;) {
     progress(STAGE_HOST);
@@ -49,6 +53,7 @@ static bool plan_and_build(execution *run, const knob_set *knobs) {
 
 bool execution_prepare(execution *run, const knob_set *knobs) {
   release_commands(run);
+  run->session->refused_group = 0;
   execution former = *run;
   run->job = NULL;
   run->buffers = NULL;
@@ -58,6 +63,16 @@ bool execution_prepare(execution *run, const knob_set *knobs) {
   buffers_release(&former);
   job_free(former.job);
   return planned && memory_suffices(run) && buffers_allocate(run);
+}
+
+bool execution_lower_group_limit(execution *run) {
+  session *open = run->session;
+  uint64_t limit = open->refused_group / 2;
+  /* A group that is past the present limit was set by the suite, and a new plan would repeat it. */
+  if (limit == 0 || (open->group_limit && open->refused_group > open->group_limit))
+    return false;
+  open->group_limit = limit;
+  return true;
 }
 
 bool execution_load(execution *run, bool exact) {
@@ -81,6 +96,7 @@ void execution_keep_only_inputs(execution *run) {
   release_commands(run);
   buffers_release_device_memory(run);
   text_free(&run->build_log);
+  run->session->group_limit = 0;
   *run = (execution){.session = run->session, .job = run->job, .buffers = run->buffers};
 }
 

@@ -8,6 +8,11 @@
    new plan shares with the old one. */
 bool execution_prepare(execution *run, const knob_set *knobs);
 
+/* A driver may refuse a launch with CL_OUT_OF_RESOURCES, in groups that its own query allowed. If
+   that is why the execution failed, halves the limit on this case's groups, and returns true: the
+   caller then prepares it again. */
+bool execution_lower_group_limit(execution *run);
+
 /* Generates the data, for the exact run or the ordinary one, and puts it on the device. */
 bool execution_load(execution *run, bool exact);
 

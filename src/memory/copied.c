@@ -1,5 +1,5 @@
 /* copy and pinned: the host works on an array of its own, and commands copy it. The device's buffer
-   takes no host-pointer flag, or a "copy" might never cross the bus. */
+   takes no host-pointer flag, since the driver could then leave it in host memory. */
 #include "memory/strategy.h"
 
 static bool read_if_needed(device_buffer *buffer, failure *error) {

@@ -1,8 +1,8 @@
-/* Images. Their layout is the driver's secret, so a command fills them in every mode, and the mode
+/* Images. Only the driver knows their layout, so a command fills them in every mode, and the mode
    only says where they are allocated. */
 #include "memory/image.h"
 
-static const memory_strategy image_strategy = {.release = release_lent_array};
+static const memory_strategy image_strategy = {.release = free_host_with_object};
 
 static cl_mem create_image(const device_buffer *image, cl_mem_flags flags, failure *error) {
   const session *open = image->session;

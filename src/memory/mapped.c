@@ -35,5 +35,5 @@ const memory_strategy uma_strategy = {
 const memory_strategy hostptr_strategy = {.allocate = allocate_hostptr,
                                           .open = map,
                                           .close = unmap,
-                                          .release = release_lent_array,
+                                          .release = free_host_with_object,
                                           .image_flags = CL_MEM_USE_HOST_PTR};

@@ -29,7 +29,7 @@ static void CL_CALLBACK free_array(cl_mem object, void *array) {
   free(array);
 }
 
-void release_lent_array(device_buffer *buffer) {
+void free_host_with_object(device_buffer *buffer) {
   if (buffer->object && buffer->host && cl.SetMemObjectDestructorCallback &&
       cl.SetMemObjectDestructorCallback(buffer->object, free_array, buffer->host) == CL_SUCCESS)
     buffer->host = NULL;

@@ -54,7 +54,7 @@ bool create_object(const device_buffer *buffer, cl_mem_flags flags, void *host, 
 bool allocate_plain(device_buffer *buffer, failure *error);
 
 /* For CL_MEM_USE_HOST_PTR: leaves `host` to be freed once the driver has deleted the object. */
-void release_lent_array(device_buffer *buffer);
+void free_host_with_object(device_buffer *buffer);
 
 /* The flags with which to map the open region. */
 cl_map_flags map_flags(const device_buffer *buffer);

@@ -1,4 +1,4 @@
-/* What a worker knows of a device. */
+/* An OpenCL device: its handles, names and limits. */
 #ifndef OPENCL_DEVICE_H
 #define OPENCL_DEVICE_H
 
@@ -12,7 +12,6 @@ typedef struct {
   size_t index; /* among the machine's devices */
   cls_device facts;
   bool is_gpu, shares_host_memory;
-  uint64_t max_group_extents[3];
   double timer_tick; /* of its event stamps, in seconds */
   char name[DEVICE_TEXT_BYTES], version[DEVICE_TEXT_BYTES], driver[DEVICE_TEXT_BYTES];
   char platform[DEVICE_TEXT_BYTES], platform_version[DEVICE_TEXT_BYTES];
@@ -28,8 +27,11 @@ typedef struct {
 /* Loads the library (NULL for the usual ones), and lists every platform's devices in order. */
 bool devices_list(const char *library, device_list *found, failure *error);
 
-/* Why the device cannot compute in this type, or NULL. */
+/* Why the device cannot run cases of this type, or NULL. Every device can load and store halves. */
 const char *device_lacks_type(const cls_device *facts, cls_type type);
+
+/* Whether the device declares arithmetic in this type. */
+bool device_computes_in(const cls_device *facts, cls_type type);
 
 /* A function of a later OpenCL version, or of an extension of the device's platform; else NULL. */
 void *opencl_function(const device *target, const char *name);

@@ -18,6 +18,9 @@ typedef struct {
   kept_program programs[KEPT_PROGRAMS];
   uint64_t uses;
   bool shares_binaries; /* a later worker will need what is compiled now */
+  /* For the current case, in work-items, or 0: the last group that the driver refused for lack of
+     resources, and the lower limit that plans are given because of that. */
+  uint64_t refused_group, group_limit;
 } session;
 
 /* Close the session even if this fails. */

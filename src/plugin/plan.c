@@ -8,10 +8,20 @@
 #include "plugin/registry.h"
 
 #include <ctype.h>
+#include <math.h>
 
-static uint64_t product_or_most(uint64_t a, uint64_t b) {
+static uint64_t saturating_product(uint64_t a, uint64_t b) {
   uint64_t product = 0;
   return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+/* A device that may read subnormal halves as zero is given none, so that the answer is the same
+   whether it does or not. */
+static void flush_half_subnormals(cls_job *public, const void *context, uint64_t first,
+                                  size_t count, double *values) {
+  (void)public, (void)context, (void)first;
+  for (size_t at = 0; at < count; at++)
+    values[at] = fabs(values[at]) < 0x1p-14 ? 0 : values[at];
 }
 
 static void declare(cls_job *public, const cls_buffer *spec) {
@@ -24,14 +34,16 @@ static void declare(cls_job *public, const cls_buffer *spec) {
   buffer->spec = *spec;
   buffer->spec.name = arena_copy(&self->pool, spec->name);
   buffer->spec.type = spec->type ? spec->type : public->precision;
+  if (buffer->spec.type == CLS_FP16 && self->device.flushes_half_subnormals && !spec->generate)
+    buffer->spec.generate = flush_half_subnormals;
   if (spec->is_image && (spec->role != CLS_CONSTANT || buffer->spec.type != CLS_FP32 ||
                          spec->shape[2] != 4 || spec->shape[3] || spec->is_complex))
     fail(&self->stop, "the image %s must be a constant of fp32, shaped {rows, columns, 4}",
          spec->name);
   buffer->count = spec->is_complex ? 2 : 1;
   for (size_t axis = 0; axis < CLS_LENGTH(spec->shape); axis++)
-    buffer->count = product_or_most(buffer->count, cls_max(1, spec->shape[axis]));
-  buffer->bytes = product_or_most(buffer->count, cls_type_bytes(buffer->spec.type));
+    buffer->count = saturating_product(buffer->count, cls_max(1, spec->shape[axis]));
+  buffer->bytes = saturating_product(buffer->count, cls_type_bytes(buffer->spec.type));
 }
 
 static void count_work(cls_job *public, const cls_work *work) {
@@ -189,6 +201,7 @@ job *job_plan_problem(const bench_case *item) {
                                  .max_group_size = 256,
                                  .local_bytes = 32768,
                                  .global_bytes = UINT64_MAX,
-                                 .max_buffer_bytes = UINT64_MAX};
+                                 .max_buffer_bytes = UINT64_MAX,
+                                 .max_group_extents = {256, 256, 256}};
   return record(item, &any, &(knob_set){0}, (job_services){0}, NULL);
 }

@@ -9,7 +9,7 @@
 
 enum { TRIAL_RUNS = 4 };
 
-static void give(knob_set *knobs, size_t position, cls_value value) {
+static void set_knob(knob_set *knobs, size_t position, cls_value value) {
   knobs->values[position] = value;
   knobs->known |= UINT32_C(1) << position;
 }
@@ -29,20 +29,21 @@ static double time_prepared(execution *run, bool by_events, unsigned runs) {
   return shortest;
 }
 
-/* Raises the count from a short launch, so that none comes near a display's watchdog. */
+/* Raises the count step by step from a short launch, so that no launch is long enough to trigger a
+   display driver's watchdog. */
 static bool calibrate(execution *run, knob_set *knobs, bool by_events) {
   size_t knob = run->job->calibration.knob;
   double start = run->job->calibration.start, wanted = run->job->calibration.seconds;
   double most = floor(run->item->benchmark->knobs[knob].maximum / start);
   for (double multiple = 1;;) {
-    give(knobs, knob, (cls_value){start * multiple, NULL});
+    set_knob(knobs, knob, (cls_value){start * multiple, NULL});
     double seconds = time_prepared(run, by_events, 2);
     if (isnan(seconds))
       return false;
     if (seconds >= wanted / 2 || multiple >= most)
       return true;
     multiple = fmin(most, ceil(multiple * fmin(32, wanted / seconds)));
-    give(knobs, knob, (cls_value){start * multiple, NULL});
+    set_knob(knobs, knob, (cls_value){start * multiple, NULL});
     if (!execution_prepare(run, knobs))
       return false;
   }
@@ -53,7 +54,7 @@ static bool prepare_calibrated(execution *run, knob_set *knobs, bool by_events) 
          (!run->job->calibration.is_wanted || calibrate(run, knobs, by_events));
 }
 
-/* Work in a second; 0 for a candidate that fails. */
+/* Work done each second; 0 for a candidate that fails. */
 static double rate_of(execution *run, knob_set knobs, bool by_events) {
   if (!prepare_calibrated(run, &knobs, by_events))
     return 0;
@@ -63,7 +64,8 @@ static double rate_of(execution *run, knob_set knobs, bool by_events) {
   return seconds > 0 ? amount / seconds : 0;
 }
 
-/* The candidates belong to the current plan, which the first trial replaces. */
+/* Times each candidate for a knob, and keeps the fastest. They are copied first, because they
+   belong to the current plan, which the first trial frees. */
 static void choose(execution *run, knob_set *knobs, size_t knob, bool by_events) {
   const char *const *strings = run->job->candidates[knob];
   cls_value values[64];
@@ -73,17 +75,17 @@ static void choose(execution *run, knob_set *knobs, size_t knob, bool by_events)
   cls_value best = run->job->used.values[knob];
   double best_rate = 0;
   for (size_t at = 0; at < count; at++) {
-    give(knobs, knob, values[at]);
+    set_knob(knobs, knob, values[at]);
     double rate = rate_of(run, *knobs, by_events);
     if (rate > best_rate) {
       best_rate = rate;
       best = values[at];
     }
   }
-  give(knobs, knob, best);
+  set_knob(knobs, knob, best);
 }
 
-static size_t open_choice(const job *plan) {
+static size_t first_unchosen_knob(const job *plan) {
   size_t knob = 0;
   while (knob < CLS_MAX_KEYS && !plan->candidates[knob])
     knob++;
@@ -94,7 +96,7 @@ bool prepare_calibrated_case(execution *run, bool by_events) {
   knob_set knobs = pins_of(run->item);
   for (;;) {
     bool prepared = execution_prepare(run, &knobs);
-    size_t knob = open_choice(run->job);
+    size_t knob = first_unchosen_knob(run->job);
     if (knob == CLS_MAX_KEYS)
       return prepared && (!run->job->calibration.is_wanted || calibrate(run, &knobs, by_events));
     choose(run, &knobs, knob, by_events);

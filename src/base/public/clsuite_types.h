@@ -54,7 +54,14 @@ typedef enum {
   CLS_FRACTION /* 1% or 0.01 */
 } cls_key_kind;
 
-typedef enum { CLS_ANY, CLS_ODD, CLS_POWER_OF_TWO } cls_key_rule;
+typedef enum {
+  CLS_ANY,
+  CLS_ODD,
+  CLS_POWER_OF_TWO,
+  /* For a CLS_WORD parameter: results name it only where it is not the default. A benchmark can so
+     gain a parameter, and its cases still match the rows that were stored before. */
+  CLS_OMIT_DEFAULT
+} cls_key_rule;
 
 /* One key of a suite: a parameter, a knob or a setting. It drives parsing, help and the schema.
    Tables of keys end with an empty item. */
@@ -89,6 +96,10 @@ typedef struct {
   uint64_t cache_bytes; /* as reported: GPUs understate it */
   uint64_t max_image_width, max_image_height;
   char extensions[8192];
+  uint64_t max_group_extents[3]; /* a group's most work-items along each dimension */
+  bool rounds_toward_zero;       /* in fp32, and in storing halves; fp64 always rounds to nearest */
+  bool flushes_half_subnormals;  /* halves below 2^-14 may be read and stored as zero */
+  unsigned native_fma;           /* CLS_BIT of each type whose fma is not emulated in software */
 } cls_device;
 
 #endif

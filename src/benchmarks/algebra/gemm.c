@@ -18,19 +18,20 @@ static const char *broken_rule(const cls_job *job) {
   return NULL;
 }
 
-static void declare_matrix(cls_job *job, const char *name, uint64_t rows, uint64_t columns,
-                           bool transposed) {
+static void declare_matrix(cls_job *job, const char *name, cls_role role, uint64_t rows,
+                           uint64_t columns, bool transposed) {
   double limit = cls_is_float(job->precision) ? 1 : 100; /* sums stay far within 31 bits */
-  cls_declare(job, .name = name, .role = CLS_INPUT, .low = -limit, .high = limit,
+  cls_declare(job, .name = name, .role = role, .low = -limit, .high = limit,
               .shape = {transposed ? columns : rows, transposed ? rows : columns});
 }
 
 static void plan(cls_job *job) {
   gemm_problem p = gemm_problem_of(job);
-  declare_matrix(job, "a", p.m, p.k, p.trans_a);
-  declare_matrix(job, "b", p.k, p.n, p.trans_b);
+  declare_matrix(job, "a", CLS_INPUT, p.m, p.k, p.trans_a);
+  declare_matrix(job, "b", cls_param_is(job, "b", "constant") ? CLS_CONSTANT : CLS_INPUT, p.k, p.n,
+                 p.trans_b);
   if (p.beta != 0)
-    declare_matrix(job, "c0", p.m, p.n, false);
+    declare_matrix(job, "c0", CLS_INPUT, p.m, p.n, false);
   cls_declare(job, .name = "c", .role = CLS_OUTPUT, .shape = {p.m, p.n});
   cls_count_work(job, .operations = 2 * (double)p.m * (double)p.n * (double)p.k);
   cls_exact_run(job, p.k);
@@ -57,6 +58,11 @@ static const cls_key params[] = {
     {"beta", "The factor of c0; with 0 there is no c0", CLS_REAL, "0", -1e6, 1e6, CLS_ANY, NULL},
     {"trans_a", "1 stores a as KxM", CLS_INTEGER, "0", 0, 1, CLS_ANY, NULL},
     {"trans_b", "1 stores b as NxK", CLS_INTEGER, "0", 0, 1, CLS_ANY, NULL},
+    {.name = "b",
+     .help = "Whether b is uploaded in every iteration, or once, as a model's weights are",
+     .fallback = "input",
+     .rule = CLS_OMIT_DEFAULT,
+     .words = CLS_WORDS("input", "constant")},
     {0}};
 
 static const cls_key knobs[] = {

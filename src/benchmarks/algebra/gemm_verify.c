@@ -185,9 +185,11 @@ static total project(check *self, const char *name, uint64_t first, const double
 
 /* Errors and scales are divided by the weights' Euclidean norm, which makes them comparable to one
    element's. Storing c in fp16 adds an error whose nine standard deviations are 4 roundoffs of the
-   root sum of squares. Below 2^-14 halves are subnormal, and that error stops shrinking. */
+   root sum of squares. Below 2^-14 halves are subnormal, and that error stops shrinking. A
+   device that flushes them may err by all of 2^-14, which is one roundoff of 2^-3. */
 static void compare_runs(check *self, range rows, range runs, const total *totals) {
   const gemm_problem *p = &self->p;
+  double least = self->job->device->flushes_half_subnormals ? 0x1p-3 : 0x1p-14;
   for (size_t run = 0; run < runs.count; run++) {
     range columns = range_from((runs.first + run) * self->run, self->run, p->n);
     double weights[LONGEST_RUN], length = 0;
@@ -198,7 +200,7 @@ static void compare_runs(check *self, range rows, range runs, const total *total
     for (size_t row = 0; row < rows.count; row++) {
       uint64_t first = (rows.first + row) * p->n + columns.first;
       total product = totals[row * runs.count + run], old = {0};
-      total actual = project(self, "c", first, weights, columns.count, 0x1p-14);
+      total actual = project(self, "c", first, weights, columns.count, least);
       if (p->beta != 0)
         old = project(self, "c0", first, weights, columns.count, 0);
       double expected = p->alpha * wrapped(self, product.sum) + p->beta * wrapped(self, old.sum);
@@ -230,7 +232,7 @@ void gemm_verify(cls_job *job) {
   check *self = cls_allocate(job, 1, sizeof *self);
   gemm_problem p = self->p = gemm_problem_of(job);
   self->job = job;
-  self->roundings = SUM_ROUNDINGS;
+  self->roundings = generated_sum_roundings(job, (double)p.k);
   /* The first and last rows, and those on both sides of the usual tiles' boundaries. */
   uint64_t seams[] = {0, 63 % p.m, 64 % p.m, 127 % p.m, 128 % p.m, p.m - 1};
   /* Summing a run on the host rounds too. In fp64 that is negligible only while the run is no

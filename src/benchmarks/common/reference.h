@@ -32,13 +32,20 @@ enum { SUM_ROUNDINGS = 16 };
   "16 unit roundoffs of the scale, the sum of the terms' magnitudes; a run on -1, 0 and 1 must "   \
   "be exact"
 
+/* The bound for such sums of generated inputs. Rounding toward zero shrinks every partial sum, so
+   those errors add up: over `chain` additions, their standard deviation is 0.27 sqrt(chain) of that
+   mode's roundoffs. */
+static inline double generated_sum_roundings(const cls_job *job, double chain) {
+  return SUM_ROUNDINGS + (cls_rounds_toward_zero(job) ? 2 * sqrt(chain) : 0);
+}
+
 /* The bound for these sums, in which up to `chain` terms are added in a row. A user's terms may be
    of one sign, and may repeat, so that every addition rounds the same way: each then costs a
    roundoff of the sum. Even where they cancel in the end, the partial sums may be large. */
 static inline double sum_roundings(const cls_job *job, double chain, const double *sums,
                                    const double *scales, size_t count) {
   if (!job->has_supplied_inputs)
-    return SUM_ROUNDINGS;
+    return generated_sum_roundings(job, chain);
   double share = 0;
   for (size_t at = 0; at < count; at++)
     share = fmax(share, fabs(sums[at]) / scales[at]);

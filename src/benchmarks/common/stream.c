@@ -16,19 +16,23 @@ uint64_t register_width(const cls_job *job) {
   return job->precision == CLS_FP64 ? floats / 2 : floats;
 }
 
+/* A reduction keeps up to five values for each work-item in local memory. */
 uint64_t usual_group(const cls_job *job) {
-  return cls_power_below(cls_min(256, job->device->max_group_size));
+  uint64_t fitting = job->device->local_bytes / (5 * real_bytes(job));
+  return cls_power_below(cls_min(cls_min(256, fitting), job->device->max_group_size));
 }
 
 bool define_path(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   if (cpu)
     cls_define(job, "CPU_PATH", 1);
+  if (cpu && cls_rounds_toward_zero(job))
+    cls_define(job, "TOWARD_ZERO", 1);
   return cpu;
 }
 
 uint64_t define_teams(cls_job *job, uint64_t team, uint64_t group) {
-  uint64_t teams = cls_max(1, group / team);
+  uint64_t teams = cls_min(cls_max(1, group / team), most_group_rows(job));
   cls_define(job, "SUB_GROUP", cls_min(team, 16));
   cls_define(job, "TEAMS", teams);
   return teams;
@@ -36,7 +40,7 @@ uint64_t define_teams(cls_job *job, uint64_t team, uint64_t group) {
 
 void require_local(cls_job *job, uint64_t bytes) {
   if (bytes > job->device->local_bytes)
-    cls_skip(job, "these knobs need %" PRIu64 " bytes of local memory, and the device has %" PRIu64,
+    cls_skip(job, "this case needs %" PRIu64 " bytes of local memory, and the device has %" PRIu64,
              bytes, job->device->local_bytes);
 }
 
@@ -52,10 +56,10 @@ double longest_chain(uint64_t count) {
   return random_roundings(count) * random_roundings(count) / 4;
 }
 
-/* A user's terms may repeat, and then every addition can round the same way. */
+/* Every addition can round the same way if a user's terms repeat, or if rounding is toward zero. */
 double long_sum_roundings(const cls_job *job, uint64_t count) {
-  return random_roundings(count) +
-         (job->has_supplied_inputs ? fmin((double)count, longest_chain(count)) : 0);
+  bool is_biased = job->has_supplied_inputs || cls_rounds_toward_zero(job);
+  return random_roundings(count) + (is_biased ? fmin((double)count, longest_chain(count)) : 0);
 }
 
 void require_short_chain(cls_job *job, uint64_t chain, uint64_t count) {
@@ -79,7 +83,8 @@ static cls_range define_tiles(cls_job *job, uint64_t count, tile_shape tile) {
 static tile_shape tuned_tile(cls_job *job, uint64_t count, uint64_t gpu_unroll) {
   bool cpu = cls_takes_cpu_path(job);
   uint64_t run = count < (1 << 22) ? 512 : 4096;
-  return (tile_shape){cls_group_size(job, cpu ? 1 : 256), cls_knob(job, "width", stream_width(job)),
+  return (tile_shape){cls_group_size(job, cpu ? 1 : usual_group(job)),
+                      cls_knob(job, "width", stream_width(job)),
                       cls_knob(job, "unroll", cpu ? run : gpu_unroll)};
 }
 
@@ -134,6 +139,6 @@ bool define_one_launch(cls_job *job, cls_range range, bool may_fuse) {
 }
 
 cls_range image_range_naive(const cls_job *job, uint64_t rows, uint64_t columns) {
-  uint64_t across = cls_min(16, usual_group(job));
-  return cls_range_2d(columns, rows, across, usual_group(job) / across);
+  uint64_t group = usual_group(job), across = group_columns(job, group, cls_min(16, group));
+  return cls_range_2d(columns, rows, across, group / across);
 }

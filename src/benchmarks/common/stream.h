@@ -44,8 +44,18 @@ uint64_t stream_width(cls_job *job);
 /* The elements of the arithmetic type in one of a CPU's registers. */
 uint64_t register_width(const cls_job *job);
 
-/* The default group size on a GPU: 256, or the largest power of two that the device allows. */
+/* The default group size on a GPU: 256, or less on a device with low limits. */
 uint64_t usual_group(const cls_job *job);
+
+/* The most rows that a two-dimensional group may have, as a power of two. Some devices allow 1. */
+static inline uint64_t most_group_rows(const cls_job *job) {
+  return cls_power_below(job->device->max_group_extents[1]);
+}
+
+/* The work-items in each row of a group: `wanted`, or more if it would have too many rows. */
+static inline uint64_t group_columns(const cls_job *job, uint64_t group, uint64_t wanted) {
+  return cls_max(wanted, group / most_group_rows(job));
+}
 
 /* Reads the `path` knob, and defines CPU_PATH in the current program if it says so. */
 bool define_path(cls_job *job);

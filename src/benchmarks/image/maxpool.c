@@ -67,7 +67,8 @@ static void pool_small(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
   uint64_t across = columns / window, group = cls_group_size(job, cpu ? 1 : 256);
   tile_shape tile =
       cpu ? (tile_shape){1, register_width(job), 4096} : small_gpu_tile(job, columns, window);
-  uint64_t down = cls_max(1, cls_min(group / tile.group, power_above(rows / window)));
+  uint64_t most_down = cls_min(power_above(rows / window), most_group_rows(job));
+  uint64_t down = cls_max(1, cls_min(group / tile.group, most_down));
   tile.group = group / down;
   tile.width = cls_knob(job, "width", tile.width);
   tile.unroll = cls_knob(job, "unroll", tile.unroll);

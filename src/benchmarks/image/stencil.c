@@ -105,7 +105,8 @@ void launch_stencil(cls_job *job, const char *weights, uint64_t filter_rows,
   uint64_t bands = cls_divide_up(p.rows, each.rows), group = cls_group_size(job, cpu ? 1 : 128);
   /* A sub-group lies along a row, unless the image is too narrow or too flat for that. */
   uint64_t across = cls_max(cls_min(32, power_above(items)), group / power_above(bands));
-  across = cls_min(group, cls_knob(job, "across", cls_min(group, across)));
+  across =
+      cls_min(group, cls_knob(job, "across", group_columns(job, group, cls_min(group, across))));
   cls_launch(job, "stencil", cls_range_2d(items, bands, across, group / across),
              cls_arg_buffer("x"), cls_arg_buffer(weights), cls_arg_buffer("y"),
              cls_arg_index(p.rows), cls_arg_index(p.columns));

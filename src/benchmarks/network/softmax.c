@@ -75,11 +75,12 @@ static uint64_t holdable_bytes(cls_job *job, uint64_t group) {
   return job->device->has_dedicated_local ? 256 : 128;
 }
 
-/* The default of `partitions`. A row is not split if it is short, or if there are enough rows to
-   fill the device. On a GPU the parts are rounded up to whole waves, of 4 groups for each compute
-   unit. */
-static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
-  enum { MOST_PARTS = 4096, CPU_PART_ELEMENTS = 32768, MOST_TILES_IN_PART = 64 };
+enum { MOST_PARTS = 4096 };
+
+/* A row is not split if it is short, or if there are enough rows to fill the device. On a GPU the
+   parts are rounded up to whole waves, of 4 groups for each compute unit. */
+static uint64_t fastest_parts(cls_job *job, layer shape, uint64_t tile) {
+  enum { CPU_PART_ELEMENTS = 32768, MOST_TILES_IN_PART = 64 };
   uint64_t wave = cls_max(1, 4 * job->device->compute_units / shape.rows);
   if (cls_takes_cpu_path(job)) {
     uint64_t parts = cls_divide_up(shape.columns, CPU_PART_ELEMENTS);
@@ -90,6 +91,27 @@ static uint64_t usual_parts(cls_job *job, layer shape, uint64_t tile) {
   return tiles <= 4 ? 1 : cls_min(cls_min(MOST_PARTS, cls_divide_up(tiles, 2)), parts);
 }
 
+static uint64_t tiles_in_part(layer shape, tile_shape tile, uint64_t parts) {
+  return cls_divide_up(cls_divide_up(shape.columns, tile_elements(tile)), parts);
+}
+
+/* The additions in a row that a work-item makes: over its part, and then over the parts' sums. */
+static uint64_t chain_length(layer shape, tile_shape tile, uint64_t parts) {
+  uint64_t run = tiles_in_part(shape, tile, parts);
+  uint64_t items = cls_divide_up(shape.columns, tile.width * tile.unroll);
+  return run * tile.unroll + items / run / tile.group / tile.group;
+}
+
+/* The default of `partitions`: the fastest, or more if the sums would be too long to be accurate.
+ */
+static uint64_t usual_parts(cls_job *job, layer shape, tile_shape tile) {
+  uint64_t parts = fastest_parts(job, shape, tile_elements(tile));
+  while (parts < MOST_PARTS &&
+         (double)chain_length(shape, tile, parts) > longest_chain(shape.columns))
+    parts *= 2;
+  return parts;
+}
+
 static void tuned(cls_job *job) {
   layer shape = rows_of(job);
   bool cpu = cls_takes_cpu_path(job);
@@ -97,13 +119,11 @@ static void tuned(cls_job *job) {
       cls_min((cpu ? CACHE_LINE : 16) / real_bytes(job), cls_power_below(shape.columns / 4));
   tile_shape tile = {.width = cls_knob(job, "width", width)};
   tile.unroll = cls_knob(job, "unroll", cpu ? 16 : shape.columns < (1 << 22) ? 4 : 8);
-  uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : 256);
+  uint64_t group = cls_group_size(job, cpu ? (shape.columns < 512 ? 16 : 1) : usual_group(job));
   uint64_t items = cls_divide_up(shape.columns, tile.width * tile.unroll);
   tile.group = cpu ? 1 : cls_min(group, power_above(items));
-  uint64_t parts = cls_knob(job, "partitions", usual_parts(job, shape, tile_elements(tile)));
-  uint64_t run = cls_divide_up(cls_divide_up(items, tile.group), parts);
-  require_short_chain(job, run * tile.unroll + items / run / tile.group / tile.group,
-                      shape.columns);
+  uint64_t parts = cls_knob(job, "partitions", usual_parts(job, shape, tile));
+  require_short_chain(job, chain_length(shape, tile, parts), shape.columns);
   require_local(job, 2 * group * real_bytes(job));
 
   uint64_t vectors = cls_divide_up(shape.columns / tile.width, tile.group);
@@ -116,7 +136,7 @@ static void tuned(cls_job *job) {
   if (is_held)
     launch_held(job, shape, (tile_shape){tile.group, tile.width, vectors}, group);
   else
-    launch(job, shape, tile, group, run);
+    launch(job, shape, tile, group, tiles_in_part(shape, tile, parts));
 }
 
 const cls_benchmark softmax_benchmark = {

@@ -43,7 +43,7 @@ static const cls_key params[] = {
 static const cls_key knobs[] = {
     CLS_GROUP_KNOB,
     {.name = "op",
-     .help = "The spelling of a multiply-add of floats",
+     .help = "The function that does a multiply-add of floats",
      .words = CLS_WORDS("mad", "fma")},
     WIDTH_KNOB,
     {"chains", "Registers that advance independently", CLS_INTEGER, NULL, 3, MOST_CHAINS, CLS_ANY,

@@ -100,9 +100,14 @@ static const char *float_step(cls_job *job) {
   if (job->precision == CLS_FP16 && !cls_has_extension(job, "cl_khr_fp16"))
     return unlisted_half_step(job);
   const char *op = cls_param_value(job, "op").word;
+  bool has_fma = job->device->native_fma & CLS_BIT(job->precision);
   if (cls_param_is(job, "op", "best"))
-    op = cls_best_of(job, "op", CLS_WORDS("mad", "fma")).word;
-  return strcmp(op, "mad") == 0 ? "-DMULTIPLY_ADD=mad" : "-DMULTIPLY_ADD=fma";
+    op = cls_best_of(job, "op", has_fma ? CLS_WORDS("mad", "fma") : CLS_WORDS("mad")).word;
+  if (strcmp(op, "mad") == 0)
+    return "-DMULTIPLY_ADD=mad";
+  if (!has_fma)
+    cls_skip(job, "the device does not list CL_FP_FMA, so its fma may be emulated in software");
+  return "-DMULTIPLY_ADD=fma";
 }
 
 /* The build options that select a step's instruction. */

@@ -18,7 +18,7 @@ typedef struct {
 static layout layout_of(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   uint64_t group = cls_group_size(job, cpu ? 1 : 256);
-  uint64_t across = cls_min(group, cls_knob(job, "across", cpu ? 1 : 8));
+  uint64_t across = cls_min(group, cls_knob(job, "across", group_columns(job, group, cpu ? 1 : 8)));
   uint64_t run = cls_knob(job, "run", cpu ? 1024 : 32);
   return (layout){(size_t)across, (size_t)(group / across), (size_t)run,
                   (size_t)(cls_divide_up(job->size[1], across * run) * across)};

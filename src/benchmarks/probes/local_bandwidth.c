@@ -1,7 +1,7 @@
 /* local-bandwidth: reads of a group's local memory. */
 #include "benchmarks/probes/probe.h"
 
-/* In vectors. At width 16 the table stays under 16 KiB, the least that devices have. */
+/* In vectors. At width 16 the table stays under 16 KiB, the least that the full profile allows. */
 enum { SPREAD = 64, UNROLL = 32, GAP = 3, TABLE = 2 * SPREAD + UNROLL * GAP, STRIDE = 5 };
 
 static void plan(cls_job *job) {
@@ -20,7 +20,9 @@ static void record(cls_job *job) {
   uint64_t width = probe_width(job), group = group_of(job), items = probe_items(job, group);
   cls_declare(job, .name = "sums", .role = CLS_OUTPUT, .type = CLS_UINT32, .shape = {items});
   cls_count_work(job, .bytes = (double)(items * loops_of(job) * UNROLL * width * sizeof(uint32_t)));
+  require_local(job, TABLE * width * sizeof(uint32_t));
   cls_program(job, "probes/local_bandwidth.cl");
+  cls_define(job, "WIDEST", cls_min(16, job->device->local_bytes / (TABLE * sizeof(uint32_t))));
   cls_options(job, "-DSPREAD=%d -DUNROLL=%d -DGAP=%d -DTABLE=%d", SPREAD, UNROLL, GAP, TABLE);
   cls_launch(job, probe_entry(job, "read_local", width), cls_range_1d(items, group),
              cls_arg_buffer("x"), cls_arg_buffer("sums"),

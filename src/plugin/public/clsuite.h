@@ -1,9 +1,9 @@
 /* The plugin interface: all that a benchmark sees of the runner.
 
-   A benchmark describes work, and the engine runs it. `plan` declares the problem's buffers and
+   A benchmark describes work, and the runner runs it. `plan` declares the problem's buffers and
    counts its work; a variant records the launches that solve it; `verify` hands expected values to
    the comparators. A job keeps its first error or skip, after which its calls do nothing, and the
-   engine frees everything. Plans may be recorded several times for one case, so they keep no state.
+   runner frees everything. Plans may be recorded several times for one case, so they keep no state.
 
    Every call goes through the job's table, so a plugin needs no symbol from the executable. */
 #ifndef CLSUITE_H
@@ -255,7 +255,7 @@ static inline size_t cls_block_length(uint64_t first, uint64_t total) {
   return (size_t)cls_min(CLS_BLOCK, total - first);
 }
 
-/* Anywhere */
+/* Calls for any of a benchmark's functions */
 
 static inline cls_value cls_param_value(const cls_job *job, const char *name) {
   for (size_t at = 0; job->param_keys && job->param_keys[at].name; at++)
@@ -298,7 +298,7 @@ static inline void *cls_allocate(cls_job *job, uint64_t count, size_t size) {
   return job->api->allocate(job, count, size);
 }
 
-/* In a plan */
+/* Calls for `plan` */
 
 /* cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {rows, columns}) */
 #define cls_declare(job, ...) (job)->api->declare((job), &(cls_buffer){__VA_ARGS__})
@@ -328,20 +328,20 @@ static inline const char *cls_knob_word(cls_job *job, const char *name, const ch
   return job->api->knob(job, name, (cls_value){0, chosen}).word;
 }
 
-/* A knob that the engine settles by timing each candidate briefly, unless the suite pins it.
-   Several such knobs are settled one after another. Candidates that skip or fail drop out. */
+/* A knob that the runner chooses by timing each candidate briefly, unless the suite pins it.
+   Several such knobs are chosen one after another. Candidates that skip or fail drop out. */
 static inline cls_value cls_best_of(cls_job *job, const char *name, const char *const *candidates) {
   return job->api->best_of(job, name, candidates);
 }
 
-/* A knob that counts repeats. The engine raises it from `start`, up to the knob's maximum, until
+/* A knob that counts repeats. The runner raises it from `start`, up to the knob's maximum, until
    the launches last about `seconds`. It stays a multiple of `start`. */
 static inline uint64_t cls_calibrate(cls_job *job, const char *name, uint64_t start,
                                      double seconds) {
   return job->api->calibrate(job, name, start, seconds);
 }
 
-/* The knob that most tuned variants share, and its reading. */
+/* The `path` knob, which most tuned variants have. cls_takes_cpu_path reads it. */
 #define CLS_PATH_KNOB                                                                              \
   {                                                                                                \
     .name = "path", .help = "Kernels shaped for a CPU or for a GPU",                               \
@@ -358,7 +358,7 @@ static inline bool cls_takes_cpu_path(cls_job *job) {
   { "group", "Work-items in a group", CLS_INTEGER, NULL, 1, 1024, CLS_POWER_OF_TWO, NULL }
 
 /* The `group` knob: `wanted`, or the largest power of two that the device takes. If a kernel turns
-   out to have a lower limit than the device, the engine lowers the device's and plans again. */
+   out to have a lower limit than the device, the runner lowers the device's and plans again. */
 static inline uint64_t cls_group_size(cls_job *job, uint64_t wanted) {
   return cls_knob(job, "group", cls_power_below(cls_min(wanted, job->device->max_group_size)));
 }
@@ -372,7 +372,7 @@ static inline bool cls_has_extension(const cls_job *job, const char *name) {
   return false;
 }
 
-/* Whether a built-in kernel file compiles here: the test for what no extension announces. */
+/* Whether a built-in kernel file compiles here: a test for features that no extension lists. */
 static inline bool cls_builds(cls_job *job, const char *file, const char *options) {
   return job->api->builds(job, file, options);
 }
@@ -454,6 +454,12 @@ static inline struct _cl_mem *cls_memory_object(cls_job *job, const char *buffer
 }
 
 /* In `verify`. An in-out buffer reads as it was before the run. Every output must be compared. */
+
+/* Whether the device rounds the case's arithmetic toward zero. The runner then doubles the unit
+   roundoff in default bounds. The errors also share a sign, which a long sum's bound must allow. */
+static inline bool cls_rounds_toward_zero(const cls_job *job) {
+  return job->device->rounds_toward_zero && cls_arithmetic_type(job->precision) == CLS_FP32;
+}
 
 /* The buffer in its own type. */
 static inline const void *cls_data(cls_job *job, const char *buffer) {
