@@ -1,10 +1,11 @@
 """Sensors and cooldown, on a made-up /sys."""
+import subprocess
 import threading
 import time
 
 import pytest
 
-from harness import VECMUL, faults, read_rows
+from harness import SOURCE, VECMUL, faults, read_rows
 
 
 @pytest.fixture
@@ -45,11 +46,52 @@ def test_readings_reach_the_row(runner, system):
     assert row["warnings"] == "throttled: devfreq-gpu"
 
 
+@pytest.mark.parametrize("kind", ["TCC Offset", "PCIe_Port_Link_Speed_0000:00:01.0", "wifi"])
+def test_a_cooling_device_that_slows_no_processor_is_no_throttling(runner, system, kind):
+    env = system({"class/thermal/cooling_device0/type": kind,
+                  "class/thermal/cooling_device0/cur_state": 2})
+    assert runner.rows(VECMUL, env=env)[0]["warnings"] == ""
+
+
+def test_a_clock_in_kilohertz_is_read_as_such(runner, system):
+    row, = runner.rows(VECMUL, env=system({"class/devfreq/22200000.sgpu/cur_freq": 1306000}))
+    assert row["gpu_mhz"] == "1306"
+
+
+@pytest.fixture(scope="module")
+def nvidia(tmp_path_factory):
+    """The environment of a device that calls itself NVIDIA's, with a mock of its library."""
+    folder = tmp_path_factory.mktemp("nvml")
+    subprocess.run(["cc", "-shared", "-fPIC", SOURCE / "tests/data/nvml.c", "-o",
+                    folder / "libnvidia-ml.so.1"], check=True)
+    return lambda **more: {"LD_LIBRARY_PATH": folder,
+                           **faults(extension="cl_nv_device_attribute_query", **more)}
+
+
+@pytest.mark.parametrize("reasons, warning", [
+    (0x1, ""), (0x4, "throttled: power limit"), (0x40, "throttled: thermal limit")])
+def test_nvml_readings_reach_the_row(runner, nvidia, reasons, warning):
+    row, = runner.rows(VECMUL, env={**nvidia(), "NVML_REASONS": reasons})
+    assert (row["temperature_c"], row["gpu_mhz"], row["warnings"]) == ("63", "1755", warning)
+
+
+def test_nvml_energy_is_for_one_iteration(runner, nvidia):
+    counter = runner.write("energy", "0")
+    env = {**nvidia(delay=0.3, energy=counter), "NVML_MICROJOULES": counter}
+    row, = runner.rows(VECMUL, iterations=6, rounds=1, env=env)
+    assert float(row["energy_j"]) == pytest.approx(1)
+
+
+def test_nvml_does_not_guess_among_several_cards(runner, nvidia, system):
+    row, = runner.rows(VECMUL, env={**nvidia(), **system({}), "NVML_CARDS": 2})
+    assert row["temperature_c"] == row["gpu_mhz"] == ""
+
+
 def test_energy_is_for_one_iteration_across_a_wrap(runner, system):
     env = system({"class/powercap/rapl:0/max_energy_range_uj": 10**7,
                   "class/powercap/rapl:0/energy_uj": 1})
-    meter = faults(delay=0.06, meter=runner.folder / "root/sys/class/powercap/rapl:0/energy_uj")
-    long, short = runner.rows({**VECMUL, "iterations": 30}, VECMUL, env={**env, **meter})
+    layer = faults(delay=0.06, energy=runner.folder / "root/sys/class/powercap/rapl:0/energy_uj")
+    long, short = runner.rows({**VECMUL, "iterations": 30}, VECMUL, env={**env, **layer})
     assert float(long["energy_j"]) == pytest.approx(1)
     assert short["energy_j"] == ""
 

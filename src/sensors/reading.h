@@ -1,4 +1,4 @@
-/* One look at a device's sensors, and the two places that it can come from. */
+/* One reading of a device's sensors, and its two sources: sysfs, and NVIDIA's library. */
 #ifndef SENSORS_READING_H
 #define SENSORS_READING_H
 

@@ -1,4 +1,4 @@
-/* Takes a few readings while a case is sampled, and sums them up. */
+/* Takes a few readings while a case is sampled, and reports their maximum or mean. */
 #include "sensors/sensors.h"
 
 #include "base/clock.h"

@@ -1,4 +1,4 @@
-/* Temperature, clocks, governors and energy, where the system shows them. Nothing is written. */
+/* Temperature, clocks, governors and energy, where the system shows them. They are only read. */
 #ifndef SENSORS_SENSORS_H
 #define SENSORS_SENSORS_H
 

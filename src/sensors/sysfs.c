@@ -23,6 +23,11 @@ struct sysfs_sensors {
 
 static const char *const gpu_words[] = {"gpu", "mali", "kgsl-3d", "g3d", "pvr", NULL};
 static const char *const cpu_words[] = {"cpu", "pkg", "soc", "core", NULL};
+/* The cooling devices that slow a processor or its memory. Many others are not 0 even when idle:
+   fans, chargers, "TCC Offset", "PCIe_Port_Link_Speed". */
+static const char *const throttle_words[] = {"gpu",     "mali",      "kgsl",       "g3d",
+                                             "pvr",     "cpu",       "cluster",    "ddr",
+                                             "devfreq", "processor", "powerclamp", NULL};
 
 static bool mentions(const char *name, const char *const *words) {
   for (; *words; words++)
@@ -31,11 +36,11 @@ static bool mentions(const char *name, const char *const *words) {
   return false;
 }
 
-/* The folders whose `type` mentions one of the words, or with `wanted` false, none of them. */
-static string_list of_type(string_list all, const char *const *words, bool wanted, arena *pool) {
+/* The folders whose `type` mentions one of the words. */
+static string_list of_type(string_list all, const char *const *words, arena *pool) {
   string_list kept = {arena_allocate(pool, all.count, sizeof(char *)), 0};
   for (size_t at = 0; at < all.count; at++)
-    if (mentions(system_text(all.items[at], "type", pool), words) == wanted)
+    if (mentions(system_text(all.items[at], "type", pool), words))
       kept.items[kept.count++] = all.items[at];
   return kept;
 }
@@ -70,17 +75,24 @@ sysfs_sensors *sysfs_open(const device *target) {
   sysfs_sensors *files = heap_allocate(1, sizeof *files);
   arena *pool = &files->pool;
   string_list zones = system_entries("/sys/class/thermal", "thermal_zone", pool);
-  files->zones = of_type(zones, target->facts.is_cpu ? cpu_words : gpu_words, true, pool);
+  files->zones = of_type(zones, target->facts.is_cpu ? cpu_words : gpu_words, pool);
   /* A card with its own memory has its own heat and power too, which these files do not show. */
   if (files->zones.count == 0 && target->shares_host_memory)
     files->zones = zones;
   if (target->shares_host_memory)
     find_counters(files);
-  files->coolers = of_type(system_entries("/sys/class/thermal", "cooling_device", pool),
-                           CLS_WORDS("fan", "lcd", "backlight", "batt", "charg"), false, pool);
+  files->coolers =
+      of_type(system_entries("/sys/class/thermal", "cooling_device", pool), throttle_words, pool);
   files->clocks = system_entries("/sys/class/devfreq", "", pool);
   files->policies = system_entries("/sys/devices/system/cpu/cpufreq", "policy", pool);
   return files;
+}
+
+/* Most drivers give hertz, and some, such as Xclipse's, kilohertz. Every GPU runs between 10 MHz
+   and 10 GHz, so the number's size tells which. */
+static double read_megahertz(const char *folder, const char *name) {
+  double number = system_number(folder, name);
+  return number / (number < 1e7 ? 1e3 : 1e6);
 }
 
 sensor_reading sysfs_read(const sysfs_sensors *files) {
@@ -93,16 +105,15 @@ sensor_reading sysfs_read(const sysfs_sensors *files) {
   for (size_t at = 0; at < files->clocks.count && isnan(now.megahertz); at++) {
     const char *name = path_name(files->clocks.items[at]);
     if (mentions(name, gpu_words) && !mentions(name, CLS_WORDS("bw", "bus")))
-      now.megahertz = system_number(files->clocks.items[at], "cur_freq") / 1e6;
+      now.megahertz = read_megahertz(files->clocks.items[at], "cur_freq");
   }
   if (isnan(now.megahertz))
-    now.megahertz = system_number("/sys/class/kgsl/kgsl-3d0", "gpuclk") / 1e6;
+    now.megahertz = read_megahertz("/sys/class/kgsl/kgsl-3d0", "gpuclk");
   for (size_t at = 0; at < files->coolers.count && !now.throttled_by[0]; at++) {
     if (system_number(files->coolers.items[at], "cur_state") > 0) {
       arena pool = {0};
       const char *type = system_text(files->coolers.items[at], "type", &pool);
-      snprintf(now.throttled_by, sizeof now.throttled_by, "%s",
-               type[0] ? type : path_name(files->coolers.items[at]));
+      snprintf(now.throttled_by, sizeof now.throttled_by, "%s", type);
       arena_free(&pool);
     }
   }
