@@ -90,6 +90,13 @@ def test_one_wrong_output_between_the_checked_runs_is_caught(runner, read):
                                 env=faults(output="wrong", only_read=read)))
 
 
+def test_one_wrong_launch_in_ten_is_caught_in_kernel_scope(runner):
+    # A default run promises 95%, so two runs that both miss would be one chance in 400.
+    statuses = (runner.rows(VECMUL, scope="kernel", iterations="auto", warmup="auto", expect=None,
+                            env=faults(spoil_argument=2))[0]["status"] for _ in range(2))
+    assert "mismatch" in statuses
+
+
 def test_stale_inputs_do_not_hide_a_lost_upload(runner):
     assert_mismatch(runner.rows(VECMUL, env=faults(lose_writes=4 * VECMUL["sizes"]), expect=1))
 

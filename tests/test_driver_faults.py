@@ -49,6 +49,7 @@ def test_transferred_data_does_not_compress(runner):
 
 
 @pytest.mark.parametrize("fault", [{"stamps": "unset"}, {"stamps": "reversed"},
+                                   {"stamps": "per_event"},
                                    {"stamp_scale": 20}, {"stamp_scale": 0.05}], ids=str)
 @pytest.mark.parametrize("clock", ["auto", "event"])
 def test_the_host_takes_over_from_wrong_stamps(runner, fault, clock):
@@ -65,6 +66,11 @@ def test_launches_fit_the_kernels_own_limit(runner):
     assert_ok([chosen, naive])
     assert "group=32" in chosen["tuning"]
     assert pinned["status"] == "skipped" and "48" in pinned["reason"]
+
+
+def test_stamps_from_separate_origins_do_not_shorten_a_batch(runner):
+    row, = runner.rows(VECMUL, scope="kernel", iterations=5, env=faults(stamps="per_event"))
+    assert row["clock"] == "host" and "host's clock" in row["warnings"]
 
 
 @pytest.mark.parametrize("fault, status, reason", [

@@ -2,7 +2,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_ok, column, faults, read_rows
+from harness import assert_ok, column, faults, read_rows, read_trace
 from workloads import widen
 from workloads.algebra import gemm
 
@@ -110,3 +110,16 @@ def test_inputs_of_one_sign_raise_no_false_alarm(runner):
 def test_generated_inputs_keep_the_usual_bound(runner):
     rows = runner.rows({**GEMM, "variant": "naive", "sizes": ["1x1x4096", "100x100x4096"]})
     assert [round(float(each) * 2**24, 2) for each in column(rows, "tolerance")] == [16, 16]
+
+
+def test_a_constant_b_is_uploaded_once_and_named_only_when_set(runner):
+    def timed_uploads_of_b(role):
+        trace = runner.write("trace", "")
+        row, = runner.rows({"benchmark": "gemm", "sizes": "37x71x19", "variant": "naive",
+                            "params": {"b": role}}, iterations=9, rounds=1, env=faults(trace=trace))
+        assert_ok([row])
+        return row["params"], column(read_trace(trace, "write"), "bytes").count(str(4 * 19 * 71))
+
+    params, uploads = timed_uploads_of_b("input")
+    assert params == "alpha=1 beta=0 trans_a=0 trans_b=0" and uploads >= 9
+    assert timed_uploads_of_b("constant") == ("alpha=1 b=constant beta=0 trans_a=0 trans_b=0", 0)

@@ -61,3 +61,15 @@ def test_is_clean_on_oclgrind(runner, workload):
     assert_ok(rows)
     assert "Oclgrind" in rows[0]["device"]
     assert not log.exists() or log.read_text() == ""
+
+
+def test_softmax_splits_rows_that_are_too_long_to_sum_accurately(runner):
+    softmax = {"benchmark": "softmax", "params": {"axis": "row"}}
+    assert_ok(runner.rows({**softmax, "sizes": ["8x40001", "64x50000"], "precision": "fp64"},
+                          {**softmax, "sizes": "8x200000"}))
+
+
+def test_tall_windows_are_right_inside_the_image_and_at_its_edges(runner):
+    assert_ok(runner.rows({"benchmark": "lrn", "sizes": "300x127", "params": {"span": 255}},
+                          {"benchmark": "conv2d", "sizes": "70x131", "params": {"k": 17},
+                           "tuning": {"path": ["cpu", "gpu"]}}))

@@ -58,7 +58,7 @@ typedef enum { RETURNS_STATUS, RETURNS_POINTER, CREATES, RELEASES } effect;
 static dispatch next;
 static int calls, live_objects;
 
-/* The engine repeats its clock check as often as the machine's speed demands. Only the first pass
+/* The runner repeats its clock check as often as the machine's speed demands. Only the first pass
    is counted, so that N means the same call in every run. */
 static bool is_counted(const char *name, const word *arguments) {
   static int spins;

@@ -1,6 +1,7 @@
 /* Faults of the device's description and of its compiler.
 
-   limits=zero, no_fp64, system_svm, gpu, name=TEXT: what the device says of itself
+   limits=zero, no_fp64, system_svm, gpu, name=TEXT, extension=NAME, flat_groups (work-item sizes
+     of Nx1x1): what the device says of itself
    listing=crash: listing the devices crashes
    waking=SECONDS: creating a context takes this much longer
    locale=NAME: the driver sets this locale
@@ -36,6 +37,10 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t size,
     *(cl_device_type *)value = CL_DEVICE_TYPE_GPU;
   if (setting("name") && name == CL_DEVICE_NAME)
     snprintf(value, size, "%s", setting("name"));
+  if (setting("flat_groups") && name == CL_DEVICE_MAX_WORK_ITEM_SIZES)
+    ((size_t *)value)[1] = ((size_t *)value)[2] = 1;
+  if (setting("extension") && name == CL_DEVICE_EXTENSIONS)
+    snprintf(strchr(value, '\0'), size - strlen(value), " %s", setting("extension"));
   char *fp64 = name == CL_DEVICE_EXTENSIONS ? strstr(value, "cl_khr_fp64") : NULL;
   if (fp64 && setting("no_fp64"))
     memset(fp64, ' ', strlen("cl_khr_fp64"));

@@ -3,9 +3,11 @@
    launch=skip|drop_group|hang|watchdog|crash: on a target kernel, after `after` good launches
    delay=SECONDS: each wait for a target kernel takes this much longer
    queueing=SECONDS: each launch of a target kernel takes this long to queue
-   meter=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
+   energy=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
    kernel_limit=N: kernels take smaller groups than the device
-   stamps=unset|reversed, stamp_scale=FACTOR: event stamps are wrong
+   resource_limit=N: launches in larger groups fail for lack of resources, though no query says so
+   spoil_argument=POSITION: every tenth launch of a kernel writes a wrong word to that buffer
+   stamps=unset|reversed|per_event, stamp_scale=FACTOR: event stamps are wrong
    slowdown=FACTOR: kernels and copies take longer, on both clocks */
 #include "layer.h"
 
@@ -15,6 +17,8 @@
 
 static dispatch next;
 static bool is_hung, is_lost, is_delayed;
+static cl_kernel spoilt_kernel;
+static cl_mem spoilt_buffer;
 static double busy_since; /* 0 while no kernel is queued */
 
 static double now(void) {
@@ -34,6 +38,22 @@ static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_o
   become_busy();
   return next.clEnqueueCopyBuffer(queue, from, to, from_offset, to_offset, bytes, waits, wait_list,
                                   event);
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint position, size_t size, const void *value) {
+  if (position == setting_number("spoil_argument", -1) && value && size == sizeof(cl_mem)) {
+    spoilt_kernel = kernel;
+    spoilt_buffer = *(const cl_mem *)value;
+  }
+  return next.clSetKernelArg(kernel, position, size, value);
+}
+
+static void spoil_every_tenth(cl_command_queue queue) {
+  static unsigned launches;
+  const float wrong = 1234;
+  if (++launches % 10 == 4)
+    next.clEnqueueFillBuffer(queue, spoilt_buffer, &wrong, sizeof wrong, 0, sizeof wrong, 0, NULL,
+                             NULL);
 }
 
 static bool is_hit(cl_kernel kernel) {
@@ -56,10 +76,10 @@ static bool is_hit(cl_kernel kernel) {
 
 static void spend_a_joule(void) {
   static unsigned joules;
-  FILE *meter = setting("meter") ? fopen(setting("meter"), "w") : NULL;
-  if (meter) {
-    fprintf(meter, "%u\n", ++joules % 10 * 1000000);
-    fclose(meter);
+  FILE *counter = setting("energy") ? fopen(setting("energy"), "w") : NULL;
+  if (counter) {
+    fprintf(counter, "%u\n", ++joules % 10 * 1000000);
+    fclose(counter);
   }
 }
 
@@ -75,6 +95,10 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
   }
   if ((double)items > setting_number("kernel_limit", 1e9))
     return CL_INVALID_WORK_GROUP_SIZE;
+  if ((double)items > setting_number("resource_limit", 1e9))
+    return CL_OUT_OF_RESOURCES;
+  if (setting("flat_groups") && group && items > group[0])
+    return CL_INVALID_WORK_ITEM_SIZE;
   if (is_hit(kernel)) {
     is_hung = setting_is("launch", "hang");
     is_lost = is_lost || setting_is("launch", "watchdog");
@@ -90,8 +114,11 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
       return next.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
   }
   become_busy();
-  return next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, range, group, waits, wait_list,
-                                     event);
+  cl_int status = next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, range, group, waits,
+                                              wait_list, event);
+  if (kernel == spoilt_kernel)
+    spoil_every_tenth(queue);
+  return status;
 }
 
 static cl_int finish(cl_command_queue queue) {
@@ -128,6 +155,11 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
   if (status != CL_SUCCESS || !value)
     return status;
   int64_t *stamp = value;
+  if (setting_is("stamps", "per_event")) { /* every event starts at the same time */
+    int64_t start = 0;
+    next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    *stamp += 5000000000 - start;
+  }
   origin = origin ? origin : *stamp;
   double scale = setting_number("stamp_scale", 1) * setting_number("slowdown", 1);
   *stamp =
@@ -138,6 +170,7 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
 void install_launch_faults(dispatch *table) {
   next = *table;
   table->clEnqueueNDRangeKernel = launch;
+  table->clSetKernelArg = set_argument;
   table->clEnqueueCopyBuffer = copy;
   table->clFinish = finish;
   table->clGetKernelWorkGroupInfo = group_info;

@@ -18,7 +18,7 @@ bool setting_is(const char *name, const char *value);
 double setting_number(const char *name, double fallback);
 
 /* Whether faults apply to a kernel, or a source, with this text: it holds the `kernel` setting, or
-   with none, it is not the engine's own. */
+   with none, it is not one of the runner's helper kernels. */
 bool is_target(const char *text);
 
 /* Whether the program's options hold the `built_with` setting, and lack the `without` one. */
@@ -29,6 +29,7 @@ void trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Each wraps some of the table's calls around what was there before. */
 void install_strict(dispatch *table);
+void install_profile(dispatch *table);
 void install_device_faults(dispatch *table);
 void install_launch_faults(dispatch *table);
 void install_data_faults(dispatch *table);
