@@ -61,6 +61,7 @@ def test_bounds_follow_rounding_toward_zero_and_flushing(runner):
         {"benchmark": "conv2d", "sizes": 150, "params": {"k": 75}, "variant": "naive"},
         {"benchmark": "fir", "sizes": 10007, "params": {"taps": 4096}},
         {"benchmark": "softmax", "sizes": "263x271", "tuning": {"path": "cpu"}},
+        {"benchmark": "dot", "sizes": "16M", "precision": "fp16"},
         {"benchmark": "relu", "sizes": "1x7", "precision": "fp16", "inputs": {"x": "tiny.npy"}},
         env=POWERVR, expect=None))
 

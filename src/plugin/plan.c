@@ -164,7 +164,9 @@ static job *record(const bench_case *item, const cls_device *facts, const knob_s
   self->device = *facts;
   self->given = *given;
   self->services = services;
-  self->checked.user = item->settings.tolerance;
+  self->checked = (output_check){.user = item->settings.tolerance,
+                                 .rounds_toward_zero = facts->rounds_toward_zero,
+                                 .flushes_half_subnormals = facts->flushes_half_subnormals};
   self->method = "full";
   self->public = case_job(item);
   self->public.api = &calls;

@@ -16,6 +16,18 @@ typedef struct {
   double absolute, relative, storage;
 } bound;
 
+static const double smallest_normal_half = 0x1p-14;
+
+static bool rounds_toward_zero(const output_check *so_far, cls_type type) {
+  return so_far->rounds_toward_zero && cls_arithmetic_type(type) == CLS_FP32;
+}
+
+/* Rounding toward zero errs by up to a whole unit in the last place, and to nearest by half of one.
+ */
+static double roundoff(const output_check *so_far, cls_type type) {
+  return cls_roundoff(type) * (rounds_toward_zero(so_far, type) ? 2 : 1);
+}
+
 static bound bound_for(const output_check *so_far, compared_output output) {
   if (so_far->exact)
     return (bound){0, 0, 0};
@@ -24,9 +36,10 @@ static bound bound_for(const output_check *so_far, compared_output output) {
   if (output.roundings == 0 || !cls_is_float(output.type))
     return (bound){0, 0, 0};
   /* Near zero, halves have a fixed spacing, and OpenCL lets floats flush to zero. */
-  double relative = output.roundings * cls_roundoff(cls_arithmetic_type(output.type));
+  double relative = output.roundings * roundoff(so_far, cls_arithmetic_type(output.type));
   if (output.type == CLS_FP16)
-    return (bound){0x1p-24, relative, cls_roundoff(CLS_FP16)};
+    return (bound){so_far->flushes_half_subnormals ? smallest_normal_half : 0x1p-24, relative,
+                   roundoff(so_far, CLS_FP16)};
   return (bound){output.type == CLS_FP32 ? FLT_MIN : DBL_MIN, relative, 0};
 }
 
@@ -92,6 +105,19 @@ static void add_finding(text *target, compared_output output, const void *array,
     text_format(target, " is %.17g", value);
 }
 
+/* Whether `actual` is the exact answer, as a device that truncates or flushes would store it. */
+static bool is_stored_as_declared(const output_check *so_far, cls_type type, double answer,
+                                  double actual) {
+  if (type == CLS_FP16 && so_far->flushes_half_subnormals && fabs(answer) < smallest_normal_half &&
+      actual == 0)
+    return true;
+  if (!rounds_toward_zero(so_far, type))
+    return false;
+  int exponent = 0;
+  double fraction = frexp(answer, &exponent), last_place = cls_roundoff(type);
+  return actual == ldexp(trunc(fraction / last_place) * last_place, exponent);
+}
+
 uint64_t compare_values(output_check *so_far, compared_output output, const void *array,
                         size_t first, size_t count, const double *expected, const double *scale) {
   bound limit = bound_for(so_far, output);
@@ -116,6 +142,8 @@ uint64_t compare_values(output_check *so_far, compared_output output, const void
       double error = fabs(actual[at] - wanted[at]), magnitude = fabs(wanted[at]);
       double allowed = allowance(limit, scale ? scale[start + at] : magnitude, magnitude);
       if ((error < so_far->worst_share * allowed && error < allowed) || actual[at] == wanted[at])
+        continue;
+      if (rounds && is_stored_as_declared(so_far, output.type, expected[start + at], actual[at]))
         continue;
       size_t index = first + start + at;
       if (isnan(wanted[at]) && isnan(actual[at]) && !is_poisoned_nan(output.type, array, index))

@@ -6,10 +6,11 @@
 #include "base/text.h"
 #include "verify/tolerance.h"
 
-/* Set the first two, and leave the rest zero. */
+/* Set the first four, and leave the rest zero. */
 typedef struct {
   tolerance user;
   bool has_supplied_inputs;
+  bool rounds_toward_zero, flushes_half_subnormals; /* as the device declares */
   bool exact; /* no error is allowed, whatever the tolerance */
   bool has_compared;
   double worst_share;      /* of its own bound, over all that was compared */
