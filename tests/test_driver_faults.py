@@ -92,7 +92,8 @@ def test_one_bad_case_spares_the_others(runner, fault, status, reason):
 def test_the_compilers_whole_log_is_kept(runner):
     runner(runner.suite(RELU), "-o", "out.csv", env=faults(compiler="reject"), expect=1)
     reason = read_rows((runner.folder / "out.csv").read_text())[0]["reason"]
-    assert "stream/relu.cl:" in reason and "out.csv.log" in reason and "\n" not in reason
+    assert "stream/relu.cl does not compile" in reason and "common/tile_walk.cl:" in reason
+    assert "out.csv.log" in reason and "\n" not in reason
     assert (runner.folder / "out.csv.log").read_text().count("no_such_name") > 1
 
 

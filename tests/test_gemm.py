@@ -1,4 +1,4 @@
-"""gemm beyond its entry in the table of workloads: each kernel's seams, its knobs and its check."""
+"""gemm's own tests: each kernel at the edges of its tiles, its knobs, and its check."""
 import numpy as np
 import pytest
 

@@ -30,7 +30,7 @@ def counted(row):
 @pytest.mark.parametrize("precision, op, width",
                          [("fp32", "mad", 4), ("int8", "best", 1), ("fp16", "mixed", 8)])
 def test_halving_the_kernels_loop_is_a_mismatch(runner, precision, op, width):
-    """At the default length, too, where a recurrence of bytes could have come full circle."""
+    """At the default length, too, where a recurrence of bytes could be back at its start."""
     entry = compute(precision, op, width, tuning={"unroll": 2, "waves": 2})
     halved = {**entry, "build_options": f"-DUNROLL_{width}=1"}
     assert column(runner.rows(entry, halved, expect=1), "status") == ["ok", "mismatch"]

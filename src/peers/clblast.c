@@ -3,7 +3,7 @@
 
 #include <clblast_c.h>
 
-/* Without a workspace from us, the library would allocate one inside every timed call. */
+/* Unless it is given a workspace, the library would allocate one inside every timed call. */
 typedef struct {
   cl_mem workspace;
 } library_state;
@@ -74,7 +74,7 @@ static void release(void *state) {
   cl_mem workspace = ((library_state *)state)->workspace;
   if (workspace)
     clReleaseMemObject(workspace);
-  CLBlastClearCache(); /* its programs would keep the context alive */
+  CLBlastClearCache(); /* frees cached programs, which hold the context */
 }
 
 static void plan(cls_job *job) {

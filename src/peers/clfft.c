@@ -69,7 +69,7 @@ static void release(void *state) {
   if (library->has_plan)
     clfftDestroyPlan(&library->plan);
   if (library->is_set_up)
-    clfftTeardown(); /* its programs would keep the context alive */
+    clfftTeardown(); /* frees cached programs, which hold the context */
 }
 
 static void plan(cls_job *job) {

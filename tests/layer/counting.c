@@ -1,8 +1,8 @@
 /* fail_call=N: each process's Nth call fails. At exit, the trace gets the number of calls and of
    objects that were never released.
 
-   Every argument of these calls is an integer or a pointer, so on 64-bit hosts one wrapper's shape
-   serves them all. */
+   Every argument of these calls is an integer or a pointer, so on 64-bit hosts one wrapper
+   signature fits them all. */
 #include "layer.h"
 
 enum { NONE = -1, MOST_ARGUMENTS = 10 };
