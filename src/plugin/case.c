@@ -29,7 +29,12 @@ void case_add_size(text *target, const bench_case *item) {
 }
 
 void case_add_params(text *target, const bench_case *item) {
-  keys_add_pairs(target, item->benchmark->params, item->params, UINT32_MAX);
+  const cls_key *keys = item->benchmark->params;
+  uint32_t named = UINT32_MAX;
+  for (size_t at = 0; at < keys_count(keys); at++)
+    if (keys[at].rule == CLS_OMIT_DEFAULT && key_is_default(&keys[at], item->params[at]))
+      named &= ~(UINT32_C(1) << at);
+  keys_add_pairs(target, keys, item->params, named);
 }
 
 void case_add_problem(text *target, const bench_case *item) {
