@@ -49,6 +49,7 @@ def test_transferred_data_does_not_compress(runner):
 
 
 @pytest.mark.parametrize("fault", [{"stamps": "unset"}, {"stamps": "reversed"},
+                                   {"stamps": "per_event"},
                                    {"stamp_scale": 20}, {"stamp_scale": 0.05}], ids=str)
 @pytest.mark.parametrize("clock", ["auto", "event"])
 def test_the_host_takes_over_from_wrong_stamps(runner, fault, clock):
@@ -65,6 +66,11 @@ def test_launches_fit_the_kernels_own_limit(runner):
     assert_ok([chosen, naive])
     assert "group=32" in chosen["tuning"]
     assert pinned["status"] == "skipped" and "48" in pinned["reason"]
+
+
+def test_stamps_from_separate_origins_do_not_shorten_a_batch(runner):
+    row, = runner.rows(VECMUL, scope="kernel", iterations=5, env=faults(stamps="per_event"))
+    assert row["clock"] == "host" and "host's clock" in row["warnings"]
 
 
 @pytest.mark.parametrize("fault, status, reason", [
@@ -86,7 +92,8 @@ def test_one_bad_case_spares_the_others(runner, fault, status, reason):
 def test_the_compilers_whole_log_is_kept(runner):
     runner(runner.suite(RELU), "-o", "out.csv", env=faults(compiler="reject"), expect=1)
     reason = read_rows((runner.folder / "out.csv").read_text())[0]["reason"]
-    assert "stream/relu.cl:" in reason and "out.csv.log" in reason and "\n" not in reason
+    assert "stream/relu.cl does not compile" in reason and "common/tile_walk.cl:" in reason
+    assert "out.csv.log" in reason and "\n" not in reason
     assert (runner.folder / "out.csv.log").read_text().count("no_such_name") > 1
 
 

@@ -1,4 +1,4 @@
-/* Records a user's definition through the calls that any benchmark makes. */
+/* Plans a user's kernel from its spec, through the same calls as any benchmark. */
 #include "custom/formula.h"
 
 #include "base/elements.h"
@@ -34,7 +34,7 @@ static cls_buffer buffer_of(const calculator *self, const custom_argument *argum
   }
   if (spec.high < spec.low)
     formula_fail(self, &range[1], "a range counts upward, but %g is below %g", spec.high, spec.low);
-  /* To the engine, a range from 0 to 0 means the default one. */
+  /* In a cls_buffer, 0 to 0 means the default range, so zeros need a generator. */
   if (argument->value.parsed.count || (argument->range.count && spec.low == 0 && spec.high == 0))
     spec.generate = fill;
   if (argument->value.parsed.count)
@@ -57,7 +57,8 @@ static cls_argument argument_of(const calculator *self, const custom_program *pr
   return cls_arg_local((uint64_t)fmin(count, 0x1p48) * cls_type_bytes(type));
 }
 
-/* The engine would round up, and so run work-items that the user's kernel may not expect. */
+/* Refuses a global size that is no multiple of the local one. A launch would round it up, and so
+ * run work-items that the user's kernel may not expect. */
 static cls_range range_of(const calculator *self, const custom_launch *launch) {
   cls_range range = {{0}, {0}};
   formula_extents(self, &launch->global, range.global);
@@ -72,7 +73,7 @@ static cls_range range_of(const calculator *self, const custom_launch *launch) {
   return range;
 }
 
-/* With no job, only works the formulas out. */
+/* With a NULL handle, only evaluates the formulas, to find their errors. */
 static void add_launches(const calculator *self, const custom_program *program, cls_job *handle) {
   for (size_t at = 0; at < program->launch_count; at++) {
     const custom_launch *launch = &program->launches[at];
@@ -95,7 +96,7 @@ static double amount_of(const calculator *self, const formula *given) {
   return amount;
 }
 
-/* With no job, only works the formulas out. */
+/* With a NULL handle, only evaluates the formulas, to find their errors. */
 static void add_problem(const calculator *self, const custom_kernel *kernel, cls_job *handle) {
   for (size_t at = 0; at < kernel->argument_count; at++) {
     if (kernel->arguments[at]->kind != CLS_ARGUMENT_BUFFER)
@@ -127,9 +128,15 @@ static void plan(cls_job *handle) {
   const custom_kernel *kernel = custom_of(self->item->benchmark);
   calculator numbers = calculator_for(self->item, &self->stop);
   add_problem(&numbers, kernel, handle);
-  self->needs_reference = kernel->reference.launch_count > 0;
-  self->is_unchecked = !self->needs_reference && !kernel->expected.count;
-  if (self->is_unchecked)
+  bool has_files = kernel->expected.count > 0, has_all_files = has_files;
+  for (size_t at = 0; at < self->buffer_count; at++) {
+    const cls_buffer *spec = &self->buffers[at].spec;
+    has_all_files &= !role_is_checked(spec->role) || supplied_find(&kernel->expected, spec->name);
+  }
+  bool has_reference = kernel->reference.launch_count > 0;
+  self->needs_reference = has_reference || (!has_files && self->item->baseline_knobs.known);
+  self->is_unchecked = !self->needs_reference && !has_files;
+  if (!has_all_files && (!has_reference || kernel->is_own_reference))
     self->method = "none";
 }
 
@@ -160,7 +167,8 @@ static void launch(cls_job *handle) {
   job *self = job_of(handle);
   const bench_case *item = self->item;
   const custom_kernel *kernel = custom_of(item->benchmark);
-  const custom_program *program = item->is_reference ? &kernel->reference : &kernel->timed;
+  const custom_program *program =
+      item->is_reference && kernel->reference.launch_count ? &kernel->reference : &kernel->timed;
   for (size_t at = 0; kernel->knobs[at].name; at++)
     handle->api->knob(handle, kernel->knobs[at].name, item->knobs[at]);
   text source = {0};
@@ -191,7 +199,7 @@ const cls_benchmark kernel_benchmark = {
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "as `work` counts it; without flops, the unit is GB/s",
     .tolerance_help = "64 roundings (8 for half), and integers are exact; the scale is |expected|, "
-                      "or its mean over the buffer if that is larger",
+                      "or for a sum that cancels the size of its terms, up to the buffer's mean",
     .plan = plan,
     .verify = custom_verify,
 };

@@ -1,4 +1,4 @@
-/* Spells a case's parts. */
+/* Formats the parts of a case as text, and gives access to its rule and knobs. */
 #include "plugin/case.h"
 
 #include "base/elements.h"
@@ -29,7 +29,12 @@ void case_add_size(text *target, const bench_case *item) {
 }
 
 void case_add_params(text *target, const bench_case *item) {
-  keys_add_pairs(target, item->benchmark->params, item->params, UINT32_MAX);
+  const cls_key *keys = item->benchmark->params;
+  uint32_t named = UINT32_MAX;
+  for (size_t at = 0; at < keys_count(keys); at++)
+    if (keys[at].rule == CLS_OMIT_DEFAULT && key_is_default(&keys[at], item->params[at]))
+      named &= ~(UINT32_C(1) << at);
+  keys_add_pairs(target, keys, item->params, named);
 }
 
 void case_add_problem(text *target, const bench_case *item) {
@@ -46,9 +51,20 @@ cls_job case_job(const bench_case *item) {
                    .param_values = item->params};
 }
 
+static _Thread_local failure rule_error;
+
+static void stop_rule(cls_job *job, bool is_skip, const char *format, va_list arguments) {
+  (void)job, (void)is_skip;
+  fail_with_list(&rule_error, format, arguments);
+}
+
 const char *case_broken_rule(const bench_case *item) {
+  static const cls_api calls = {.stop = stop_rule};
   cls_job job = case_job(item);
-  return item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
+  job.api = &calls;
+  rule_error.failed = false;
+  const char *rule = item->benchmark->broken_rule ? item->benchmark->broken_rule(&job) : NULL;
+  return rule_error.failed ? rule_error.message : rule;
 }
 
 knob_set pins_of(const bench_case *item) {

@@ -1,4 +1,4 @@
-/* One fully resolved case: what a suite expands to, and what the engine runs. */
+/* One fully resolved case: what a suite expands to, and what a worker runs. */
 #ifndef PLUGIN_CASE_H
 #define PLUGIN_CASE_H
 
@@ -19,6 +19,12 @@ extern const char *const cache_names[3];
 extern const char *const clock_names[4];
 
 enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000 };
+
+/* Values for some of a benchmark's knobs: those whose bit is set. */
+typedef struct {
+  cls_value values[CLS_MAX_KEYS];
+  uint32_t known;
+} knob_set;
 
 /* What all the cases of an entry share. Strings are never NULL, and times are in seconds. */
 typedef struct {
@@ -43,6 +49,9 @@ typedef struct {
   cls_value params[CLS_MAX_KEYS];
   cls_value knobs[CLS_MAX_KEYS];
   uint32_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
+  /* Set by the tuner. A user's kernel with no reference must then give the same output as it does
+     with these knobs. */
+  knob_set baseline_knobs;
   case_settings settings;
   size_t index; /* among the cases of the suites; how a supervisor names the case to a worker */
   bool is_reference; /* the untimed run that gives a user's kernel its expected outputs */
@@ -52,12 +61,6 @@ typedef struct {
   char foreign_size[64];
 } bench_case;
 
-/* Values for some of a benchmark's knobs: those whose bit is set. */
-typedef struct {
-  cls_value values[CLS_MAX_KEYS];
-  uint32_t known;
-} knob_set;
-
 /* The knobs that the case pins. */
 knob_set pins_of(const bench_case *item);
 /* Pins these, and no others. */
@@ -66,11 +69,11 @@ void pin_knobs(bench_case *item, const knob_set *knobs);
 /* The scope of an entry that names none. */
 case_scope usual_scope(const cls_benchmark *benchmark);
 
-/* The canonical spellings, as in the CSV's columns. */
+/* The canonical text, as in the CSV's columns. */
 void case_add_size(text *target, const bench_case *item);
 void case_add_params(text *target, const bench_case *item);
 
-/* Both, for messages. */
+/* The size and the parameters, for messages. */
 void case_add_problem(text *target, const bench_case *item);
 
 /* All that names the case, on one line, as `runner check` lists it. */
@@ -79,7 +82,8 @@ void case_add_line(text *line, const bench_case *item);
 /* The part of a job that needs no device, as `broken_rule` sees it. It points into `item`. */
 cls_job case_job(const bench_case *item);
 
-/* The rule of its benchmark that the case breaks, or NULL. */
+/* The rule of its benchmark that the case breaks, or the error that the rule's code reported, or
+   NULL. The text lasts until the next call. */
 const char *case_broken_rule(const bench_case *item);
 
 /* Whether a lower headline figure is the better one. */

@@ -1,4 +1,4 @@
-/* Stops a job, looks into it, and frees it. */
+/* Records a job's error or skip, finds its buffers, and frees it. */
 #include "plugin/job.h"
 
 #include <stdlib.h>
@@ -44,6 +44,12 @@ planned_buffer *job_buffer(job *self, const char *name) {
   if (!buffer)
     fail(&self->stop, "the plan has no buffer called %s", name ? name : "NULL");
   return buffer;
+}
+
+compared_output buffer_as_output(const planned_buffer *buffer, double roundings) {
+  const cls_buffer *spec = &buffer->spec;
+  return (compared_output){spec->name,  spec->type,       roundings,
+                           spec->shape, spec->is_complex, buffer->poison_pattern};
 }
 
 /* Below 2^30 elements, even an index rounded up to whole tiles or doubled fits in 32 bits. */

@@ -1,8 +1,8 @@
 /* fail_call=N: each process's Nth call fails. At exit, the trace gets the number of calls and of
    objects that were never released.
 
-   Every argument of these calls is an integer or a pointer, so on 64-bit hosts one wrapper's shape
-   serves them all. */
+   Every argument of these calls is an integer or a pointer, so on 64-bit hosts one wrapper
+   signature fits them all. */
 #include "layer.h"
 
 enum { NONE = -1, MOST_ARGUMENTS = 10 };
@@ -58,7 +58,7 @@ typedef enum { RETURNS_STATUS, RETURNS_POINTER, CREATES, RELEASES } effect;
 static dispatch next;
 static int calls, live_objects;
 
-/* The engine repeats its clock check as often as the machine's speed demands. Only the first pass
+/* The runner repeats its clock check as often as the machine's speed demands. Only the first pass
    is counted, so that N means the same call in every run. */
 static bool is_counted(const char *name, const word *arguments) {
   static int spins;
