@@ -2,29 +2,17 @@
    include or take for a kernel's source, a --set and a --filter. */
 #include "suite/suite.h"
 
-#include "base/files.h"
 #include "base/keys.h"
 #include "benchmarks/list.h"
 #include "suite/expand/arrays.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 enum { SUITE, OTHER, OVERRIDE, FILTER, PARTS };
 
 static text parts[PARTS];
 
-/* Stands in for the library's own, so that no input can make the fuzzer read a real file. */
-bool file_read(const char *path, size_t limit, text *contents) {
-  int part = names_find(CLS_WORDS("suite.yaml", "other.yaml"), path);
-  errno = part < 0 ? ENOENT : EFBIG;
-  if (part < 0 || parts[part].length > limit)
-    return false;
-  text_add_bytes(contents, parts[part].bytes, parts[part].length);
-  return true;
-}
-
-/* For the same reason, every entry that asks for arrays gets one that needs no file. */
+/* Every entry that asks for arrays gets one that needs no file. */
 bool arrays_read(const reader *input, const key_source *top, entry_key key,
                  supplied_arrays *result) {
   static const array_file file = {"x.npy",
@@ -74,7 +62,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   split((const char *)data, size);
   const char *path = "suite.yaml", *override = text_string(&parts[OVERRIDE]),
              *filter = text_string(&parts[FILTER]);
-  suite_request request = {{&path, 1}, {&override, *override != 0}, {&filter, *filter != 0}, NULL};
+  snapshot files = {.is_sealed = true}; /* so that no input can make the fuzzer read a real file */
+  snapshot_add(&files, path, text_string(&parts[SUITE]), parts[SUITE].length);
+  snapshot_add(&files, "other.yaml", text_string(&parts[OTHER]), parts[OTHER].length);
+  suite_request request = {
+      {&path, 1}, {&override, *override != 0}, {&filter, *filter != 0}, &files};
   suite_set *set = suites_load(&request, &known, &error);
   if (!set != error.failed)
     abort();
@@ -85,5 +77,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
       abort();
   }
   suites_free(set);
+  snapshot_free(&files);
   return 0;
 }
