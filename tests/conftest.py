@@ -1,4 +1,4 @@
-"""The fixture that every test shares, and the closing count."""
+"""The fixture that every test shares, and the final count."""
 import os
 import subprocess
 

@@ -59,6 +59,17 @@ def test_check_says_how_much_a_plugin_compared(installed, build, part, status, c
     assert (row["status"], row["check"]) == (status, check) and reason in row["reason"]
 
 
+def test_a_mistyped_parameter_is_named(installed, build):
+    entry = {"benchmark": "differences", "sizes": 1000}
+    row, = installed.rows(entry, expect=1,
+                          options=build(PLUGIN.replace('(job, "lag")', '(job, "lga")')))
+    assert row["status"] == "error" and "no parameter called lga" in row["reason"]
+    rule = """static const char *rule(const cls_job *job) { return cls_param(job, "lga") ? "" : 0; }
+              static const cls_benchmark differences = {.broken_rule = rule,"""
+    options = build(PLUGIN.replace("static const cls_benchmark differences = {", rule))
+    assert "called lga" in installed("check", installed.suite(entry), *options, expect=2).stderr
+
+
 def test_a_mistyped_knob_is_named(installed, build):
     options = build(PLUGIN.replace("cls_group_size(job, 256)", 'cls_knob(job, "gruop", 8)'))
     row, = installed.rows({"benchmark": "differences", "sizes": 1000}, options=options, expect=1)

@@ -61,7 +61,7 @@ def test_a_cold_cache_is_evicted_before_each_sample(runner):
 @pytest.mark.parametrize("entry, device, has_lead_in", [
     (VECMUL, {"gpu": 1}, True),
     (VECMUL, {}, False),
-    ({**VECMUL, "scope": "end-to-end"}, {"gpu": 1}, False),
+    ({**VECMUL, "scope": "end-to-end"}, {"gpu": 1}, True),
     ({"benchmark": "launch-latency", "params": {"kind": "back-to-back"}}, {"gpu": 1}, False)])
 def test_a_gpu_is_kept_busy_while_a_slow_host_queues_a_batch(runner, entry, device, has_lead_in):
     trace = runner.folder / "trace"

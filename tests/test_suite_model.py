@@ -77,7 +77,7 @@ class Writer:
         return {key: self.random.choices(pool, k=self.random.randint(1, 3))
                 for key, pool in pools.items() if self.random.random() < share}
 
-    def spell(self, value):
+    def vary(self, value):
         if isinstance(value, tuple):
             return self.random.choice(["x", " X "]).join(self.extent(n) for n in value)
         return self.random.choice([value, str(value).upper()])
@@ -87,14 +87,14 @@ class Writer:
         return self.random.choice([str(n), f"{n}e0", *units])
 
     def axis(self, values):
-        spelled = [self.spell(value) for value in values]
-        return spelled[0] if len(spelled) == 1 and self.random.random() < 0.5 else spelled
+        written = [self.vary(value) for value in values]
+        return written[0] if len(written) == 1 and self.random.random() < 0.5 else written
 
     def keys(self, settings):
         written = {}
         for key, values in settings.items():
             home = written.setdefault(HOMES[key], {}) if key in HOMES else written
-            home[self.spell(key)] = self.axis(values)
+            home[self.vary(key)] = self.axis(values)
         return written
 
 
@@ -110,7 +110,7 @@ def test_expansion_follows_the_model(runner, seed):
         keys = [key for key in POOLS if has(name, key)]
         own = writer.draw(keys, 0.5, name)
         excluded = [writer.draw(keys, 0.3) for _ in range(writer.random.randint(0, 3))]
-        entries.append({"benchmark": writer.spell(name), **writer.keys(own),
+        entries.append({"benchmark": writer.vary(name), **writer.keys(own),
                         "exclude": [writer.keys(item) for item in excluded]})
         expected += [line_of(case) for case in expand(name, {**defaults, **own, **overrides})
                      if matches(case, filters)
@@ -120,7 +120,7 @@ def test_expansion_follows_the_model(runner, seed):
                           default_flow_style=writer.random.choice([True, False]))
     options = [f"--set={HOMES[key] + '.' if key in HOMES else ''}{key}={writer.axis(values)}"
                for key, values in overrides.items()]
-    options += [f"--filter={key}={','.join(str(writer.spell(value)) for value in values)}"
+    options += [f"--filter={key}={','.join(str(writer.vary(value)) for value in values)}"
                 for key, values in filters.items()]
     done = runner("check", runner.write("suite.yaml", text), *options, expect=0 if expected else 2)
     parts = [line.partition(" # skipped: ") for line in done.stdout.splitlines()]

@@ -3,6 +3,7 @@ import pytest
 import yaml
 
 from harness import RELU, VECMUL, assert_ok, column, faults, read_rows
+from own_kernels import X, Y
 
 # One knob is left free, with two values: the search ends long before its budget.
 PINNED = {"path": "cpu", "group": 1, "width": 16, "unroll": 512}
@@ -64,3 +65,15 @@ def test_a_failing_case_is_kept_untuned(runner):
 def test_mistakes_are_refused_before_the_search(runner, options, code, message):
     shown = runner("tune", runner.suite(VECMUL), *options, expect=code).stderr
     assert message in shown and "Tuning" not in shown
+
+
+def test_without_a_reference_candidates_are_held_to_the_defaults_output(runner):
+    runner.write("own.cl", """kernel void twice(global const float *x, global float *y) {
+        int i = get_global_id(0);
+        y[i] = SHORTCUT ? 0 : 2 * x[i];
+    }""")
+    (entry,), shown = tune(runner, {
+        "benchmark": "kernel", "source": "own.cl", "entry": "twice", "sizes": 1024, "global": "n",
+        "args": [X, {**Y, "role": "output"}], "reference": "none", "tuning": {"SHORTCUT": [0, 1]}})
+    assert entry["tuning"] == {"SHORTCUT": 0}
+    assert "1 gave wrong output (first SHORTCUT=1: mismatch" in shown and "unverified" in shown

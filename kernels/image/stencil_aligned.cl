@@ -48,7 +48,7 @@ INLINED pixels load_checked(global const storage *x, index_t start, int offset, 
   return UNPACK(WIDTH, bits);
 }
 
-/* Without `checks_bounds`, the block and its margins must lie inside the image. */
+/* Without `checks_bounds`, the block and its halo must lie inside the image. */
 INLINED void compute_block(global const storage *x, global const storage *h, global storage *y,
                            index_t top, index_t column, index_t rows, index_t columns,
                            const bool checks_bounds) {

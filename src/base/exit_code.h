@@ -7,7 +7,8 @@ typedef enum {
   EXIT_CASE_FAILED,
   EXIT_BAD_INPUT,
   EXIT_NO_DEVICE,
-  EXIT_NOT_WRITTEN
+  EXIT_NOT_WRITTEN,
+  EXIT_TOO_UNCLEAR /* a gate found no regression, but could not rule one out for most rows */
 } exit_code;
 
 #endif

@@ -21,7 +21,6 @@ static const option fail_option = {
 static const option junit_option = {"junit", 0, "FILE", "Also write the verdicts as JUnit XML"};
 
 /* The exit code of a gate that found no regression, but could not have seen one. */
-enum { EXIT_TOO_UNCLEAR = 5 };
 
 typedef struct {
   double threshold;
@@ -92,7 +91,7 @@ static exit_code present(const invocation *call, const comparison_list *list, ou
   if (!option_value(call, &fail_option) || result.outcome == GATE_PASSED)
     return EXIT_FINE;
   fail(error, "%s", result.reason);
-  return result.outcome == GATE_FAILED ? EXIT_CASE_FAILED : (exit_code)EXIT_TOO_UNCLEAR;
+  return result.outcome == GATE_FAILED ? EXIT_CASE_FAILED : EXIT_TOO_UNCLEAR;
 }
 
 static exit_code diff(const invocation *call, failure *error) {

@@ -44,7 +44,7 @@ static void print_help(FILE *stream, const command *chosen) {
   }
   table_print(&grid, stream, "  ");
   fputs("\nExit codes: 0 fine, 1 a case failed, 2 wrong input, 3 no device or all skipped,\n"
-        "4 results not written.\n",
+        "4 results not written, 5 a gate found most rows unclear.\n",
         stream);
 }
 

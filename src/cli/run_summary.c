@@ -12,7 +12,7 @@ enum { MOST_SUMMARISED = 2000 };
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record) {
   summary->counts[row_status_of(record)]++;
-  if (!row_is_probe(record) && !(screen->sweeps_modes && row_is_ok(record)))
+  if (!row_is_probe(record) && !(screen->sweeps_modes && row_has_figures(record)))
     return;
   summary->has_too_many |= summary->kept.count == MOST_SUMMARISED;
   if (summary->has_too_many)
@@ -23,8 +23,9 @@ void run_summary_add(run_summary *summary, const console *screen, const row *rec
       copy->cells[each] = arena_copy(&summary->pool, record->cells[each]);
 }
 
-void run_summary_print(const run_summary *summary, const char *csv_path) {
+void run_summary_print(run_summary *summary, const char *csv_path) {
   arena pool = {0};
+  add_device_models(&summary->kept, 1);
   fputc('\n', stderr);
   if (summary->has_too_many)
     fputs("There are too many rows to summarise here; runner summary does it.\n\n", stderr);
@@ -48,5 +49,6 @@ void run_summary_print(const run_summary *summary, const char *csv_path) {
 
 void run_summary_free(run_summary *summary) {
   free(summary->kept.rows);
+  arena_free(&summary->kept.pool);
   arena_free(&summary->pool);
 }

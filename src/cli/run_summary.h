@@ -12,7 +12,7 @@ typedef struct {
 } run_summary;
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record);
-void run_summary_print(const run_summary *summary, const char *csv_path);
+void run_summary_print(run_summary *summary, const char *csv_path);
 void run_summary_free(run_summary *summary);
 
 #endif

@@ -109,7 +109,3 @@ bool lead_in_prepare(execution *lead_in, execution *measured, double seconds) {
   }
   return pass_on_failure(lead_in, measured);
 }
-
-bool lead_in_enqueue(execution *lead_in, execution *measured) {
-  return kernels_enqueue(lead_in, 1, NULL, NULL) || pass_on_failure(lead_in, measured);
-}

@@ -16,6 +16,5 @@ bool evict_cache(execution *evictor, execution *measured);
 /* A lead-in keeps the device busy for `seconds`, while the host queues what is to follow it. The
    caller releases it. Errors are recorded in the job of `measured`. */
 bool lead_in_prepare(execution *lead_in, execution *measured, double seconds);
-bool lead_in_enqueue(execution *lead_in, execution *measured);
 
 #endif

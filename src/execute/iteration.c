@@ -83,33 +83,66 @@ static void read_events(execution *run, cl_event first, cl_event last, timing *t
     times->dispatch = run->session->device->timer_tick / 2;
 }
 
+/* In the kernel scope, only buffers that the kernels overwrite have to be uploaded again. */
+static bool upload(execution *run, timing *times, double *last) {
+  const job *plan = run->job;
+  bool is_whole = run->item->settings.scope == SCOPE_END_TO_END;
+  for (size_t at = 0; at < plan->buffer_count; at++) {
+    cls_role role = plan->buffers[at].spec.role;
+    if ((is_whole ? role_is_uploaded(role) : role == CLS_IN_OUT) &&
+        !hand_over(run, at, true, times, last))
+      return false;
+  }
+  return true;
+}
+
+/* Queues the kernels and waits for them. `events` receives those of the first and the last. */
+static void launch(execution *run, unsigned repeats, cl_event events[2], timing *times,
+                   double *last) {
+  progress(STAGE_RUNNING);
+  bool is_queued = kernels_enqueue(run, repeats, &events[0], &events[1]);
+  times->queueing = (clock_seconds() - *last) / repeats;
+  if (is_queued)
+    OPENCL(&run->job->stop, Finish, run->session->queue);
+  lap(last, &times->kernel_by_host);
+}
+
+static void consume_events(execution *run, cl_event events[2], timing *times) {
+  if (events[0] && !run->job->stop.failed)
+    read_events(run, events[0], events[1] ? events[1] : events[0], times);
+  for (size_t at = 0; at < 2; at++)
+    if (events[at])
+      cl.ReleaseEvent(events[at]);
+}
+
+bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, double *seconds) {
+  timing times = {.kernel_by_events = NAN};
+  double last = clock_seconds();
+  cl_event events[2] = {NULL, NULL};
+  if (!upload(run, &times, &last))
+    return false;
+  if (!kernels_enqueue(lead_in, 1, NULL, NULL))
+    return fail(&run->job->stop, "%s", lead_in->job->stop.message);
+  launch(run, repeats, events, &times, &last);
+  consume_events(run, events, &times);
+  *seconds = times.kernel_by_events / repeats;
+  return !run->job->stop.failed;
+}
+
 bool iterate(execution *run, unsigned repeats, timing *times) {
   job *plan = run->job;
   bool is_whole = run->item->settings.scope == SCOPE_END_TO_END;
   *times = (timing){.kernel_by_events = NAN, .dispatch = NAN};
   double last = clock_seconds();
-  for (size_t at = 0; at < plan->buffer_count; at++) {
-    cls_role role = plan->buffers[at].spec.role;
-    if ((is_whole ? role_is_uploaded(role) : role == CLS_IN_OUT) &&
-        !hand_over(run, at, true, times, &last))
-      return false;
-  }
   cl_event events[2] = {NULL, NULL};
-  progress(STAGE_RUNNING);
-  bool is_queued = kernels_enqueue(run, repeats, &events[0], &events[1]);
-  times->queueing = (clock_seconds() - last) / repeats;
-  if (is_queued)
-    OPENCL(&plan->stop, Finish, run->session->queue);
-  lap(&last, &times->kernel_by_host);
+  if (!upload(run, times, &last))
+    return false;
+  launch(run, repeats, events, times, &last);
   for (size_t at = 0; is_whole && at < plan->buffer_count && !plan->stop.failed; at++)
     if (role_is_downloaded(plan->buffers[at].spec.role))
       hand_over(run, at, false, times, &last);
 
-  if (events[0] && !plan->stop.failed)
-    read_events(run, events[0], events[1] ? events[1] : events[0], times);
-  for (size_t at = 0; at < 2; at++)
-    if (events[at])
-      cl.ReleaseEvent(events[at]);
+  consume_events(run, events, times);
   times->kernel_by_events /= repeats;
   times->total = times->kernel_by_host /= repeats;
   if (is_whole)
@@ -136,17 +169,21 @@ double headline_seconds(const execution *run, const timing *times, bool by_event
   }
 }
 
+double headline_work(const job *plan) {
+  return plan->item->benchmark->unit == CLS_UNIT_BYTES ? plan->work.bytes : plan->work.operations;
+}
+
 double headline_value(const job *plan, double seconds) {
+  double work = headline_work(plan);
   switch (plan->item->benchmark->unit) {
   case CLS_UNIT_BYTES:
-    return plan->work.bytes / seconds * 1e-9;
   case CLS_UNIT_OPERATIONS:
-    return plan->work.operations / seconds * 1e-9;
+    return work / seconds * 1e-9;
   case CLS_UNIT_IMAGES:
-    return plan->work.operations / seconds;
+    return work / seconds;
   case CLS_UNIT_MICROSECONDS:
-    return seconds / plan->work.operations * 1e6;
+    return seconds / work * 1e6;
   default:
-    return seconds / plan->work.operations * 1e9;
+    return seconds / work * 1e9;
   }
 }

@@ -15,11 +15,18 @@ typedef struct {
 /* `repeats` is above 1 only in the kernel scope. */
 bool iterate(execution *run, unsigned repeats, timing *times);
 
+/* Uploads as an iteration does, and times the kernels by events behind a lead-in: a kernel that
+   keeps the device busy while the host queues them. */
+bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, double *seconds);
+
 /* The sum of an array's words: how the host reads each byte once. */
 uint64_t checksum(const void *array, size_t bytes);
 
 /* The time behind the headline figure. */
 double headline_seconds(const execution *run, const timing *times, bool by_events);
+
+/* The bytes or operations that the headline figure counts. */
+double headline_work(const job *plan);
 
 /* The headline figure, in the benchmark's unit. */
 double headline_value(const job *plan, double seconds);

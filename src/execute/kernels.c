@@ -88,7 +88,7 @@ static bool create(execution *run, cl_program program, size_t launch, uint64_t *
   size_t limit = 0;
   const planned_program *source = &run->job->programs[run->job->launches[launch].program];
   if (!opencl_ok(status, "clCreateKernel", error) ||
-      !signature_check(run->job, kernel, call, checks_arguments(run, source)) ||
+      !signature_check(run, kernel, call, checks_arguments(run, source)) ||
       !use_required_group(run, kernel, call) ||
       !OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
               CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))

@@ -65,13 +65,14 @@ static void add_given(text *target, job *plan, const cls_argument *given) {
     text_add(target, given->kind == CLS_ARGUMENT_LOCAL ? "local memory" : "a number");
 }
 
-bool signature_check(job *plan, cl_kernel kernel, const cls_kernel_call *call, bool by_kind) {
+bool signature_check(execution *run, cl_kernel kernel, const cls_kernel_call *call, bool by_kind) {
+  job *plan = run->job;
   cl_uint count = 0;
   if (!OPENCL(&plan->stop, GetKernelInfo, kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL))
     return false;
   text message = {0};
   parameter *wanted = heap_allocate(count, sizeof *wanted);
-  execution *run = plan->services.context;
+
   cl_uint known = by_kind && parameters_read(run, kernel, wanted, count) ? count : 0;
   if (count != call->argument_count) {
     text_format(&message, "kernel %s takes %u arguments, and is given %zu", call->entry, count,

@@ -5,6 +5,6 @@
 #include "execute/execution.h"
 
 /* Checks their number and, if `by_kind` and the driver tells, their kinds and types. */
-bool signature_check(job *plan, cl_kernel kernel, const cls_kernel_call *call, bool by_kind);
+bool signature_check(execution *run, cl_kernel kernel, const cls_kernel_call *call, bool by_kind);
 
 #endif

@@ -47,6 +47,7 @@ typedef struct {
   char warnings[1024];
   verification verified;
   size_t checks; /* the iterations whose output was checked */
+  double work;   /* of one iteration, as the headline figure counts it */
   double build_seconds;
   double host_probe_seconds;
   double drift;   /* the last samples' time over the first ones'; 1 unless they clearly differ */

@@ -140,6 +140,7 @@ static void code_case(codec *self, const suite_set *suites, bench_case *item) {
   knob_set pins = pins_of(item);
   code_knobs(self, item->benchmark->knobs, &pins);
   pin_knobs(item, &pins);
+  code_knobs(self, item->benchmark->knobs, &item->baseline_knobs);
   case_settings *settings = &item->settings;
   settings->scope = (case_scope)code_index(self, settings->scope, SCOPE_KERNEL + 1);
   settings->iterations = code_count_or_auto(self, settings->iterations);
@@ -210,6 +211,7 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   code_chars(self, result->warnings, sizeof result->warnings);
   code_verification(self, &result->verified);
   result->host_probe_seconds = code_number(self, result->host_probe_seconds);
+  result->work = code_number(self, result->work);
   result->drift = code_number(self, result->drift);
   result->checks = code_index(self, result->checks, (size_t)4 * MAX_ITERATIONS);
   result->build_seconds = code_number(self, result->build_seconds);

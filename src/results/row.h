@@ -56,6 +56,7 @@ typedef enum {
     "The upper end of the 95% interval of total_ms") \
   X(MIN_MS, "min_ms", NUMBER, IS_SPEED, "The shortest whole iteration") \
   X(P95_MS, "p95_ms", NUMBER, IS_SPEED, "The 95th percentile of whole iterations") \
+    X(WORK, "work", NUMBER, 0, "The bytes, operations or images of one iteration that value counts") \
   X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, or loading them from the cache") \
   X(ITERATIONS, "iterations", INTEGER, 0, "Timed samples, over all rounds") \
   X(ROUNDS, "rounds", INTEGER, IS_SETTING, "Processes that the samples came from") \

@@ -97,6 +97,7 @@ static void add_figures(row *record, const member *source, arena *pool) {
       row_set_number(record, series_columns[each],
                      1e3 * member_measurement(source, each, pool).estimate.middle, pool);
   add_extremes(record, source->rounds, source->count, pool);
+  row_set_number(record, COLUMN_WORK, source->rounds->work, pool);
   row_set_number(record, COLUMN_ROUNDS, (double)source->count, pool);
   record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);
   record->cells[COLUMN_ROUND_TOTAL_MS] = list_rounds(&total, 1e3, pool);

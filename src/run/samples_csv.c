@@ -36,7 +36,7 @@ static void add_earlier_sample(text *target, const csv_table *table, char *const
                        : table->wanted[at].name == columns[COLUMN_IN_FLIGHT].name ? "1"
                                                                                   : "";
     text_add(target, ",");
-    (table->wanted[at].kind == CELL_TEXT ? csv_add_text : text_add)(target, cell);
+    (table->wanted[at].kind == CELL_TEXT ? csv_add_text : csv_add_number)(target, cell);
   }
   text_add(target, "\n");
 }
@@ -62,24 +62,31 @@ bool samples_add_renumbered(text *target, const char *path, const size_t *new_nu
   return is_read;
 }
 
+/* Adds a comma, and the figure unless it is NaN. */
+static void add_figure(text *target, double figure) {
+  char number[32] = "";
+  if (!isnan(figure))
+    snprintf(number, sizeof number, "%.6g", figure);
+  text_add(target, ",");
+  csv_add_number(target, number);
+}
+
 void samples_add_round(text *target, const row *record, size_t row_number, size_t round,
                        const outcome *result, double origin) {
   text opening = {0};
   text_format(&opening, "%zu", row_number);
   FOR_EACH_COLUMN (each, CASE_SET | ONLY(DEVICE)) {
     text_add(&opening, ",");
-    csv_add_text(&opening, row_text(record, each));
+    csv_add_cell(&opening, record, each);
   }
   for (size_t at = 0; at < result->sample_count; at++) {
     const sample *each = &result->samples[at];
-    text_format(target, "%s,%zu,%zu,%.6f,%.6g,%s", text_string(&opening), round, at + 1,
-                each->ended_at - origin, each->figures[SERIES_VALUE],
-                row_text(record, COLUMN_UNIT));
+    text_format(target, "%s,%zu,%zu,%.6f", text_string(&opening), round, at + 1,
+                each->ended_at - origin);
+    add_figure(target, each->figures[SERIES_VALUE]);
+    text_format(target, ",%s", row_text(record, COLUMN_UNIT));
     for (series phase = SERIES_FILL; phase <= SERIES_TOTAL; phase++)
-      if (isnan(each->figures[phase]))
-        text_add(target, ",");
-      else
-        text_format(target, ",%.6g", 1e3 * each->figures[phase]);
+      add_figure(target, 1e3 * each->figures[phase]);
     text_add(target, "\n");
   }
   text_free(&opening);

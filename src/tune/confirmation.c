@@ -45,6 +45,7 @@ winner confirm_winner(supervisor *workers, const bench_case *item, const search_
   for (size_t at = 0; at <= found->candidate_count; at++) {
     bench_case trial = trial_case(item, at ? &found->candidates[at - 1] : &best.knobs);
     trial.settings.rounds = ROUNDS;
+    trial.baseline_knobs = at ? best.knobs : (knob_set){0};
     group_add(&timed, &trial, batch);
   }
   bool is_whole = true;

@@ -136,6 +136,7 @@ static bool run_trial(searcher *self, const bench_case *trial, outcome *result) 
 static bool attempt(searcher *self, const knob_set *pins) {
   bench_case trial = trial_case(self->item, pins);
   trial.settings.timeout = self->timeout;
+  trial.baseline_knobs = pinnable_knobs(self->item, &self->found->first);
   outcome result;
   if (!goes_on(self) || !mark_as_seen(self, pins) || !run_trial(self, &trial, &result))
     return false;

@@ -7,6 +7,7 @@
 #include "run/result_row.h"
 #include "suite/identity.h"
 #include "suite/write.h"
+#include "suite/yaml/emit.h"
 #include "tune/confirmation.h"
 
 #include <stdlib.h>
@@ -130,9 +131,9 @@ static void begin_suite(text *suite, const schedule *work) {
   add_comment(suite, "",
               arena_format(&pool, "Tuned for %s, driver %s.", device->name, device->driver));
   text_add(suite, "suite: ");
-  text_add_json(suite, suites_name(work->suites));
+  yaml_add_quoted(suite, suites_name(work->suites));
   text_add(suite, "\ndevice: ");
-  text_add_json(suite, device->name);
+  yaml_add_quoted(suite, device->name);
   text_add(suite, "\nbenchmarks:\n");
   arena_free(&pool);
 }

@@ -59,9 +59,7 @@ static double rate_of(execution *run, knob_set knobs, bool by_events) {
   if (!prepare_calibrated(run, &knobs, by_events))
     return 0;
   double seconds = time_prepared(run, by_events, TRIAL_RUNS);
-  const cls_work *work = &run->job->work;
-  double amount = run->item->benchmark->unit == CLS_UNIT_BYTES ? work->bytes : work->operations;
-  return seconds > 0 ? amount / seconds : 0;
+  return seconds > 0 ? headline_work(run->job) / seconds : 0;
 }
 
 /* Times each candidate for a knob, and keeps the fastest. They are copied first, because they

@@ -11,8 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Far below any watchdog's patience. */
-static const double longest_lead_in = 50e-3;
+/* The shortest outlasts a busy host's delays, and the longest is far below a watchdog's patience.
+ */
+static const double shortest_lead_in = 0.2e-3, longest_lead_in = 50e-3;
+
+/* NVIDIA's start stamp comes 5 to 30 us before the first kernel does, unless the device is busy. */
+static const double short_kernel = 0.3e-3;
 
 typedef struct {
   timing times;
@@ -68,8 +72,10 @@ static bool can_batch(const sampler *self) {
 /* A device that waits for each launch shows the host's pace, which varies twofold from moment to
    moment. A CPU is left out: its lead-in would take a core from the host that is queueing. */
 static bool needs_lead_in(const sampler *self, const timing *times) {
-  return can_batch(self) && self->run->job->work.time == CLS_TIME_KERNELS && self->by_events &&
-         !self->run->session->device->facts.is_cpu && 2 * times->queueing > times->kernel_by_events;
+  bool shows_host = 2 * times->queueing > times->kernel_by_events ||
+                    times->kernel_by_events * self->repeats < short_kernel;
+  return shows_host && self->run->job->work.time == CLS_TIME_KERNELS && self->by_events &&
+         !self->run->session->device->facts.is_cpu;
 }
 
 /* Also finds how many launches to queue for each sample. */
@@ -89,18 +95,14 @@ static bool warm_up(sampler *self) {
     }
   }
   free(totals);
-  return ran && (!needs_lead_in(self, &times) ||
-                 lead_in_prepare(&self->lead_in, self->run,
-                                 fmin(longest_lead_in, 2 * times.queueing * self->repeats)));
+  double lead = fmin(longest_lead_in, shortest_lead_in + 2 * times.queueing * self->repeats);
+  return ran && (!needs_lead_in(self, &times) || lead_in_prepare(&self->lead_in, self->run, lead));
 }
 
-/* Runs the batch again, all queued before it starts. The host's times stay those of the first. */
+/* Runs the kernels again, all queued before they start. The host's times stay as they were. */
 static bool retime_kernels(sampler *self, timing *times) {
-  timing held;
-  if (!lead_in_enqueue(&self->lead_in, self->run) || !iterate(self->run, self->repeats, &held))
-    return false;
-  times->kernel_by_events = held.kernel_by_events;
-  return true;
+  return (!is_cold(self) || evict_cache(&self->evictor, self->run)) &&
+         time_kernels_behind(self->run, self->repeats, &self->lead_in, &times->kernel_by_events);
 }
 
 static bool record(sampler *self) {
@@ -142,6 +144,7 @@ static bool publish(sampler *self, outcome *result) {
         {value, times->fill, times->upload, kernel, times->download, times->read, times->total}};
   }
   result->sample_count = self->count;
+  result->work = headline_work(plan);
   result->by_events = self->by_events;
   result->value_on_host = !self->by_events || plan->work.time != CLS_TIME_KERNELS ||
                           self->run->session->device->facts.is_cpu;

@@ -46,7 +46,7 @@ static device_summary summarise(const device *target) {
   memcpy(summary.driver, target->driver, sizeof summary.driver);
   memcpy(summary.platform, target->platform, sizeof summary.platform);
   for (cls_type type = CLS_FP16; type <= CLS_INT64; type++)
-    summary.precisions |= device_lacks_type(facts, type) ? 0 : CLS_BIT(type);
+    summary.precisions |= device_computes_in(facts, type) ? CLS_BIT(type) : 0;
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
     summary.modes |= memory_mode_missing(mode, target) ? 0 : UINT64_C(1) << mode;
   return summary;

@@ -14,7 +14,7 @@ typedef struct {
 
 static void add_speedup(tally *sums, const pair *match, row_figure which) {
   interval speedup = which == OF_VALUE ? match->speedup : match->total_speedup;
-  if (isnan(speedup.middle))
+  if (!isfinite(speedup.high)) /* no figure, or a single sample that bounds nothing */
     return;
   double change = log(speedup.middle), step = change - sums->mean;
   double reach = log(speedup.high / speedup.low) / 2;

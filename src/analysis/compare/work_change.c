@@ -1,4 +1,5 @@
-/* Rows do not record their work, so it is recovered from the value and the kernel time. */
+/* Rows of format 1 do not record their work, so there it is recovered from the value and the kernel
+ * time. */
 #include "analysis/compare/work_change.h"
 
 #include "analysis/compare/row_measurement.h"
@@ -24,7 +25,10 @@ static double work_error(const row *record) {
 
 /* NaN unless the work clearly differs. A transfer's value does not come from kernel time. */
 static double work_ratio(const row *base, const row *other) {
-  double ratio = work_of(other) / work_of(base);
+  double ratio = row_number(other, COLUMN_WORK) / row_number(base, COLUMN_WORK);
+  if (isnormal(ratio))
+    return ratio != 1 && !row_is_transfer(base) ? ratio : NAN;
+  ratio = work_of(other) / work_of(base);
   bool differs = fabs(log(ratio)) > work_error(base) + work_error(other);
   return differs && !row_is_transfer(base) ? ratio : NAN;
 }

@@ -18,8 +18,8 @@ uint64_t register_width(const cls_job *job) {
 
 /* A reduction keeps up to five values for each work-item in local memory. */
 uint64_t usual_group(const cls_job *job) {
-  uint64_t fitting = job->device->local_bytes / (5 * real_bytes(job));
-  return cls_power_below(cls_min(cls_min(256, fitting), job->device->max_group_size));
+  uint64_t most_in_local = job->device->local_bytes / (5 * real_bytes(job));
+  return cls_power_below(cls_min(cls_min(256, most_in_local), job->device->max_group_size));
 }
 
 bool define_path(cls_job *job) {

@@ -11,11 +11,13 @@ typedef struct {
 } fourier_shape;
 
 static inline fourier_shape fourier_shape_of(const cls_job *job) {
-  uint64_t window = cls_param(job, "window"), hop = cls_param(job, "hop");
-  if (window)
+  if (cls_has_param(job, "window")) {
+    uint64_t window = cls_param(job, "window"), hop = cls_param(job, "hop");
     return (fourier_shape){1, window, (job->size[0] - window) / hop + 1, hop};
+  }
+  uint64_t batch = cls_has_param(job, "batch") ? cls_param(job, "batch") : 1;
   uint64_t points = job->size[0] * job->size[1], rows = job->size[1] > 1 ? job->size[0] : 1;
-  return (fourier_shape){rows, points / rows, cls_max(1, cls_param(job, "batch")), points};
+  return (fourier_shape){rows, points / rows, cls_max(1, batch), points};
 }
 
 static inline uint64_t fourier_points(fourier_shape shape) {

@@ -48,8 +48,10 @@ void expect_periodic(cls_job *job, const char *buffer, uint64_t count, const dou
 void expect_words(cls_job *job, const char *buffer, uint64_t first, size_t count,
                   const uint32_t *expected) {
   const uint32_t *actual = cls_data(job, buffer);
-  if (first > 0 && memcmp(actual + first, expected, count * sizeof *expected) == 0)
+  if (first > 0 && memcmp(actual + first, expected, count * sizeof *expected) == 0) {
+    cls_expect_small(job, buffer, "full", first, .error = 0); /* records the comparison */
     return;
+  }
   double values[CLS_BLOCK];
   for (size_t at = 0; at < count; at++)
     values[at] = expected[at];

@@ -257,26 +257,6 @@ static inline size_t cls_block_length(uint64_t first, uint64_t total) {
 
 /* Calls for any of a benchmark's functions */
 
-static inline cls_value cls_param_value(const cls_job *job, const char *name) {
-  for (size_t at = 0; job->param_keys && job->param_keys[at].name; at++)
-    if (strcmp(job->param_keys[at].name, name) == 0)
-      return job->param_values[at];
-  return (cls_value){0, NULL};
-}
-
-static inline double cls_param_real(const cls_job *job, const char *name) {
-  return cls_param_value(job, name).number;
-}
-
-static inline uint64_t cls_param(const cls_job *job, const char *name) {
-  return (uint64_t)cls_param_real(job, name);
-}
-
-static inline bool cls_param_is(const cls_job *job, const char *name, const char *word) {
-  const char *actual = cls_param_value(job, name).word;
-  return actual && strcmp(actual, word) == 0;
-}
-
 /* The device cannot run this case; the text says what it lacks. */
 CLS_PRINTF(2, 3) static inline void cls_skip(cls_job *job, const char *format, ...) {
   va_list arguments;
@@ -291,6 +271,36 @@ CLS_PRINTF(2, 3) static inline void cls_fail(cls_job *job, const char *format, .
   va_start(arguments, format);
   job->api->stop(job, false, format, arguments);
   va_end(arguments);
+}
+
+/* For code that serves several benchmarks: reading a parameter that one lacks is an error. */
+static inline bool cls_has_param(const cls_job *job, const char *name) {
+  for (size_t at = 0; job->param_keys && job->param_keys[at].name; at++)
+    if (strcmp(job->param_keys[at].name, name) == 0)
+      return true;
+  return false;
+}
+
+static inline cls_value cls_param_value(const cls_job *job, const char *name) {
+  for (size_t at = 0; job->param_keys && job->param_keys[at].name; at++)
+    if (strcmp(job->param_keys[at].name, name) == 0)
+      return job->param_values[at];
+  if (job->api)
+    cls_fail((cls_job *)job, "the benchmark has no parameter called %s", name);
+  return (cls_value){0, NULL};
+}
+
+static inline double cls_param_real(const cls_job *job, const char *name) {
+  return cls_param_value(job, name).number;
+}
+
+static inline uint64_t cls_param(const cls_job *job, const char *name) {
+  return (uint64_t)cls_param_real(job, name);
+}
+
+static inline bool cls_param_is(const cls_job *job, const char *name, const char *word) {
+  const char *actual = cls_param_value(job, name).word;
+  return actual && strcmp(actual, word) == 0;
 }
 
 /* Zeroed memory, never NULL. Taken in `verify` it lasts until that returns, else for the plan. */
@@ -378,7 +388,8 @@ static inline bool cls_builds(cls_job *job, const char *file, const char *option
 }
 
 /* Begins a program from a built-in file, named as under kernels/. The definitions and launches that
-   follow belong to it. Any source may `#include "common/types.cl"` and other built-in files. */
+   follow belong to it. Any source may `#include "common/types.cl"`. It may include other built-in
+   files too, but those change between versions. */
 static inline void cls_program(cls_job *job, const char *file) {
   job->api->program(job, file, NULL);
 }
