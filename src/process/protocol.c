@@ -163,6 +163,7 @@ static void code_request(codec *self, const suite_set *suites, worker_request *r
   turn->share = code_number(self, turn->share);
   turn->checks_wanted = code_index(self, turn->checks_wanted, MAX_ITERATIONS);
   turn->has_several_rounds = code_flag(self, turn->has_several_rounds);
+  turn->exports = code_flag(self, turn->exports);
   code_verification(self, &turn->known);
   if (self->body || suites)
     code_case(self, suites, &turn->item);

@@ -1,5 +1,4 @@
-/* Reads the outputs through the case's own memory mode, and passes them to the benchmark's
- * `verify`. */
+/*  Reads the outputs through the case's own memory mode, and has the benchmark verify them. */
 #include "worker/validation.h"
 
 #include "base/clock.h"
