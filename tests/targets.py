@@ -7,19 +7,11 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
-from harness import SOURCE
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+from harness import SOURCE, wait_for
 
 
 def processes_under(folder):
@@ -116,7 +108,7 @@ def ssh_server(folder):
     command = [sshd, "-D", "-E", folder / "log", "-f", folder / "sshd_config"]
     with subprocess.Popen(command) as daemon:
         try:
-            wait_until(lambda: daemon.poll() is not None or is_listening(port))
+            wait_for(lambda: daemon.poll() is not None or is_listening(port))
             assert daemon.poll() is None, (folder / "log").read_text()
             yield machine
         finally:

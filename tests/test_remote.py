@@ -10,8 +10,7 @@ import pytest
 import yaml
 
 import targets
-from harness import RUNNER, SOURCE, assert_ok, environment, read_rows
-from targets import wait_until
+from harness import RUNNER, SOURCE, assert_ok, environment, read_rows, wait_for
 
 RELU = {"benchmark": "relu", "sizes": ["8x8", "8x16", "8x24"]}
 STABLE = ("benchmark variant precision size params memory scope cache label status unit check "
@@ -26,7 +25,7 @@ def stable(rows):
 def phone(tmp_path_factory):
     machine = targets.phones(tmp_path_factory.mktemp("phone"))
     yield machine
-    wait_until(machine.is_clean)
+    wait_for(machine.is_clean)
 
 
 @pytest.fixture(scope="module")
@@ -124,7 +123,7 @@ def start_stalling_run(runner, name, env):
     process = subprocess.Popen([RUNNER, suite, "--on", name, "-o", "out.csv"], cwd=runner.folder,
                                env=environment(env), stderr=subprocess.PIPE, text=True)
     out = runner.folder / "out.csv"
-    wait_until(lambda: process.poll() is not None or out.exists() and ",ok," in out.read_text())
+    wait_for(lambda: process.poll() is not None or out.exists() and ",ok," in out.read_text())
     return process
 
 
@@ -134,7 +133,7 @@ def test_a_lost_connection_keeps_the_rows_and_stops_the_remote_run(runner, eithe
     assert targets.processes_under(machine.scratch)
     os.kill(int(next(machine.folder.glob("*.pid")).read_text()), signal.SIGKILL)
     assert "--resume" in process.communicate()[1] and process.returncode == 1
-    wait_until(machine.is_clean)
+    wait_for(machine.is_clean)
     kept = (runner.folder / "out.csv").read_text()
     runner("suite.yaml", "--on", name, "-o", "out.csv", "--resume", "--set", "cooldown=0s",
            env=machine.env)
@@ -147,7 +146,7 @@ def test_both_ends_give_up_a_silent_connection(runner, phone):
     process.send_signal(signal.SIGSTOP)
     os.kill(int((phone.folder / "R5CT1.pid").read_text()), signal.SIGSTOP)
     try:
-        wait_until(phone.is_clean)
+        wait_for(phone.is_clean)
     finally:
         process.send_signal(signal.SIGCONT)
     assert "connection is lost" in process.communicate()[1] and process.returncode == 1

@@ -12,7 +12,7 @@ enum { WIDEST_COLUMN = 44, STATUS_WIDTH = sizeof "unverified" - 1, FIGURE_WIDTH 
 static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
 
 /* The columns that can name a row. `tuning` shows only the knobs that the suite pinned. */
-#define NAMING_SET (CASE_SET | ONLY(TUNING))
+#define NAMING_SET (CASE_SET | ONLY(TUNING) | ONLY(SIDE))
 
 console console_open(const schedule *work) {
   console screen = {.changed_params = changed_params(work->suites)};
@@ -27,7 +27,7 @@ console console_open(const schedule *work) {
     bench_case item;
     suites_case(work->suites, work->tasks[at].item, &item);
     implied = item.settings.scope == usual_scope(item.benchmark) ? implied : 0;
-    if (work->machine_count > 1)
+    if (work->targets.count > 1)
       screen.host_width =
           (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
     FOR_EACH_COLUMN (each, NAMING_SET) {
@@ -38,7 +38,8 @@ console console_open(const schedule *work) {
     }
     arena_free(&pool);
   }
-  screen.sweeps_modes = (varying & ONLY(MEMORY)) || work->count < suites_count(work->suites);
+  screen.sweeps_modes =
+      (varying & ONLY(MEMORY)) || work->count < suites_count(work->suites) * work->sides.count;
   FOR_EACH_COLUMN (each, NAMING_SET) {
     size_t *width = &screen.widths[each];
     if (*width && (((varying & ~implied) | always_shown) & COLUMN_BIT(each)))
@@ -64,15 +65,34 @@ static void print_line(text *line, colour shade) {
   text_free(line);
 }
 
-void console_show_device(const console *screen, const row *record) {
+static void show_device(const row *record) {
   text line = {0}, about = {0};
   if (record->cells[COLUMN_HOST])
     text_format(&about, "%s: ", record->cells[COLUMN_HOST]);
+  if (row_text(record, COLUMN_SIDE)[0])
+    text_format(&about, "%s: ", record->cells[COLUMN_SIDE]);
   text_format(&about, "%s (%s, driver %s)", row_text(record, COLUMN_DEVICE),
               row_text(record, COLUMN_PLATFORM), row_text(record, COLUMN_DRIVER));
   text_add_printable(&line, text_string(&about));
   text_free(&about);
   print_line(&line, COLOUR_BOLD);
+}
+
+void console_show_devices(const console *screen, const schedule *work, size_t first) {
+  size_t end = schedule_device_end(work, first);
+  for (size_t side = 0; side < work->sides.count; side++) {
+    size_t at = first;
+    while (at < end && work->tasks[at].owner->workers.side.index != side)
+      at++;
+    if (at == end) /* a resumed run may have nothing left to do on this side */
+      continue;
+    arena pool = {0};
+    row record;
+    schedule_describe(work, at, &record, &pool);
+    show_device(&record);
+    arena_free(&pool);
+  }
+  text line = {0};
   if (screen->host_width)
     add_cell(&line, columns[COLUMN_HOST].name, screen->host_width);
   FOR_EACH_COLUMN (each, NAMING_SET)

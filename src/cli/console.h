@@ -16,8 +16,8 @@ typedef struct {
 /* Sizes the columns for all of the tasks, so that rows line up as they come. */
 console console_open(const schedule *work);
 
-/* Names the device of the row, and the columns. */
-void console_show_device(const console *screen, const row *record);
+/* Names each side's device for the tasks from `first` on, and then the columns. */
+void console_show_devices(const console *screen, const schedule *work, size_t first);
 
 void console_note(const char *note);
 

@@ -23,7 +23,7 @@ static void show_task_event(run_display *self, const run_event *event) {
     bar_begin_step(&self->bar, row_cells(&described, SHORT_NAME_SET, " ", &pool));
   } else if (event->kind == EVENT_DEVICE) {
     bar_hide(&self->bar);
-    console_show_device(&self->screen, &described);
+    console_show_devices(&self->screen, self->work, event->task);
   } else {
     bar_hide(&self->bar);
     console_show_row(&self->screen, event->record, row_text(&described, COLUMN_TUNING));
@@ -71,6 +71,8 @@ static exit_code run_and_show(schedule *work, outputs *files, failure *error) {
   bar_finish(&display.bar);
   if (!error->failed)
     run_summary_print(&display.summary, text_string(&files->csv_path));
+  if (!error->failed && work->sides.count > 1)
+    fputs("To compare the sides, give that file to: runner diff --by side\n", stderr);
   if (interruption())
     fprintf(stderr, "Interrupted.%s\n",
             files->csv.is_regular ? " To continue, give --resume, and -o with that file." : "");
@@ -104,13 +106,13 @@ static exit_code run_suites(const invocation *call, failure *error) {
   return code;
 }
 
-const command run_command = {"run",
-                             "SUITE.yaml...",
-                             1,
-                             UNLIMITED,
-                             "Run the suites and write one CSV",
-                             OPTIONS(&output_option, &force_option, &resume_option, &device_option,
-                                     &set_option, &filter_option, &shard_option, &samples_option,
-                                     &dump_option, &plugin_option, &on_option,
-                                     &remote_binary_option, &library_option, &help_option),
-                             run_suites};
+const command run_command = {
+    "run",
+    "SUITE.yaml...",
+    1,
+    UNLIMITED,
+    "Run the suites and write one CSV",
+    OPTIONS(&output_option, &force_option, &resume_option, &device_option, &set_option,
+            &filter_option, &shard_option, &side_option, &tag_option, &samples_option, &dump_option,
+            &plugin_option, &on_option, &remote_binary_option, &library_option, &help_option),
+    run_suites};

@@ -26,7 +26,8 @@ static bool start(local_worker *self, failure *error) {
     board = mmap(NULL, sizeof blank, PROT_READ, MAP_SHARED, file, 0);
   if (board == MAP_FAILED) {
     fail(error, "cannot start a worker: %s", strerror(errno));
-  } else if (subprocess_start_worker(&self->process, file, self->bundle, self->cache, error)) {
+  } else if (subprocess_start_worker(&self->process, file, self->bundle, self->cache,
+                                     self->environment, error)) {
     self->board = board;
   } else {
     connection_close(&self->process.link);

@@ -11,10 +11,11 @@ typedef struct {
   void *context;
 } idle_callback;
 
-/* Set the first two, and leave the rest zero. */
+/* Set the first three, and leave the rest zero. */
 typedef struct {
   int bundle; /* from bundle_create */
   idle_callback on_idle;
+  string_list environment; /* NAME=VALUE pairs that its workers get */
   subprocess process;
   progress_board *board;
   /* The file of compiled programs that its workers share: 0 before the first worker, -1 for none.

@@ -23,6 +23,7 @@ typedef enum {
   /* On a target, `runner serve` stands between the two. It handles these, and relays the rest. */
   SERVE_BUNDLE,
   SERVE_HEARTBEAT,
+  SERVE_CHOOSE_SIDE, /* its index and environment; the next message is for that side's worker */
   SERVE_STOP_WORKER,
   SERVE_DUMPED_FILE,
   MESSAGE_KINDS
@@ -31,7 +32,10 @@ typedef enum {
 /* Where a target's workers dump, from the folder that `runner serve` runs in. */
 #define SERVE_DUMP_FOLDER "dump"
 
-enum { NAME_BYTES = 256 };
+enum { NAME_BYTES = 256, MOST_SIDES = 16 };
+
+/* Stands for --opencl-library. */
+#define LIBRARY_VARIABLE "CLSUITE_OPENCL_LIBRARY"
 
 /* What a supervisor knows of a device. */
 typedef struct {

@@ -20,6 +20,7 @@ typedef struct {
   int descriptors[MOST_DESCRIPTORS]; /* item i becomes the new program's descriptor i */
   int descriptor_count;
   bool is_worker;
+  const char *const *environment; /* NULL for this program's */
 } launch;
 
 /* In the forked process. If exec fails, errno is written to `report`. */
@@ -34,7 +35,8 @@ static void exec_program(launch wanted, pid_t parent, int report) {
     wanted.descriptors[at] = fcntl(wanted.descriptors[at], F_DUPFD_CLOEXEC, MOST_DESCRIPTORS);
   for (int at = 0; at < wanted.descriptor_count; at++)
     dup2(wanted.descriptors[at], at);
-  execvp(wanted.program, (char *const *)wanted.arguments);
+  execvpe(wanted.program, (char *const *)wanted.arguments,
+          wanted.environment ? (char *const *)wanted.environment : environ);
   int cause = errno;
   _exit(write(report, &cause, sizeof cause) > 0 ? 127 : 126);
 }
@@ -78,10 +80,27 @@ bool subprocess_start(subprocess *self, const char *const *arguments, failure *e
                         cause == ENOENT ? "; install it, or put it on the PATH" : "");
 }
 
+/* This program's environment, with these settings in place of its own. The caller frees the list.
+ */
+static const char **environment_with(string_list settings) {
+  string_list all = {0};
+  for (char *const *own = environ; own && *own; own++) {
+    bool is_replaced = false;
+    for (size_t at = 0; at < settings.count; at++)
+      is_replaced |= strncmp(*own, settings.items[at], strcspn(*own, "=") + 1) == 0;
+    if (!is_replaced)
+      *APPEND(all.items, all.count) = *own;
+  }
+  for (size_t at = 0; at <= settings.count; at++)
+    *APPEND(all.items, all.count) = at < settings.count ? settings.items[at] : NULL;
+  return all.items;
+}
+
 /* The program is reached through a descriptor, so a worker is the supervisor's own build even
    after the file has been replaced or removed. */
 bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cache,
-                             failure *error) {
+                             string_list settings, failure *error) {
+  const char **environment = environment_with(settings);
   static const char program[] = "/proc/self/fd/8";
   _Static_assert(WORKER_PROGRAM == 8, "the path above names that descriptor");
   int own = open("/proc/self/exe", O_RDONLY | O_CLOEXEC), cause = own < 0 ? errno : 0;
@@ -92,7 +111,8 @@ bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cac
                     STDERR_FILENO, [WORKER_PROGRESS] = progress, [WORKER_BUNDLE] = bundle,
                     [WORKER_CACHE] = cache < 0 ? nothing : cache, [WORKER_PROGRAM] = own},
                    MOST_DESCRIPTORS,
-                   true};
+                   true,
+                   environment};
   const char *wrapped[] = {getenv("CLSUITE_WORKER_WRAPPER"), program, WORKER_ARGUMENT, NULL};
   if (wrapped[0] && wrapped[0][0]) {
     wanted.program = wrapped[0];
@@ -100,6 +120,7 @@ bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cac
   }
   *self = (subprocess){.link = connection_open(-1, -1, -1)};
   cause = cause ? cause : spawn_linked(self, wanted, WORKER_REQUESTS, 2);
+  free(environment);
   if (own >= 0)
     close(own);
   if (nothing >= 0)

@@ -29,8 +29,9 @@ enum {
 #define WORKER_ARGUMENT "--worker"
 
 /* Starts this program afresh, as a worker that dies when the calling thread does. `cache` is -1 for
- * none. */
-bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cache, failure *error);
+   none. `settings` are NAME=VALUE pairs for its environment. */
+bool subprocess_start_worker(subprocess *self, int progress, int bundle, int cache,
+                             string_list settings, failure *error);
 
 /* Whether it has died. A process that it started may still hold the link open. */
 bool subprocess_is_dead(const subprocess *self);

@@ -33,8 +33,19 @@ static void save_dumped_file(message source, fetched_dump *dump) {
   arena_free(&pool);
 }
 
+/* All of a target's sides share its link. */
+static void send_to_target(supervisor *self, const text *body) {
+  text choice = {0};
+  put_count(&choice, SERVE_CHOOSE_SIDE);
+  put_count(&choice, self->side.index);
+  put_strings(&choice, self->side.environment);
+  connection_send(self->target, &choice);
+  connection_send(self->target, body);
+  text_free(&choice);
+}
+
 static void ask_target(supervisor *self, const text *request, text *reply, fetched_dump *dump) {
-  connection_send(self->target, request);
+  send_to_target(self, request);
   while (!interruption() && !self->is_lost) {
     message taken;
     if (!connection_take(self->target, &taken)) {
@@ -160,7 +171,7 @@ void supervisor_stop_worker(supervisor *self) {
   if (self->target) {
     text body = {0};
     put_count(&body, SERVE_STOP_WORKER);
-    connection_send(self->target, &body);
+    send_to_target(self, &body);
     text_free(&body);
   } else {
     local_worker_stop(&self->local);

@@ -1,15 +1,24 @@
-/* Has one machine's workers run cases, and replaces a worker whenever it may be damaged. */
+/* Has the workers of one side on one machine run cases, and replaces a worker whenever it may be
+ * damaged. */
 #ifndef PROCESS_SUPERVISOR_H
 #define PROCESS_SUPERVISOR_H
 
 #include "process/local_worker.h"
 #include "process/protocol.h"
 
+/* A run can measure every case under several sets of environment variables, such as two drivers. */
+typedef struct {
+  const char *name;
+  string_list environment; /* NAME=VALUE pairs */
+  size_t index;            /* below MOST_SIDES */
+} run_side;
+
 /* Set the first group, and leave the rest zero. */
 typedef struct {
   const char *library; /* NULL for the usual ones */
   local_worker local;  /* its `on_idle` serves a target too */
   connection *target;  /* the link to `runner serve` on another machine; NULL for this machine */
+  run_side side;       /* may be zero; `local` has its environment too */
 
   const device_summary *device;
   const cls_benchmark *last_benchmark; /* NULL while the worker has run nothing */

@@ -18,7 +18,9 @@ enum { TICK_MS = 100, LARGEST_DUMP = LONGEST_MESSAGE - 4096 };
 
 typedef struct {
   connection controller;
-  local_worker worker;
+  int bundle;
+  local_worker workers[MOST_SIDES], *chosen;
+  arena environments;
 } server;
 
 /* Nobody would get the results once the controller is gone, so that stops the run as Ctrl-C would.
@@ -65,7 +67,7 @@ static void pass_to_worker(server *self, message source) {
   text body = {0}, reply = {0};
   take_request(source, NULL, &request);
   text_add_bytes(&body, source.next, source.left);
-  local_worker_ask(&self->worker, &body, request.timeout, &reply);
+  local_worker_ask(self->chosen, &body, request.timeout, &reply);
   text_free(&body);
   DIR *dump = opendir(SERVE_DUMP_FOLDER);
   for (const struct dirent *entry = NULL; dump && (entry = readdir(dump));)
@@ -80,10 +82,18 @@ static void pass_to_worker(server *self, message source) {
 
 static bool keep_bundle(server *self, message rest) {
   failure error = {0};
-  self->worker.bundle = bundle_from_bytes(rest.next, rest.left, &error);
+  self->bundle = bundle_from_bytes(rest.next, rest.left, &error);
   if (error.failed)
     fprintf(stderr, "%s\n", error.message);
   return !error.failed;
+}
+
+static bool choose_side(server *self, message rest) {
+  local_worker *chosen = self->chosen = &self->workers[take_index(&rest, MOST_SIDES)];
+  if (!chosen->on_idle.call)
+    *chosen = (local_worker){
+        self->bundle, {on_idle, self}, .environment = take_strings(&rest, &self->environments)};
+  return !rest.is_damaged;
 }
 
 static bool handle(server *self, message source) {
@@ -94,8 +104,10 @@ static bool handle(server *self, message source) {
   case SERVE_HEARTBEAT:
     connection_start_heartbeat(&self->controller, take_number(&rest));
     return true;
+  case SERVE_CHOOSE_SIDE:
+    return choose_side(self, rest);
   case SERVE_STOP_WORKER:
-    local_worker_stop(&self->worker);
+    local_worker_stop(self->chosen);
     return true;
   default:
     pass_to_worker(self, source);
@@ -109,11 +121,13 @@ void serve_controller(void) {
   interruptions_catch();
   server self = {connection_open(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0),
                                  fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), -1),
-                 {-1, .on_idle = {on_idle, &self}}};
+                 -1, .chosen = self.workers};
   for (message source; connection_take(&self.controller, &source)
                            ? handle(&self, source)
                            : poll_controller(&self, TICK_MS);) {
   }
-  local_worker_close(&self.worker);
+  for (size_t at = 0; at < MOST_SIDES; at++)
+    local_worker_close(&self.workers[at]);
+  arena_free(&self.environments);
   connection_close(&self.controller);
 }

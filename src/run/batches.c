@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
   const schedule *work;
   const batch_hooks *hooks;
-  supervisor *workers;
+
   size_t first, count; /* of the tasks; slots and the next two count from `first` */
   task_slot *slots;
   size_t next_to_join, next_to_write;
@@ -62,9 +62,12 @@ static group *join_next_group(batcher *self, const char *batch) {
   group *added = APPEND(self->groups, self->group_count);
   size_t slot = self->next_to_join;
   do {
+    const task *source = &self->work->tasks[self->first + slot];
     bench_case item;
-    suites_case(self->work->suites, self->work->tasks[self->first + slot].item, &item);
+    suites_case(self->work->suites, source->item, &item);
     member *each = group_add(added, &item, batch);
+    each->workers = &source->owner->workers;
+    each->device = source->device;
     each->task = self->first + slot;
     self->hooks->prepare(self->hooks->context, each);
     slot = self->slots[slot].next_in_group;
@@ -109,8 +112,7 @@ static bool run_round(batcher *self, group *current) {
   for (size_t at = 0; at < current->count; at++)
     if (!current->members[at].is_done)
       ran[count++] = &current->members[at];
-  bool goes_on =
-      group_run_round(current, self->workers, (turn_observer){before_turn, after_turn, self});
+  bool goes_on = group_run_round(current, (turn_observer){before_turn, after_turn, self});
   if (goes_on) {
     group_decide(current);
     goes_on = write_finished_rows(self);
@@ -167,14 +169,15 @@ static bool run_batch(batcher *self) {
   size_t first_group = self->group_count;
   if (!run_first_round(self))
     return false;
+  group *first = self->groups + first_group, *end = self->groups + self->group_count;
   for (bool has_run = true; has_run;) {
     has_run = false;
-    for (group *each = self->groups + first_group; each < self->groups + self->group_count;
-         each++) {
+    for (const group *each = first; each < end; each++)
+      if (!group_is_done(each))
+        group_stop_workers(each);
+    for (group *each = first; each < end; each++) {
       if (group_is_done(each))
         continue;
-      if (!has_run)
-        supervisor_stop_worker(self->workers);
       has_run = true;
       if (!run_round(self, each))
         return false;
@@ -185,9 +188,9 @@ static bool run_batch(batcher *self) {
 }
 
 bool run_in_batches(const schedule *work, size_t first, size_t end, const batch_hooks *hooks) {
-  batcher self = {work,  hooks,       &work->tasks[first].owner->workers,
-                  first, end - first, .slots = heap_allocate(end - first, sizeof *self.slots)};
-  supervisor_use_device(self.workers, work->tasks[first].device);
+  batcher self = {work, hooks, first, end - first,
+                  .slots = heap_allocate(end - first, sizeof *self.slots)};
+
   link_groups(&self);
   while (self.next_to_join < self.count && run_batch(&self)) {
   }

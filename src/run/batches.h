@@ -19,8 +19,8 @@ typedef struct {
   void *context;
 } batch_hooks;
 
-/* Runs the tasks from `first` to before `end`, which share a device. Returns whether all got rows.
- */
+/* Runs the tasks from `first` to before `end`, which share a device or its counterparts on other
+ * sides. Returns whether all got rows. */
 bool run_in_batches(const schedule *work, size_t first, size_t end, const batch_hooks *hooks);
 
 #endif

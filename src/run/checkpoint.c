@@ -13,14 +13,16 @@
 
 static const char opening[] = "clsuite rounds\n";
 
-/* Changes with the case, the device, the driver and the runner. A double holds it. */
+/* Changes with the case, the side, the device, the driver and the runner. A double holds it. */
 static uint64_t key_of(const schedule *work, size_t index) {
   const task *which = &work->tasks[index];
   bench_case item;
   suites_case(work->suites, which->item, &item);
   const char *names[] = {which->device->name, which->device->driver,
                          which->owner->remote ? which->owner->remote->name : "", PACKAGE_VERSION};
-  uint64_t key = random_bits(random_bits(case_digest(&item), which->item), which->device->index);
+  uint64_t key = random_bits(
+      random_bits(case_digest(&item) + side_hash(&which->owner->workers.side), which->item),
+      which->device->index);
   for (size_t at = 0; at < CLS_LENGTH(names); at++)
     key = hash_string(key, names[at]);
   return key >> 11;

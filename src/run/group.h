@@ -1,15 +1,17 @@
-/* A group: cases that differ only in memory mode, variant or knobs, and what their rounds have
-   given so far. */
+/* A group: cases that differ only in memory mode, variant, knobs or side, and what their rounds
+   have given so far. */
 #ifndef RUN_GROUP_H
 #define RUN_GROUP_H
 
 #include "analysis/compare/verdict.h"
-#include "process/outcome.h"
+#include "process/supervisor.h"
 
 enum { BATCH_NAME_BYTES = 16 };
 
 typedef struct {
   bench_case item;
+  supervisor *workers; /* of its side */
+  const device_summary *device;
   uint64_t kernels;             /* its kernels_key */
   size_t task;                  /* its row's place in the schedule */
   char batch[BATCH_NAME_BYTES]; /* names the batch in which its rounds began */

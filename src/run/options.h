@@ -7,7 +7,7 @@
 /* Strings are NULL where the option is not given. All must outlive the run. */
 typedef struct {
   suite_request suites;
-  string_list plugins, devices, targets, remote_binaries;
+  string_list plugins, devices, targets, remote_binaries, sides, tags;
   const char *library, *shard;
   const char *output, *samples, *dump;
   bool resume, force;

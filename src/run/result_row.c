@@ -1,14 +1,11 @@
 /* Fills a row's cells. */
 #include "run/result_row.h"
 
-#include "base/arena_format.h"
 #include "base/elements.h"
 #include "base/keys.h"
 #include "config.h"
 #include "plugin/registry.h"
-#include "suite/identity.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/utsname.h>
@@ -52,8 +49,6 @@ void row_describe_case(row *record, const bench_case *item, const device_summary
                    [COLUMN_DRIVER] = target->driver,
                    [COLUMN_SUITE] = settings->suite,
                    [COLUMN_RUNNER_VERSION] = PACKAGE_VERSION}};
-  /* The letter keeps a spreadsheet from taking the hash for a number. */
-  record->cells[COLUMN_DIGEST] = arena_format(pool, "d%012" PRIx64, case_digest(item) >> 16);
   row_set_number(record, COLUMN_SEED, (double)settings->seed, pool);
   row_set_number(record, COLUMN_FORMAT, RESULTS_FORMAT, pool);
 }

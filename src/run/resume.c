@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 static const column_set device_columns = ONLY(DEVICE) | ONLY(PLATFORM) | ONLY(DRIVER);
-#define IDENTITY_SET (CASE_SET | ONLY(SUITE) | ONLY(SEED) | ONLY(BUILD_OPTIONS) | device_columns)
+#define IDENTITY_SET                                                                               \
+  (CASE_SET | ONLY(SUITE) | ONLY(SIDE) | ONLY(SEED) | ONLY(BUILD_OPTIONS) | device_columns)
 
 typedef struct {
   uint64_t key;
@@ -96,7 +97,7 @@ static void match_rows(const schedule *work, const results *earlier, column_set 
 static bool refuse(const schedule *work, const results *earlier, size_t index, failure *error) {
   const row *stray = &earlier->rows[index];
   bool knows_device = false;
-  for (size_t at = 0; at < work->count; at = schedule_device_end(work, at)) {
+  for (size_t at = 0; at < work->count; at++) {
     const device_summary *each = work->tasks[at].device;
     const target *remote = work->tasks[at].owner->remote;
     knows_device |= strcmp(remote ? remote->name : "", host_of(work, stray)) == 0 &&

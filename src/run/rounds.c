@@ -46,13 +46,14 @@ static member **order_turns(group *self, size_t *count) {
   return order;
 }
 
-/* The member's own first round, or else that of one which runs the same kernels in another memory
-   mode; NULL if none has given figures. */
+/* The member's own first round, or else that of one which runs the same kernels on the same side in
+ * another memory mode; NULL if none has given figures. */
 static const outcome *first_round_like(const group *self, const member *next) {
   if (next->count)
     return next->rounds;
   for (const member *other = self->members; other < self->members + self->count; other++)
-    if (other->kernels == next->kernels && member_is_measured(other))
+    if (other->kernels == next->kernels && other->workers == next->workers &&
+        member_is_measured(other))
       return other->rounds;
   return NULL;
 }
@@ -74,10 +75,12 @@ static case_turn plan_turn(const group *self, const member *next) {
   return turn;
 }
 
-static bool take_turn(group *self, member *next, supervisor *workers) {
+static bool take_turn(group *self, member *next) {
   case_turn turn = plan_turn(self, next);
   outcome result;
-  if (!supervisor_run(workers, &turn, &result))
+  if (next->workers->device != next->device)
+    supervisor_use_device(next->workers, next->device);
+  if (supervisor_has_given_up(next->workers) || !supervisor_run(next->workers, &turn, &result))
     return false;
 
   *APPEND(next->rounds, next->count) = result;
@@ -85,14 +88,20 @@ static bool take_turn(group *self, member *next, supervisor *workers) {
   return true;
 }
 
-bool group_run_round(group *self, supervisor *workers, turn_observer observer) {
+void group_stop_workers(const group *self) {
+  for (const member *each = self->members; each < self->members + self->count; each++)
+    if (each->workers->last_benchmark)
+      supervisor_stop_worker(each->workers);
+}
+
+bool group_run_round(group *self, turn_observer observer) {
   size_t count = 0, done = 0;
   member **order = order_turns(self, &count);
   bool goes_on = true;
-  for (; done < count && goes_on && !supervisor_has_given_up(workers); done++) {
+  for (; done < count && goes_on; done++) {
     if (observer.before)
       observer.before(observer.context, order[done]);
-    goes_on = take_turn(self, order[done], workers) &&
+    goes_on = take_turn(self, order[done]) &&
               (!observer.after || observer.after(observer.context, order[done]));
   }
   free(order);

@@ -1,5 +1,4 @@
-/* Each target has a thread, which waits for its replies. A lock guards the files and the observer.
- */
+/* Each target has a thread, which waits for its replies. A lock guards files and observer. */
 #include "run/run.h"
 
 #include "base/arena_format.h"
@@ -22,7 +21,7 @@ typedef struct {
 
 typedef struct {
   shared_run *run;
-  machine *owner;
+  machine *sides; /* of one target */
   pthread_t thread;
   bool has_thread, is_complete;
 } machine_run;
@@ -45,7 +44,7 @@ static void tell(shared_run *run, run_event event) {
 
 static void tell_note(machine_run *self, const char *note) {
   arena pool = {0};
-  const target *remote = self->owner->remote;
+  const target *remote = self->sides->remote;
   tell(self->run,
        (run_event){EVENT_NOTE,
                    .note = remote ? arena_format(&pool, "%s: %s", remote->name, note) : note});
@@ -54,7 +53,7 @@ static void tell_note(machine_run *self, const char *note) {
 
 static void on_idle(void *context) {
   machine_run *self = context;
-  connection *link = self->owner->workers.target;
+  connection *link = self->sides->workers.target;
   for (const char *line = NULL; link && (line = connection_take_line(link, STREAM_ERRORS));)
     tell_note(self, line);
   tell(self->run, (run_event){.kind = EVENT_IDLE});
@@ -111,7 +110,10 @@ static bool write_row(void *context, const member *finished) {
 
 /* Says why a device's tasks were cut short. Returns whether the machine's next device can run. */
 static bool explain_early_end(machine_run *self) {
-  const supervisor *workers = &self->owner->workers;
+  const supervisor *workers = &self->sides->workers;
+  for (size_t at = 1; at < self->run->work->sides.count; at++)
+    if (self->sides[at].workers.is_lost || supervisor_has_given_up(&self->sides[at].workers))
+      workers = &self->sides[at].workers;
   if (interruption())
     return false;
   if (workers->is_lost)
@@ -120,10 +122,12 @@ static bool explain_early_end(machine_run *self) {
   if (workers->is_lost || !supervisor_has_given_up(workers))
     return false;
   arena pool = {0};
-  tell_note(self, arena_format(&pool,
-                               "the device keeps failing (%s), so the rest of its cases are not "
-                               "run. Once it works again, --resume continues.",
-                               workers->last_error.message));
+  tell_note(self,
+            arena_format(&pool,
+                         "the device keeps failing%s%s (%s), so the rest of its cases are not "
+                         "run. Once it works again, --resume continues.",
+                         workers->side.name[0] ? " on side " : "", workers->side.name,
+                         workers->last_error.message));
   arena_free(&pool);
   return true;
 }
@@ -134,12 +138,13 @@ static void *run_machine(void *context) {
   const schedule *work = run->work;
   const batch_hooks hooks = {
       prepare, before_turn, after_turn, save_round, write_row, !run->files->rounds.file.path, run};
-  supervisor *workers = &self->owner->workers;
-  workers->local.on_idle = (idle_callback){on_idle, self};
+  machine *sides = self->sides, *sides_end = sides + work->sides.count;
+  for (machine *each = sides; each < sides_end; each++)
+    each->workers.local.on_idle = (idle_callback){on_idle, self};
   self->is_complete = true;
   for (size_t first = 0, end = 0; first < work->count; first = end) {
     end = schedule_device_end(work, first);
-    if (work->tasks[first].owner != self->owner)
+    if (work->tasks[first].owner->remote != sides->remote)
       continue;
     tell(run, (run_event){EVENT_DEVICE, .task = first});
     if (!run_in_batches(work, first, end, &hooks)) {
@@ -148,23 +153,25 @@ static void *run_machine(void *context) {
         break;
     }
   }
-  local_worker_stop(&workers->local);
-  if (workers->target) /* lets the target clean up while the others go on */
-    connection_end_stream(workers->target, STREAM_OUTPUT);
+  for (machine *each = sides; each < sides_end; each++)
+    local_worker_stop(&each->workers.local);
+  if (sides->remote) /* lets the target clean up while the others go on */
+    connection_end_stream(sides->workers.target, STREAM_OUTPUT);
   return NULL;
 }
 
 bool run_schedule(schedule *work, outputs *files, run_observer observer, failure *error) {
   shared_run run = {work, files, observer, error, PTHREAD_MUTEX_INITIALIZER};
-  machine_run *machines = heap_allocate(work->machine_count, sizeof *machines);
+  size_t count = work->machine_count / work->sides.count;
+  machine_run *machines = heap_allocate(count, sizeof *machines);
   fleet_start_heartbeats(&work->targets);
-  for (size_t at = 0; at < work->machine_count; at++) {
+  for (size_t at = 0; at < count; at++) {
     machine_run *each = &machines[at];
-    *each = (machine_run){&run, .owner = &work->machines[at]};
+    *each = (machine_run){&run, .sides = &work->machines[at * work->sides.count]};
     each->has_thread = at > 0 && pthread_create(&each->thread, NULL, run_machine, each) == 0;
   }
   bool is_complete = true;
-  for (machine_run *each = machines; each < machines + work->machine_count; each++) {
+  for (machine_run *each = machines; each < machines + count; each++) {
     if (each->has_thread)
       pthread_join(each->thread, NULL);
     else

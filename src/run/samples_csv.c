@@ -6,11 +6,13 @@
 
 #include <math.h>
 
+#define NAMING_SET (CASE_SET | ONLY(SIDE) | ONLY(DEVICE))
+
 /* In the order in which samples_add_round writes them. Returns how many there are. */
 static size_t list_columns(column_facts listed[COLUMN_COUNT]) {
   size_t count = 0;
   listed[count++] = (column_facts){"row", .kind = CELL_INTEGER};
-  FOR_EACH_COLUMN (each, CASE_SET | ONLY(DEVICE))
+  FOR_EACH_COLUMN (each, NAMING_SET)
     listed[count++] = columns[each];
   listed[count++] = (column_facts){"round", .kind = CELL_INTEGER};
   listed[count++] = (column_facts){"iteration", .kind = CELL_INTEGER};
@@ -75,7 +77,7 @@ void samples_add_round(text *target, const row *record, size_t row_number, size_
                        const outcome *result, double origin) {
   text opening = {0};
   text_format(&opening, "%zu", row_number);
-  FOR_EACH_COLUMN (each, CASE_SET | ONLY(DEVICE)) {
+  FOR_EACH_COLUMN (each, NAMING_SET) {
     text_add(&opening, ",");
     csv_add_cell(&opening, record, each);
   }

@@ -1,11 +1,14 @@
 /* Pairs cases with devices, and takes this machine's shard. */
 #include "run/schedule.h"
 
+#include "base/arena_format.h"
 #include "process/bundle.h"
 #include "run/device_choice.h"
 #include "run/result_row.h"
+#include "suite/identity.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -26,58 +29,121 @@ bool schedule_read(schedule *work, const run_options *options, const registry *k
   *work = (schedule){options, known, .shard_count = 1, .bundle = -1};
   if (options->remote_binaries.count && !options->targets.count)
     return fail(error, "--remote-binary needs a target: --on adb or --on ssh:HOST");
-  if (!fleet_name(&work->targets, options->targets, options->on_note, error) ||
+  if (!sides_read(&work->sides, options->sides, error))
+    return false;
+  work->tags = tags_read(options->tags, &work->sides.pool, error);
+  if (!work->tags || !fleet_name(&work->targets, options->targets, options->on_note, error) ||
       (options->shard && !read_shard(work, options->shard, error)))
     return false;
   work->suites = suites_load(&options->suites, known, error);
   return work->suites != NULL;
 }
 
-static bool add_tasks(schedule *work, machine *owner, size_t device, failure *error) {
-  bool *chosen = heap_allocate(owner->devices.count, sizeof *chosen), is_current = false;
+/* Puts the target's and the side's names, where there are any, before the cause. */
+static void blame(const machine *owner, const failure *cause, failure *error) {
+  const char *side = owner->workers.side.name;
+  fail(error, "%s%s%s%s%s%s", owner->remote ? owner->remote->name : "", owner->remote ? ": " : "",
+       side[0] ? "side " : "", side, side[0] ? ": " : "", cause->message);
+}
+
+/* Finds what takes turns with a device of the first side: on each side, the device of the same rank
+   among those selected. `sides` are one target's machines. Leaves NULL if it is not selected. */
+static bool find_counterparts(const machine *sides, size_t count, string_list selectors,
+                              const device_summary *device, const device_summary **found,
+                              failure *error) {
+  size_t rank = SIZE_MAX, baseline_count = 0;
+  for (size_t side = 0; side < count && !error->failed; side++) {
+    const device_listing *all = &sides[side].devices;
+    bool *chosen = heap_allocate(all->count, sizeof *chosen);
+    failure cause = {0};
+    size_t chosen_count = 0;
+    devices_select(all, selectors, chosen, &cause);
+    found[side] = NULL;
+    for (size_t at = 0; at < all->count; chosen_count += chosen[at++]) {
+      rank = chosen[at] && &all->items[at] == device ? chosen_count : rank;
+      found[side] = chosen[at] && chosen_count == rank ? &all->items[at] : found[side];
+    }
+    free(chosen);
+    baseline_count = side ? baseline_count : chosen_count;
+    if (chosen_count != baseline_count)
+      fail(&cause, "%zu devices are selected, and %zu on the first side; choose with --device",
+           chosen_count, baseline_count);
+    /* Without a GPU the default is any device, which would hide a driver that did not load. */
+    if (!selectors.count && found[side] && found[side]->is_gpu != device->is_gpu)
+      fail(&cause,
+           "its device is %s, but the first side's is %s. Did a GPU's driver fail to load? If "
+           "this is meant, give --device",
+           found[side]->name, device->name);
+    if (cause.failed)
+      blame(&sides[side], &cause, error);
+  }
+  return !error->failed;
+}
+
+static bool add_tasks(schedule *work, machine *sides, const device_summary *device,
+                      failure *error) {
+  const device_summary *counterparts[MOST_SIDES] = {0};
   string_list named = work->options->devices;
   const char **current = NULL;
   for (size_t item = work->shard; item < suites_count(work->suites); item += work->shard_count) {
     string_list selectors = named.count ? named : suites_devices(work->suites, item);
-    if (!is_current || selectors.items != current) {
-      current = selectors.items;
-      is_current = true;
-      if (!devices_select(&owner->devices, selectors, chosen, error))
-        break;
-    }
-    if (chosen[device])
-      *APPEND(work->tasks, work->count) = (task){owner, &owner->devices.items[device], item};
+    bool has_changed = item == work->shard || selectors.items != current;
+    current = selectors.items;
+    if (has_changed &&
+        !find_counterparts(sides, work->sides.count, selectors, device, counterparts, error))
+      return false;
+    for (size_t side = 0; counterparts[0] && side < work->sides.count; side++)
+      *APPEND(work->tasks, work->count) = (task){&sides[side], counterparts[side], item, device};
   }
-  free(chosen);
-  return !error->failed;
+  return true;
 }
 
-static exit_code add_machine(schedule *work, machine *owner, failure *error) {
-  owner->devices = supervisor_list_devices(&owner->workers);
-  if (owner->devices.code != EXIT_FINE) {
-    *error = owner->devices.error;
-    return owner->devices.code;
+static exit_code list_devices(const schedule *work, machine *owner, failure *error) {
+  device_listing *found = &owner->devices;
+  *found = supervisor_list_devices(&owner->workers);
+  if (found->code == EXIT_FINE && found->fingerprint != suites_fingerprint(work->suites)) {
+    fail(&found->error,
+         "the runner there is of another version, or finds other cases; build both runners "
+         "from one version, and give plugins with --plugin");
+    found->code = EXIT_BAD_INPUT;
   }
-  if (owner->devices.fingerprint != suites_fingerprint(work->suites)) {
-    fail(error, "the runner there is of another version, or finds other cases; build both runners "
-                "from one version, and give plugins with --plugin");
-    return EXIT_BAD_INPUT;
-  }
-  for (size_t device = 0; device < owner->devices.count; device++)
-    if (!add_tasks(work, owner, device, error))
-      return EXIT_NO_DEVICE;
-  return EXIT_FINE;
+  if (found->code != EXIT_FINE)
+    blame(owner, &found->error, error);
+  return found->code;
 }
 
 static void show_notes(void *remote) {
   target_show_notes(remote);
 }
 
+/* Adds a machine for each side, and their tasks. `remote` is NULL for this machine. */
+static exit_code add_target(schedule *work, target *remote, failure *error) {
+  machine *sides = &work->machines[work->machine_count];
+  for (const run_side *side = work->sides.items; side < work->sides.items + work->sides.count;
+       side++) {
+    const char *library = side_variable(side, LIBRARY_VARIABLE);
+    machine *added = &work->machines[work->machine_count++];
+    *added = (machine){remote, .workers = {library ? library : work->options->library,
+                                           {work->bundle, .environment = side->environment},
+                                           .side = *side}};
+    if (remote) {
+      added->workers.target = &remote->shell.link;
+      added->workers.local.on_idle = (idle_callback){show_notes, remote};
+    }
+    exit_code code = list_devices(work, added, error);
+    if (code != EXIT_FINE)
+      return code;
+  }
+  for (size_t at = 0; at < sides->devices.count; at++)
+    if (!add_tasks(work, sides, &sides->devices.items[at], error))
+      return EXIT_NO_DEVICE;
+  return EXIT_FINE;
+}
+
 exit_code schedule_assign(schedule *work, failure *error) {
   const run_options *options = work->options;
   fleet *targets = &work->targets;
-  /* The plugin folder is built for this machine, so targets get only the plugins that were named.
-   */
+  /* The plugin folder is built for this machine, so targets get only the named plugins. */
   string_list plugins = targets->count ? options->plugins : work->known->libraries;
   work->bundle = bundle_create(&options->suites, suites_files(work->suites), plugins, error);
   if (work->bundle < 0)
@@ -85,20 +151,10 @@ exit_code schedule_assign(schedule *work, failure *error) {
   exit_code code =
       targets->count ? fleet_launch(targets, options->remote_binaries, plugins, work->bundle, error)
                      : EXIT_FINE;
-  work->machines = heap_allocate(cls_max(1, targets->count), sizeof *work->machines);
-  while (code == EXIT_FINE && work->machine_count < cls_max(1, targets->count)) {
-    target *remote = targets->count ? &targets->targets[work->machine_count] : NULL;
-    machine *added = &work->machines[work->machine_count++];
-    *added = (machine){remote, .workers = {options->library, .local = {.bundle = work->bundle}}};
-    if (remote) {
-      added->workers.target = &remote->shell.link;
-      added->workers.local.on_idle = (idle_callback){show_notes, remote};
-    }
-    failure cause = {0};
-    code = add_machine(work, added, &cause);
-    if (cause.failed)
-      fail(error, "%s%s%s", remote ? remote->name : "", remote ? ": " : "", cause.message);
-  }
+  size_t count = (size_t)cls_max(1, targets->count);
+  work->machines = heap_allocate(count * work->sides.count, sizeof *work->machines);
+  for (size_t at = 0; code == EXIT_FINE && at < count; at++)
+    code = add_target(work, targets->count ? &targets->targets[at] : NULL, error);
   return code;
 }
 
@@ -107,12 +163,19 @@ void schedule_describe(const schedule *work, size_t index, row *record, arena *p
   bench_case item;
   suites_case(work->suites, which->item, &item);
   row_describe_case(record, &item, which->device, pool);
+  const run_side *side = &which->owner->workers.side;
+  /* The letter keeps a spreadsheet from taking the hash for a number. */
+  record->cells[COLUMN_DIGEST] =
+      arena_format(pool, "d%012" PRIx64, (case_digest(&item) + side_hash(side)) >> 16);
+  record->cells[COLUMN_SIDE] = side->name;
+  record->cells[COLUMN_TAGS] = work->tags;
   record->cells[COLUMN_HOST] = which->owner->remote ? which->owner->remote->name : NULL;
 }
 
 size_t schedule_device_end(const schedule *work, size_t first) {
   size_t end = first;
-  while (end < work->count && work->tasks[end].device == work->tasks[first].device)
+  while (end < work->count &&
+         work->tasks[end].baseline_device == work->tasks[first].baseline_device)
     end++;
   return end;
 }
@@ -126,6 +189,7 @@ void schedule_free(schedule *work) {
   if (work->options && work->bundle >= 0)
     close(work->bundle);
   suites_free(work->suites);
+  sides_free(&work->sides);
   free(work->machines);
   free(work->tasks);
 }

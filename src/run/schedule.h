@@ -5,8 +5,10 @@
 #include "process/supervisor.h"
 #include "remote/fleet.h"
 #include "run/options.h"
+#include "run/sides.h"
 
-/* This machine, or a target of --on. */
+/* This machine or a target of --on, as one side sees it: each side has its own workers and devices.
+ */
 typedef struct {
   target *remote; /* NULL for this machine */
   supervisor workers;
@@ -17,7 +19,8 @@ typedef struct {
 typedef struct {
   machine *owner;
   const device_summary *device;
-  size_t item; /* the case's index in the suites */
+  size_t item;                           /* the case's index in the suites */
+  const device_summary *baseline_device; /* of the first side, which `device` takes turns with */
 } task;
 
 typedef struct {
@@ -27,9 +30,11 @@ typedef struct {
   size_t shard, shard_count; /* the shard counts from 0 */
   int bundle;
   fleet targets;
-  machine *machines;
+  side_list sides;
+  const char *tags;
+  machine *machines; /* target by target, and within that side by side */
   size_t machine_count;
-  task *tasks; /* machine by machine, and within that device by device */
+  task *tasks; /* by target, then by device, then by case, and last by side */
   size_t count;
 } schedule;
 
@@ -43,7 +48,7 @@ exit_code schedule_assign(schedule *work, failure *error);
 /* The cells of a task's row that are known before it runs. `host` is set only for a target. */
 void schedule_describe(const schedule *work, size_t index, row *record, arena *pool);
 
-/* One past the last task on the device of task `first`. */
+/* One past the last task on the device of task `first`, or on its counterparts on other sides. */
 size_t schedule_device_end(const schedule *work, size_t first);
 
 void schedule_free(schedule *work);

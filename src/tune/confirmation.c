@@ -46,12 +46,14 @@ winner confirm_winner(supervisor *workers, const bench_case *item, const search_
     bench_case trial = trial_case(item, at ? &found->candidates[at - 1] : &best.knobs);
     trial.settings.rounds = ROUNDS;
     trial.baseline_knobs = at ? best.knobs : (knob_set){0};
-    group_add(&timed, &trial, batch);
+    member *added = group_add(&timed, &trial, batch);
+    added->workers = workers;
+    added->device = workers->device;
   }
   bool is_whole = true;
   while (is_whole && !group_is_done(&timed)) {
-    supervisor_stop_worker(workers);
-    is_whole = group_run_round(&timed, workers, (turn_observer){0});
+    group_stop_workers(&timed);
+    is_whole = group_run_round(&timed, (turn_observer){0});
   }
   if (is_whole)
     choose(&timed, found, &best);

@@ -27,7 +27,8 @@ typedef struct {
 static bool list_devices(worker *self, const char *library) {
   if (!self->devices.count && !self->listing_error.failed) {
     progress(STAGE_OPENING);
-    devices_list(library[0] ? library : NULL, &self->devices, &self->listing_error);
+    library = library[0] ? library : getenv(LIBRARY_VARIABLE);
+    devices_list(library && library[0] ? library : NULL, &self->devices, &self->listing_error);
   }
   return !self->listing_error.failed;
 }
