@@ -1,6 +1,6 @@
 # Finds the compiler and libraries. It runs no test program, so it cross-compiles.
 AC_PREREQ([2.69])
-AC_INIT([clsuite], [0.2.0])
+AC_INIT([clsuite], [0.3.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux/autotools])
 AC_CONFIG_HEADERS([config.h])

@@ -9,6 +9,7 @@ description: Does the speed hold under a long load?
 
 defaults:
   scope: kernel
+    rounds: 1 # one unbroken load
   noise: 0% # never stop early
   max_time: 2min
   warmup: 0 # the cold start belongs in the picture
