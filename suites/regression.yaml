@@ -1,20 +1,19 @@
 # yaml-language-server: $schema=../schemas/suite.schema.json
 #
-# A gate for driver and compiler updates:
+# A gate for driver and compiler updates. With both drivers at hand, let them take turns:
 #
-#   runner suites/regression.yaml -o before.csv
-#   runner suites/regression.yaml -o after.csv      # after the update
-#   runner diff before.csv after.csv --fail-on-regression
+#   runner suites/regression.yaml --side old --side new:OCL_ICD_VENDORS=/opt/new/vendors -o ab.csv
+#   runner diff ab.csv --by side --fail-on-regression
+#
+# Otherwise run it before and after the update, and diff the two files.
 suite: regression
 description: Has the driver become slower, or wrong?
 
 defaults:
   scope: kernel
-  # Runs differ more than one process's samples do. Many short rounds, each in a fresh process and
-  # spread over the whole run, put that difference into the intervals.
-  rounds: 25 # on a quiet machine, 10 are enough
+  # Up to 30 short rounds, each in a fresh process. A case stops sooner once it is precise enough.
   noise: 1%
-  max_time: 50ms
+  max_time: 3s
 
 # Each launch lasts well beyond a fast GPU's cost of launching, which varies from run to run.
 benchmarks:

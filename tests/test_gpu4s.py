@@ -1,5 +1,4 @@
 """What GPU4S's own checks miss, the rules on sizes, and the suite that stands for its programs."""
-import re
 
 import numpy as np
 import pytest
@@ -38,7 +37,7 @@ def test_a_wrong_last_image_fails(runner):
              "variant": ["naive", "tuned"]}
     rows = runner.rows(entry, env=faults(output="wrong", place=0.97), expect=1)
     assert [row["status"] for row in rows] == ["mismatch"] * 4
-    assert all(int(re.search(r"y\[(\d+)\]", row["reason"])[1]) // 10 == 18 for row in rows)
+    assert all("y[18, " in row["reason"] for row in rows)
 
 
 @pytest.mark.parametrize("seed", [{}, {"seed": 2}, {"seed": 3}], ids=str)

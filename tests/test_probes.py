@@ -87,7 +87,7 @@ def test_the_links_are_one_shuffled_cycle(runner):
     assert sorted(walk[1:]) == list(range(1024))
     assert len(set(np.diff(walk))) > 500
     start = np.load(runner.folder / "dump/1/trail.npy")[0] // 16
-    assert start == walk[100], "each launch carries on from the last"
+    assert start == walk[200], "each launch carries on from the last"
 
 
 def test_what_is_chosen_and_calibrated_goes_under_tuning(runner):

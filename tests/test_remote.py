@@ -59,7 +59,7 @@ def test_rows_samples_and_dumps_are_those_of_a_local_run(runner, either):
     assert all(0 < float(row["time_s"]) < 600 and float(row["total_ms"]) > 0 for row in far)
     dumps = [{file.relative_to(root): file.read_bytes() for file in root.glob("*/*")}
              for root in (runner.folder / "here", runner.folder / "there")]
-    assert dumps[0] == dumps[1] and len(dumps[0]) == 4
+    assert dumps[0] == dumps[1] and len(dumps[0]) == 6
 
 
 def test_files_arrive_wherever_they_lie(runner, phone):

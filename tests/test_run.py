@@ -11,10 +11,10 @@ from harness import (DOT, RELU, SOURCE, VECMUL, assert_ok, column, faults, read_
 
 HEADER = ("benchmark,variant,precision,size,params,memory,scope,cache,label,in_flight,rate,"
           "status,value,unit,value_low,value_high,fill_ms,upload_ms,kernel_ms,download_ms,read_ms,"
-          "total_ms,total_low_ms,total_high_ms,min_ms,p95_ms,build_ms,iterations,rounds,"
-          "round_values,round_total_ms,batch,host_probe_ms,clock,"
+          "total_ms,total_low_ms,total_high_ms,min_ms,p95_ms,work,build_ms,iterations,rounds,"
+          "round_values,round_total_ms,batch,host_probe_ms,value_on_host,clock,"
           "check,error,tolerance,reason,warnings,tuning,build_options,seed,digest,"
-          "temperature_c,gpu_mhz,"
+          "side,tags,temperature_c,gpu_mhz,"
           "energy_j,governors,device,device_version,platform,driver,host,suite,timestamp,"
           "runner_version,format\n")
 
@@ -134,7 +134,7 @@ def test_a_forced_dump_leaves_no_array_of_the_earlier_run(runner):
     runner.write("dump/1/notes.txt", "kept")
     runner.rows(RELU, {**VECMUL, "sizes": "4096G"}, options=["--dump", "dump", "--force"])
     assert sorted(str(path.relative_to(dump)) for path in dump.glob("*/*")) == [
-        "1/notes.txt", "1/x.npy", "1/y.npy"]
+        "1/notes.txt", "1/x.npy", "1/y.expected.npy", "1/y.npy"]
 
 
 def test_a_dump_never_replaces_the_suites_own_inputs(runner):

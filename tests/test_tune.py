@@ -59,7 +59,7 @@ def test_a_failing_case_is_kept_untuned(runner):
 
 
 @pytest.mark.parametrize("options, code, message", [
-    ([], 2, "-o TUNED.yaml"), (["-o", "suite.yaml"], 2, "--force"),
+    ([], 2, "-o TUNED.yaml"), (["-o", "suite.yaml"], 2, "is an input"),
     (["-o", "new.yaml", "--budget", "soon"], 2, "--budget"),
     (["-o", "absent/new.yaml"], 4, "absent")])
 def test_mistakes_are_refused_before_the_search(runner, options, code, message):

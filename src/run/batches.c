@@ -68,6 +68,7 @@ static group *join_next_group(batcher *self, const char *batch) {
     member *each = group_add(added, &item, batch);
     each->workers = &source->owner->workers;
     each->device = source->device;
+    each->side = each->workers->side.index;
     each->task = self->first + slot;
     self->hooks->prepare(self->hooks->context, each);
     slot = self->slots[slot].next_in_group;

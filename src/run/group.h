@@ -12,6 +12,7 @@ typedef struct {
   bench_case item;
   supervisor *workers; /* of its side */
   const device_summary *device;
+  size_t side;                  /* its index */
   uint64_t kernels;             /* its kernels_key */
   size_t task;                  /* its row's place in the schedule */
   char batch[BATCH_NAME_BYTES]; /* names the batch in which its rounds began */

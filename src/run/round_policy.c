@@ -5,6 +5,11 @@
 
 #include <math.h>
 
+/* With `rounds: auto`, `max_time` is cut into at least ten rounds. Processes differ more than one
+   process's samples do, so a long `max_time` buys more rounds before it buys longer ones. */
+enum { FEWEST_AUTO_ROUNDS = 5, FEWEST_PARTS = 10, MOST_AUTO_ROUNDS = 50 };
+static const double usual_turn_seconds = 0.1;
+
 /* A stated number of iterations fixes the number of rounds too, so that all of them are run. */
 static bool adapts(const case_settings *settings) {
   return settings->rounds == COUNT_AUTO && settings->iterations == COUNT_AUTO;
@@ -13,8 +18,10 @@ static bool adapts(const case_settings *settings) {
 size_t most_rounds(const case_settings *settings) {
   if (settings->rounds != COUNT_AUTO)
     return (size_t)settings->rounds;
-  return adapts(settings) ? MOST_AUTO_ROUNDS
-                          : (size_t)cls_min((size_t)settings->iterations, FEWEST_AUTO_ROUNDS);
+  if (!adapts(settings))
+    return (size_t)cls_min((size_t)settings->iterations, FEWEST_AUTO_ROUNDS);
+  return (size_t)fmin(MOST_AUTO_ROUNDS,
+                      fmax(FEWEST_PARTS, round(settings->max_time / usual_turn_seconds)));
 }
 
 double divide_among_rounds(case_settings *settings, size_t round) {
@@ -45,13 +52,40 @@ bool member_has_ended(const member *self) {
 }
 
 /* The relative reach of a 95% interval over all rounds, none trimmed. A figure's own interval rests
-   on as few as three, and stopping whenever that is narrow by luck would make it cover only 90%. */
-static double untrimmed_reach(const measurement *figure, arena *pool) {
+   on as few as three, and stopping whenever that is narrow by luck would make it cover only 90%.
+   With a `base`, it is that of the ratios to the base's rounds. */
+static double untrimmed_reach(const measurement *figure, const measurement *base, arena *pool) {
   double *logarithms = arena_allocate(pool, figure->round_count, sizeof *logarithms);
   for (size_t at = 0; at < figure->round_count; at++)
-    logarithms[at] = log(figure->rounds[at]);
+    logarithms[at] = log(figure->rounds[at] / (base ? base->rounds[at] : 1));
   interval found = mean_interval(logarithms, figure->round_count);
   return found.high - found.middle;
+}
+
+/* Whether the ratio to the first side is known well enough. The demand eases as rounds add up, to a
+   reach that still lets a change of 5% be told from none. */
+static bool ratio_is_precise(const member *base, const member *other, series which, arena *pool) {
+  measurement before = member_measurement(base, which, pool),
+              after = member_measurement(other, which, pool);
+  double noise = other->item.settings.noise;
+  if (other->count < FEWEST_PARTS)
+    return untrimmed_reach(&after, &before, pool) <= noise;
+  interval ratio = speedup_between(&before, &after);
+  return log(ratio.high / ratio.middle) <= fmax(noise, fmin(0.04, 0.002 * (double)other->count));
+}
+
+/* A case's members follow each other, the first side's first. */
+static bool sides_are_open(const group *self, arena *pool) {
+  const member *base = NULL;
+  for (const member *each = self->members; each < self->members + self->count; each++) {
+    if (each->side == 0)
+      base = each;
+    else if (base && !base->is_done && !each->is_done && base->count == each->count &&
+             !(ratio_is_precise(base, each, SERIES_VALUE, pool) &&
+               ratio_is_precise(base, each, SERIES_TOTAL, pool)))
+      return true;
+  }
+  return false;
 }
 
 /* Iterations so long that the fewest rounds overrun `max_time` get no more rounds than that. */
@@ -63,28 +97,32 @@ static bool is_out_of_time(const member *self) {
 }
 
 /* Open while modes tie only for lack of precision, or a figure is less precise than asked. Beside a
-   plain winner it is enough that a second run's figures would be judged the same. */
+   plain winner it is enough that a second run's figures would be judged the same. With sides, their
+   ratios count instead of the figures. */
 static bool answer_is_open(const group *self) {
   arena pool = {0};
   measurement *figures = arena_allocate(&pool, self->count, sizeof *figures);
   size_t count = 0;
   double widest = 0, noise = 0;
-  bool has_time = false;
+  bool has_time = false, has_sides = false;
   for (const member *each = self->members; each < self->members + self->count; each++) {
     if (each->is_done)
       continue;
     measurement value = member_measurement(each, SERIES_VALUE, &pool);
     measurement total = member_measurement(each, SERIES_TOTAL, &pool);
-    widest = fmax(widest, fmax(untrimmed_reach(&value, &pool), untrimmed_reach(&total, &pool)));
+    widest = fmax(widest,
+                  fmax(untrimmed_reach(&value, NULL, &pool), untrimmed_reach(&total, NULL, &pool)));
     noise = each->item.settings.noise;
     has_time |= !is_out_of_time(each);
+    has_sides |= each->side > 0;
     figures[count++] = each->item.settings.scope == SCOPE_END_TO_END ? total : value;
   }
   ranking order = rank_measurements(figures, count, NULL);
-  arena_free(&pool);
   if (count > 1 && order.tie_count == 0 && noise > 0)
     noise = fmax(noise, DEFAULT_THRESHOLD / sqrt(2));
-  return has_time && (order.is_open || widest > noise);
+  bool is_imprecise = has_sides ? sides_are_open(self, &pool) : widest > noise;
+  arena_free(&pool);
+  return has_time && (order.is_open || is_imprecise);
 }
 
 void group_decide(group *self) {

@@ -4,13 +4,10 @@
 
 #include "run/group.h"
 
-/* With `rounds: auto`. Each round may take 1/MOST_AUTO_ROUNDS of `max_time`. */
-enum { FEWEST_AUTO_ROUNDS = 5, MOST_AUTO_ROUNDS = 10 };
-
 size_t most_rounds(const case_settings *settings);
 
 /* Gives round number `round`, from 0, its part of a stated number of iterations and of the
- cooldown. Returns its share of `max_time`. */
+   cooldown. Returns its share of `max_time`. */
 double divide_among_rounds(case_settings *settings, size_t round);
 
 /* How many iterations the next round should check, so that a rare wrong one is found. */

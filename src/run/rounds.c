@@ -52,8 +52,7 @@ static const outcome *first_round_like(const group *self, const member *next) {
   if (next->count)
     return next->rounds;
   for (const member *other = self->members; other < self->members + self->count; other++)
-    if (other->kernels == next->kernels && other->workers == next->workers &&
-        member_is_measured(other))
+    if (other->kernels == next->kernels && other->side == next->side && member_is_measured(other))
       return other->rounds;
   return NULL;
 }

@@ -45,22 +45,36 @@ static void add_round(member *self, double seconds) {
       (sample){.figures = {[SERIES_VALUE] = 1 / seconds, [SERIES_TOTAL] = seconds}};
 }
 
-/* Runs a group whose members truly take these times. */
-static group simulate(const noise_model *model, const double *seconds, size_t count,
-                      const char *batch) {
+static group new_group(size_t count, const char *batch, double noise, double max_time) {
   static const cls_benchmark benchmark = {.name = "made-up", .unit = CLS_UNIT_BYTES};
   bench_case item = {&benchmark, "only",
                      .settings = {"", "", "", .iterations = COUNT_AUTO, .rounds = COUNT_AUTO,
-                                  .noise = 0.02, .max_time = 1}};
+                                  .noise = noise, .max_time = max_time}};
   group made = {0};
   while (made.count < count)
     group_add(&made, &item, batch);
+  return made;
+}
+
+/* Runs a group whose members truly take these milliseconds. */
+static group run_to_end(group made, const noise_model *model, const double *times) {
   for (size_t round = 0; !group_is_done(&made); round++) {
-    for (size_t at = 0; at < count; at++)
-      add_round(&made.members[at], 1e-3 * seconds[at] * draw_noise(model, round));
+    for (size_t at = 0; at < made.count; at++)
+      add_round(&made.members[at], 1e-3 * times[at] * draw_noise(model, round));
     group_decide(&made);
   }
   return made;
+}
+
+static group simulate(const noise_model *model, const double *times, size_t count,
+                      const char *batch) {
+  return run_to_end(new_group(count, batch, 0.02, 1), model, times);
+}
+
+static group simulate_sides(const noise_model *model, double slowdown) {
+  group made = new_group(2, "a", 0.01, 3);
+  made.members[1].side = 1;
+  return run_to_end(made, model, (double[]){1, slowdown});
 }
 
 static bool holds(interval estimate, double truth) {
@@ -132,6 +146,26 @@ static double mean_rounds(const noise_model *model, double lead) {
 UNIT(a_plain_winner_stops_sooner_than_a_close_one) {
   const noise_model *model = &models[1];
   assert_true(mean_rounds(model, 2) + 1 < mean_rounds(model, 1.03));
+}
+
+UNIT(sides_get_rounds_until_their_ratio_is_clear) {
+  size_t rounds[2] = {0}, same = 0, slower = 0;
+  for (size_t trial = 0; trial < 600; trial++) {
+    bool is_noisy = trial % 3 > 0, is_slower = trial % 3 == 2;
+    noise_model model = {.spread = is_noisy ? 0.05 : 0.003, .drift = 0.1};
+    group sides = simulate_sides(&model, is_slower ? 1.1 : 1);
+    arena pool = {0};
+    measurement before = member_measurement(&sides.members[0], SERIES_TOTAL, &pool);
+    measurement after = member_measurement(&sides.members[1], SERIES_TOTAL, &pool);
+    trend verdict = judge_speedup(speedup_between(&before, &after), DEFAULT_THRESHOLD);
+    rounds[is_noisy] += sides.members->count;
+    same += is_noisy && !is_slower && verdict == TREND_SAME;
+    slower += is_slower && verdict == TREND_SLOWER;
+    group_free(&sides);
+    arena_free(&pool);
+  }
+  assert_true(rounds[0] < (size_t)200 * 6 && rounds[1] > (size_t)400 * 12);
+  assert_true(same >= 190 && slower >= 190);
 }
 
 UNIT(a_busy_host_excuses_a_slowdown_only_up_to_its_own) {
