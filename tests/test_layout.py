@@ -10,9 +10,10 @@ MAY_INCLUDE = {
     "base": [], "opencl": ["base"], "memory": ["opencl"], "verify": ["base"], "plugin": ["verify"],
     "custom": ["plugin"], "suite": ["custom"], "results": ["base"], "benchmarks": [],
     "peers": ["benchmarks"], "execute": ["memory", "plugin"], "process": ["suite", "results"],
-    "sensors": ["opencl", "process"], "worker": ["execute", "sensors"], "remote": ["process"],
+    "sensors": ["opencl", "process"], "repro": ["execute"], "worker": ["repro", "sensors"],
+    "remote": ["process"],
     "analysis": ["results", "suite", "benchmarks"], "run": ["analysis", "remote"], "tune": ["run"],
-    "cli": ["tune"],
+    "export": ["run"], "cli": ["tune", "export"],
 }
 
 # main.c starts a worker's loop. Nothing else that the supervisor runs can reach OpenCL.

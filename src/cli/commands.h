@@ -10,6 +10,7 @@
   X(check) \
   X(devices) \
   X(tune) \
+  X(export) \
   X(list) \
   X(summary) \
   X(diff) \

@@ -25,7 +25,7 @@ _runner_values() {
 _runner_operands() {
   ((COMP_CWORD > 1)) || _runner_commands
   case $command in
-  run | check | tune) _runner_names list --suites ;;
+  run | check | tune | export) _runner_names list --suites ;;
   describe) _runner_names list ;;
   schema) echo suite results ;;
   esac

@@ -1,4 +1,4 @@
-/* Reads the bundle, and then answers each request: it lists the devices, or measures a case. */
+/* Reads the bundle, and then answers each request: it lists the devices, or runs a case. */
 #include "worker/worker.h"
 
 #include "base/progress.h"
@@ -7,6 +7,7 @@
 #include "process/bundle.h"
 #include "process/protocol.h"
 #include "process/subprocess.h"
+#include "worker/export_case.h"
 #include "worker/measure.h"
 
 #include <fcntl.h>
@@ -80,7 +81,9 @@ static const device *find_device(worker *self, const worker_request *request) {
 static void answer_with_outcome(worker *self, const worker_request *request, text *reply) {
   const device *target = find_device(self, request);
   outcome result = outcome_new(&request->turn.item);
-  if (target) {
+  if (target && request->turn.exports) {
+    result = export_case(target, &request->turn);
+  } else if (target) {
     result = measure_case(&self->bench, target, &request->turn);
   } else {
     outcome_stop(&result, STATUS_ERROR, "%s", self->listing_error.message);
