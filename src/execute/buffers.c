@@ -46,7 +46,7 @@ bool guards_are_on(void) {
   return !refusal || !refusal[0];
 }
 
-static size_t guarded_length(const execution *run, uint64_t bytes) {
+size_t guarded_length(const execution *run, uint64_t bytes) {
   if (!guards_are_on())
     return (size_t)bytes;
   return (size_t)cls_min(cls_round_up(bytes + GUARD_BYTES, GRANULE),

@@ -8,6 +8,9 @@ memory_mode buffer_mode(const execution *run, const planned_buffer *buffer);
 
 bool guards_are_on(void);
 
+/* The bytes that are allocated for this much data. */
+size_t guarded_length(const execution *run, uint64_t bytes);
+
 /* Creates the list of live buffers, reusing those that are the same in the former plan. */
 void buffers_take_over(execution *run, execution *former);
 

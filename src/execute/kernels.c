@@ -23,13 +23,17 @@ static bool checks_arguments(const execution *run, const planned_program *progra
   return !run->has_run_before && program_describes_arguments(text_string(&program->options));
 }
 
+void kernels_add_options(text *options, const job *plan, const planned_program *program) {
+  text_add(options, text_string(&program->options));
+  if (job_has_wide_indices(plan))
+    text_add(options, " -DWIDE_INDEX");
+  if (plan->item->settings.build_options[0])
+    text_format(options, " %s", plan->item->settings.build_options);
+}
+
 static cl_program build(execution *run, const planned_program *wanted) {
   text options = {0};
-  text_add(&options, text_string(&wanted->options));
-  if (job_has_wide_indices(run->job))
-    text_add(&options, " -DWIDE_INDEX");
-  if (run->item->settings.build_options[0])
-    text_format(&options, " %s", run->item->settings.build_options);
+  kernels_add_options(&options, run->job, wanted);
   progress(STAGE_COMPILING);
   double start = clock_seconds();
   text_clear(&run->build_log);
@@ -115,6 +119,15 @@ bool kernels_create(execution *run, uint64_t *group_limit) {
   return true;
 }
 
+cls_argument kernels_resolve_argument(const job *plan, cls_argument given) {
+  if (given.kind == CLS_ARGUMENT_INDEX)
+    return cls_arg_scalar(job_has_wide_indices(plan) ? CLS_UINT64 : CLS_UINT32, given.value);
+  if (given.kind == CLS_ARGUMENT_COEFFICIENT)
+    return cls_arg_scalar(cls_arithmetic_type(plan->public.precision),
+                          cls_coefficient(&plan->public, given.value));
+  return given;
+}
+
 static bool bind_argument(execution *run, cl_kernel kernel, cl_uint position, cls_argument given) {
   job *plan = run->job;
   if (given.kind == CLS_ARGUMENT_BUFFER)
@@ -122,11 +135,7 @@ static bool bind_argument(execution *run, cl_kernel kernel, cl_uint position, cl
                        position, &plan->stop);
   if (given.kind == CLS_ARGUMENT_LOCAL)
     return OPENCL(&plan->stop, SetKernelArg, kernel, position, (size_t)given.value, NULL);
-  if (given.kind == CLS_ARGUMENT_INDEX)
-    given.type = job_has_wide_indices(plan) ? CLS_UINT64 : CLS_UINT32;
-  if (given.kind == CLS_ARGUMENT_COEFFICIENT)
-    given = cls_arg_scalar(cls_arithmetic_type(plan->public.precision),
-                           cls_coefficient(&plan->public, given.value));
+  given = kernels_resolve_argument(plan, given);
   uint64_t bytes = 0;
   elements_store(given.type, &bytes, 0, 1, &given.value);
   return OPENCL(&plan->stop, SetKernelArg, kernel, position, cls_type_bytes(given.type), &bytes);
@@ -149,6 +158,14 @@ bool kernels_bind(execution *run) {
   return true;
 }
 
+cl_uint kernels_extents(const cls_range *range, size_t global[3], size_t group[3]) {
+  for (size_t axis = 0; axis < 3; axis++) {
+    group[axis] = (size_t)cls_max(1, range->group[axis]);
+    global[axis] = (size_t)cls_round_up(cls_max(1, range->global[axis]), group[axis]);
+  }
+  return range->global[2] ? 3 : range->global[1] ? 2 : 1;
+}
+
 static bool enqueue(execution *run, size_t index, cl_event *event) {
   job *plan = run->job;
   const planned_launch *launch = &plan->launches[index];
@@ -157,11 +174,7 @@ static bool enqueue(execution *run, size_t index, cl_event *event) {
                        (size_t)plan->buffers[launch->from].bytes, event, &plan->stop);
   const cls_range *range = &launch->call.range;
   size_t global[3], group[3];
-  for (size_t axis = 0; axis < 3; axis++) {
-    group[axis] = (size_t)cls_max(1, range->group[axis]);
-    global[axis] = (size_t)cls_round_up(cls_max(1, range->global[axis]), group[axis]);
-  }
-  cl_uint axes = range->global[2] ? 3 : range->global[1] ? 2 : 1;
+  cl_uint axes = kernels_extents(range, global, group);
   cl_int status = cl.EnqueueNDRangeKernel(run->session->queue, run->kernels[index], axes, NULL,
                                           global, range->group[0] ? group : NULL, 0, NULL, event);
   if (status == CL_OUT_OF_RESOURCES)

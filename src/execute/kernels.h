@@ -18,6 +18,15 @@ bool kernels_enqueue_proofs(execution *run);
 
 void kernels_release(execution *run);
 
+/* All the options with which the program is built. */
+void kernels_add_options(text *options, const job *plan, const planned_program *program);
+
+/* Turns an index or a coefficient into the scalar that the kernel is given. */
+cls_argument kernels_resolve_argument(const job *plan, cls_argument given);
+
+/* The sizes that a range is launched with. Returns the number of dimensions. */
+cl_uint kernels_extents(const cls_range *range, size_t global[3], size_t group[3]);
+
 /* Implements cls_builds; `context` is the execution. */
 bool kernels_try_build(void *context, const char *file, const char *options);
 

@@ -105,23 +105,45 @@ static void add_finding(text *target, compared_output output, const void *array,
     text_format(target, " is %.17g", value);
 }
 
+static double truncated(cls_type type, double value) {
+  int exponent = 0;
+  double fraction = frexp(value, &exponent), last_place = cls_roundoff(type);
+  return ldexp(trunc(fraction / last_place) * last_place, exponent);
+}
+
 /* Whether `actual` is the exact answer, as a device that truncates or flushes would store it. */
 static bool is_stored_as_declared(const output_check *so_far, cls_type type, double answer,
                                   double actual) {
   if (type == CLS_FP16 && so_far->flushes_half_subnormals && fabs(answer) < smallest_normal_half &&
       actual == 0)
     return true;
-  if (!rounds_toward_zero(so_far, type))
-    return false;
-  int exponent = 0;
-  double fraction = frexp(answer, &exponent), last_place = cls_roundoff(type);
-  return actual == ldexp(trunc(fraction / last_place) * last_place, exponent);
+  return rounds_toward_zero(so_far, type) && actual == truncated(type, answer);
+}
+
+static bool wants_exact_answer(const output_check *so_far, compared_output output) {
+  return so_far->exact || output.roundings == 0 || !cls_is_float(output.type);
+}
+
+double compare_bound(const output_check *so_far, compared_output output, double *expected,
+                     const double *scale) {
+  double answer = *expected, leeway = 0;
+  if (wants_exact_answer(so_far, output)) {
+    uint64_t stored = 0;
+    elements_store(output.type, &stored, 0, 1, &answer);
+    elements_load(output.type, &stored, 0, 1, expected);
+    if (is_stored_as_declared(so_far, output.type, answer, 0))
+      leeway = fabs(*expected);
+    else if (rounds_toward_zero(so_far, output.type))
+      leeway = fabs(*expected - truncated(output.type, answer));
+  }
+  double magnitude = fabs(*expected);
+  return fmax(leeway, allowance(bound_for(so_far, output), scale ? *scale : magnitude, magnitude));
 }
 
 uint64_t compare_values(output_check *so_far, compared_output output, const void *array,
                         size_t first, size_t count, const double *expected, const double *scale) {
   bound limit = bound_for(so_far, output);
-  bool rounds = so_far->exact || output.roundings == 0 || !cls_is_float(output.type);
+  bool rounds = wants_exact_answer(so_far, output);
   uint64_t wrong = 0;
   record(so_far, limit, 0, 0);
   for (size_t start = 0; start < count; start += BLOCK) {

@@ -36,6 +36,11 @@ uint64_t compare_values(output_check *so_far, compared_output output, const void
 uint64_t compare_bytes(output_check *so_far, compared_output output, const void *array,
                        const void *expected, size_t count);
 
+/* The error that compare_values allows one element. Where it asks for an exact answer, `expected`
+   becomes what the output's type makes of that. `scale` may be NULL for |expected|. */
+double compare_bound(const output_check *so_far, compared_output output, double *expected,
+                     const double *scale);
+
 /* One error that stands for many elements, such as a norm. */
 void compare_error(output_check *so_far, compared_output output, const char *method,
                    uint64_t position, double error, double scale, double magnitude);
