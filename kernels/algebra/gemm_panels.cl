@@ -21,7 +21,7 @@
    BLOCK_M  rows     Rows of the register block: 1 to 16
    BLOCK_N  columns  Its columns: the knob times WIDTH. A block has at most 32 vectors
    TILE_K   tile_k   Terms in a slice: a power of two, at least WIDTH
-   PANELS   tile_n   Panels in local memory: enough for `width` columns */
+   PANELS   tile_n   Panels in local memory: enough for the columns of the group's part */
 #include "algebra/gemm_common.cl"
 
 #define VECTORS (BLOCK_N / WIDTH) /* in a row of the block */

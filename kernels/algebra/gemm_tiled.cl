@@ -27,8 +27,9 @@
    The main loop checks no bounds. The tail of K is summed first, before the whole slices. A tile
    that would stick out of c is shifted back inside, and recomputes some of its neighbour's sums.
 
-   src/benchmarks/algebra/gemm_tiled.c sets the options below. To change the tile, set the knobs:
-   the host derives the rest, and skips a combination that does not fit the device.
+   src/benchmarks/algebra/gemm_tiled.c sets the options below, and gemm_cost_model.c beside it picks
+   the default tile and applies the knobs to it. To change the tile, set the knobs: the host derives
+   the rest, and skips a combination that does not fit the device.
 
    -D name      Knob     Meaning, and legal values
    TILE_M       tile_m   Rows and columns of c for a group: BLOCK_M or BLOCK_N times a power of two.

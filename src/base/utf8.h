@@ -2,6 +2,7 @@
 #ifndef BASE_UTF8_H
 #define BASE_UTF8_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The length of the character at `string`, or 0 if RFC 3629 does not allow those bytes. */
@@ -24,6 +25,14 @@ static inline void utf8_repair(char *string) {
   for (size_t length = 0; *string; string += length ? length : 1)
     if ((length = utf8_length(string)) == 0)
       *string = '?';
+}
+
+/* Whether it is UTF-8, not empty, and has no space or control character. */
+static inline bool utf8_is_one_word(const char *string) {
+  for (const char *at = string; *at; at += utf8_length(at))
+    if ((unsigned char)*at <= ' ' || *at == 0x7f || utf8_length(at) == 0)
+      return false;
+  return string[0] != '\0';
 }
 
 #endif

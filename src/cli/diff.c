@@ -20,8 +20,6 @@ static const option fail_option = {
     "Exit with 1 on a regression, or with 5 if most rows are unclear"};
 static const option junit_option = {"junit", 0, "FILE", "Also write the verdicts as JUnit XML"};
 
-/* The exit code of a gate that found no regression, but could not have seen one. */
-
 typedef struct {
   double threshold;
   output_format format;

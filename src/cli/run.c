@@ -63,10 +63,12 @@ static exit_code run_and_show(schedule *work, outputs *files, failure *error) {
   if (files->earlier.count || files->outdated_rows || files->rounds.waiting)
     fprintf(stderr, "Resuming: %zu done, %zu to run.\n", files->earlier.count, work->count);
   if (files->outdated_rows)
-    fprintf(stderr, "Of those, %zu run again: their kernels, inputs or settings have changed.\n",
+    fprintf(stderr,
+            "Of those to run, %zu run again: their kernels, inputs or settings have changed.\n",
             files->outdated_rows);
   if (files->rounds.waiting)
-    fprintf(stderr, "Of those, %zu go on from their finished rounds.\n", files->rounds.waiting);
+    fprintf(stderr, "Of those to run, %zu go on from their finished rounds.\n",
+            files->rounds.waiting);
   bool is_complete = run_schedule(work, files, (run_observer){on_event, &display}, error);
   bar_finish(&display.bar);
   if (!error->failed)

@@ -39,7 +39,7 @@ static exit_code tune_all(const invocation *call, schedule *work, double budget,
   const char *path = option_value(call, &tuned_option);
   size_t count = count_searches(work);
   progress_bar bar = bar_start(count);
-  fprintf(stderr, "Tuning %zu %s, for up to %gs each.\n", count, count == 1 ? "case" : "cases",
+  fprintf(stderr, "Tuning %zu %s, for about %gs each.\n", count, count == 1 ? "case" : "cases",
           budget);
   tuning_result tuned = tune_schedule(work, budget, strcmp(path, "-") == 0 ? NULL : path,
                                       (tuning_observer){on_begin, on_end, {bar_draw, &bar}, &bar});

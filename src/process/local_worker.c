@@ -51,11 +51,16 @@ void local_worker_stop(local_worker *self) {
   stop_within(self, closing_seconds);
 }
 
-void local_worker_close(local_worker *self) {
-  local_worker_stop(self);
+/* From now on, every worker compiles from source. */
+static void drop_cache(local_worker *self) {
   if (self->cache > 0)
     close(self->cache);
   self->cache = -1;
+}
+
+void local_worker_close(local_worker *self) {
+  local_worker_stop(self);
+  drop_cache(self);
 }
 
 /* Ends a worker that gave no reply. `stalled_for` is 0 unless it stalled. */
@@ -67,7 +72,7 @@ static worker_failure give_up(local_worker *self, double stalled_for) {
   bool sent_garbage = self->process.link.is_damaged;
   stop_within(self, stalled_for > 0 || sent_garbage ? 0 : closing_seconds);
   if (last_stage == STAGE_LOADING_BINARY)
-    local_worker_close(self);
+    drop_cache(self);
   int status = self->process.status;
   if (stalled_for > 0)
     fail(&failed.cause, "no progress for %gs while %s", stalled_for, activity);

@@ -1,6 +1,6 @@
 /* What a supervisor and a worker say to each other, on one machine or across adb or ssh. Messages
    hold no pointers, and every field is checked as it is read, since a worker's driver may have
-   corrupted it. Each request for a worker gets one reply. Raise the number in SERVE_GREETING
+   corrupted it. Each request for a worker gets one reply. Raise the number in SERVE_VERSION
    whenever a message changes. */
 #ifndef PROCESS_PROTOCOL_H
 #define PROCESS_PROTOCOL_H
@@ -10,8 +10,9 @@
 #include "process/outcome.h"
 #include "suite/suite.h"
 
-/* The first line that `runner serve` prints on a target. */
-#define SERVE_GREETING "clsuite serves, protocol 2"
+/* Together, the first line that `runner serve` prints on a target. */
+#define SERVE_GREETING "clsuite serves"
+#define SERVE_VERSION ", protocol 2"
 
 /* Each message starts with its kind. */
 typedef enum {

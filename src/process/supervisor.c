@@ -51,7 +51,8 @@ static void ask_target(supervisor *self, const text *request, text *reply, fetch
     if (!connection_take(self->target, &taken)) {
       self->is_lost = connection_has_ended(self->target);
       connection_poll(self->target, self->is_lost ? 0 : TICK_MS);
-      self->local.on_idle.call(self->local.on_idle.context);
+      if (self->local.on_idle.call)
+        self->local.on_idle.call(self->local.on_idle.context);
     } else if (message_kind_of(taken) == SERVE_DUMPED_FILE) {
       save_dumped_file(taken, dump);
     } else {

@@ -23,11 +23,12 @@ typedef struct {
   text bundle; /* as a SERVE_BUNDLE message */
 } payload;
 
-bool fleet_name(fleet *self, string_list names, void (*on_note)(const char *line), failure *error) {
+bool fleet_parse(fleet *self, string_list names, void (*on_note)(const char *line),
+                 failure *error) {
   for (size_t at = 0; at < names.count; at++) {
     target *added = APPEND(self->targets, self->count);
     added->on_note = on_note;
-    if (!target_name(added, names.items[at], error))
+    if (!target_parse(added, names.items[at], error))
       return false;
   }
   const char *timeout = names.count ? getenv(timeout_key.name) : NULL;
@@ -77,9 +78,9 @@ static exit_code find_targets(fleet *self, failure *error) {
   return EXIT_FINE;
 }
 
-static bool refuse_programs(const target *machine, const payload *load, failure *error) {
+static bool refuse_programs(const target *remote, const payload *load, failure *error) {
   text words = {0};
-  target_add_advice(&words, machine);
+  target_add_advice(&words, remote);
   for (size_t at = 0; at < load->program_count; at++) {
     text_format(&words, "\n%s is for ", load->programs[at].path);
     binary_describe(&words, &load->programs[at]);
@@ -89,18 +90,18 @@ static bool refuse_programs(const target *machine, const payload *load, failure 
   return false;
 }
 
-static bool launch(target *machine, const payload *load, failure *error) {
+static bool launch(target *remote, const payload *load, failure *error) {
   const binary *program =
-      binary_choose(load->programs, load->program_count, machine->machine, machine->abis);
+      binary_choose(load->programs, load->program_count, remote->architecture, remote->abis);
   if (!program)
-    return refuse_programs(machine, load, error);
+    return refuse_programs(remote, load, error);
   for (size_t at = 0; at < load->plugin_count; at++)
     if (load->plugins[at].processor != program->processor)
       return fail(error,
                   "the plugin %s is not for the processor of %s; build it for that, and run "
                   "there without --on",
-                  load->plugins[at].path, machine->name);
-  return target_launch(machine, program, error);
+                  load->plugins[at].path, remote->name);
+  return target_launch(remote, program, error);
 }
 
 exit_code fleet_launch(fleet *self, string_list programs, string_list plugins, int bundle,

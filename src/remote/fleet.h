@@ -1,5 +1,4 @@
-/* The targets of --on. The controller schedules and records; a target only runs what it is asked
- * to. */
+/* The targets of --on. This machine, the controller, schedules and records; they only run turns. */
 #ifndef REMOTE_FLEET_H
 #define REMOTE_FLEET_H
 
@@ -15,15 +14,14 @@ typedef struct {
 } fleet;
 
 /* Checks the names, and reaches no target. Close the fleet even after a failure. */
-bool fleet_name(fleet *self, string_list names, void (*on_note)(const char *line), failure *error);
+bool fleet_parse(fleet *self, string_list names, void (*on_note)(const char *line), failure *error);
 
 /* Starts `runner serve` on every target, and sends it the bundle. `programs` are the runners to
    choose from; with none, this one is sent. `plugins` are those in the bundle. */
 exit_code fleet_launch(fleet *self, string_list programs, string_list plugins, int bundle,
                        failure *error);
 
-/* From now on, either end gives up a link that is silent for too long, so both must keep polling.
- */
+/* From now on, either end gives up a link that stays silent, so both must keep polling. */
 void fleet_start_heartbeats(fleet *self);
 
 void fleet_close(fleet *self);

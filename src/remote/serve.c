@@ -116,7 +116,7 @@ static bool handle(server *self, message source) {
 }
 
 void serve_controller(void) {
-  puts(SERVE_GREETING);
+  puts(SERVE_GREETING SERVE_VERSION);
   fflush(stdout);
   interruptions_catch();
   server self = {connection_open(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0),

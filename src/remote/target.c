@@ -33,7 +33,7 @@ static const char launcher[] =
 
 enum { TICK_MS = 100, CLOSING_SECONDS = 10 };
 
-bool target_name(target *self, const char *string, failure *error) {
+bool target_parse(target *self, const char *string, failure *error) {
   self->name = string;
   self->is_phone = strncasecmp(string, "adb", 3) == 0;
   if (strcasecmp(string, "adb") == 0 ||
@@ -94,7 +94,7 @@ bool target_connect(target *self, arena *pool, failure *error) {
     return fail(error, "cannot open a shell on %s; check that this works: ssh %s true", self->name,
                 address);
   char *rest = arena_copy(pool, answer);
-  self->machine = strsep(&rest, " ");
+  self->architecture = strsep(&rest, " ");
   self->abis = rest ? rest : "";
   return true;
 }
@@ -109,7 +109,7 @@ void target_add_advice(text *advice, const target *self) {
     text_format(advice,
                 "%s is Linux %s. Build a runner there or with build-aux/cross-build, and give that "
                 "with --remote-binary",
-                self->name, self->machine);
+                self->name, self->architecture);
 }
 
 bool target_launch(target *self, const binary *program, failure *error) {
@@ -118,8 +118,8 @@ bool target_launch(target *self, const binary *program, failure *error) {
   connection_send_raw(&self->shell.link, &words);
   connection_send_raw(&self->shell.link, &program->contents);
   text_clear(&words);
-  const char *rest = await_line(self, "clsuite serves");
-  if (!rest || strcmp(rest, strchr(SERVE_GREETING, ',')) != 0) {
+  const char *rest = await_line(self, SERVE_GREETING);
+  if (!rest || strcmp(rest, SERVE_VERSION) != 0) {
     binary_describe(&words, program);
     text_add(&words, ", did not start as a runner of this version.\n");
     target_add_advice(&words, self);

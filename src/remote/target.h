@@ -9,12 +9,12 @@ typedef struct {
   const char *name; /* adb:SERIAL or ssh:HOST */
   bool is_phone;
   subprocess shell;
-  const char *machine, *abis;        /* once it has answered, as binary_choose takes them */
+  const char *architecture, *abis;   /* once it has answered, as binary_choose takes them */
   void (*on_note)(const char *line); /* shows a line of the target's standard error */
 } target;
 
 /* Checks only the form of the name that --on was given. */
-bool target_name(target *self, const char *string, failure *error);
+bool target_parse(target *self, const char *string, failure *error);
 
 /* Asks adb whether a phone is ready, and completes its name. */
 bool target_find(target *self, arena *pool, failure *error);

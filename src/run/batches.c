@@ -43,7 +43,8 @@ static int by_key_then_slot(const void *left, const void *right) {
   return (a->slot > b->slot) - (a->slot < b->slot);
 }
 
-/* A case with one round gains nothing from running early, so it joins only the task before it. */
+/* Links each task to the next of its group. A case with one round joins only if it directly
+ * follows, so that its row need not wait. */
 static void link_groups(batcher *self) {
   keyed_task *sorted = heap_allocate(self->count, sizeof *sorted);
   for (size_t at = 0; at < self->count; at++) {
@@ -132,7 +133,9 @@ static double expected_seconds(const group *joined) {
   for (const member *each = joined->members; each < joined->members + joined->count; each++) {
     if (each->is_done)
       continue;
-    seconds += (2 * sampling_seconds(each->rounds) + each->item.settings.cooldown_seconds) *
+    case_settings later = each->item.settings;
+    divide_among_rounds(&later, 1);
+    seconds += (2 * sampling_seconds(each->rounds) + later.cooldown_seconds) *
                (double)most_rounds(&each->item.settings);
   }
   return seconds;

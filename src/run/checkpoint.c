@@ -111,7 +111,7 @@ void checkpoint_restore(const checkpoint *self, member *target) {
       result.samples[each].ended_at += self->origin + saved_at - clock_seconds();
     snprintf(target->batch, sizeof target->batch, "%s", batch);
 
-    *APPEND(target->rounds, target->count) = result;
+    *APPEND(target->rounds, target->round_count) = result;
   }
 }
 
@@ -135,7 +135,7 @@ bool checkpoint_add(checkpoint *self, const member *const *members, size_t count
     put_string(&record, each->batch);
 
     put_number(&record, clock_seconds() - self->origin);
-    put_outcome(&record, &each->rounds[each->count - 1]);
+    put_outcome(&record, &each->rounds[each->round_count - 1]);
     put_number(&body, (double)key_of(self->work, each->task));
     put_bytes(&body, record.bytes, record.length);
     self->waiting += !self->has_rounds[each->task];

@@ -22,7 +22,7 @@ bool group_is_done(const group *self) {
 }
 
 bool member_is_measured(const member *self) {
-  return self->count > 0 && self->rounds[self->count - 1].status == STATUS_OK;
+  return self->round_count > 0 && self->rounds[self->round_count - 1].status == STATUS_OK;
 }
 
 interval round_median(const outcome *round, series which) {
@@ -44,27 +44,27 @@ double sampling_seconds(const outcome *round) {
 }
 
 double member_host_probe(const member *self, arena *pool) {
-  double *seconds = arena_allocate(pool, self->count, sizeof *seconds);
-  for (size_t at = 0; at < self->count; at++)
+  double *seconds = arena_allocate(pool, self->round_count, sizeof *seconds);
+  for (size_t at = 0; at < self->round_count; at++)
     seconds[at] = self->rounds[at].host_probe_seconds;
-  return estimate_from_rounds(seconds, self->count).middle;
+  return estimate_from_rounds(seconds, self->round_count).middle;
 }
 
 measurement member_measurement(const member *self, series which, arena *pool) {
-  double *medians = arena_allocate(pool, self->count, sizeof *medians);
+  double *medians = arena_allocate(pool, self->round_count, sizeof *medians);
   interval estimate = {NAN, NAN, NAN};
-  for (size_t at = 0; at < self->count; at++) {
+  for (size_t at = 0; at < self->round_count; at++) {
     estimate = round_median(&self->rounds[at], which);
     medians[at] = estimate.middle;
   }
-  if (self->count > 1 && !isnan(estimate.middle))
-    estimate = estimate_from_rounds(medians, self->count);
+  if (self->round_count > 1 && !isnan(estimate.middle))
+    estimate = estimate_from_rounds(medians, self->round_count);
   bool is_time = which != SERIES_VALUE || value_is_a_time(self->item.benchmark);
-  return (measurement){estimate, is_time, self->count, medians, self->batch};
+  return (measurement){estimate, is_time, self->round_count, medians, self->batch};
 }
 
 static void member_free(member *self) {
-  for (size_t at = 0; at < self->count; at++)
+  for (size_t at = 0; at < self->round_count; at++)
     outcome_free(&self->rounds[at]);
   free(self->rounds);
   text_free(&self->dump_folder);

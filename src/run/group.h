@@ -1,5 +1,5 @@
-/* A group: cases that differ only in memory mode, variant, knobs or side, and what their rounds
-   have given so far. */
+/* A group: cases that compete, as they share a group_key and differ in memory mode, variant, knobs
+ * or side. It holds what their rounds have given so far. */
 #ifndef RUN_GROUP_H
 #define RUN_GROUP_H
 
@@ -18,7 +18,7 @@ typedef struct {
   char batch[BATCH_NAME_BYTES]; /* names the batch in which its rounds began */
   text dump_folder;             /* empty for none */
   outcome *rounds;              /* only the last can have failed */
-  size_t count;
+  size_t round_count;
   bool is_done;
 } member;
 

@@ -153,7 +153,7 @@ static void keep_log(outputs *files, row *record, const text *log, arena *pool) 
 }
 
 bool outputs_add(outputs *files, row *record, const member *source, arena *pool, failure *error) {
-  const outcome *rounds = source->rounds, *last = &rounds[source->count - 1];
+  const outcome *rounds = source->rounds, *last = &rounds[source->round_count - 1];
   files->rows++;
   if (last->log.length)
     keep_log(files, record, &last->log, pool);
@@ -161,13 +161,14 @@ bool outputs_add(outputs *files, row *record, const member *source, arena *pool,
   csv_add_row(&lines, record);
   bool written = journal_append(&files->csv, &lines, error);
   for (size_t at = 0;
-       written && files->samples.path && last->status == STATUS_OK && at < source->count; at++) {
+       written && files->samples.path && last->status == STATUS_OK && at < source->round_count;
+       at++) {
     text_clear(&lines);
     samples_add_round(&lines, record, files->rows, at + 1, &rounds[at], files->origin);
     written = journal_append(&files->samples, &lines, error);
   }
   text_free(&lines);
-  for (size_t at = 0; written && at < source->count; at++)
+  for (size_t at = 0; written && at < source->round_count; at++)
     written = !rounds[at].dump_error.failed || fail(error, "%s", rounds[at].dump_error.message);
   return written &&
          (!files->dump_root ||

@@ -91,16 +91,16 @@ static void add_figures(row *record, const member *source, arena *pool) {
     if (columns[series_columns[each]].flags & IS_PHASE)
       row_set_number(record, series_columns[each],
                      1e3 * member_measurement(source, each, pool).estimate.middle, pool);
-  add_extremes(record, source->rounds, source->count, pool);
+  add_extremes(record, source->rounds, source->round_count, pool);
   row_set_number(record, COLUMN_WORK, source->rounds->work, pool);
-  row_set_number(record, COLUMN_ROUNDS, (double)source->count, pool);
+  row_set_number(record, COLUMN_ROUNDS, (double)source->round_count, pool);
   record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);
   record->cells[COLUMN_ROUND_TOTAL_MS] = list_rounds(&total, 1e3, pool);
   record->cells[COLUMN_BATCH] = arena_copy(pool, source->batch);
   row_set_number(record, COLUMN_HOST_PROBE_MS, 1e3 * member_host_probe(source, pool), pool);
   row_set_number(record, COLUMN_VALUE_ON_HOST, source->rounds->value_on_host, pool);
   bool by_events = true;
-  for (size_t round = 0; round < source->count; round++)
+  for (size_t round = 0; round < source->round_count; round++)
     by_events = by_events && source->rounds[round].by_events;
   record->cells[COLUMN_CLOCK] = clock_names[by_events ? TIMER_EVENT : TIMER_HOST];
 }
@@ -163,8 +163,8 @@ static void add_origin(row *record, arena *pool) {
 
 void row_add_rounds(row *record, const member *source, arena *pool) {
   const bench_case *item = &source->item;
-  const outcome *rounds = source->rounds, *last = &rounds[source->count - 1];
-  size_t count = source->count;
+  const outcome *rounds = source->rounds, *last = &rounds[source->round_count - 1];
+  size_t count = source->round_count;
 
   record->cells[COLUMN_STATUS] = status_names[outcome_row_status(last)];
   record->cells[COLUMN_REASON] = arena_copy(pool, last->reason);

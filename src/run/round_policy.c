@@ -7,7 +7,7 @@
 
 /* With `rounds: auto`, `max_time` is cut into at least ten rounds. Processes differ more than one
    process's samples do, so a long `max_time` buys more rounds before it buys longer ones. */
-enum { FEWEST_AUTO_ROUNDS = 5, FEWEST_PARTS = 10, MOST_AUTO_ROUNDS = 50 };
+enum { FEWEST_AUTO_ROUNDS = 5, LOWEST_ROUND_LIMIT = 10, MOST_AUTO_ROUNDS = 50 };
 static const double usual_turn_seconds = 0.1;
 
 /* A stated number of iterations fixes the number of rounds too, so that all of them are run. */
@@ -21,7 +21,7 @@ size_t most_rounds(const case_settings *settings) {
   if (!adapts(settings))
     return (size_t)cls_min((size_t)settings->iterations, FEWEST_AUTO_ROUNDS);
   return (size_t)fmin(MOST_AUTO_ROUNDS,
-                      fmax(FEWEST_PARTS, round(settings->max_time / usual_turn_seconds)));
+                      fmax(LOWEST_ROUND_LIMIT, round(settings->max_time / usual_turn_seconds)));
 }
 
 double divide_among_rounds(case_settings *settings, size_t round) {
@@ -41,14 +41,15 @@ size_t checks_for_next_round(const member *self) {
                                                           : most_rounds(&self->item.settings);
   if (self->item.settings.iterations != COUNT_AUTO)
     return 0;
-  for (size_t at = 0; at < self->count; at++)
+  for (size_t at = 0; at < self->round_count; at++)
     left -= (size_t)cls_min(left, self->rounds[at].checks);
-  return self->count < rounds ? (size_t)cls_divide_up(left, rounds - self->count) : left;
+  return self->round_count < rounds ? (size_t)cls_divide_up(left, rounds - self->round_count)
+                                    : left;
 }
 
 bool member_has_ended(const member *self) {
-  return self->count > 0 &&
-         (!member_is_measured(self) || self->count >= most_rounds(&self->item.settings));
+  return self->round_count > 0 &&
+         (!member_is_measured(self) || self->round_count >= most_rounds(&self->item.settings));
 }
 
 /* The relative reach of a 95% interval over all rounds, none trimmed. A figure's own interval rests
@@ -62,16 +63,20 @@ static double untrimmed_reach(const measurement *figure, const measurement *base
   return found.high - found.middle;
 }
 
-/* Whether the ratio to the first side is known well enough. The demand eases as rounds add up, to a
-   reach that still lets a change of 5% be told from none. */
+/* Sides whose ratio has not reached `noise` after ten rounds are held to less: to 0.2% for each
+   round so far, and to 4% from the twentieth, which still lets a change of 5% be told from none. */
+enum { ROUNDS_BEFORE_EASING = 10 };
+static const double reach_each_round = 0.002, widest_reach = 0.04;
+
 static bool ratio_is_precise(const member *base, const member *other, series which, arena *pool) {
   measurement before = member_measurement(base, which, pool),
               after = member_measurement(other, which, pool);
   double noise = other->item.settings.noise;
-  if (other->count < FEWEST_PARTS)
+  if (other->round_count < ROUNDS_BEFORE_EASING)
     return untrimmed_reach(&after, &before, pool) <= noise;
   interval ratio = speedup_between(&before, &after);
-  return log(ratio.high / ratio.middle) <= fmax(noise, fmin(0.04, 0.002 * (double)other->count));
+  return log(ratio.high / ratio.middle) <=
+         fmax(noise, fmin(widest_reach, reach_each_round * (double)other->round_count));
 }
 
 /* A case's members follow each other, the first side's first. */
@@ -80,7 +85,7 @@ static bool sides_are_open(const group *self, arena *pool) {
   for (const member *each = self->members; each < self->members + self->count; each++) {
     if (each->side == 0)
       base = each;
-    else if (base && !base->is_done && !each->is_done && base->count == each->count &&
+    else if (base && !base->is_done && !each->is_done && base->round_count == each->round_count &&
              !(ratio_is_precise(base, each, SERIES_VALUE, pool) &&
                ratio_is_precise(base, each, SERIES_TOTAL, pool)))
       return true;
@@ -88,41 +93,51 @@ static bool sides_are_open(const group *self, arena *pool) {
   return false;
 }
 
-/* Iterations so long that the fewest rounds overrun `max_time` get no more rounds than that. */
+/* Whether its samples have taken over twice `max_time`, as slow iterations make them. */
 static bool is_out_of_time(const member *self) {
   double seconds = 0;
-  for (const outcome *round = self->rounds; round < self->rounds + self->count; round++)
+  for (const outcome *round = self->rounds; round < self->rounds + self->round_count; round++)
     seconds += sampling_seconds(round);
   return seconds > 2 * self->item.settings.max_time;
 }
 
-/* Open while modes tie only for lack of precision, or a figure is less precise than asked. Beside a
-   plain winner it is enough that a second run's figures would be judged the same. With sides, their
-   ratios count instead of the figures. */
+/* Whether every figure is known to within its case's `noise`, or else to within `enough`. */
+static bool figures_are_precise(const group *self, double enough, arena *pool) {
+  for (const member *each = self->members; each < self->members + self->count; each++) {
+    if (each->is_done)
+      continue;
+    measurement value = member_measurement(each, SERIES_VALUE, pool);
+    measurement total = member_measurement(each, SERIES_TOTAL, pool);
+    double noise = each->item.settings.noise, allowed = noise > 0 ? fmax(noise, enough) : 0;
+    if (untrimmed_reach(&value, NULL, pool) > allowed ||
+        untrimmed_reach(&total, NULL, pool) > allowed)
+      return false;
+  }
+  return true;
+}
+
+/* Open while members tie only for lack of precision, or while figures are imprecise. With sides,
+   their ratios count in place of the figures. */
 static bool answer_is_open(const group *self) {
   arena pool = {0};
   measurement *figures = arena_allocate(&pool, self->count, sizeof *figures);
   size_t count = 0;
-  double widest = 0, noise = 0;
   bool has_time = false, has_sides = false;
   for (const member *each = self->members; each < self->members + self->count; each++) {
     if (each->is_done)
       continue;
-    measurement value = member_measurement(each, SERIES_VALUE, &pool);
-    measurement total = member_measurement(each, SERIES_TOTAL, &pool);
-    widest = fmax(widest,
-                  fmax(untrimmed_reach(&value, NULL, &pool), untrimmed_reach(&total, NULL, &pool)));
-    noise = each->item.settings.noise;
     has_time |= !is_out_of_time(each);
     has_sides |= each->side > 0;
-    figures[count++] = each->item.settings.scope == SCOPE_END_TO_END ? total : value;
+    series judged = each->item.settings.scope == SCOPE_END_TO_END ? SERIES_TOTAL : SERIES_VALUE;
+    figures[count++] = member_measurement(each, judged, &pool);
   }
   ranking order = rank_measurements(figures, count, NULL);
-  if (count > 1 && order.tie_count == 0 && noise > 0)
-    noise = fmax(noise, DEFAULT_THRESHOLD / sqrt(2));
-  bool is_imprecise = has_sides ? sides_are_open(self, &pool) : widest > noise;
+  /* If one member clearly wins, 3.5% is enough: two such runs can still compare as the same. */
+  double enough = count > 1 && order.tie_count == 0 ? DEFAULT_THRESHOLD / sqrt(2) : 0;
+  bool is_open = order.is_open || (has_sides ? sides_are_open(self, &pool)
+                                             : !figures_are_precise(self, enough, &pool));
   arena_free(&pool);
-  return has_time && (order.is_open || is_imprecise);
+  return has_time && is_open;
 }
 
 void group_decide(group *self) {
@@ -134,7 +149,7 @@ void group_decide(group *self) {
       continue;
     waiting++;
     has_fixed_rounds_left |= !adapts(&each->item.settings);
-    needs_more |= each->count < FEWEST_AUTO_ROUNDS;
+    needs_more |= each->round_count < FEWEST_AUTO_ROUNDS;
   }
   if (waiting && (needs_more || has_fixed_rounds_left || answer_is_open(self)))
     return;

@@ -6,8 +6,9 @@
 
 size_t most_rounds(const case_settings *settings);
 
-/* Gives round number `round`, from 0, its part of a stated number of iterations and of the
-   cooldown. Returns its share of `max_time`. */
+/* With `rounds: auto`, gives round number `round`, from 0, its part of a stated number of
+   iterations, and shortens the cooldown of every round but the first. Returns its share of
+   `max_time`. */
 double divide_among_rounds(case_settings *settings, size_t round);
 
 /* How many iterations the next round should check, so that a rare wrong one is found. */

@@ -49,7 +49,7 @@ static member **order_turns(group *self, size_t *count) {
 /* The member's own first round, or else that of one which runs the same kernels on the same side in
  * another memory mode; NULL if none has given figures. */
 static const outcome *first_round_like(const group *self, const member *next) {
-  if (next->count)
+  if (next->round_count)
     return next->rounds;
   for (const member *other = self->members; other < self->members + self->count; other++)
     if (other->kernels == next->kernels && other->side == next->side && member_is_measured(other))
@@ -62,13 +62,13 @@ static case_turn plan_turn(const group *self, const member *next) {
                     .dump_folder = text_string(&next->dump_folder)};
   turn.checks_wanted = checks_for_next_round(next);
   turn.has_several_rounds = most_rounds(&next->item.settings) > 1;
-  turn.share = divide_among_rounds(&turn.item.settings, next->count);
+  turn.share = divide_among_rounds(&turn.item.settings, next->round_count);
   const outcome *first = first_round_like(self, next);
   if (first) {
     /* Every round and every mode does the work that the first turn calibrated. */
     pin_knobs(&turn.item, &first->knobs);
     /* An output is dumped when it is verified, so each member that dumps must verify once. */
-    if (next->count || !turn.dump_folder[0])
+    if (next->round_count || !turn.dump_folder[0])
       turn.known = first->verified;
   }
   return turn;
@@ -82,7 +82,7 @@ static bool take_turn(group *self, member *next) {
   if (supervisor_has_given_up(next->workers) || !supervisor_run(next->workers, &turn, &result))
     return false;
 
-  *APPEND(next->rounds, next->count) = result;
+  *APPEND(next->rounds, next->round_count) = result;
   next->is_done = member_has_ended(next);
   return true;
 }

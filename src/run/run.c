@@ -64,11 +64,12 @@ static void prepare(void *context, member *added) {
   pthread_mutex_lock(&run->lock);
   checkpoint_restore(&run->files->rounds, added);
   pthread_mutex_unlock(&run->lock);
-  if (added->count)
-    tell(run, (run_event){EVENT_PROGRESS, added->task, .turns = added->count});
+  if (added->round_count)
+    tell(run, (run_event){EVENT_PROGRESS, added->task, .turns = added->round_count});
   if (run->files->dump_root)
     dump_add_waiting_folder(&added->dump_folder, run->files->dump_root, run->work, added->task);
-  if (run->files->dump_root && !added->count) /* an interrupted run may have left arrays there */
+  if (run->files->dump_root &&
+      !added->round_count) /* an interrupted run may have left arrays there */
     dump_discard(text_string(&added->dump_folder));
 }
 
@@ -103,7 +104,7 @@ static bool write_row(void *context, const member *finished) {
                            &(run_event){EVENT_ROW, finished->task, .record = &record});
   pthread_mutex_unlock(&run->lock);
   tell(run, (run_event){EVENT_PROGRESS, finished->task,
-                        .turns = most_rounds(&finished->item.settings) - finished->count});
+                        .turns = most_rounds(&finished->item.settings) - finished->round_count});
   arena_free(&pool);
   return written;
 }

@@ -5,6 +5,7 @@
 #include "process/bundle.h"
 #include "run/device_choice.h"
 #include "run/result_row.h"
+#include "run/tags.h"
 #include "suite/identity.h"
 
 #include <ctype.h>
@@ -32,7 +33,7 @@ bool schedule_read(schedule *work, const run_options *options, const registry *k
   if (!sides_read(&work->sides, options->sides, error))
     return false;
   work->tags = tags_read(options->tags, &work->sides.pool, error);
-  if (!work->tags || !fleet_name(&work->targets, options->targets, options->on_note, error) ||
+  if (!work->tags || !fleet_parse(&work->targets, options->targets, options->on_note, error) ||
       (options->shard && !read_shard(work, options->shard, error)))
     return false;
   work->suites = suites_load(&options->suites, known, error);

@@ -1,18 +1,10 @@
-/* Names and tags end up in CSV cells, and tags are separated by spaces there. */
+/* Gathers the variables that are given under each name. */
 #include "run/sides.h"
 
 #include "base/random.h"
 #include "base/utf8.h"
 
 #include <stdlib.h>
-
-/* Whether it is UTF-8, not empty, and has no space or control character. */
-static bool is_one_word(const char *string) {
-  for (const char *at = string; *at; at += utf8_length(at))
-    if ((unsigned char)*at <= ' ' || *at == 0x7f || utf8_length(at) == 0)
-      return false;
-  return string[0] != '\0';
-}
 
 static char *copy_up_to(const char *string, const char *separator, arena *pool) {
   char *copy = arena_copy(pool, string);
@@ -44,7 +36,7 @@ static run_side *side_named(side_list *sides, const char *name) {
 static bool read_side(side_list *sides, const char *argument, failure *error) {
   const char *name = copy_up_to(argument, ":", &sides->pool), *colon = strchr(argument, ':');
   const char *variable = colon ? copy_up_to(colon + 1, "=", &sides->pool) : NULL;
-  if (!is_one_word(name) || strchr(name, '=') ||
+  if (!utf8_is_one_word(name) || strchr(name, '=') ||
       (colon && (!name_is_identifier(variable) || !strchr(colon, '='))))
     return fail(error,
                 "--side takes NAME or NAME:VARIABLE=VALUE, with no space in the name, not '%s'",
@@ -79,29 +71,4 @@ void sides_free(side_list *sides) {
   for (size_t at = 0; at < sides->count; at++)
     free(sides->items[at].environment.items);
   arena_free(&sides->pool);
-}
-
-static int compare_strings(const void *left, const void *right) {
-  return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-const char *tags_read(string_list arguments, arena *pool, failure *error) {
-  const char **sorted = arena_allocate(pool, arguments.count, sizeof *sorted);
-  for (size_t at = 0; at < arguments.count; at++)
-    sorted[at] = arguments.items[at];
-  qsort(sorted, arguments.count, sizeof *sorted, compare_strings);
-  text cell = {0};
-  for (size_t at = 0; at < arguments.count && !error->failed; at++) {
-    const char *tag = sorted[at];
-    size_t name_length = strcspn(tag, "=");
-    if (!is_one_word(tag) || name_length == 0 || !tag[name_length])
-      fail(error, "--tag takes NAME=VALUE with no spaces, not '%s'", tag);
-    else if (at > 0 && strncmp(tag, sorted[at - 1], name_length + 1) == 0)
-      fail(error, "--tag gives %.*s twice", (int)name_length, tag);
-    text_separate(&cell, " ");
-    text_add(&cell, tag);
-  }
-  const char *kept = error->failed ? NULL : arena_copy(pool, text_string(&cell));
-  text_free(&cell);
-  return kept;
 }

@@ -1,4 +1,4 @@
-/* Reads --side and --tag. */
+/* Reads --side. */
 #ifndef RUN_SIDES_H
 #define RUN_SIDES_H
 
@@ -20,8 +20,5 @@ const char *side_variable(const run_side *side, const char *name);
 uint64_t side_hash(const run_side *side);
 
 void sides_free(side_list *sides);
-
-/* Makes the `tags` cell from arguments of the form NAME=VALUE. Returns NULL after a failure. */
-const char *tags_read(string_list arguments, arena *pool, failure *error);
 
 #endif

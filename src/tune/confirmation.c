@@ -6,17 +6,19 @@
 
 enum { ROUNDS = 8 };
 
-/* Pinning a knob costs nothing, so a smaller gain counts than elsewhere. */
+/* A gain of 2% counts here, not the usual 5%, since pinning a knob in vain costs little. */
 static const double least_gain = 0.02;
 
 static void describe_failed_member(failure *error, const member *failed) {
-  describe_failed_trial(error, &failed->item, &failed->rounds[failed->count - 1]);
+  describe_failed_trial(error, &failed->item, &failed->rounds[failed->round_count - 1]);
 }
 
 static void choose(const group *timed, const search_result *found, winner *best) {
   const member *usual = timed->members;
   if (!member_is_measured(usual)) {
-    describe_failed_member(&best->error, usual);
+    failure cause = {0};
+    describe_failed_member(&cause, usual);
+    fail(&best->error, "the default failed when it was timed again (%s)", cause.message);
     return;
   }
   arena pool = {0};
@@ -58,7 +60,7 @@ winner confirm_winner(supervisor *workers, const bench_case *item, const search_
   if (is_whole)
     choose(&timed, found, &best);
   else
-    fail(&best.error, "the timing ended early");
+    fail(&best.error, "the confirmation ended early");
   group_free(&timed);
   return best;
 }

@@ -10,7 +10,7 @@ typedef struct {
   knob_set knobs;
   bool beats_default;
   interval speedup; /* over the default, where it does */
-  failure error;    /* the default itself failed, so nothing could be held against it */
+  failure error;    /* why nothing could be held against the default */
   failure dropped;  /* a candidate that had worked in the search failed now */
 } winner;
 

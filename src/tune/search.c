@@ -138,6 +138,7 @@ static bool attempt(searcher *self, const knob_set *pins) {
   trial.settings.timeout = self->timeout;
   trial.baseline_knobs = pinnable_knobs(self->item, &self->found->first);
   outcome result;
+  self->found->ran_out_of_time = !goes_on(self);
   if (!goes_on(self) || !mark_as_seen(self, pins) || !run_trial(self, &trial, &result))
     return false;
   bool is_ok = result.status == STATUS_OK;
@@ -254,5 +255,6 @@ void search_listed(trial_runner runner, const bench_case *item, const knob_set *
   uint64_t left = found->has_first && found->first.status == STATUS_OK ? count - first - 1 : 0;
   for (uint64_t at = 0; at < left && goes_on(&self); at++)
     attempt(&self, &listed[first + 1 + at * LARGE_PRIME % left]);
+  found->ran_out_of_time = left && !goes_on(&self);
   free(self.seen);
 }

@@ -13,7 +13,7 @@ typedef struct {
 } trial_runner;
 
 typedef struct {
-  bool has_first;
+  bool has_first, ran_out_of_time;
   outcome first;                        /* of the case as the suite gave it, without its samples */
   knob_set candidates[MOST_CANDIDATES]; /* the fastest of those that beat it once; the best first */
   size_t candidate_count, tried, rejected;

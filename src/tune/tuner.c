@@ -72,8 +72,7 @@ static row_status decide(tuner *self, bench_case *item, const search_result *fou
   }
   winner best = confirm_winner(self->workers, item, found);
   if (best.error.failed) {
-    text_format(remark, "not tuned, as the default failed when it was timed again (%s)",
-                best.error.message);
+    text_format(remark, "not tuned, as %s", best.error.message);
     return STATUS_ERROR;
   }
   pin_knobs(item, &best.knobs);
@@ -81,7 +80,9 @@ static row_status decide(tuner *self, bench_case *item, const search_result *fou
     text_format(remark, "%.2fx the default's speed (%.2f to %.2f)", best.speedup.middle,
                 best.speedup.low, best.speedup.high);
   else
-    text_add(remark, found->tried ? "nothing beat the default" : "no knob to search");
+    text_add(remark, found->tried             ? "nothing beat the default"
+                     : found->ran_out_of_time ? "timing the default took the whole --budget"
+                                              : "no knob to search");
   if (found->tried)
     text_format(remark, "; %zu more tried, %zu of them rejected", found->tried, found->rejected);
   if (found->wrong_count)

@@ -3,7 +3,7 @@
 #ifndef WORKER_HOST_PROBE_H
 #define WORKER_HOST_PROBE_H
 
-/* In seconds: about a millisecond. */
+/* In seconds: a few milliseconds. */
 double time_host_probe(void);
 
 #endif

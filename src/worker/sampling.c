@@ -11,7 +11,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* The shortest outlasts a busy host's delays, and the longest is far below a watchdog's patience.
+/* Bounds on a lead-in, in seconds: long enough to cover a busy host's queueing, and too short to
+ * trigger a GPU's watchdog.
  */
 static const double shortest_lead_in = 0.2e-3, longest_lead_in = 50e-3;
 
@@ -80,18 +81,19 @@ static bool needs_lead_in(const sampler *self, const timing *times) {
 
 /* Also finds how many launches to queue for each sample. */
 static bool warm_up(sampler *self) {
-  bool has_repeats = !can_batch(self), ran = true;
+  bool repeats_are_known = !can_batch(self), ran = true;
   double start = own_clock(self), *totals = NULL;
   size_t count = 0;
   timing times = {0};
-  while (ran && !(has_repeats && is_warm(&self->rule, totals, count, own_clock(self) - start))) {
+  while (ran &&
+         !(repeats_are_known && is_warm(&self->rule, totals, count, own_clock(self) - start))) {
     ran = run_once(self, &times) && recheck(self, &times);
     *APPEND(totals, count) = times.total;
-    if (!has_repeats) {
+    if (!repeats_are_known) {
       double each = fmin(times.kernel_by_host, self->by_events ? times.kernel_by_events : NAN);
       unsigned before = self->repeats;
       self->repeats = launches_per_sample(before, each);
-      has_repeats = self->repeats == before;
+      repeats_are_known = self->repeats == before;
     }
   }
   free(totals);

@@ -6,9 +6,9 @@
 #include "sensors/sensors.h"
 #include "worker/validation.h"
 
-/* Fills in the outcome's samples, clock and conditions, and verifies the last sample's output.
-   The round may take `share` of `max_time`. `by_events` is withdrawn if the stamps turn out wrong.
- */
+/* Fills in the outcome's samples, clock and conditions, and then verifies one more, untimed
+   iteration. The round may take `share` of `max_time`. If the event stamps turn out wrong, the
+   host's clock is used. */
 bool take_samples(validation *check, double share, bool by_events, sensors *device_sensors,
                   outcome *result);
 

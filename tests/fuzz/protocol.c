@@ -13,7 +13,7 @@ static void read_outcome(message source, const bench_case *item) {
   if (take_outcome(source, item->benchmark, &result)) {
     arena pool = {0};
     row record = {0};
-    row_add_rounds(&record, &(member){*item, .rounds = &result, .count = 1}, &pool);
+    row_add_rounds(&record, &(member){*item, .rounds = &result, .round_count = 1}, &pool);
     arena_free(&pool);
   }
   outcome_free(&result);

@@ -39,7 +39,7 @@ static double draw_noise(const noise_model *model, size_t round) {
 }
 
 static void add_round(member *self, double seconds) {
-  outcome *round = APPEND(self->rounds, self->count);
+  outcome *round = APPEND(self->rounds, self->round_count);
   *round = outcome_new(&self->item);
   *APPEND(round->samples, round->sample_count) =
       (sample){.figures = {[SERIES_VALUE] = 1 / seconds, [SERIES_TOTAL] = seconds}};
@@ -136,8 +136,8 @@ static double mean_rounds(const noise_model *model, double lead) {
   double rounds = 0;
   for (size_t trial = 0; trial < TRIALS; trial++) {
     group pair = simulate(model, (double[]){lead, 1}, 2, "a");
-    assert_int_equal(pair.members[0].count, pair.members[1].count);
-    rounds += (double)pair.members->count / TRIALS;
+    assert_int_equal(pair.members[0].round_count, pair.members[1].round_count);
+    rounds += (double)pair.members->round_count / TRIALS;
     group_free(&pair);
   }
   return rounds;
@@ -158,7 +158,7 @@ UNIT(sides_get_rounds_until_their_ratio_is_clear) {
     measurement before = member_measurement(&sides.members[0], SERIES_TOTAL, &pool);
     measurement after = member_measurement(&sides.members[1], SERIES_TOTAL, &pool);
     trend verdict = judge_speedup(speedup_between(&before, &after), DEFAULT_THRESHOLD);
-    rounds[is_noisy] += sides.members->count;
+    rounds[is_noisy] += sides.members->round_count;
     same += is_noisy && !is_slower && verdict == TREND_SAME;
     slower += is_slower && verdict == TREND_SLOWER;
     group_free(&sides);

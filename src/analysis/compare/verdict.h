@@ -34,7 +34,8 @@ interval allow_for_host(interval speedup, double probe_speedup);
 typedef enum { TREND_SAME, TREND_UNCLEAR, TREND_FASTER, TREND_SLOWER } trend;
 
 /* Faster or slower if the change passes both the threshold (0.05 for 5%) and the noise. Otherwise
-   the same if the noise is under the threshold too, and else unclear. */
+   the same if the noise is under the threshold too, and else unclear. So "the same" can hide a
+   change of up to twice the threshold. */
 trend judge_speedup(interval speedup, double threshold);
 
 #endif

@@ -80,7 +80,8 @@ static void apply_knobs(cls_job *job, const char *side_knob, uint64_t *side, con
   *block = cls_knob(job, block_knob, cls_max(1, most / items));
   *side = *block * cls_power_below(most / *block);
   if (*side > most)
-    cls_skip(job, "%s must not exceed %s", block_knob, side_knob);
+    cls_skip(job, "%s must not exceed %s, which is %u here; set both", block_knob, side_knob,
+             (unsigned)most);
 }
 
 gemm_tile gemm_choose_tile(cls_job *job, const gemm_problem *p, const gemm_tile *candidates,

@@ -122,7 +122,11 @@ static void record(cls_job *job, const char *options) {
   gemm_launch launch = gemm_launch_of(job);
   gemm_tile tile = choose_tile(job, &launch);
   if (!suits_units(&tile)) {
-    cls_skip(job, "the tile and the block do not suit the matrix units");
+    cls_skip(
+        job,
+        "the matrix units need even rows, columns in fours, at most %d sums, tile_m of 8 x rows or "
+        "more, tile_n of 4 x columns or more, and sides that whole slices and loads divide",
+        MOST_SUMS);
     return;
   }
   uint64_t stages = cls_knob(job, "stages", cls_max(2, most_stages(job, options, &tile, 3)));

@@ -89,7 +89,10 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
   tile.depth = cls_knob(job, "tile_k", tile.depth);
   if (tile.rows * tile.columns > MOST_SUMS || tile.depth * tile.rows * tile.columns > 2048 ||
       tile.depth > (is_staged ? 64 : 16))
-    cls_skip(job, "tile_k, rows and columns are too large together to unroll");
+    cls_skip(job,
+             "too large together to unroll: tile_k must be at most %d, rows x columns at most %d, "
+             "and the product of all three at most 2048",
+             is_staged ? 64 : 16, MOST_SUMS);
   return tile;
 }
 
