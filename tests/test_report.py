@@ -161,7 +161,7 @@ def test_unverified_rows_keep_their_figures_and_are_marked(runner):
     assert "1 of 3 cases verified · 2 unverified" in plain(page) and "failed" not in plain(
         page[page.index("<header>"):page.index("</header>")])
     tiles = plain(section(page, "devices"))
-    assert "100 GB/s vecmul" in tiles and "7.00 GB/s kernel · 1Ki (unverified)" in tiles
+    assert "100 GB/s vecmul" in tiles and "7.00 GB/s kernel tuned · 1Ki (unverified)" in tiles
     charts = [plain(chart) for chart in section(page, "throughput").split("<figure")[1:]]
     assert ["unverified" in chart for chart in charts] == [False, True, True]
     assert "2 unverified" in plain(section(page, "problems"))

@@ -26,6 +26,10 @@ bool row_is_built_in(const row *record) {
   return descriptor_of(record) != &unknown && !cell_is(record, COLUMN_BENCHMARK, "kernel");
 }
 
+column_set workload_columns(const row *record) {
+  return ONLY(BENCHMARK) | (cell_is(record, COLUMN_BENCHMARK, "kernel") ? ONLY(VARIANT) : 0);
+}
+
 static bool all_have_default(row_list rows, const cls_key *key) {
   cls_value usual;
   text value = {0};

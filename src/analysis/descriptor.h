@@ -13,6 +13,10 @@ bool row_is_transfer(const row *record);
 /* False for a plugin's benchmark, and for a user's own kernel. */
 bool row_is_built_in(const row *record);
 
+/* The columns that name what the row ran. All users' kernels are the benchmark `kernel`, and their
+   own names are in `variant`. */
+column_set workload_columns(const row *record);
+
 /* Copies of the rows, without the parameters that all rows of a benchmark leave at their default.
  */
 row_list rows_with_changed_params(row_list rows, arena *pool);

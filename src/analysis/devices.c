@@ -19,35 +19,34 @@ void add_device_models(results *files, size_t count) {
       add_model(&file->rows[at], &file->pool);
 }
 
-/* Whether one case ran on several hosts, platforms or drivers. */
-static bool has_several_devices(row_list rows, arena *pool) {
-  grouping cases = group_rows(rows, CASE_SET, pool);
+bool a_case_ran_in_several(row_list rows, column_set places, arena *pool) {
+  grouping cases = group_rows(rows, CASE_SET | ONLY(SIDE), pool);
   for (size_t at = 0; at < cases.count; at++)
-    if (varying_columns(cases.items[at], PLACE_SET))
+    if (varying_columns(cases.items[at], places))
       return true;
   return false;
 }
 
-static named_rows name_device(row_list rows, column_set naming, arena *pool) {
+named_rows name_device(row_list rows, column_set naming, arena *pool) {
   const char *device = row_text(rows.items[0], COLUMN_DEVICE);
-  const char *place = row_cells(rows.items[0], naming, ", ", pool);
+  const char *place = row_cells(rows.items[0], naming | ONLY(SIDE), ", ", pool);
   return (named_rows){arena_format(pool, place[0] ? "%s (%s)" : "%s%s",
                                    device[0] ? device : "unnamed device", place),
                       rows};
 }
 
 named_row_lists split_devices(row_list rows, arena *pool) {
-  if (rows.count && !varying_columns(rows, ONLY(DEVICE) | PLACE_SET)) {
+  if (rows.count && !varying_columns(rows, ONLY(DEVICE) | ONLY(SIDE) | PLACE_SET)) {
     named_rows *only = arena_allocate(pool, 1, sizeof *only);
     *only = name_device(rows, 0, pool);
     return (named_row_lists){only, 1};
   }
-  grouping names = group_rows(rows, ONLY(DEVICE), pool);
-  size_t most = group_rows(rows, ONLY(DEVICE) | PLACE_SET, pool).count;
+  grouping names = group_rows(rows, ONLY(DEVICE) | ONLY(SIDE), pool);
+  size_t most = group_rows(rows, ONLY(DEVICE) | ONLY(SIDE) | PLACE_SET, pool).count;
   named_row_lists devices = {arena_allocate(pool, most, sizeof *devices.items), 0};
   for (size_t at = 0; at < names.count; at++) {
     column_set naming = most > names.count ? varying_columns(names.items[at], PLACE_SET) : 0;
-    if (naming && !has_several_devices(names.items[at], pool))
+    if (naming && !a_case_ran_in_several(names.items[at], PLACE_SET, pool))
       naming = 0;
     grouping places = group_rows(names.items[at], naming, pool);
     /* Name the devices by host alone if that is enough: it is short, and survives a driver's

@@ -21,8 +21,14 @@ typedef struct {
    version: "OpenCL 3.0 Adreno(TM) 740". Adds the model to the `device` cell of such rows. */
 void add_device_models(results *files, size_t count);
 
-/* Splits by the device's name. Hosts and drivers split it further only where they ran the same
-   case, since shards that ran on several like machines are one set of results. */
+/* Whether some case, on one side, has rows that differ in these columns. */
+bool a_case_ran_in_several(row_list rows, column_set places, arena *pool);
+
+/* Names the rows of one device: "device", or "device (side, cells of `naming`)". */
+named_rows name_device(row_list rows, column_set naming, arena *pool);
+
+/* Splits by the device's name and by side. Hosts and drivers split it further only where they ran
+   the same case, since shards that ran on several like machines are one set of results. */
 named_row_lists split_devices(row_list rows, arena *pool);
 
 /* Splits by some columns, and names each part by its cells there. */

@@ -50,3 +50,7 @@ void print_paragraph(text_style style, colour shade, const char *sentence) {
   text_free(&safe);
   text_free(&line);
 }
+
+void print_table_title(text_style style, const char *title) {
+  fprintf(style.stream, style.is_markdown ? "### %s\n\n" : "%s:\n", title);
+}

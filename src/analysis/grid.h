@@ -26,6 +26,9 @@ void grid_add_titles(grid *out, const char *const *titles);
 /* Prints the table and an empty line, and frees it. */
 void grid_print(grid *out);
 
+/* Prints the heading of the table that follows. The title must not hold users' text. */
+void print_table_title(text_style style, const char *title);
+
 /* Prints the text and an empty line. COLOUR_BOLD makes it a heading. */
 void print_paragraph(text_style style, colour shade, const char *sentence);
 

@@ -9,7 +9,8 @@
 
 /* Two files' rows that agree in these columns and in their tuning are copies or in conflict. */
 #define IDENTITY_SET                                                                               \
-  (CASE_SET | ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET | ONLY(BUILD_OPTIONS) | ONLY(SEED))
+  (CASE_SET | ONLY(SIDE) | ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET | ONLY(BUILD_OPTIONS) | \
+   ONLY(SEED))
 
 /* A row and where it came from. The row is the first member, so entry_of can cast its address. */
 typedef struct {

@@ -13,6 +13,7 @@
   X(list) \
   X(summary) \
   X(diff) \
+  X(trend) \
   X(merge) \
   X(describe) \
   X(schema) \

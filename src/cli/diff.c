@@ -2,17 +2,16 @@
 #include "analysis/devices.h"
 #include "analysis/diff/print.h"
 #include "base/files.h"
-#include "base/keys.h"
 #include "base/table.h"
 #include "cli/commands.h"
 #include "cli/result_files.h"
+#include "cli/threshold.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-static const option threshold_option = {"threshold", 0, "PERCENT",
-                                        "The least change that counts (default: 5%)"};
 static const option by_option = {"by", 0, "COLUMN",
-                                 "Compare within one file: memory, variant, device, driver..."};
+                                 "Compare within one file: side, memory, variant, device..."};
 static const option baseline_option = {
     "baseline", 0, "VALUE", "What --by compares with (default: copy, naive, or the first)"};
 static const option fail_option = {
@@ -20,29 +19,14 @@ static const option fail_option = {
     "Exit with 1 on a regression, or with 5 if most rows are unclear"};
 static const option junit_option = {"junit", 0, "FILE", "Also write the verdicts as JUnit XML"};
 
-/* The exit code of a gate that found no regression, but could not have seen one. */
-
 typedef struct {
   double threshold;
   output_format format;
   column by;
 } diff_request;
 
-/* A bare 5 can only mean 5%, but 0.5 could mean 0.5% or 50%. */
-static bool read_threshold(const char *string, double *threshold, failure *error) {
-  static const cls_key key = {"--threshold", .kind = CLS_FRACTION, .maximum = 1000};
-  cls_value value;
-  failure cause = {0};
-  if (!key_parse(&key, string, &value, &cause))
-    return fail(error, "--threshold takes a percentage such as 5%% or 2.5%%, not '%.100s'", string);
-  bool is_bare = !strchr(string, '%');
-  *threshold = is_bare ? value.number / 100 : value.number;
-  return !(is_bare && value.number > 0 && value.number < 1) ||
-         fail(error, "--threshold %.100s is ambiguous; write %g%% or %g%%", string, value.number,
-              100 * value.number);
-}
-
-/* --by takes a Case column, or one that is marked IS_FACTOR. The default is device. */
+/* --by takes a Case column, or one that is marked IS_FACTOR. Without it, a file is split by
+   side if it has several, and else by device. */
 static bool read_by(const invocation *call, column *by, failure *error) {
   const char *names[COLUMN_COUNT + 1] = {0};
   column offered[COLUMN_COUNT];
@@ -57,15 +41,14 @@ static bool read_by(const invocation *call, column *by, failure *error) {
 }
 
 static bool read_request(const invocation *call, diff_request *request, failure *error) {
-  const char *threshold = option_value(call, &threshold_option);
   const char *junit = option_value(call, &junit_option);
-  *request = (diff_request){.threshold = DEFAULT_THRESHOLD};
+  *request = (diff_request){0};
   if (call->operands.count > 1 &&
       (option_value(call, &by_option) || option_value(call, &baseline_option)))
     return fail(error, "--by and --baseline compare within one file; join several with merge");
   if (junit && strcmp(junit, "-") == 0)
     return fail(error, "--junit needs a file, since standard output holds the comparison");
-  return (!threshold || read_threshold(threshold, &request->threshold, error)) &&
+  return option_threshold(call, &request->threshold, error) &&
          option_format(call, &request->format, error) && read_by(call, &request->by, error);
 }
 
@@ -105,6 +88,9 @@ static exit_code diff(const invocation *call, failure *error) {
   arena pool = {0};
   comparison_list *list = arena_allocate(&pool, 1, sizeof *list);
   exit_code code = EXIT_BAD_INPUT;
+  if (count == 1 && !option_value(call, &by_option) &&
+      varying_columns(rows_of_files(files, 1, &pool), ONLY(SIDE)))
+    request.by = COLUMN_SIDE;
   if (count > 1 ? sides_of_files(list, files, count, &pool, error)
                 : sides_by_column(list, files, request.by, option_value(call, &baseline_option),
                                   &pool, error)) {

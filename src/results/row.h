@@ -56,7 +56,7 @@ typedef enum {
     "The upper end of the 95% interval of total_ms") \
   X(MIN_MS, "min_ms", NUMBER, IS_SPEED, "The shortest whole iteration") \
   X(P95_MS, "p95_ms", NUMBER, IS_SPEED, "The 95th percentile of whole iterations") \
-    X(WORK, "work", NUMBER, 0, "The bytes, operations or images of one iteration that value counts") \
+  X(WORK, "work", NUMBER, 0, "The bytes, operations or images of one iteration that value counts") \
   X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, or loading them from the cache") \
   X(ITERATIONS, "iterations", INTEGER, 0, "Timed samples, over all rounds") \
   X(ROUNDS, "rounds", INTEGER, IS_SETTING, "Processes that the samples came from") \
@@ -65,7 +65,7 @@ typedef enum {
   X(BATCH, "batch", TEXT, 0, "Equal in rows that took turns in the same rounds") \
   X(HOST_PROBE_MS, "host_probe_ms", NUMBER, 0, \
     "The time of a fixed task on the host during the rounds; higher on a busy host") \
-    X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \
+  X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \
     "1 if a busy host slows value, as it does total_ms; 0 if value is a GPU's own time") \
   X(CLOCK, "clock", TEXT, IS_WORD | IS_SETTING, "What timed the kernels: event or host") \
   X(CHECK, "check", TEXT, 0, "How the output was verified") \
@@ -79,8 +79,8 @@ typedef enum {
     "The entry's options for the kernel compiler") \
   X(SEED, "seed", INTEGER, IS_SETTING, "The seed of the inputs") \
   X(DIGEST, "digest", TEXT, 0, "A hash of the case's settings, sources and input files") \
-    X(SIDE, "side", TEXT, IS_FACTOR, "The name from --side") \
-  X(TAGS, "tags", TEXT, 0, "Sorted name=value pairs from --tag") \
+  X(SIDE, "side", TEXT, IS_FACTOR, "The name from --side") \
+  X(TAGS, "tags", TEXT, IS_ORIGIN, "Sorted name=value pairs from --tag") \
   X(TEMPERATURE_C, "temperature_c", NUMBER, 0, "The highest temperature while sampling") \
   X(GPU_MHZ, "gpu_mhz", NUMBER, 0, "The GPU's clock while sampling") \
   X(ENERGY_J, "energy_j", NUMBER, 0, "The energy of one iteration") \

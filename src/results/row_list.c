@@ -143,3 +143,9 @@ const char *row_cells(const row *record, column_set which, const char *separator
   text_free(&joined);
   return copy;
 }
+
+const char *row_settings(const row *record, column_set which, arena *pool) {
+  row shown = *record;
+  shown.cells[COLUMN_SEED] = arena_format(pool, "seed=%s", row_text(record, COLUMN_SEED));
+  return row_cells(&shown, which, " ", pool);
+}

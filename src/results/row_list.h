@@ -47,6 +47,9 @@ column_set varying_columns(row_list rows, column_set among);
 void row_add_cells(text *target, const row *record, column_set which, const char *separator);
 const char *row_cells(const row *record, column_set which, const char *separator, arena *pool);
 
+/* The cells that tell rows of one case apart, with spaces between. A seed is named as one. */
+const char *row_settings(const row *record, column_set which, arena *pool);
+
 /* The few columns that name a case in a progress bar or a message. */
 #define SHORT_NAME_SET                                                                             \
   (ONLY(BENCHMARK) | ONLY(VARIANT) | ONLY(PRECISION) | ONLY(SIZE) | ONLY(PARAMS) | ONLY(MEMORY))

@@ -78,16 +78,10 @@ static bool sweeps_differ(const candidates *set) {
          (set->base_count == 1 || other_count == 1 || !matched || (has_own[0] && has_own[1]));
 }
 
-static const char *settings_of(const row *record, column_set naming, arena *pool) {
-  row shown = *record;
-  shown.cells[COLUMN_SEED] = arena_format(pool, "seed=%s", row_text(record, COLUMN_SEED));
-  return row_cells(&shown, naming, " ", pool);
-}
-
 static void add_match(row_matches *found, const candidates *set, const row *base, const row *other,
                       bool is_by_order, arena *pool) {
   *APPEND(found->items, found->count) =
-      (row_match){base, other, settings_of(other ? other : base, set->naming, pool), is_by_order};
+      (row_match){base, other, row_settings(other ? other : base, set->naming, pool), is_by_order};
 }
 
 /* Adds the match of the two sides' fastest rows, unless they have met already. Returns the other
@@ -99,7 +93,7 @@ static const row *add_fastest(row_matches *found, size_t first, const candidates
     if (found->items[at].other == other &&
         (found->items[at].base == base || !row_has_figures(other)))
       return other;
-  const char *rest = settings_of(other, set->naming & ~ONLY(TUNING), pool);
+  const char *rest = row_settings(other, set->naming & ~ONLY(TUNING), pool);
   *APPEND(found->items, found->count) = (row_match){
       base, other, arena_format(pool, "fastest tuning%s%s", rest[0] ? " " : "", rest), false};
   return other;

@@ -21,18 +21,20 @@ static bool add_comparison(comparison_list *list, side base, side other, column_
   return true;
 }
 
+/* The devices of a file, or of one --side within a file. */
 typedef struct {
+  const char *name;
   const results *file;
   named_row_lists devices;
 } file_devices;
 
 static file_devices devices_of(const results *file, arena *pool) {
-  return (file_devices){file, split_devices(rows_of_files(file, 1, pool), pool)};
+  return (file_devices){file->path, file, split_devices(rows_of_files(file, 1, pool), pool)};
 }
 
 /* A position past the devices gives a side with no rows. */
 static side side_of(const file_devices *source, size_t at, arena *pool) {
-  side chosen = {source->file->path, .file = source->file};
+  side chosen = {source->name, .file = source->file};
   if (at < source->devices.count) {
     chosen.rows = source->devices.items[at].rows;
     if (source->devices.count > 1)
@@ -43,8 +45,15 @@ static side side_of(const file_devices *source, size_t at, arena *pool) {
 
 #define UNPAIRED SIZE_MAX
 
-/* Pairs the two files' devices: first those that agree in name, platform, driver and host, then in
- * fewer of those, and the rest in order. Returns how many were paired by name. */
+/* Whether the devices agree in `key`. Rows without a side do not count as being on the same one. */
+static bool devices_agree(named_rows base, named_rows other, column_set key) {
+  return (!(key & ONLY(SIDE)) || base.rows.items[0]->cells[COLUMN_SIDE]) &&
+         rows_agree(base.rows.items[0], other.rows.items[0], key);
+}
+
+/* Pairs devices: first those that agree in name, platform, driver and host, then in fewer of those,
+ * and the rest in order. Devices on the same side have the first choice. Returns how many were
+ * paired by name or side. */
 static size_t pair_devices(named_row_lists base, named_row_lists other, size_t *partner,
                            bool *is_taken) {
   static const column_set keys[] = {ONLY(DEVICE) | PLACE_SET, ONLY(DEVICE) | ONLY(HOST),
@@ -52,14 +61,14 @@ static size_t pair_devices(named_row_lists base, named_row_lists other, size_t *
   size_t paired_by_name = 0;
   for (size_t left = 0; left < base.count; left++)
     partner[left] = UNPAIRED;
-  for (size_t key = 0; key < CLS_LENGTH(keys); key++) {
+  for (size_t pass = 0; pass < 2 * CLS_LENGTH(keys); pass++) {
+    column_set key = keys[pass % CLS_LENGTH(keys)] | (pass < CLS_LENGTH(keys) ? ONLY(SIDE) : 0);
     for (size_t left = 0; left < base.count; left++) {
       for (size_t right = 0; partner[left] == UNPAIRED && right < other.count; right++) {
-        if (!is_taken[right] && rows_agree(base.items[left].rows.items[0],
-                                           other.items[right].rows.items[0], keys[key])) {
+        if (!is_taken[right] && devices_agree(base.items[left], other.items[right], key)) {
           partner[left] = right;
           is_taken[right] = true;
-          paired_by_name += keys[key] != 0;
+          paired_by_name += key != 0;
         }
       }
     }
@@ -67,8 +76,8 @@ static size_t pair_devices(named_row_lists base, named_row_lists other, size_t *
   return paired_by_name;
 }
 
-static bool add_file(comparison_list *list, const file_devices *base, const file_devices *other,
-                     arena *pool, failure *error) {
+static bool add_devices(comparison_list *list, const file_devices *base, const file_devices *other,
+                        column_set ignored, arena *pool, failure *error) {
   size_t bases = base->devices.count, others = other->devices.count, partner[MOST_COMPARISONS];
   bool is_taken[MOST_COMPARISONS] = {false};
   if (!within_limit(bases, error) || !within_limit(others, error))
@@ -77,11 +86,12 @@ static bool add_file(comparison_list *list, const file_devices *base, const file
       !pair_devices(base->devices, other->devices, partner, is_taken) && others == 1;
   for (size_t at = 0; at < bases || (at == 0 && others == 0); at++)
     add_comparison(list, side_of(base, at, pool),
-                   side_of(other, meets_every_base || !others ? 0 : partner[at], pool), 0, error);
+                   side_of(other, meets_every_base || !others ? 0 : partner[at], pool), ignored,
+                   error);
   for (size_t at = 0; at < others; at++)
     if (!is_taken[at])
       add_comparison(list, side_of(base, bases == 1 ? 0 : UNPAIRED, pool), side_of(other, at, pool),
-                     0, error);
+                     ignored, error);
   return !error->failed;
 }
 
@@ -90,7 +100,7 @@ bool sides_of_files(comparison_list *list, const results *files, size_t count, a
   file_devices base = devices_of(&files[0], pool);
   for (size_t at = 1; at < count; at++) {
     file_devices other = devices_of(&files[at], pool);
-    if (!add_file(list, &base, &other, pool, error))
+    if (!add_devices(list, &base, &other, 0, pool, error))
       return false;
   }
   return true;
@@ -152,12 +162,26 @@ static side side_of_value(const results *file, const char *device, column by, na
 }
 
 /* Splits the rows into parts, within each of which --by compares. The parts are devices, unless the
- * column itself tells devices apart: --by driver splits by name alone, and --by host not at all. */
+ * column itself tells devices apart: --by driver splits by name alone, and --by host not at all.
+ * Sides may differ in their devices, so --by side splits by host, unless the hosts ran shards. */
 static named_row_lists split_into_parts(row_list rows, column by, arena *pool) {
+  if (by == COLUMN_SIDE)
+    return name_groups(rows, a_case_ran_in_several(rows, ONLY(HOST), pool) ? ONLY(HOST) : 0, pool);
   if (!(COLUMN_BIT(by) & (ONLY(DEVICE) | ONLY(DEVICE_VERSION) | PLACE_SET)))
     return split_devices(rows, pool);
   bool keeps_models = by == COLUMN_DRIVER || by == COLUMN_DEVICE_VERSION;
-  return name_groups(rows, keeps_models ? ONLY(DEVICE) : 0, pool);
+  return name_groups(rows, keeps_models ? ONLY(DEVICE) : by == COLUMN_HOST ? ONLY(SIDE) : 0, pool);
+}
+
+static void add_values(comparison_list *list, side base, side other, column by, arena *pool,
+                       failure *error) {
+  if (by != COLUMN_SIDE) {
+    add_comparison(list, base, other, COLUMN_BIT(by), error);
+    return;
+  }
+  file_devices bases = {base.name, base.file, split_devices(base.rows, pool)};
+  file_devices others = {other.name, other.file, split_devices(other.rows, pool)};
+  add_devices(list, &bases, &others, ONLY(SIDE), pool, error);
 }
 
 bool sides_by_column(comparison_list *list, const results *file, column by, const char *baseline,
@@ -180,9 +204,8 @@ bool sides_by_column(comparison_list *list, const results *file, column by, cons
     named_rows base = found < values.count ? values.items[found] : (named_rows){.name = baseline};
     for (size_t at = 0; at < values.count; at++)
       if (at != found)
-        add_comparison(list, side_of_value(file, name, by, base, pool),
-                       side_of_value(file, name, by, values.items[at], pool), COLUMN_BIT(by),
-                       error);
+        add_values(list, side_of_value(file, name, by, base, pool),
+                   side_of_value(file, name, by, values.items[at], pool), by, pool, error);
   }
   return !error->failed;
 }

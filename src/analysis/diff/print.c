@@ -3,6 +3,7 @@
 
 #include "analysis/diff/setting.h"
 #include "analysis/figures.h"
+#include "analysis/summary/knobs.h"
 
 #include <math.h>
 #include <string.h>
@@ -29,6 +30,22 @@ static void print_setting(const comparison *both, text_style style, arena *pool)
     grid_add(&out, COLOUR_NONE, arena_format(pool, "%zu", each->cases));
   }
   grid_print(&out);
+}
+
+/* Shows what each --side ran on even where they agree, which may mean that a variable had no
+ * effect. */
+static void print_origin(side which, text_style style, arena *pool) {
+  if (which.rows.count)
+    print_paragraph(style, COLOUR_NONE,
+                    arena_format(pool, "%s ran on %s, driver %s",
+                                 row_text(which.rows.items[0], COLUMN_SIDE),
+                                 row_text(which.rows.items[0], COLUMN_DEVICE),
+                                 row_text(which.rows.items[0], COLUMN_DRIVER)));
+}
+
+static bool sweeps_knobs(row_list rows, arena *pool) {
+  return group_rows(rows, CASE_SET | ONLY(TUNING), pool).count >
+         group_rows(rows, CASE_SET, pool).count;
 }
 
 static colour verdict_colour(verdict outcome) {
@@ -196,9 +213,16 @@ void diff_print(const comparison *both, text_style style, bool lists_cases) {
   print_paragraph(
       style, COLOUR_BOLD,
       arena_format(&pool, "%s (other) against %s (base)", both->other.name, both->base.name));
+  if (both->ignored == ONLY(SIDE)) {
+    print_origin(both->base, style, &pool);
+    print_origin(both->other, style, &pool);
+  }
   print_setting(both, style, &pool);
   if (lists_cases && both->count)
     print_cases(both, style, &pool);
+  row_list rows = rows_joined(both->base.rows, both->other.rows, &pool);
+  if (both->ignored == ONLY(VARIANT) && sweeps_knobs(rows, &pool))
+    print_best_knobs(rows, style, &pool);
   print_means(both, style, &pool);
   print_counts(both, style, &pool);
   arena_free(&pool);

@@ -111,6 +111,11 @@ static void note_sensor(setting_changes *found, readings sums, column which, dou
         arena_copy(pool, FIGURE(after)), sums.count};
 }
 
+/* A tenth of the faster host's time. */
+static double notable_probe_change(readings sums) {
+  return 0.1 * fmin(sums.before, sums.after) / (double)sums.count;
+}
+
 /* Changes are found case by case. This puts those of the same setting next to each other. */
 static void group_by_name(setting_changes *found) {
   setting_change *items = found->items;
@@ -133,7 +138,7 @@ void find_setting_changes(setting_changes *found, const comparison *both, arena 
       both->ignored | (both->ignored & CASE_SET ? ONLY(TOLERANCE) | ONLY(TUNING) : 0);
   column_set origins = columns_with(IS_ORIGIN) & ~ignored;
   column_set settings = columns_with(IS_SETTING) & ~ignored;
-  readings temperature = {0}, frequency = {0};
+  readings temperature = {0}, frequency = {0}, probe = {0};
   found->count = 0;
   for (const pair *match = both->pairs; match < both->pairs + both->count; match++) {
     if (!match->base || !match->other)
@@ -147,8 +152,10 @@ void find_setting_changes(setting_changes *found, const comparison *both, arena 
       note_pair(found, match, each, pool);
     add_readings(&temperature, match, COLUMN_TEMPERATURE_C);
     add_readings(&frequency, match, COLUMN_GPU_MHZ);
+    add_readings(&probe, match, COLUMN_HOST_PROBE_MS);
   }
   group_by_name(found);
   note_sensor(found, temperature, COLUMN_TEMPERATURE_C, 2, pool);
   note_sensor(found, frequency, COLUMN_GPU_MHZ, 10, pool);
+  note_sensor(found, probe, COLUMN_HOST_PROBE_MS, notable_probe_change(probe), pool);
 }

@@ -91,6 +91,7 @@ void add_device_summaries(report *self) {
     add_fact(self, rows, "Version", COLUMN_DEVICE_VERSION);
     add_fact(self, rows, "Driver", COLUMN_DRIVER);
     add_fact(self, rows, "Host", COLUMN_HOST);
+    add_fact(self, rows, "Tags", COLUMN_TAGS);
     add_fact(self, rows, "Governors", COLUMN_GOVERNORS);
     add_reading(self, rows, "Temperature", COLUMN_TEMPERATURE_C, "°C");
     add_reading(self, rows, "Clock", COLUMN_GPU_MHZ, "MHz");

@@ -2,16 +2,19 @@
 #ifndef ANALYSIS_REPORT_PARTS_H
 #define ANALYSIS_REPORT_PARTS_H
 
+#include "analysis/descriptor.h"
 #include "analysis/devices.h"
 #include "analysis/markup.h"
 #include "analysis/report/chart.h"
 #include "analysis/report/input.h"
+#include "analysis/trend/findings.h"
 
 typedef struct {
   const report_input *input;
   /* Copies of the input's rows, whose device cell holds the name that the report uses. */
   row_list rows;
   named_row_lists devices;
+  findings trends;
   arena *pool;
   text *page;     /* the body of the section being written */
   size_t figures; /* charts in this section, including those past MOST_FIGURES */
@@ -19,6 +22,7 @@ typedef struct {
 
 /* A section that adds nothing to the page is left out. */
 void add_device_summaries(report *self);
+void add_histories(report *self);
 void add_problems(report *self);
 void add_memory_modes(report *self);
 void add_throughput(report *self);

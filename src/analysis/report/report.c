@@ -1,6 +1,7 @@
 /* Lays out the report's page, and names its devices. */
 #include "analysis/report/report.h"
 
+#include "analysis/compare/verdict.h"
 #include "analysis/report/parts.h"
 
 #include "base/embedded.h"
@@ -16,6 +17,10 @@ static const struct {
   void (*add)(report *self);
 } sections[] = {
     {"devices", "Devices", "The best figures of each device.", add_device_summaries},
+    {"history", "History",
+     "Each case in each run, regressions first. Once a case has five runs, the other sections show "
+     "only the latest results.",
+     add_histories},
     {"memory", "Memory modes",
      "Where an iteration's time goes. A mode pays (✓) where it beats copy by more than 5% and the "
      "noise.",
@@ -97,11 +102,42 @@ static void add_section(report *self, size_t which, text *links, text *body) {
   text_free(&contents);
 }
 
+/* Copies of the latest row of each case that is still run, under its device's full name. */
+static row_list latest_rows(const findings *trends, arena *pool) {
+  row_list rows = {arena_allocate(pool, trends->count, sizeof *rows.items), 0};
+  row *copies = arena_allocate(pool, trends->count, sizeof *copies);
+  for (size_t at = 0; at < trends->count; at++) {
+    copies[at] = *trends->items[at].latest;
+    copies[at].cells[COLUMN_DEVICE] = trends->items[at].device->name;
+    if (trends->items[at].is_current)
+      rows.items[rows.count++] = &copies[at];
+  }
+  return rows;
+}
+
+/* Makes each user's kernel a benchmark of its own, so that every section draws it apart. */
+static void separate_kernels(row_list rows, arena *pool) {
+  for (size_t at = 0; at < rows.count; at++) {
+    column_set naming = workload_columns(rows.items[at]);
+    if (naming == ONLY(BENCHMARK))
+      continue;
+    row *copy = memcpy(arena_allocate(pool, 1, sizeof *copy), rows.items[at], sizeof *copy);
+    copy->cells[COLUMN_BENCHMARK] = row_cells(copy, naming, " ", pool);
+    copy->cells[COLUMN_VARIANT] = NULL;
+    rows.items[at] = copy;
+  }
+}
+
 void report_add_page(text *page, const report_input *input) {
   arena pool = {0};
   report self = {input, .pool = &pool};
   text links = {0}, body = {0};
-  self.rows = rows_with_device_names(input->files, input->file_count, &pool);
+  /* Rows without timestamps have no history, but all else can still be drawn. */
+  find_trends(&self.trends, input->files, input->file_count, DEFAULT_THRESHOLD, &pool,
+              &(failure){0});
+  self.rows = self.trends.judged ? latest_rows(&self.trends, &pool)
+                                 : rows_with_device_names(input->files, input->file_count, &pool);
+  separate_kernels(self.rows, &pool);
   self.devices = name_groups(self.rows, ONLY(DEVICE), &pool);
   add_heading(page, &self);
   for (size_t at = 0; at < CLS_LENGTH(sections); at++)

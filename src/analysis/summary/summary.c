@@ -4,6 +4,7 @@
 #include "analysis/compare/verdict.h"
 #include "analysis/descriptor.h"
 #include "analysis/figures.h"
+#include "analysis/summary/knobs.h"
 #include "analysis/summary/peaks.h"
 #include "analysis/summary/winners.h"
 #include "results/csv_write.h"
@@ -69,14 +70,12 @@ static bool print_winners(row_list rows, text_style style, arena *pool) {
   column_set shown =
       ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(PARAMS) | varying_columns(cases, RANKED_CASE_SET);
   cases = rows_with_changed_params(cases, pool);
-  if (style.is_markdown)
-    print_paragraph(style, COLOUR_BOLD, "Fastest memory mode, end to end");
-  else
-    fputs("Fastest memory mode, end to end:\n", style.stream);
+  print_table_title(style, "Fastest memory mode, end to end");
   grid out = {style, .aligned = {.alignment = "llrrrl"}};
   grid_add_titles(&out, CLS_WORDS("case", "winner", "total ms", "copy ms", "over copy", ""));
   for (size_t at = 0; at < all.count; at++) {
-    column_set naming = shown | (all.items[at].sweeps_knobs ? ONLY(TUNING) : 0);
+    column_set naming =
+        shown | workload_columns(cases.items[at]) | (all.items[at].sweeps_knobs ? ONLY(TUNING) : 0);
     add_line(&out, row_cells(cases.items[at], naming, " ", pool), &all.items[at], pool);
   }
   if (all.sum.best)
@@ -105,6 +104,7 @@ static bool has_peaks(row_list rows) {
 bool summary_print(row_list rows, text_style style) {
   arena pool = {0};
   bool has_printed = print_winners(rows, style, &pool);
+  has_printed |= print_best_knobs(rows_measured(rows, "kernel", &pool), style, &pool);
   arena_free(&pool);
   return (!style.is_markdown && has_peaks(rows) && print_peaks(style.stream, rows)) || has_printed;
 }
