@@ -35,7 +35,7 @@ def test_sides_meet_within_a_host_by_device_name_or_position(runner):
 
 
 def test_merged_shards_keep_their_sides(runner):
-    shards = [save(runner, f"{size}.csv", both_sides(1.2, size=size, host=f"rig{size}", driver="r1"))
+    shards = [save(runner, f"{size}.csv", both_sides(1.2, size=size, host=size, driver="r1"))
               for size in (1, 2)]
     runner("merge", *shards, shards[0], "-o", "all.csv")
     assert picked(by_side(runner, "all.csv"), "size", "base", "verdict") == [
