@@ -14,6 +14,7 @@
   X(list) \
   X(summary) \
   X(diff) \
+  X(trend) \
   X(merge) \
   X(describe) \
   X(schema) \

@@ -12,7 +12,8 @@ enum { MOST_SUMMARISED = 2000 };
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record) {
   summary->counts[row_status_of(record)]++;
-  if (!row_is_probe(record) && !(screen->sweeps_modes && row_has_figures(record)))
+  bool may_win = screen->sweeps_modes || cell_is(record, COLUMN_BENCHMARK, "kernel");
+  if (!row_is_probe(record) && !(may_win && row_has_figures(record)))
     return;
   summary->has_too_many |= summary->kept.count == MOST_SUMMARISED;
   if (summary->has_too_many)
