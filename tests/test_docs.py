@@ -106,11 +106,11 @@ def test_the_commands_in_the_readmes_table(runner):
     assert len(quoted) > 8
     suites = {"CLSUITE_SUITES": SOURCE / "suites"}
     for first, *rest in quoted:
-        if first in ("devices", "list", "describe", "diff", "report"):
+        if first in ("devices", "list", "describe", "diff", "report", "trend"):
             done = runner(first, *rest, env=suites)
             assert done.stdout or (runner.folder / rest[-1]).stat().st_size
         else:
-            assert runner("check", rest[0] if first == "tune" else first, env=suites).stdout
+            assert runner("check", rest[0] if first in ("tune", "export") else first, env=suites).stdout
 
 
 def test_the_commands_on_results(runner):
@@ -120,6 +120,7 @@ def test_the_commands_on_results(runner):
         save(runner, f"shard{shard}.csv", [ok(size=shard)])
     save(runner, "phone.csv", [ok(), ok(memory="uma")])
     save(runner, "fleet.csv", [ok(), ok(device="Adreno 740")])
+        save(runner, "ab.csv", [ok(side="old"), ok(side="new")])
     save_samples(runner)
     for arguments in commands("docs/results.md"):
         runner(*arguments)

@@ -1,8 +1,13 @@
 """--side and --tag. The layer under tests/layer stands in for a second driver."""
+import os
+import re
+import subprocess
+
 import pytest
 
 import targets
-from harness import DOT, VECMUL, assert_ok, column, faults, read_rows, read_trace
+from harness import (DOT, RUNNER, SOURCE, VECMUL, assert_ok, column, environment, faults, read_rows,
+                     read_trace)
 
 
 def side(name, /, **fault):
@@ -85,3 +90,19 @@ def test_tags_are_sorted_into_one_cell(runner):
     (["--tag=a=b c"], "no spaces"), (["--tag=a=1", "--tag=a=2"], "a twice")])
 def test_mistakes_are_refused(runner, options, message):
     assert message in runner(runner.suite(VECMUL), *options, expect=2).stderr
+
+
+@pytest.mark.parametrize("fault, code", [("none", 0), ("skip", 1)])
+def test_the_manuals_recipe_for_ci(runner, fault, code):
+    """The suite is a small stand-in. A worker whose ICD folder is the new one gets the fault."""
+    recipe = re.search(r"```sh\n(.*?)```", (SOURCE / "docs/gating.md").read_text(), re.S)[1]
+    runner.suite(VECMUL, name="suites/regression.yaml", rounds=8, iterations=3, clock="host")
+    spoil = f'test -z "$OCL_ICD_VENDORS" || FAULTS=$FAULTS,launch={fault}'
+    env = {**faults(delay=0.03, kernel="vecmul"), **runner.before_each_worker(spoil),
+           "PATH": f"{RUNNER.parent}:{os.defpath}", "CLSUITE_SUITES": runner.folder / "suites",
+           "NEW_VENDORS": "/etc/OpenCL/vendors", "BUILD_ID": 4711}
+    done = subprocess.run(["sh", "-ec", recipe], cwd=runner.folder, env=environment(env),
+                          capture_output=True, text=True, check=False)
+    assert done.returncode in ({1} if code else {0, 5}), done.stderr  # 5 if the machine is busy
+    assert column(saved(runner, "ab.csv"), "tags") == ["build=4711"] * 2
+    assert ("<failure" in (runner.folder / "gate.xml").read_text()) == bool(code)

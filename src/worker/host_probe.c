@@ -1,41 +1,53 @@
-/* The task resembles an iteration on a camera frame: one thread wakes another, and more data passes
-   between them than a shared cache holds. Arithmetic, and copies that stay in a cache, were tried
-   too, and missed most of the minutes in which benchmarks were slow. */
+/* The task resembles an iteration on a camera frame: two threads work side by side, hand their data
+   to each other, and move more than a shared cache holds. Arithmetic alone, copies that stay in a
+   cache, and a single thread each missed minutes in which the benchmarks were slow. */
 #include "worker/host_probe.h"
 
 #include "base/clock.h"
 #include "base/heap.h"
 
 #include <pthread.h>
+#include <stdbool.h>
 #include <string.h>
 
-enum { BYTES = 16 << 20, PASSES = 2 };
+enum { BYTES_EACH = 8 << 20, WARM_UPS = 2, PASSES = 4 };
 
 /* A neighbour's load lasts for seconds, so a reading is reused for this long. */
 static const double lifetime = 0.2;
 
-static void *copy_forth(void *memory) {
-  return memcpy((char *)memory + BYTES, memory, BYTES);
+typedef struct {
+  char *from, *to;
+} copy_job;
+
+static void *copy(void *context) {
+  const copy_job *job = context;
+  return memcpy(job->to, job->from, BYTES_EACH);
 }
 
-static void copy_forth_and_back(char *memory) {
+/* Afterwards each thread's job is to copy back what the other one wrote. */
+static void copy_on_two_threads(copy_job jobs[2]) {
   pthread_t other;
-  if (pthread_create(&other, NULL, copy_forth, memory) == 0)
+  bool has_other = pthread_create(&other, NULL, copy, &jobs[1]) == 0;
+  copy(&jobs[0]);
+  if (has_other)
     pthread_join(other, NULL);
-  memcpy(memory, memory + BYTES, BYTES);
+  copy_job own = jobs[0];
+  jobs[0] = (copy_job){jobs[1].to, jobs[1].from};
+  jobs[1] = (copy_job){own.to, own.from};
 }
 
 double time_host_probe(void) {
-  static char *memory; /* kept, since fresh pages would have to be faulted in each time */
+  static copy_job jobs[2]; /* kept, since fresh pages would have to be faulted in each time */
   static double seconds, ended_at;
-  if (memory && clock_seconds() < ended_at + lifetime)
+  if (clock_seconds() < ended_at + lifetime)
     return seconds;
-  if (!memory)
-    memory = heap_allocate(2, BYTES);
-  copy_forth_and_back(memory);
-  double start = clock_seconds();
-  for (int pass = 0; pass < PASSES; pass++)
-    copy_forth_and_back(memory);
+  for (copy_job *each = jobs; each < jobs + 2 && !each->from; each++)
+    *each = (copy_job){heap_allocate(BYTES_EACH, 1), heap_allocate(BYTES_EACH, 1)};
+  double start = 0;
+  for (int pass = 0; pass < WARM_UPS + PASSES; pass++) {
+    start = pass == WARM_UPS ? clock_seconds() : start;
+    copy_on_two_threads(jobs);
+  }
   ended_at = clock_seconds();
   seconds = (ended_at - start) / PASSES;
   return seconds;

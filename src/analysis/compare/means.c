@@ -5,11 +5,15 @@
 
 #include <math.h>
 
+/* A run's rows go through the same minutes, so this share of their noise does not average out. */
+static const double shared_noise = 0.2;
+
 typedef struct {
   double count, mean; /* of the speed-ups' logarithms */
-  double scatter,
-      noise;   /* sums of squares: of their distances from the mean, and of their reaches */
-  double host; /* the sum of the logarithms of the host's speed-ups */
+  double scatter;     /* the sum of their squared distances from the mean */
+  double noise;       /* the sum of their intervals' squared reaches */
+  double unpaired;    /* the sum of the reaches, of rows from different runs */
+  double host;        /* the sum of the logarithms of the host's speed-ups */
 } tally;
 
 static void add_speedup(tally *sums, const pair *match, row_figure which) {
@@ -21,6 +25,7 @@ static void add_speedup(tally *sums, const pair *match, row_figure which) {
   sums->mean += step / ++sums->count;
   sums->scatter += step * (change - sums->mean);
   sums->noise += reach * reach;
+  sums->unpaired += rows_share_a_batch(match->base, match->other) ? 0 : reach;
   sums->host += log(rows_host_speedup(match->base, match->other, which));
 }
 
@@ -32,6 +37,7 @@ static interval mean_of(const tally *sums) {
   double reach = sqrt(sums->noise) / sums->count, freedom = sums->count - 1;
   if (sums->count > 2)
     reach = fmax(reach, student_95((size_t)freedom) * sqrt(sums->scatter / freedom / sums->count));
+  reach = hypot(reach, shared_noise * sums->unpaired / sums->count);
   interval mean = {exp(sums->mean), exp(sums->mean - reach), exp(sums->mean + reach)};
   /* A busy host moves all rows together, so that allowance does not shrink with their number. */
   return allow_for_host(mean, exp(sums->host / sums->count));
@@ -60,4 +66,11 @@ mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool) 
       means[(*count)++] = (mean_speedup){name, cases, mean_of(&values[at]), mean_of(&totals[at])};
   }
   return means;
+}
+
+interval slower_mean(const mean_speedup *mean, double threshold) {
+  if (judge_speedup(mean->speedup, threshold) == TREND_SLOWER)
+    return mean->speedup;
+  return judge_speedup(mean->total_speedup, threshold) == TREND_SLOWER ? mean->total_speedup
+                                                                       : (interval){NAN, NAN, NAN};
 }

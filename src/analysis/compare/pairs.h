@@ -62,4 +62,7 @@ typedef struct {
 /* The geometric means of each benchmark that has a speed-up, followed by the overall mean. */
 mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool);
 
+/* The mean of the figure that is slower beyond the threshold and the noise; NaN if neither is. */
+interval slower_mean(const mean_speedup *mean, double threshold);
+
 #endif

@@ -38,7 +38,7 @@ measurement row_measurement(const row *record, row_figure which, arena *pool) {
   return found;
 }
 
-static bool share_a_batch(const row *a, const row *b) {
+bool rows_share_a_batch(const row *a, const row *b) {
   return row_text(a, COLUMN_BATCH)[0] && rows_agree(a, b, ONLY(BATCH));
 }
 
@@ -46,7 +46,7 @@ double rows_host_speedup(const row *base, const row *other, row_figure which) {
   double ratio = row_number(base, COLUMN_HOST_PROBE_MS) / row_number(other, COLUMN_HOST_PROBE_MS);
   /* Between two kinds of machine, the hosts' speeds are a real part of the difference. */
   bool counts = isnormal(ratio) && ratio > 0 && rows_agree(base, other, ONLY(DEVICE)) &&
-                !share_a_batch(base, other) &&
+                !rows_share_a_batch(base, other) &&
                 (which == OF_TOTAL || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
   return counts ? ratio : 1;
 }
@@ -54,7 +54,7 @@ double rows_host_speedup(const row *base, const row *other, row_figure which) {
 interval rows_speedup(const row *base, const row *other, row_figure which) {
   arena pool = {0};
   /* Only rows of one batch are compared round by round, and a large diff has none. */
-  arena *rounds = share_a_batch(base, other) ? &pool : NULL;
+  arena *rounds = rows_share_a_batch(base, other) ? &pool : NULL;
   measurement before = row_measurement(base, which, rounds),
               after = row_measurement(other, which, rounds);
   interval speedup = speedup_between(&before, &after);

@@ -10,6 +10,9 @@ typedef enum { OF_VALUE, OF_TOTAL } row_figure;
 /* Its middle is NaN unless the row has a positive figure. */
 measurement row_measurement(const row *record, row_figure which, arena *pool);
 
+/* Whether they were measured in the same rounds. */
+bool rows_share_a_batch(const row *a, const row *b);
+
 /* How many times as fast the host was for `other`, by the host probe. It is 1 where that is
    unknown, or has no bearing on the figure. */
 double rows_host_speedup(const row *base, const row *other, row_figure which);

@@ -15,8 +15,8 @@ static const double widening = 2.576 / 1.960;
    what another process would measure. Up to this factor has been seen between two. */
 static const double single_round_factor = 1.5;
 
-/* The host probe is made to be sensitive. On shared Zen 3 cores, benchmarks that are bound by
-   memory changed by a third to a half as much as it did. */
+/* The share of the host probe's change that is added to a 95% interval. Judging widens that to two
+   thirds, about what benchmarks showed on shared Zen 3 cores beyond their own noise. */
 static const double host_sensitivity = 0.5;
 
 static interval exponentials(interval logarithms) {

@@ -1,6 +1,8 @@
 /* Checks each comparison's rows, its overall mean, and how many of its rows are unclear. */
 #include "analysis/diff/gate.h"
 
+#include <math.h>
+
 static bool any_matched(const comparison_list *list) {
   for (size_t at = 0; at < list->count; at++)
     if (list->items[at].matched)
@@ -20,10 +22,8 @@ static void check_mean(gate_findings *found, const comparison *both, arena *pool
   const mean_speedup *means = mean_speedups(both, &count, pool);
   if (!count)
     return;
-  interval mean = means[count - 1].speedup;
-  if (judge_speedup(mean, both->threshold) != TREND_SLOWER)
-    mean = means[count - 1].total_speedup;
-  if (judge_speedup(mean, both->threshold) == TREND_SLOWER)
+  interval mean = slower_mean(&means[count - 1], both->threshold);
+  if (!isnan(mean.middle))
     found->items[found->count++] = (gate_finding){
         GATE_FAILED, "the overall mean is not slower", "slower",
         arena_format(pool, "the overall mean is %.1f%% slower", 100 * (1 / mean.middle - 1))};

@@ -165,6 +165,11 @@ static void print_means(const comparison *both, text_style style, arena *pool) {
     add_mean(&out, each->total_speedup, pool);
   }
   grid_print(&out);
+  interval overall = slower_mean(&means[count - 1], both->threshold);
+  if (!isnan(overall.middle))
+    print_paragraph(
+        style, COLOUR_RED,
+        arena_format(pool, "The overall mean is %.1f%% slower.", 100 * (1 / overall.middle - 1)));
 }
 
 static void warn_of_repeat(const comparison *both, text_style style, arena *pool) {
