@@ -292,7 +292,7 @@ def test_a_small_slowdown_of_everything_shows_in_the_mean(runner, noise):
         middle, low, high = map(float, found.groups())
         reach = max(stats.t.ppf(0.975, len(chosen) - 1) * stats.sem(numpy.log(chosen)),
                     math.log1p(noise) * math.sqrt(2 / len(chosen)))
-                reach = math.hypot(reach, 0.2 * math.log1p(noise) * math.sqrt(2))  # what all rows share
+        reach = math.hypot(reach, 0.2 * math.log1p(noise) * math.sqrt(2))  # what all rows share
         expected = stats.gmean(chosen) * numpy.exp([0, -reach, reach])
         assert [middle, low, high] == pytest.approx(expected, abs=0.001)
         assert high < 1
