@@ -5,8 +5,8 @@
 
 #include <float.h>
 
-const char *const precision_names[] = {"fp16",  "fp32",  "fp64",  "int8",
-                                       "int16", "int32", "int64", NULL};
+const char *const precision_names[] = {"fp16",  "fp32",  "fp64",   "int8",   "int16",  "int32",
+                                       "int64", "uint8", "uint16", "uint32", "uint64", NULL};
 
 const char *precision_name(cls_type type) {
   return precision_names[type - CLS_FP16];
@@ -14,6 +14,10 @@ const char *precision_name(cls_type type) {
 
 bool type_is_unsigned(cls_type type) {
   return type >= CLS_UINT8;
+}
+
+cls_type type_as_signed(cls_type type) {
+  return type_is_unsigned(type) ? (cls_type)(type - (CLS_UINT8 - CLS_INT8)) : type;
 }
 
 const char *type_name_in_kernels(cls_type type) {

@@ -9,6 +9,7 @@ extern const char *const precision_names[];
 
 const char *precision_name(cls_type type);
 bool type_is_unsigned(cls_type type);
+cls_type type_as_signed(cls_type type);
 
 /* The type's name in OpenCL C: float, uchar. */
 const char *type_name_in_kernels(cls_type type);

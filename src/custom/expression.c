@@ -1,8 +1,9 @@
-/* Parses by recursive descent into operations on a stack, and runs those. */
+/* Parses by recursive descent into operations on a stack. */
 #include "custom/expression.h"
 
 #include "base/keys.h"
 #include "base/names.h"
+#include "custom/operations.h"
 
 #include <ctype.h>
 #include <float.h>
@@ -10,26 +11,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
-/* Each level of nesting holds at most a sum, a product and an argument on the stack. */
-enum { DEEPEST = 32, STACK = 3 * (DEEPEST + 2), LONGEST_TOKEN = 63 };
-
-/* clang-format off */
-typedef enum {
-  ROUND_UP, DIV_UP, MINIMUM, MAXIMUM, POWER,     /* functions of two arguments */
-  FLOOR, CEILING, ROOT, LOGARITHM, MAGNITUDE,    /* of one */
-  NEGATE, ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, NUMBER, NAME
-} opcode;
-/* clang-format on */
+enum { LONGEST_TOKEN = 63 };
 
 const char *const expression_functions[] = {"round_up", "div_up", "min",  "max", "pow", "floor",
                                             "ceil",     "sqrt",   "log2", "abs", NULL};
-
-typedef struct operation {
-  opcode code;
-  int position;
-  double number;
-} operation;
 
 typedef struct {
   const char *rest;
@@ -38,6 +25,7 @@ typedef struct {
   failure *error;
   operation *operations;
   size_t count;
+  bool is_rule, has_comparison, has_float_suffix;
 } parser;
 
 static bool emit(parser *self, operation step) {
@@ -55,6 +43,10 @@ static bool take(parser *self, char sign) {
 static bool expect(parser *self, char sign, const char *what) {
   if (take(self, sign))
     return true;
+  if (self->is_rule && *self->rest && strchr("<>=", *self->rest))
+    return fail(self->error,
+                "'%.20s' is out of place; write == for equality, and && between comparisons",
+                self->rest);
   if (*self->rest == '^' || *self->rest == '<' || *self->rest == '*')
     return fail(self->error, "there is no operator at '%.20s'; for powers, write pow(a, b)",
                 self->rest);
@@ -82,8 +74,12 @@ static bool parse_number(parser *self, char *token) {
   static const cls_key real = {"", .kind = CLS_REAL, .minimum = 0, .maximum = DBL_MAX};
   static const cls_key whole = {"", .kind = CLS_INTEGER, .minimum = 0, .maximum = DBL_MAX};
   char *last = token + strlen(token) - 1;
-  if (*last == 'f') /* as C writes a float */
+  if (strcasecmp(token, ".inf") == 0)
+    return emit(self, (operation){NUMBER, .number = INFINITY});
+  if (*last == 'f') { /* as C writes a float */
     *last = '\0';
+    self->has_float_suffix = true;
+  }
   cls_value value = {0};
   if (!key_read(&real, token, &value) && !key_read(&whole, token, &value))
     return fail(self->error, "'%s' is no number; write a product with *", token);
@@ -91,6 +87,7 @@ static bool parse_number(parser *self, char *token) {
 }
 
 static bool parse_sum(parser *self, unsigned depth);
+static bool parse_whole(parser *self, unsigned depth);
 
 static bool parse_call(parser *self, const char *name, unsigned depth) {
   int code = names_find(expression_functions, name);
@@ -114,7 +111,7 @@ static bool parse_factor(parser *self, unsigned depth) {
   if (take(self, '+'))
     return parse_factor(self, depth + 1);
   if (take(self, '('))
-    return parse_sum(self, depth + 1) && expect(self, ')', "')'");
+    return parse_whole(self, depth + 1) && expect(self, ')', "')'");
   char token[LONGEST_TOKEN + 1] = "";
   if (!take_token(self, token))
     return false;
@@ -144,63 +141,62 @@ static bool parse_sum(parser *self, unsigned depth) {
   return fine;
 }
 
-bool expression_parse(const char *string, name_resolver resolve, void *context, arena *pool,
-                      expression *result, failure *error) {
-  parser self = {string, resolve, context, error, NULL, 0};
-  bool fine = parse_sum(&self, 0) && expect(&self, '\0', "an operator");
+static bool take_signs(parser *self, const char *signs) {
+  self->rest += strspn(self->rest, " \t\r\n");
+  bool found = strncmp(self->rest, signs, strlen(signs)) == 0;
+  self->rest += found ? strlen(signs) : 0;
+  return found;
+}
+
+static bool parse_comparison(parser *self, unsigned depth) {
+  static const char *const signs[] = {"==", "!=", "<=", ">=", "<", ">"};
+  if (!parse_sum(self, depth))
+    return false;
+  for (size_t at = 0; at < CLS_LENGTH(signs); at++) {
+    if (take_signs(self, signs[at])) {
+      self->has_comparison = true;
+      return parse_sum(self, depth) && emit(self, (operation){.code = (opcode)(EQUAL + at)});
+    }
+  }
+  return true;
+}
+
+/* As in C, && binds tighter than ||, and a right side is evaluated only where it matters. */
+static bool parse_logic(parser *self, opcode code, unsigned depth) {
+  size_t jump = 0;
+  do {
+    if (!(code == OR ? parse_logic(self, AND, depth) : parse_comparison(self, depth)))
+      return false;
+    if (jump)
+      self->operations[jump].position = (int)self->count;
+    jump = self->count;
+  } while (take_signs(self, code == OR ? "||" : "&&") && emit(self, (operation){.code = code}));
+  return true;
+}
+
+static bool parse_whole(parser *self, unsigned depth) {
+  return self->is_rule ? parse_logic(self, OR, depth) : parse_sum(self, depth);
+}
+
+static bool parse(parser self, arena *pool, expression *result) {
+  bool fine = parse_whole(&self, 0) &&
+              expect(&self, '\0', self.is_rule ? "an operator such as == or &&" : "an operator");
+  if (fine && self.is_rule && !self.has_comparison)
+    fine = fail(self.error, "a rule needs a comparison: ==, !=, <, <=, > or >=");
   if (fine)
     *result = (expression){memcpy(arena_allocate(pool, self.count, sizeof(operation)),
                                   self.operations, self.count * sizeof(operation)),
-                           self.count};
+                           self.count, self.has_float_suffix};
   free(self.operations);
   return fine;
 }
 
-static double apply(opcode code, double a, double b) {
-  /* clang-format off */
-  switch (code) {
-  case ROUND_UP:  return ceil(a / b) * b;
-  case DIV_UP:    return ceil(a / b);
-  case MINIMUM:   return fmin(a, b);
-  case MAXIMUM:   return fmax(a, b);
-  case POWER:     return pow(a, b);
-  case FLOOR:     return floor(b);
-  case CEILING:   return ceil(b);
-  case ROOT:      return sqrt(b);
-  case LOGARITHM: return b > 0 ? log2(b) : NAN;
-  case MAGNITUDE: return fabs(b);
-  case NEGATE:    return -b;
-  case ADD:       return a + b;
-  case SUBTRACT:  return a - b;
-  case MULTIPLY:  return a * b;
-  case DIVIDE:    return a / b;
-  default:        return fmod(a, b);
-  }
-  /* clang-format on */
+bool expression_parse(const char *string, name_resolver resolve, void *context, arena *pool,
+                      expression *result, failure *error) {
+  return parse((parser){string, resolve, context, error, .is_rule = false}, pool, result);
 }
 
-bool expression_evaluate(const expression *parsed, const double *values, double limit,
-                         double *result, failure *error) {
-  double stack[STACK], top = 0;
-  size_t height = 0;
-  for (const operation *step = parsed->operations; step < parsed->operations + parsed->count;
-       step++) {
-    opcode code = step->code;
-    if (code >= NUMBER) {
-      stack[height++] = top;
-      top = code == NUMBER ? step->number : values[step->position];
-    } else if (top == 0 && (code <= DIV_UP || code >= DIVIDE)) {
-      return fail(error, "division by zero");
-    } else {
-      bool takes_two = code < FLOOR || code > NEGATE;
-      top = apply(code, takes_two && height ? stack[--height] : 0, top);
-    }
-    if (isnan(top))
-      return fail(error, "%s has no value here",
-                  code < NEGATE ? expression_functions[code] : "a name");
-    if (fabs(top) > limit)
-      return fail(error, "overflow: a step reaches %g, past %g", top, limit);
-  }
-  *result = top;
-  return true;
+bool expression_parse_rule(const char *string, name_resolver resolve, void *context, arena *pool,
+                           expression *result, failure *error) {
+  return parse((parser){string, resolve, context, error, .is_rule = true}, pool, result);
 }

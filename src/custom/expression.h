@@ -8,6 +8,7 @@
 typedef struct {
   const struct operation *operations; /* in postfix order */
   size_t count;
+  bool has_float_suffix; /* some number ends with f */
 } expression;
 
 /* Ends with NULL. */
@@ -19,7 +20,12 @@ typedef int (*name_resolver)(void *context, const char *name, failure *error);
 bool expression_parse(const char *string, name_resolver resolve, void *context, arena *pool,
                       expression *result, failure *error);
 
-/* Division keeps the fraction. A step whose magnitude is past `limit` is an overflow. */
+/* The same for a rule, which may also hold == != < <= > >= && and ||. Its value is 1 or 0. */
+bool expression_parse_rule(const char *string, name_resolver resolve, void *context, arena *pool,
+                           expression *result, failure *error);
+
+/* Division keeps the fraction. A step whose magnitude is past `limit` is an overflow, unless the
+   limit is DBL_MAX and the expression itself says .inf. */
 bool expression_evaluate(const expression *parsed, const double *values, double limit,
                          double *result, failure *error);
 

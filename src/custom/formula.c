@@ -54,17 +54,26 @@ double formula_value(const calculator *self, const formula *given, cls_type type
   else if (!cls_is_float(type) && value != floor(value))
     formula_fail(self, given, "%.17g is no whole number; round it with floor, ceil or div_up",
                  value);
-  else if (value < least || value > most)
+  else if (isfinite(value) && (value < least || value > most))
     formula_fail(self, given, "overflow: %.17g is outside its type's range, %.17g to %.17g", value,
                  least, most);
   return self->error->failed ? 1 : value;
+}
+
+double formula_finite_value(const calculator *self, const formula *given, cls_type type) {
+  double value = formula_value(self, given, type);
+  if (isfinite(value))
+    return value;
+  formula_fail(self, given, "this must be finite");
+  return 1;
 }
 
 void formula_extents(const calculator *self, const formula_list *given, uint64_t *extents) {
   for (size_t axis = 0; axis < given->count; axis++) {
     double value = formula_value(self, &given->items[axis], CLS_INT64);
     if (value < 1)
-      formula_fail(self, &given->items[axis], "a count must be 1 or more, not %.0f", value + 0.0);
+      formula_fail(self, &given->items[axis], "a count must be 1 or more, not %.0f%s", value + 0.0,
+                   value == 0 ? "; for a null pointer, write role: none" : "");
     extents[axis] = (uint64_t)fmax(1, value);
   }
 }

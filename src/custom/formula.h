@@ -13,8 +13,14 @@ typedef struct {
 
 calculator calculator_for(const bench_case *item, failure *error);
 
-/* A number that the type holds. */
+/* The argument's type of number, in this case. */
+static inline cls_type argument_type(const calculator *self, const custom_argument *argument) {
+  return argument->type ? argument->type : self->item->precision;
+}
+
+/* A number that the type holds. Only the first may be infinite. */
 double formula_value(const calculator *self, const formula *given, cls_type type);
+double formula_finite_value(const calculator *self, const formula *given, cls_type type);
 
 /* Whole numbers from 1. */
 void formula_extents(const calculator *self, const formula_list *given, uint64_t *extents);

@@ -1,60 +1,39 @@
 /* Plans a user's kernel from its spec, through the same calls as any benchmark. */
-#include "custom/formula.h"
-
-#include "base/elements.h"
-#include "base/keys.h"
+#include "custom/buffers.h"
+#include "custom/layout.h"
+#include "custom/preamble.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-static cls_type type_of(const calculator *self, const custom_argument *argument) {
-  return argument->type ? argument->type : self->item->precision;
-}
-
-static void fill(cls_job *handle, const void *context, uint64_t first, size_t count,
-                 double *values) {
-  const custom_argument *argument = context;
-  calculator self = calculator_for(job_of(handle)->item, &job_of(handle)->stop);
-  for (size_t at = 0; at < count && !self.error->failed; at++) {
-    self.values[NAME_INDEX] = (double)(first + at);
-    values[at] = argument->value.parsed.count
-                     ? formula_value(&self, &argument->value, type_of(&self, argument))
-                     : 0;
-  }
-}
-
-static cls_buffer buffer_of(const calculator *self, const custom_argument *argument) {
-  cls_buffer spec = {argument->name, argument->role, type_of(self, argument), .context = argument};
-  formula_extents(self, &argument->shape, spec.shape);
-  spec.shape[argument->shape.count] = argument->lanes > 1 ? argument->lanes : 0;
-  const formula *range = argument->range.items;
-  if (argument->range.count) {
-    spec.low = formula_value(self, &range[0], spec.type);
-    spec.high = formula_value(self, &range[1], spec.type);
-  }
-  if (spec.high < spec.low)
-    formula_fail(self, &range[1], "a range counts upward, but %g is below %g", spec.high, spec.low);
-  /* In a cls_buffer, 0 to 0 means the default range, so zeros need a generator. */
-  if (argument->value.parsed.count || (argument->range.count && spec.low == 0 && spec.high == 0))
-    spec.generate = fill;
-  if (argument->value.parsed.count)
-    formula_value(self, &argument->value, spec.type);
-  return spec;
+static cls_argument value_of(const calculator *self, const custom_argument *argument,
+                             const element_layout *layout, arena *pool) {
+  if (argument->lanes == 1)
+    return cls_arg_scalar(layout->fields->type, layout_given_value(self, layout->fields, 0));
+  void *bytes = arena_allocate(pool, layout->bytes, 1);
+  for (const laid_field *laid = layout->fields; laid < layout->fields + layout->count; laid++)
+    for (size_t at = 0; at < laid->length * laid->field->lanes; at++)
+      layout_store(laid, at, layout_given_value(self, laid, at), bytes);
+  return cls_arg_bytes(argument->field_count ? 0 : layout->fields->type, bytes, layout->bytes);
 }
 
 static cls_argument argument_of(const calculator *self, const custom_program *program,
-                                const custom_argument *argument) {
-  cls_type type = type_of(self, argument);
-  if (!argument->type && program->has_built_in_types)
-    type = cls_arithmetic_type(type);
+                                const custom_argument *argument, arena *pool) {
   if (argument->kind == CLS_ARGUMENT_BUFFER)
     return cls_arg_buffer(argument->name);
+  if (argument->kind == CLS_ARGUMENT_SAMPLER)
+    return cls_arg_sampler(argument->sampler);
+  if (argument->kind == CLS_ARGUMENT_NULL)
+    return cls_arg_null();
+  cls_type real = self->item->precision;
+  element_layout layout = layout_of(
+      self, argument, program->has_built_in_types ? cls_arithmetic_type(real) : real, pool);
   if (argument->kind == CLS_ARGUMENT_SCALAR)
-    return cls_arg_scalar(type, formula_value(self, &argument->value, type));
+    return value_of(self, argument, &layout, pool);
   uint64_t extents[MAX_EXTENTS] = {1, 1, 1};
   formula_extents(self, &argument->shape, extents);
-  double count = (double)extents[0] * (double)extents[1] * (double)extents[2] * argument->lanes;
-  return cls_arg_local((uint64_t)fmin(count, 0x1p48) * cls_type_bytes(type));
+  double count = (double)extents[0] * (double)extents[1] * (double)extents[2];
+  return cls_arg_local((uint64_t)fmin(count * (double)layout.bytes, 0x1p52));
 }
 
 /* Refuses a global size that is no multiple of the local one. A launch would round it up, and so
@@ -73,24 +52,41 @@ static cls_range range_of(const calculator *self, const custom_launch *launch) {
   return range;
 }
 
+/* `total` counts the program's repeats so far. */
+static uint64_t repeats_of(const calculator *self, const custom_launch *launch, uint64_t *total) {
+  if (!launch->repeat.parsed.count)
+    return 1;
+  double count = formula_value(self, &launch->repeat, CLS_INT64);
+  if (count < 1 || count + (double)*total > MAX_REPEATED_LAUNCHES) {
+    formula_fail(self, &launch->repeat, "repeat takes 1 or more, and at most %d in all",
+                 MAX_REPEATED_LAUNCHES);
+    return 1;
+  }
+  *total += (uint64_t)count;
+  return (uint64_t)count;
+}
+
 /* With a NULL handle, only evaluates the formulas, to find their errors. */
 static void add_launches(const calculator *self, const custom_program *program, cls_job *handle) {
-  for (size_t at = 0; at < program->launch_count; at++) {
+  uint64_t total = 0;
+  for (size_t at = 0; at < program->launch_count && !self->error->failed; at++) {
     const custom_launch *launch = &program->launches[at];
+    arena pool = {0};
     cls_argument arguments[MAX_ARGUMENTS];
     for (size_t each = 0; each < launch->argument_count; each++)
-      arguments[each] = argument_of(self, program, launch->arguments[each]);
+      arguments[each] = argument_of(self, program, launch->arguments[each], &pool);
     cls_kernel_call call = {launch->entry, range_of(self, launch), arguments,
                             launch->argument_count, false};
-    if (handle)
+    for (uint64_t left = repeats_of(self, launch, &total); handle && left > 0; left--)
       handle->api->call(handle, &call);
+    arena_free(&pool);
   }
 }
 
 static double amount_of(const calculator *self, const formula *given) {
   if (!given->parsed.count)
     return 0;
-  double amount = formula_value(self, given, CLS_FP64);
+  double amount = formula_finite_value(self, given, CLS_FP64);
   if (amount <= 0)
     formula_fail(self, given, "work must be above 0, not %g", amount);
   return amount;
@@ -98,13 +94,9 @@ static double amount_of(const calculator *self, const formula *given) {
 
 /* With a NULL handle, only evaluates the formulas, to find their errors. */
 static void add_problem(const calculator *self, const custom_kernel *kernel, cls_job *handle) {
-  for (size_t at = 0; at < kernel->argument_count; at++) {
-    if (kernel->arguments[at]->kind != CLS_ARGUMENT_BUFFER)
-      continue;
-    cls_buffer spec = buffer_of(self, kernel->arguments[at]);
-    if (handle)
-      handle->api->declare(handle, &spec);
-  }
+  for (size_t at = 0; at < kernel->argument_count; at++)
+    if (kernel->arguments[at]->kind == CLS_ARGUMENT_BUFFER)
+      custom_declare(self, kernel->arguments[at], handle);
   cls_work work = {amount_of(self, &kernel->operations), .bytes = amount_of(self, &kernel->bytes)};
   if (handle)
     handle->api->count_work(handle, &work);
@@ -116,8 +108,22 @@ bool custom_check(const bench_case *item, failure *error) {
   add_problem(&self, kernel, NULL);
   add_launches(&self, &kernel->timed, NULL);
   add_launches(&self, &kernel->reference, NULL);
+  text macros = {0};
+  preamble_add_defines(&macros, &self);
+  text_free(&macros);
   return !error->failed;
 }
+
+bool custom_is_wanted(const bench_case *item, failure *error) {
+  const custom_kernel *kernel = custom_of(item->benchmark);
+  calculator self = calculator_for(item, error);
+  for (size_t at = 0; at < kernel->rule_count; at++)
+    if (formula_value(&self, &kernel->rules[at], CLS_FP64) == 0)
+      return false;
+  return !error->failed;
+}
+
+static const char unoptimized[] = "-cl-opt-disable";
 
 static void plan(cls_job *handle) {
   job *self = job_of(handle);
@@ -136,31 +142,12 @@ static void plan(cls_job *handle) {
   bool has_reference = kernel->reference.launch_count > 0;
   self->needs_reference = has_reference || (!has_files && self->item->baseline_knobs.known);
   self->is_unchecked = !self->needs_reference && !has_files;
-  if (!has_all_files && (!has_reference || kernel->is_own_reference))
+  bool is_built_alike =
+      kernel->is_unoptimized && strstr(self->item->settings.build_options, unoptimized);
+  if (!has_all_files && (!has_reference || kernel->is_own_reference || is_built_alike))
     self->method = "none";
-}
-
-/* The macro lets a source say #ifndef real, and the typedef lets it repeat the typedef. */
-static void define_real(cls_job *handle, text *source) {
-  const char *name = type_name_in_kernels(handle->precision);
-  if (handle->precision == CLS_FP16 && !cls_has_extension(handle, "cl_khr_fp16"))
-    cls_skip(handle, "real would be half, and the device lacks cl_khr_fp16");
-  if (handle->precision == CLS_FP16)
-    text_add(source, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
-  if (handle->precision == CLS_FP64)
-    text_add(source, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
-  for (const char *const *lanes = CLS_WORDS("", "2", "3", "4", "8", "16"); *lanes; lanes++)
-    text_format(source, "typedef %s%s real%s;\n", name, *lanes, *lanes);
-  text_add(source, "#define real real\n");
-}
-
-/* As -D, a short name such as k would reach the compiler's own headers too, and break them. */
-static void define_names(text *source, const cls_key *keys, const cls_value *values) {
-  for (size_t at = 0; keys[at].name; at++) {
-    text_format(source, "#define %s ", keys[at].name);
-    key_add_value(source, values[at]);
-    text_add(source, "\n");
-  }
+  else if (!has_all_files && kernel->is_unoptimized)
+    self->method = "unoptimized";
 }
 
 static void launch(cls_job *handle) {
@@ -172,16 +159,14 @@ static void launch(cls_job *handle) {
   for (size_t at = 0; kernel->knobs[at].name; at++)
     handle->api->knob(handle, kernel->knobs[at].name, item->knobs[at]);
   text source = {0};
-  text_add(&source, "#line 1 \"params and tuning\"\n"); /* for the compiler's messages */
-  if (kernel->uses_real && !program->has_built_in_types)
-    define_real(handle, &source);
-  define_names(&source, kernel->params, item->params);
-  define_names(&source, kernel->knobs, item->knobs);
+  preamble_add(&source, handle, program);
   text_add(&source, program->source);
   cls_program_text(handle, program->name, text_string(&source));
   text_free(&source);
   if (handle->device->version >= 120)
     cls_options(handle, "-cl-kernel-arg-info");
+  if (item->is_reference && kernel->is_unoptimized)
+    cls_options(handle, "%s", unoptimized);
   calculator numbers = calculator_for(item, &self->stop);
   add_launches(&numbers, program, handle);
 }
@@ -197,7 +182,7 @@ const cls_benchmark kernel_benchmark = {
     .variants =
         (const cls_variant[]){{"tuned", "Named after the source and its entry", launch}, {0}},
     .unit = CLS_UNIT_OPERATIONS,
-    .work_help = "as `work` counts it; without flops, the unit is GB/s",
+    .work_help = "as `work` counts it; without flops or frames, the unit is GB/s",
     .tolerance_help = "64 roundings (8 for half), and integers are exact; the scale is |expected|, "
                       "or for a sum that cancels the size of its terms, up to the buffer's mean",
     .plan = plan,

@@ -17,7 +17,7 @@ enum {
 
 typedef struct {
   uint64_t by_exponent[EXPONENTS], nonzero, zeros, nans;
-  double mean;
+  double mean, largest;
 } histogram;
 
 static void count_magnitudes(const planned_buffer *buffer, const void *expected, histogram *found) {
@@ -34,6 +34,7 @@ static void count_magnitudes(const planned_buffer *buffer, const void *expected,
       memcpy(&bits, &values[at], sizeof bits);
       found->by_exponent[(bits >> 52) % EXPONENTS]++;
       found->nonzero++;
+      found->largest = fmax(found->largest, fabs(values[at]));
       found->mean += fabs(values[at]) * weight;
     }
   }
@@ -42,7 +43,8 @@ static void count_magnitudes(const planned_buffer *buffer, const void *expected,
 output_scales scales_of(const job *plan, const planned_buffer *buffer, const void *expected) {
   histogram found = {0};
   count_magnitudes(buffer, expected, &found);
-  output_scales scales = {found.mean, found.mean, found.mean, found.nans == buffer->count};
+  output_scales scales = {found.mean, found.mean, found.mean, found.nans == buffer->count,
+                          found.largest};
   if (plan->assumes_cancellation)
     return scales;
   /* Sums of whole numbers often cancel to zero, or to mere rounding error. Unless the reference can

@@ -10,6 +10,7 @@ typedef struct {
   double floor;          /* the least scale of an element that is not zero */
   double floor_of_zeros; /* the scale of one that is */
   bool is_all_nan;
+  double largest;
 } output_scales;
 
 output_scales scales_of(const job *plan, const planned_buffer *buffer, const void *expected);

@@ -3,12 +3,42 @@
 
 #include "base/elements.h"
 #include "custom/scales.h"
+#include "plugin/job_data.h"
 
-static void compare(job *self, const planned_buffer *buffer, const void *expected) {
+#include <math.h>
+
+/* Whether the kernel or its reference may interpolate between pixels. */
+static bool filters_linearly(const custom_kernel *kernel) {
+  const char *sources[] = {kernel->timed.source, kernel->reference.source};
+  bool has_image = false, is_linear = false;
+  for (size_t at = 0; at < CLS_LENGTH(sources); at++)
+    is_linear |= sources[at] && strstr(sources[at], "CLK_FILTER_LINEAR");
+  for (size_t at = 0; at < kernel->argument_count; at++) {
+    const custom_argument *argument = kernel->arguments[at];
+    has_image |= argument->image.kind != 0;
+    is_linear |= (argument->sampler & CLS_SAMPLER_LINEAR) != 0;
+  }
+  return has_image && is_linear;
+}
+
+/* OpenCL leaves the precision of linear filtering open, and GPUs keep 8 bits of each weight. The
+   error then has the size of the neighbouring pixels, for which the largest output stands. The mean
+   keeps a few huge outputs from widening the bound of all. */
+static double filter_slack(const output_scales *whole) {
+  return 0x1p-7 * fmin(whole->largest, 4 * whole->mean);
+}
+
+static void compare(job *self, planned_buffer *buffer, const void *expected) {
   cls_type type = buffer->spec.type;
   /* Users' kernels may compute in half, but roundings are counted in those of a float. */
   double roundings = type == CLS_FP16 ? 8 * cls_roundoff(CLS_FP16) / cls_roundoff(CLS_FP32) : 64;
-  output_scales whole = cls_is_float(type) ? scales_of(self, buffer, expected) : (output_scales){0};
+  bool is_rounded = cls_is_float(type) || buffer->image.is_normalized;
+  output_scales whole = is_rounded ? scales_of(self, buffer, expected) : (output_scales){0};
+  double usual_slack = buffer->slack;
+  if (filters_linearly(custom_of(self->item->benchmark)))
+    buffer->slack += filter_slack(&whole);
+  if (!cls_is_float(type))
+    whole = (output_scales){0};
   if (whole.is_all_nan)
     fail(&self->stop,
          "every expected value of %s is NaN, so nothing can be checked; give the inputs a range "
@@ -16,34 +46,40 @@ static void compare(job *self, const planned_buffer *buffer, const void *expecte
          buffer->spec.name);
   const double *sensitivity = expected == buffer->from_reference ? buffer->sensitivity : NULL;
   double values[CLS_BLOCK], scales[CLS_BLOCK];
-  for (uint64_t first = 0; first < buffer->count; first += CLS_BLOCK) {
+  for (uint64_t first = 0; first < buffer->count && !self->stop.failed; first += CLS_BLOCK) {
     size_t count = cls_block_length(first, buffer->count);
     elements_load(type, expected, (size_t)first, count, values);
     for (size_t at = 0; at < count; at++)
       scales[at] = element_scale(&whole, values[at], sensitivity ? sensitivity[first + at] : 0);
-    cls_expect(&self->public, buffer->spec.name, first, count, values, scales, roundings);
+    job_compare_values(self, buffer,
+                       &(cls_expectation){NULL, first, count, values, scales, roundings});
   }
+  buffer->slack = usual_slack;
   /* Doubles cannot tell all 64-bit integers apart. */
   const tolerance *own = &self->checked.user;
   bool allows_error = own->given && (own->relative > 0 || own->absolute > 0);
   if ((type == CLS_INT64 || type == CLS_UINT64) && !allows_error)
-    cls_expect_bytes(&self->public, buffer->spec.name, expected);
+    job_compare_bytes(self, buffer, expected);
 }
 
 void custom_verify(cls_job *public) {
   job *self = job_of(public);
   const custom_kernel *kernel = custom_of(self->item->benchmark);
   for (size_t at = 0; at < self->buffer_count; at++) {
-    const planned_buffer *buffer = &self->buffers[at];
+    planned_buffer *buffer = &self->buffers[at];
     if (!role_is_checked(buffer->spec.role))
       continue;
+    buffer->was_compared = true;
     const supplied_array *given = supplied_find(&kernel->expected, buffer->spec.name);
-    if (!given && !buffer->from_reference) { /* its length differs with the baseline's knobs */
-      self->buffers[at].was_compared = true;
-      continue;
-    }
     void *read = given ? cls_allocate(public, buffer->bytes, 1) : NULL;
-    if (!given || supplied_read(given, &buffer->spec, read, &self->stop))
-      compare(self, buffer, given ? read : buffer->from_reference);
+    if (given && !supplied_read(given, &buffer->spec, read, &self->stop))
+      return;
+    for (size_t each = 0; each < buffer_part_count(buffer); each++) {
+      planned_buffer *part = buffer_part(buffer, each);
+      const void *expected = given ? part_values(part, read, &self->verify_pool, &(void *){NULL})
+                                   : part->from_reference;
+      if (expected) /* else its length differs with the baseline's knobs */
+        compare(self, part, expected);
+    }
   }
 }

@@ -1,8 +1,8 @@
 /* Allocates, loads, poisons and guards buffers, as their roles say. */
 #include "execute/buffers.h"
 
+#include "base/pixels.h"
 #include "base/progress.h"
-#include "memory/image.h"
 #include "plugin/job_data.h"
 #include "verify/generate.h"
 
@@ -16,11 +16,27 @@ memory_mode buffer_mode(const execution *run, const planned_buffer *buffer) {
   return buffer->spec.role == CLS_SCRATCH ? MODE_MAP : run->item->memory;
 }
 
+image_spec buffer_image_spec(const planned_buffer *buffer) {
+  cls_role role = buffer->spec.role;
+  image_spec image = {
+      buffer->image, buffer->spec.type, {1, 1, 1}, role_is_generated(role) && role != CLS_IN_OUT};
+  size_t rank = buffer->spec.is_image ? image_rank(buffer->image.kind) : 0;
+  for (size_t axis = 0; axis < rank; axis++)
+    image.extents[axis] = buffer->spec.shape[rank - 1 - axis];
+  return image;
+}
+
+static bool are_alike_images(const planned_buffer *a, const planned_buffer *b) {
+  return a->image.kind == b->image.kind && a->image.channels == b->image.channels &&
+         a->image.is_normalized == b->image.is_normalized &&
+         (!a->image.kind || memcmp(a->spec.shape, b->spec.shape, sizeof a->spec.shape) == 0);
+}
+
 static bool are_alike(const planned_buffer *a, const planned_buffer *b) {
   const cls_buffer *x = &a->spec, *y = &b->spec;
   return strcmp(x->name, y->name) == 0 && x->role == y->role && x->type == y->type &&
          a->bytes == b->bytes && x->low == y->low && x->high == y->high &&
-         x->generate == y->generate;
+         x->generate == y->generate && a->is_refilled == b->is_refilled && are_alike_images(a, b);
 }
 
 void buffers_take_over(execution *run, execution *former) {
@@ -32,9 +48,9 @@ void buffers_take_over(execution *run, execution *former) {
       continue;
     run->buffers[at] = former->buffers[at];
     former->buffers[at] = (live_buffer){0};
-    /* A variant's tables may follow the knobs, which the problem's own data cannot. */
+    /* A variant's tables and scratch may follow the knobs, which the problem's own data cannot. */
     live_buffer *live = &run->buffers[at];
-    live->is_generated &= plan->buffers[at].spec.role != CLS_TABLE && !former->job->public.exact;
+    live->is_generated &= role_is_public(plan->buffers[at].spec.role) && !former->job->public.exact;
     live->is_loaded &= live->is_generated;
     plan->buffers[at].generated = run->buffers[at].master;
   }
@@ -54,11 +70,10 @@ static size_t guarded_length(const execution *run, uint64_t bytes) {
 }
 
 static bool allocate(execution *run, const planned_buffer *wanted, device_buffer *memory) {
-  memory_mode mode = buffer_mode(run, wanted);
-  if (wanted->spec.is_image)
-    return image_allocate(memory, mode, run->session, (size_t)wanted->spec.shape[1],
-                          (size_t)wanted->spec.shape[0], &run->job->stop);
-  return buffer_allocate(memory, mode, run->session, guarded_length(run, wanted->bytes),
+  image_spec image = buffer_image_spec(wanted);
+  size_t bytes =
+      image_is_opaque(&image) ? (size_t)wanted->bytes : guarded_length(run, wanted->bytes);
+  return buffer_allocate(memory, buffer_mode(run, wanted), run->session, bytes, &image,
                          &run->job->stop);
 }
 
@@ -69,7 +84,7 @@ bool buffers_allocate(execution *run) {
     live_buffer *live = &run->buffers[at];
     progress(STAGE_TRANSFERRING);
     if (!live->memory.strategy && allocate(run, wanted, &live->memory) &&
-        role_is_generated(wanted->spec.role) && !live->master)
+        buffer_is_generated(wanted) && !live->master)
       live->master = host_allocate((size_t)wanted->bytes, &plan->stop);
   }
   return !plan->stop.failed;
@@ -80,8 +95,6 @@ static bool overwrite(execution *run, size_t index, const void *data) {
   device_buffer *memory = &run->buffers[index].memory;
   size_t bytes = (size_t)run->job->buffers[index].bytes;
   progress(STAGE_TRANSFERRING);
-  if (run->job->buffers[index].spec.is_image)
-    return image_write(memory, data, &run->job->stop);
   char *view =
       buffer_open(memory, (region){.writes = true, .bytes = memory->bytes}, &run->job->stop);
   if (!view)
@@ -111,6 +124,13 @@ bool buffers_load(execution *run) {
   return !plan->stop.failed;
 }
 
+bool buffers_refill(execution *run) {
+  for (size_t at = 0; at < run->job->buffer_count; at++)
+    if (run->job->buffers[at].is_refilled && !overwrite(run, at, run->buffers[at].master))
+      return false;
+  return true;
+}
+
 bool buffers_poison(execution *run) {
   const job *plan = run->job;
   /* Where every iteration uploads the inputs, stale ones must not stand in for a lost upload. */
@@ -118,7 +138,7 @@ bool buffers_poison(execution *run) {
   run->poisonings++;
   for (size_t at = 0; at < plan->buffer_count; at++) {
     cls_role role = plan->buffers[at].spec.role;
-    if ((!role_is_generated(role) || (uploads && role_is_uploaded(role))) &&
+    if ((!buffer_is_generated(&plan->buffers[at]) || (uploads && role_is_uploaded(role))) &&
         !overwrite(run, at, NULL))
       return false;
   }

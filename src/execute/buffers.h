@@ -6,6 +6,9 @@
 
 memory_mode buffer_mode(const execution *run, const planned_buffer *buffer);
 
+/* Its kind is 0 for a buffer that is no image. */
+image_spec buffer_image_spec(const planned_buffer *buffer);
+
 bool guards_are_on(void);
 
 /* Creates the list of live buffers, reusing those that are the same in the former plan. */
@@ -15,6 +18,9 @@ bool buffers_allocate(execution *run);
 
 /* Generates and writes those that are not loaded, with their guard bytes. */
 bool buffers_load(execution *run);
+
+/* Gives scratch that has starting values those again. */
+bool buffers_refill(execution *run);
 
 /* Overwrites all that the next iteration must write by itself. */
 bool buffers_poison(execution *run);

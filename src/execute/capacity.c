@@ -40,18 +40,20 @@ static bool launch_fits(job *plan, const cls_kernel_call *call, const device *ta
                     "local memory holds");
 }
 
-static bool image_fits(job *plan, const cls_buffer *image, const cls_device *facts) {
-  if (!facts->has_images)
-    return job_skip(plan, "the device has no images");
-  if (!memory_mode_has_objects(plan->item->memory))
-    return job_skip(plan, "an image cannot be in shared virtual memory");
-  return (image->shape[0] <= facts->max_image_height &&
-          image->shape[1] <= facts->max_image_width) ||
-         job_skip(plan, "the largest image here is %" PRIu64 "x%" PRIu64, facts->max_image_height,
-                  facts->max_image_width);
+static bool image_fits(const execution *run, const planned_buffer *buffer) {
+  image_spec image = buffer_image_spec(buffer);
+  memory_mode mode = buffer_mode(run, buffer);
+  text lack = {0};
+  if (image_is_supported(run->session, &image, &lack) && !memory_mode_holds_images(mode))
+    text_format(&lack, "an image cannot be in %s memory", mode_names[mode]);
+  bool fits = !lack.length || job_skip(run->job, "%s", text_string(&lack));
+  text_free(&lack);
+  return fits;
 }
 
-bool plan_fits(job *plan, const device *target) {
+bool plan_fits(const execution *run) {
+  job *plan = run->job;
+  const device *target = run->session->device;
   const cls_device *facts = &target->facts;
   uint64_t total = 0;
   for (size_t at = 0; at < plan->buffer_count; at++) {
@@ -59,7 +61,7 @@ bool plan_fits(job *plan, const device *target) {
     const char *lack = device_lacks_type(facts, buffer->spec.type);
     if (lack)
       return job_skip(plan, "%s", lack);
-    if (buffer->spec.is_image && !image_fits(plan, &buffer->spec, facts))
+    if (buffer->spec.is_image && !image_fits(run, buffer))
       return false;
     if (!job_within(plan, buffer->spec.name, buffer->bytes,
                     cls_min(facts->max_buffer_bytes, SIZE_MAX / 2), "the largest buffer here is"))
@@ -86,7 +88,7 @@ bool memory_suffices(execution *run) {
       continue;
     /* Where the device has memory of its own, a mapping is a copy on the host too. */
     bool is_in_place = mode_is_in_place[buffer_mode(run, buffer)];
-    host += role_is_generated(buffer->spec.role) && !run->buffers[at].master ? buffer->bytes : 0;
+    host += buffer_is_generated(buffer) && !run->buffers[at].master ? buffer->bytes : 0;
     host += is_in_place && is_shared ? 0 : buffer->bytes;
     on_device += buffer->bytes;
   }

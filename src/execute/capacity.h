@@ -8,7 +8,7 @@
 const char *case_unsupported(const bench_case *item, const device *target);
 
 /* Whether the plan's types, buffers and launches are within the device's limits. */
-bool plan_fits(job *plan, const device *target);
+bool plan_fits(const execution *run);
 
 /* Whether the buffers that are still to be allocated fit the host's free memory. */
 bool memory_suffices(execution *run);

@@ -3,6 +3,7 @@
 
 #include "base/clock.h"
 #include "base/progress.h"
+#include "execute/buffers.h"
 #include "execute/kernels.h"
 
 #include <math.h>
@@ -31,21 +32,28 @@ uint64_t checksum(const void *array, size_t bytes) {
   return total;
 }
 
+uint64_t checksum_open(const device_buffer *memory) {
+  uint64_t total = 0;
+  for (size_t row = 0, bytes = buffer_row_bytes(memory); row < buffer_row_count(memory); row++)
+    total += checksum(buffer_row(memory, row), bytes);
+  return total;
+}
+
 /* Moves one buffer's data in or out, charging the host's pass and the hand-over apart. */
 static bool hand_over(execution *run, size_t index, bool writes, timing *times, double *last) {
   job *plan = run->job;
   live_buffer *live = &run->buffers[index];
-  region whole = {writes, 0, (size_t)plan->buffers[index].bytes, plan->work.non_blocking};
+  region whole = {writes, 0, (size_t)plan->buffers[index].bytes, plan->work.non_blocking,
+                  .by_rows = true};
   double *moving = writes ? &times->upload : &times->download;
   progress(STAGE_TRANSFERRING);
-  void *view = buffer_open(&live->memory, whole, &plan->stop);
-  if (!view)
+  if (!buffer_open(&live->memory, whole, &plan->stop))
     return false;
   lap(last, moving);
   if (writes)
-    memcpy(view, live->master, whole.bytes);
+    buffer_fill(&live->memory, live->master);
   else
-    times->checksum += checksum(view, whole.bytes);
+    times->checksum += checksum_open(&live->memory);
   lap(last, writes ? &times->fill : &times->read);
   bool closed = buffer_close(&live->memory, &plan->stop);
   lap(last, moving);
@@ -117,6 +125,8 @@ static void consume_events(execution *run, cl_event events[2], timing *times) {
 
 bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, double *seconds) {
   timing times = {.kernel_by_events = NAN};
+  if (!buffers_refill(run))
+    return false;
   double last = clock_seconds();
   cl_event events[2] = {NULL, NULL};
   if (!upload(run, &times, &last))
@@ -133,6 +143,8 @@ bool iterate(execution *run, unsigned repeats, timing *times) {
   job *plan = run->job;
   bool is_whole = run->item->settings.scope == SCOPE_END_TO_END;
   *times = (timing){.kernel_by_events = NAN, .dispatch = NAN};
+  if (!buffers_refill(run))
+    return false;
   double last = clock_seconds();
   cl_event events[2] = {NULL, NULL};
   if (!upload(run, times, &last))
@@ -180,6 +192,7 @@ double headline_value(const job *plan, double seconds) {
   case CLS_UNIT_OPERATIONS:
     return work / seconds * 1e-9;
   case CLS_UNIT_IMAGES:
+  case CLS_UNIT_FRAMES:
     return work / seconds;
   case CLS_UNIT_MICROSECONDS:
     return seconds / work * 1e6;

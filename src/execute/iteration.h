@@ -22,6 +22,9 @@ bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, d
 /* The sum of an array's words: how the host reads each byte once. */
 uint64_t checksum(const void *array, size_t bytes);
 
+/* The same for a buffer's open region, row by row. */
+uint64_t checksum_open(const device_buffer *memory);
+
 /* The time behind the headline figure. */
 double headline_seconds(const execution *run, const timing *times, bool by_events);
 

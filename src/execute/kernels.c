@@ -122,6 +122,15 @@ static bool bind_argument(execution *run, cl_kernel kernel, cl_uint position, cl
                        position, &plan->stop);
   if (given.kind == CLS_ARGUMENT_LOCAL)
     return OPENCL(&plan->stop, SetKernelArg, kernel, position, (size_t)given.value, NULL);
+  if (given.kind == CLS_ARGUMENT_BYTES)
+    return OPENCL(&plan->stop, SetKernelArg, kernel, position, (size_t)given.value, given.buffer);
+  if (given.kind == CLS_ARGUMENT_NULL)
+    return OPENCL(&plan->stop, SetKernelArg, kernel, position, sizeof(cl_mem), &(cl_mem){NULL});
+  if (given.kind == CLS_ARGUMENT_SAMPLER) {
+    cl_sampler sampler = session_sampler(run->session, (unsigned)given.value, &plan->stop);
+    return sampler &&
+           OPENCL(&plan->stop, SetKernelArg, kernel, position, sizeof(cl_sampler), &sampler);
+  }
   if (given.kind == CLS_ARGUMENT_INDEX)
     given.type = job_has_wide_indices(plan) ? CLS_UINT64 : CLS_UINT32;
   if (given.kind == CLS_ARGUMENT_COEFFICIENT)

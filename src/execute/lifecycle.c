@@ -9,7 +9,7 @@
 
 static struct _cl_mem *memory_object(void *context, size_t buffer) {
   const execution *run = context;
-  return run->buffers ? run->buffers[buffer].memory.object : NULL;
+  return run->buffers ? buffer_kernel_object(&run->buffers[buffer].memory) : NULL;
 }
 
 /* Releases the kernels and a library's state, and keeps the buffers. */
@@ -37,8 +37,7 @@ static bool plan_and_build(execution *run, const knob_set *knobs) {
     progress(STAGE_HOST);
     run->job = job_plan(run->item, &facts, knobs, services);
     uint64_t limit = UINT64_MAX;
-    if (run->job->stop.failed || !plan_fits(run->job, run->session->device) ||
-        !kernels_create(run, &limit))
+    if (run->job->stop.failed || !plan_fits(run) || !kernels_create(run, &limit))
       return false;
     if (limit == UINT64_MAX)
       return true;

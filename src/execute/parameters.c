@@ -3,10 +3,14 @@
 #include "execute/parameters.h"
 
 #include "base/elements.h"
+#include "base/pixels.h"
 #include "base/progress.h"
 #include "opencl/program.h"
 
 #include <stdlib.h>
+
+/* The answer for a sampler, in place of a cls_type. */
+enum { SAMPLER_KIND = CLS_UINT64 + 1 };
 
 static const struct {
   const char *suffix;
@@ -31,10 +35,19 @@ static bool is_named(const parameter *which, const char *base, const char *suffi
          !which->type[whole + strspn(which->type + whole, " *")];
 }
 
-bool parameter_is_opaque(const parameter *which) {
-  return is_named(which, "sampler_t", "") ||
-         (strncmp(which->type, "image", 5) == 0 && strspn(which->type + 5, "123") == 1 &&
-          !strchr(which->type, '*'));
+/* Of the types that a suite can pass, only images have an access qualifier. */
+static void resolve_opaque(cl_kernel kernel, cl_uint position, parameter *which) {
+  which->access = CL_KERNEL_ARG_ACCESS_NONE;
+  cl.GetKernelArgInfo(kernel, position, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof which->access,
+                      &which->access, NULL);
+  bool is_pointer = strchr(which->type, '*');
+  for (cls_image_kind kind = CLS_IMAGE_1D; kind <= CLS_IMAGE_3D && !is_pointer; kind++)
+    if (is_named(which, image_type_name(kind), ""))
+      which->image_kind = kind;
+  which->is_sampler = is_named(which, "sampler_t", "");
+  which->is_image =
+      which->image_kind || (!is_pointer && which->space == CL_KERNEL_ARG_ADDRESS_GLOBAL &&
+                            which->access != CL_KERNEL_ARG_ACCESS_NONE);
 }
 
 static void resolve_name(parameter *which, const char *base, cls_type element) {
@@ -48,7 +61,7 @@ static void resolve_name(parameter *which, const char *base, cls_type element) {
 
 static bool is_unresolved(const parameter *which) {
   return !which->bytes && which->space != CL_KERNEL_ARG_ADDRESS_LOCAL &&
-         !is_named(which, "void", "") && !parameter_is_opaque(which);
+         !is_named(which, "void", "") && !which->is_sampler && !which->image_kind;
 }
 
 /* Adds an expression for the cls_type of the elements of clsuite_type, or 0 for a struct. */
@@ -62,7 +75,26 @@ static void add_kind_test(text *source, const cls_device *facts, const cls_job *
       text_format(source, "__builtin_types_compatible_p(clsuite_type, %s%s) ? %d : ",
                   type_name_in_kernels(type), widths[at].suffix, (int)type);
   }
+  if (facts->has_images)
+    text_format(source,
+                "__builtin_types_compatible_p(clsuite_type, sampler_t) ? %d : ", SAMPLER_KIND);
   text_add(source, "0");
+}
+
+/* An image has no size, so its answer is its cls_image_kind alone. */
+static void add_image_test(text *source, const job *plan, const parameter *image,
+                           cl_uint position) {
+  bool is_read = image->access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+  const char *access = is_read                                            ? "read_only"
+                       : image->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ? "write_only"
+                                                                          : "read_write";
+  bool has_3d = is_read || cls_has_extension(&plan->public, "cl_khr_3d_image_writes");
+  text_format(source, "#ifdef __clang__\nclsuite_answers[%u] = ", 2 * position + 1);
+  for (cls_image_kind kind = CLS_IMAGE_1D; kind <= (has_3d ? CLS_IMAGE_3D : CLS_IMAGE_2D_ARRAY);
+       kind++)
+    text_format(source, "__builtin_types_compatible_p(%s, __%s %s) ? %d : ", image->type, access,
+                image_type_name(kind), (int)kind);
+  text_add(source, "0;\n#endif\n");
 }
 
 /* Only Clang can test a type without a compile error for a struct. Others give the size alone. */
@@ -79,6 +111,10 @@ static void add_query_kernel(text *source, const job *plan, const parameter *all
   for (cl_uint at = 0; at < count; at++) {
     if (!is_unresolved(&all[at]))
       continue;
+    if (all[at].is_image) {
+      add_image_test(source, plan, &all[at], at);
+      continue;
+    }
     const char *name = all[at].type;
     bool names_pointer = all[at].space != CL_KERNEL_ARG_ADDRESS_PRIVATE && !strchr(name, '*');
     text type = {0};
@@ -107,6 +143,17 @@ static bool run_query(const session *open, cl_program program, cl_uint *answers,
   return ran;
 }
 
+static void take_answer(parameter *which, cl_uint bytes, cl_uint kind) {
+  if (which->is_image) {
+    which->image_kind = kind <= CLS_IMAGE_3D ? (cls_image_kind)kind : 0;
+  } else if (kind == SAMPLER_KIND) {
+    which->is_sampler = true;
+  } else if (kind <= CLS_UINT64) {
+    which->bytes = bytes;
+    which->element = (cls_type)kind;
+  }
+}
+
 /* If the query does not build, as for a pointer to an incomplete struct, the types stay unknown. */
 static void ask_compiler(execution *run, cl_program built, const char *original, parameter *all,
                          cl_uint count) {
@@ -123,12 +170,9 @@ static void ask_compiler(execution *run, cl_program built, const char *original,
       run->session, (program_recipe){"types", text_string(&source), options, false});
   cl_uint *answers = heap_allocate(2 * (size_t)count, sizeof *answers);
   if (query && run_query(run->session, query, answers, 2 * (size_t)count * sizeof *answers)) {
-    for (size_t at = 0; at < count; at++) {
-      if (is_unresolved(&all[at]) && answers[2 * at + 1] <= CLS_UINT64) {
-        all[at].bytes = answers[2 * at];
-        all[at].element = (cls_type)answers[2 * at + 1];
-      }
-    }
+    for (size_t at = 0; at < count; at++)
+      if (is_unresolved(&all[at]))
+        take_answer(&all[at], answers[2 * at], answers[2 * at + 1]);
   }
   free(answers);
   free(options);
@@ -160,6 +204,7 @@ bool parameters_read(execution *run, cl_kernel kernel, parameter *found, cl_uint
   for (cl_uint at = 0; at < count; at++) {
     if (!ask(kernel, at, &found[at]))
       return false;
+    resolve_opaque(kernel, at, &found[at]);
     for (cls_type type = CLS_FP16; type <= CLS_UINT64; type++)
       resolve_name(&found[at], type_name_in_kernels(type), type);
     has_typedefs |= is_unresolved(&found[at]);

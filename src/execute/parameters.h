@@ -12,13 +12,13 @@ typedef struct {
   /* These describe the value, or for a pointer what it points to. */
   cls_type element; /* 0 for a struct, an enum, void, or a type that is not known */
   size_t bytes;     /* 0 if not known */
+  bool is_image, is_sampler;
+  cls_image_kind image_kind;             /* 0 if not known */
+  cl_kernel_arg_access_qualifier access; /* to an image */
 } parameter;
 
 /* Fills in all `count` of them. Returns false if the driver does not describe arguments. Types of
    the source's own cost one more build and a launch. */
 bool parameters_read(execution *run, cl_kernel kernel, parameter *found, cl_uint count);
-
-/* Whether it is an image or a sampler. */
-bool parameter_is_opaque(const parameter *which);
 
 #endif

@@ -41,7 +41,7 @@ static bool surround(execution *run, size_t index) {
 bool red_zones_add(execution *run) {
   for (size_t at = 0; at < run->job->buffer_count && cl.CreateSubBuffer && guards_are_on(); at++) {
     progress(STAGE_TRANSFERRING);
-    if (!surround(run, at))
+    if (!run->job->buffers[at].spec.is_image && !surround(run, at))
       return false;
   }
   return true;

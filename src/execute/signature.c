@@ -3,6 +3,8 @@
 #include "execute/signature.h"
 
 #include "base/elements.h"
+#include "base/pixels.h"
+#include "execute/buffers.h"
 #include "execute/parameters.h"
 
 #include <stdlib.h>
@@ -12,6 +14,10 @@ static void add_parameter(text *target, const parameter *wanted) {
                       : wanted->space == CL_KERNEL_ARG_ADDRESS_CONSTANT ? "constant "
                       : wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL    ? "local "
                                                                         : "";
+  if (wanted->is_image)
+    space = wanted->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY   ? "write_only "
+            : wanted->access == CL_KERNEL_ARG_ACCESS_READ_WRITE ? "read_write "
+                                                                : "";
   text_format(target, "%s%s %s", space, wanted->type, wanted->name);
 }
 
@@ -24,10 +30,18 @@ static void add_meaning(text *target, const parameter *wanted) {
     text_format(target, " (%zu bytes of %s)", wanted->bytes, element);
 }
 
+/* The one field of a padded vector has its buffer's name. */
+static bool holds_structs(const planned_buffer *buffer) {
+  return buffer->field_count && strcmp(buffer->fields->spec.name, buffer->spec.name) != 0;
+}
+
 /* A char pointer reads the bytes of any buffer, and integers may be read in words of any width. A
    buffer of any type may hold structs. */
 static bool takes_buffer(const parameter *wanted, const planned_buffer *buffer) {
   cls_type element = wanted->element, held = buffer->spec.type;
+  if (holds_structs(buffer))
+    return element ? cls_type_bytes(element) == 1
+                   : !wanted->bytes || wanted->bytes == buffer->stride;
   if (!element)
     return buffer->bytes >= wanted->bytes;
   return element == held || cls_type_bytes(element) == 1 ||
@@ -43,26 +57,76 @@ static bool takes_scalar(const parameter *wanted, cls_type given) {
          cls_is_float(wanted->element) == cls_is_float(given);
 }
 
-static bool takes(job *plan, const parameter *wanted, const cls_argument *given) {
-  if (given->kind == CLS_ARGUMENT_LOCAL || wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL)
-    return given->kind == CLS_ARGUMENT_LOCAL && wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL;
-  if (parameter_is_opaque(wanted))
-    return false;
-  if (wanted->space != CL_KERNEL_ARG_ADDRESS_PRIVATE)
-    return given->kind == CLS_ARGUMENT_BUFFER &&
-           takes_buffer(wanted, job_buffer(plan, given->buffer));
-  return given->kind == CLS_ARGUMENT_SCALAR ? takes_scalar(wanted, given->type)
-                                            : given->kind != CLS_ARGUMENT_BUFFER;
+/* A vector must be a vector of its type. Of a struct, only the size is known. */
+static bool takes_bytes(const parameter *wanted, const cls_argument *given) {
+  return !wanted->bytes || (wanted->bytes == (size_t)given->value &&
+                            type_as_signed(wanted->element) == type_as_signed(given->type));
 }
 
-static void add_given(text *target, job *plan, const cls_argument *given) {
+static bool takes_image(const parameter *wanted, const planned_buffer *buffer) {
+  bool is_written = wanted->access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY ||
+                    wanted->access == CL_KERNEL_ARG_ACCESS_READ_WRITE;
+  return wanted->is_image && (!wanted->image_kind || wanted->image_kind == buffer->image.kind) &&
+         !(is_written && buffer_image_spec(buffer).is_read_only);
+}
+
+static bool takes(job *plan, const parameter *wanted, const cls_argument *given) {
+  bool is_opaque = wanted->is_image || wanted->is_sampler;
+  bool is_value = !is_opaque && wanted->space == CL_KERNEL_ARG_ADDRESS_PRIVATE;
+  bool is_pointer = !is_opaque && !is_value && wanted->space != CL_KERNEL_ARG_ADDRESS_LOCAL;
+  switch (given->kind) {
+  case CLS_ARGUMENT_BUFFER: {
+    const planned_buffer *buffer = job_buffer(plan, given->buffer);
+    return buffer->spec.is_image ? takes_image(wanted, buffer)
+                                 : is_pointer && takes_buffer(wanted, buffer);
+  }
+  case CLS_ARGUMENT_LOCAL:
+    return wanted->space == CL_KERNEL_ARG_ADDRESS_LOCAL;
+  case CLS_ARGUMENT_NULL:
+    return is_pointer;
+  case CLS_ARGUMENT_SAMPLER: /* a type that the compiler did not explain may be one */
+    return wanted->is_sampler || (is_value && !wanted->bytes);
+  case CLS_ARGUMENT_BYTES:
+    return is_value && takes_bytes(wanted, given);
+  case CLS_ARGUMENT_SCALAR:
+    return is_value && takes_scalar(wanted, given->type);
+  default:
+    return is_value;
+  }
+}
+
+static void add_buffer(text *target, const parameter *wanted, const planned_buffer *buffer) {
+  if (buffer->spec.is_image) {
+    text_add(target, buffer_image_spec(buffer).is_read_only ? "the read-only " : "the ");
+    image_add_format(target, &buffer->image, buffer->spec.type);
+    text_format(target, " image %s", buffer->spec.name);
+  } else if (holds_structs(buffer)) {
+    text_format(target, "the buffer %s, of structs of %zu bytes", buffer->spec.name,
+                buffer->stride);
+  } else {
+    text_format(target, "the %s buffer %s", type_name_in_kernels(buffer->spec.type),
+                buffer->spec.name);
+  }
+  if (wanted->image_kind && !buffer->spec.is_image)
+    text_format(target, "; declare it with image: %s",
+                image_kind_names[wanted->image_kind - CLS_IMAGE_1D]);
+}
+
+static void add_given(text *target, job *plan, const parameter *wanted, const cls_argument *given) {
   if (given->kind == CLS_ARGUMENT_BUFFER)
-    text_format(target, "the %s buffer %s",
-                type_name_in_kernels(job_buffer(plan, given->buffer)->spec.type), given->buffer);
+    add_buffer(target, wanted, job_buffer(plan, given->buffer));
   else if (given->kind == CLS_ARGUMENT_SCALAR)
     text_format(target, "the %s %g", type_name_in_kernels(given->type), given->value);
+  else if (given->kind == CLS_ARGUMENT_BYTES && given->type)
+    text_format(target, "a vector of %s, of %.0f bytes", type_name_in_kernels(given->type),
+                given->value);
+  else if (given->kind == CLS_ARGUMENT_BYTES)
+    text_format(target, "a struct of %.0f bytes", given->value);
   else
-    text_add(target, given->kind == CLS_ARGUMENT_LOCAL ? "local memory" : "a number");
+    text_add(target, given->kind == CLS_ARGUMENT_LOCAL     ? "local memory"
+                     : given->kind == CLS_ARGUMENT_SAMPLER ? "a sampler"
+                     : given->kind == CLS_ARGUMENT_NULL    ? "a null pointer"
+                                                           : "a number");
 }
 
 bool signature_check(execution *run, cl_kernel kernel, const cls_kernel_call *call, bool by_kind) {
@@ -90,7 +154,7 @@ bool signature_check(execution *run, cl_kernel kernel, const cls_kernel_call *ca
     text_add(&message, "'");
     add_meaning(&message, &wanted[at]);
     text_add(&message, ", but is given ");
-    add_given(&message, plan, &call->arguments[at]);
+    add_given(&message, plan, &wanted[at], &call->arguments[at]);
   }
   free(wanted);
   bool fine = !message.length || fail(&plan->stop, "%s", text_string(&message));

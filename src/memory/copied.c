@@ -2,21 +2,28 @@
    takes no host-pointer flag, since the driver could then leave it in host memory. */
 #include "memory/strategy.h"
 
-static bool read_if_needed(device_buffer *buffer, failure *error) {
+static bool transfer(device_buffer *buffer, void *view, failure *error) {
   region part = buffer->opened;
-  void *view = (char *)buffer->host + part.offset;
-  if (!part.writes && !OPENCL(error, EnqueueReadBuffer, buffer->session->queue, buffer->object,
-                              !part.non_blocking, part.offset, part.bytes, view, 0, NULL, NULL))
+  if (image_is_opaque(&buffer->image))
+    return image_transfer(buffer->session, &buffer->image, buffer->object, part.writes,
+                          !part.non_blocking, view, error);
+  if (part.writes)
+    return OPENCL(error, EnqueueWriteBuffer, buffer->session->queue, buffer->object,
+                  !part.non_blocking, part.offset, part.bytes, view, 0, NULL, NULL);
+  return OPENCL(error, EnqueueReadBuffer, buffer->session->queue, buffer->object,
+                !part.non_blocking, part.offset, part.bytes, view, 0, NULL, NULL);
+}
+
+static bool read_if_needed(device_buffer *buffer, failure *error) {
+  void *view = (char *)buffer->host + buffer->opened.offset;
+  if (!buffer->opened.writes && !transfer(buffer, view, error))
     return false;
   buffer->view = view;
   return true;
 }
 
 static bool write_if_needed(device_buffer *buffer, failure *error) {
-  region part = buffer->opened;
-  return !part.writes ||
-         OPENCL(error, EnqueueWriteBuffer, buffer->session->queue, buffer->object,
-                !part.non_blocking, part.offset, part.bytes, buffer->view, 0, NULL, NULL);
+  return !buffer->opened.writes || transfer(buffer, buffer->view, error);
 }
 
 static bool allocate_copy(device_buffer *buffer, failure *error) {
@@ -24,8 +31,10 @@ static bool allocate_copy(device_buffer *buffer, failure *error) {
   return buffer->host && allocate_plain(buffer, error);
 }
 
-const memory_strategy copy_strategy = {
-    .allocate = allocate_copy, .open = read_if_needed, .close = write_if_needed};
+const memory_strategy copy_strategy = {.allocate = allocate_copy,
+                                       .open = read_if_needed,
+                                       .close = write_if_needed,
+                                       .holds_images = true};
 
 /* The host's array is a staging buffer, kept in `state`, that stays mapped. */
 static bool allocate_pinned(device_buffer *buffer, failure *error) {
@@ -53,4 +62,5 @@ static void release_pinned(device_buffer *buffer) {
 const memory_strategy pinned_strategy = {.allocate = allocate_pinned,
                                          .open = read_if_needed,
                                          .close = write_if_needed,
-                                         .release = release_pinned};
+                                         .release = release_pinned,
+                                         .holds_images = true};

@@ -4,6 +4,11 @@
 
 static bool map(device_buffer *buffer, failure *error) {
   region part = buffer->opened;
+  if (image_is_opaque(&buffer->image)) {
+    buffer->view = image_map(buffer->session, &buffer->image, buffer->object, map_flags(buffer),
+                             !part.non_blocking, &buffer->pitches, error);
+    return buffer->view != NULL;
+  }
   cl_int status = CL_SUCCESS;
   buffer->view =
       cl.EnqueueMapBuffer(buffer->session->queue, buffer->object, !part.non_blocking,
@@ -18,22 +23,22 @@ static bool unmap(device_buffer *buffer, failure *error) {
 }
 
 static bool allocate_uma(device_buffer *buffer, failure *error) {
-  return create_object(buffer, CL_MEM_ALLOC_HOST_PTR, NULL, &buffer->object, error);
+  return allocate_object(buffer, CL_MEM_ALLOC_HOST_PTR, NULL, error);
 }
 
 static bool allocate_hostptr(device_buffer *buffer, failure *error) {
   buffer->host = host_allocate(buffer->bytes, error);
-  return buffer->host &&
-         create_object(buffer, CL_MEM_USE_HOST_PTR, buffer->host, &buffer->object, error);
+  return buffer->host && allocate_object(buffer, CL_MEM_USE_HOST_PTR, buffer->host, error);
 }
 
-const memory_strategy map_strategy = {.allocate = allocate_plain, .open = map, .close = unmap};
+const memory_strategy map_strategy = {
+    .allocate = allocate_plain, .open = map, .close = unmap, .holds_images = true};
 
 const memory_strategy uma_strategy = {
-    .allocate = allocate_uma, .open = map, .close = unmap, .image_flags = CL_MEM_ALLOC_HOST_PTR};
+    .allocate = allocate_uma, .open = map, .close = unmap, .holds_images = true};
 
 const memory_strategy hostptr_strategy = {.allocate = allocate_hostptr,
                                           .open = map,
                                           .close = unmap,
                                           .release = free_host_with_object,
-                                          .image_flags = CL_MEM_USE_HOST_PTR};
+                                          .holds_images = true};

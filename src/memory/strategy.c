@@ -20,8 +20,15 @@ bool create_object(const device_buffer *buffer, cl_mem_flags flags, void *host, 
   return opencl_ok(status, "clCreateBuffer", error);
 }
 
+bool allocate_object(device_buffer *buffer, cl_mem_flags flags, void *host, failure *error) {
+  if (!image_is_opaque(&buffer->image))
+    return create_object(buffer, flags, host, &buffer->object, error);
+  buffer->object = image_create(buffer->session, &buffer->image, flags, host, NULL, error);
+  return buffer->object != NULL;
+}
+
 bool allocate_plain(device_buffer *buffer, failure *error) {
-  return create_object(buffer, 0, NULL, &buffer->object, error);
+  return allocate_object(buffer, 0, NULL, error);
 }
 
 static void CL_CALLBACK free_array(cl_mem object, void *array) {

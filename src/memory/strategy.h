@@ -2,13 +2,14 @@
 #ifndef MEMORY_STRATEGY_H
 #define MEMORY_STRATEGY_H
 
-#include "opencl/session.h"
+#include "memory/image.h"
 
-/* The part of a buffer that the host opens. */
+/* The part of a buffer that the host opens. An opaque image is always opened whole. */
 typedef struct {
   bool writes; /* all of it, so its old contents are not fetched; otherwise the host only reads */
   size_t offset, bytes;
   bool non_blocking; /* enqueue without blocking, then wait */
+  bool by_rows;      /* the host uses buffer_row, so an image's padding need not be taken out */
 } region;
 
 typedef struct memory_strategy memory_strategy;
@@ -22,7 +23,10 @@ typedef struct {
   void *state;   /* whatever else the strategy keeps */
   void *view;    /* the address of the open region, or NULL */
   region opened;
-  size_t width, height; /* of an image, in pixels */
+  image_spec image;
+  image_pitches pitches; /* of an opaque image's `view` */
+  void *packed;          /* or NULL: the pixels of a padded `view`, without the padding */
+  cl_mem buffer_image;   /* or NULL: the 1D buffer image of `object`, which kernels are given */
 } device_buffer;
 
 /* Only `allocate` and `open` are required. No step waits for the queue; its caller does. */
@@ -40,7 +44,7 @@ struct memory_strategy {
                failure *error);
   /* Called before `object` is released and `host` is freed. */
   void (*release)(device_buffer *buffer);
-  cl_mem_flags image_flags; /* where an image is allocated in this mode */
+  bool holds_images; /* its steps serve images too */
 };
 
 /* Page-aligned and a whole number of pages long; freed with free. */
@@ -50,7 +54,10 @@ void *host_allocate(size_t bytes, failure *error);
 bool create_object(const device_buffer *buffer, cl_mem_flags flags, void *host, cl_mem *object,
                    failure *error);
 
-/* Gives the buffer an `object` that has no host-pointer flag. */
+/* Gives the buffer its `object`, which for an opaque image is an image. */
+bool allocate_object(device_buffer *buffer, cl_mem_flags flags, void *host, failure *error);
+
+/* The same with no host-pointer flag. */
 bool allocate_plain(device_buffer *buffer, failure *error);
 
 /* For CL_MEM_USE_HOST_PTR: leaves `host` to be freed once the driver has deleted the object. */

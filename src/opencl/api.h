@@ -24,12 +24,15 @@
   X(CreateKernel, true) \
   X(CreateProgramWithBinary, true) \
   X(CreateProgramWithSource, true) \
+  X(CreateSampler, true) \
   X(CreateSubBuffer, false) \
   X(EnqueueCopyBuffer, true) \
   X(EnqueueMapBuffer, true) \
+  X(EnqueueMapImage, true) \
   X(EnqueueMarkerWithWaitList, false) \
   X(EnqueueNDRangeKernel, true) \
   X(EnqueueReadBuffer, true) \
+  X(EnqueueReadImage, true) \
   X(EnqueueUnmapMemObject, true) \
   X(EnqueueWriteBuffer, true) \
   X(EnqueueWriteImage, true) \
@@ -46,12 +49,14 @@
   X(GetPlatformInfo, true) \
   X(GetProgramBuildInfo, true) \
   X(GetProgramInfo, true) \
+  X(GetSupportedImageFormats, true) \
   X(ReleaseCommandQueue, true) \
   X(ReleaseContext, true) \
   X(ReleaseEvent, true) \
   X(ReleaseKernel, true) \
   X(ReleaseMemObject, true) \
   X(ReleaseProgram, true) \
+  X(ReleaseSampler, true) \
   X(SetKernelArg, true) \
   X(SetMemObjectDestructorCallback, false)
 /* clang-format on */

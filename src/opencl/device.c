@@ -152,10 +152,14 @@ static void add_device(device_list *found, cl_platform_id platform, cl_device_id
 
 bool devices_list(const char *library, device_list *found, failure *error) {
   *found = (device_list){0};
+  return opencl_load(library, error) && devices_list_loaded(found, error);
+}
+
+bool devices_list_loaded(device_list *found, failure *error) {
+  *found = (device_list){0};
   cl_platform_id platforms[MOST_HANDLES];
   cl_uint platform_count = 0;
-  if (!opencl_load(library, error) ||
-      !OPENCL(error, GetPlatformIDs, MOST_HANDLES, platforms, &platform_count))
+  if (!OPENCL(error, GetPlatformIDs, MOST_HANDLES, platforms, &platform_count))
     return false;
   failure cause = {0};
   for (size_t platform = 0; platform < platform_count && platform < MOST_HANDLES; platform++) {

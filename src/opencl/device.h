@@ -27,6 +27,9 @@ typedef struct {
 /* Loads the library (NULL for the usual ones), and lists every platform's devices in order. */
 bool devices_list(const char *library, device_list *found, failure *error);
 
+/* The same with the library that is loaded already. */
+bool devices_list_loaded(device_list *found, failure *error);
+
 /* Why the device cannot run cases of this type, or NULL. Every device can load and store halves. */
 const char *device_lacks_type(const cls_device *facts, cls_type type);
 

@@ -1,6 +1,8 @@
 /* Records a job's error or skip, finds its buffers, and frees it. */
 #include "plugin/job.h"
 
+#include "base/pixels.h"
+
 #include <stdlib.h>
 
 void job_stop(cls_job *public, bool is_skip, const char *format, va_list arguments) {
@@ -48,8 +50,23 @@ planned_buffer *job_buffer(job *self, const char *name) {
 
 compared_output buffer_as_output(const planned_buffer *buffer, double roundings) {
   const cls_buffer *spec = &buffer->spec;
-  return (compared_output){spec->name,  spec->type,       roundings,
-                           spec->shape, spec->is_complex, buffer->poison_pattern};
+  return (compared_output){
+      spec->name,       spec->type,
+      roundings,        spec->shape,
+      spec->is_complex, buffer->poison_pattern,
+      buffer->slack,    buffer->image.is_normalized ? normalized_one(spec->type) : 1};
+}
+
+const void *part_values(const planned_buffer *part, const void *whole, arena *pool, void **room) {
+  size_t bytes = part->field_bytes;
+  if (!bytes)
+    return whole;
+  if (!*room)
+    *room = arena_allocate(pool, (size_t)part->bytes, 1);
+  for (size_t at = 0; at < part->bytes / bytes; at++)
+    memcpy((char *)*room + at * bytes, (const char *)whole + at * part->stride + part->offset,
+           bytes);
+  return *room;
 }
 
 /* Below 2^30 elements, even an index rounded up to whole tiles or doubled fits in 32 bits. */

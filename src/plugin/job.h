@@ -8,9 +8,18 @@
 
 #include <setjmp.h>
 
-typedef struct {
-  cls_buffer spec;
-  uint64_t count, bytes; /* of real numbers; UINT64_MAX where they overflow */
+typedef struct planned_buffer {
+  cls_buffer spec;  /* an image's shape ends with its channels, if it has several */
+  cls_image image;  /* where spec.is_image */
+  bool is_refilled; /* scratch that gets its generated values again before each iteration */
+  double slack;     /* adds to the default bound, in the buffer's own type */
+  /* Where elements are structs or padded vectors, each field is checked as an array of its own. */
+  struct planned_buffer *fields;
+  size_t field_count;
+  size_t stride;              /* of such elements, in bytes; in a field too */
+  size_t offset, field_bytes; /* of a field, within each element */
+  void *gathered;             /* or NULL: the memory behind a field's `produced` */
+  uint64_t count, bytes;      /* of real numbers; UINT64_MAX where they overflow */
   /* The worker sets these: the host's copy of a generated input, and its view of an output. */
   const void *generated, *produced;
   const void *from_reference; /* what the reference wrote, where the job needs one */
@@ -106,11 +115,28 @@ planned_buffer *job_buffer(job *self, const char *name);
 
 compared_output buffer_as_output(const planned_buffer *buffer, double roundings);
 
+/* The arrays in which a buffer is checked: its fields, or else itself. */
+static inline size_t buffer_part_count(const planned_buffer *buffer) {
+  return buffer->field_count ? buffer->field_count : 1;
+}
+
+static inline planned_buffer *buffer_part(const planned_buffer *buffer, size_t at) {
+  return buffer->field_count ? &buffer->fields[at] : (planned_buffer *)buffer;
+}
+
+/* Gives a part's values, from those of its whole buffer. A field's are gathered into *room, which
+   is taken from the pool if it is NULL. */
+const void *part_values(const planned_buffer *part, const void *whole, arena *pool, void **room);
+
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);
 
 static inline bool role_is_generated(cls_role role) {
   return role == CLS_INPUT || role == CLS_CONSTANT || role == CLS_IN_OUT || role == CLS_TABLE;
+}
+
+static inline bool buffer_is_generated(const planned_buffer *buffer) {
+  return role_is_generated(buffer->spec.role) || buffer->is_refilled;
 }
 
 static inline bool role_is_uploaded(cls_role role) {

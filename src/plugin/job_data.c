@@ -104,8 +104,11 @@ static void *expected_array(job *self, planned_buffer *buffer) {
 void job_expect(cls_job *public, const cls_expectation *part) {
   job *self = job_of(public);
   planned_buffer *buffer = output_part(self, part->buffer, part->first, part->count);
-  if (!buffer)
-    return;
+  if (buffer)
+    job_compare_values(self, buffer, part);
+}
+
+void job_compare_values(job *self, planned_buffer *buffer, const cls_expectation *part) {
   size_t first = (size_t)part->first;
   mark_seen(self, buffer, first, part->count);
   if (expected_array(self, buffer))
@@ -118,8 +121,11 @@ void job_expect(cls_job *public, const cls_expectation *part) {
 void job_expect_bytes(cls_job *public, const char *name, const void *expected) {
   job *self = job_of(public);
   planned_buffer *buffer = output_part(self, name, 0, 1);
-  if (!buffer)
-    return;
+  if (buffer)
+    job_compare_bytes(self, buffer, expected);
+}
+
+void job_compare_bytes(job *self, planned_buffer *buffer, const void *expected) {
   mark_seen(self, buffer, 0, buffer->count);
   if (expected_array(self, buffer))
     memcpy(buffer->expected, expected, (size_t)buffer->bytes);
@@ -171,10 +177,19 @@ static void add_wrong_count(failure *mismatch, const planned_buffer *buffer) {
            buffer->tally.seen_count < buffer->count ? " compared" : "");
 }
 
+static void sum_up(job *self, const planned_buffer *part) {
+  if (part->tally.wrong_count)
+    add_wrong_count(&self->checked.mismatch, part);
+  if (part->tally.seen_count < part->count && !part->tally.has_norm &&
+      !self->checked.mismatch.failed && strcmp(self->method, "none") != 0)
+    self->method = "partial";
+}
+
 void job_verify(job *self, uint64_t room) {
   self->checked.exact = self->public.exact;
-  for (size_t at = 0; at < self->buffer_count; at++)
-    memset(&self->buffers[at].tally, 0, sizeof self->buffers[at].tally);
+  for (planned_buffer *each = self->buffers; each < self->buffers + self->buffer_count; each++)
+    for (size_t part = 0; part < buffer_part_count(each); part++)
+      memset(&buffer_part(each, part)->tally, 0, sizeof each->tally);
   verify_within(self, room);
   size_t outputs = 0;
   for (size_t at = 0; at < self->buffer_count; at++) {
@@ -182,11 +197,8 @@ void job_verify(job *self, uint64_t room) {
     if (!role_is_checked(buffer->spec.role))
       continue;
     outputs++;
-    if (buffer->tally.wrong_count)
-      add_wrong_count(&self->checked.mismatch, buffer);
-    if (buffer->tally.seen_count < buffer->count && !buffer->tally.has_norm &&
-        !self->checked.mismatch.failed && strcmp(self->method, "none") != 0)
-      self->method = "partial";
+    for (size_t part = 0; part < buffer_part_count(buffer); part++)
+      sum_up(self, buffer_part(buffer, part));
     if (!buffer->was_compared)
       fail(&self->stop, "the benchmark never compared its output %s", buffer->spec.name);
   }

@@ -15,6 +15,10 @@ void job_generate(job *self, planned_buffer *buffer, void *array);
    `room` bytes, it is cut short and the job is skipped. */
 void job_verify(job *self, uint64_t room);
 
+/* As cls_expect and cls_expect_bytes, for an output or for one of its fields. */
+void job_compare_values(job *self, planned_buffer *buffer, const cls_expectation *part);
+void job_compare_bytes(job *self, planned_buffer *buffer, const void *expected);
+
 /* The rest implement the calls of the same names in clsuite.h. */
 void *job_allocate(cls_job *public, uint64_t count, size_t size);
 const void *job_data(cls_job *public, const char *name);

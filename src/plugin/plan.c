@@ -3,6 +3,7 @@
 #include "plugin/plan.h"
 
 #include "base/elements.h"
+#include "base/pixels.h"
 #include "plugin/job_data.h"
 #include "plugin/job_knobs.h"
 #include "plugin/registry.h"
@@ -24,26 +25,58 @@ static void flush_half_subnormals(cls_job *public, const void *context, uint64_t
     values[at] = fabs(values[at]) < 0x1p-14 ? 0 : values[at];
 }
 
-static void declare(cls_job *public, const cls_buffer *spec) {
-  job *self = job_of(public);
+static planned_buffer *add_buffer(job *self, const cls_buffer *spec) {
   if (!spec->name || strchr(spec->name, '/') || job_find_buffer(self, spec->name)) {
     fail(&self->stop, "each buffer needs a name of its own, without a slash");
-    return;
+    return NULL;
   }
   planned_buffer *buffer = APPEND(self->buffers, self->buffer_count);
   buffer->spec = *spec;
   buffer->spec.name = arena_copy(&self->pool, spec->name);
-  buffer->spec.type = spec->type ? spec->type : public->precision;
+  buffer->spec.type = spec->type ? spec->type : self->public.precision;
   if (buffer->spec.type == CLS_FP16 && self->device.flushes_half_subnormals && !spec->generate)
     buffer->spec.generate = flush_half_subnormals;
-  if (spec->is_image && (spec->role != CLS_CONSTANT || buffer->spec.type != CLS_FP32 ||
-                         spec->shape[2] != 4 || spec->shape[3] || spec->is_complex))
-    fail(&self->stop, "the image %s must be a constant of fp32, shaped {rows, columns, 4}",
-         spec->name);
   buffer->count = spec->is_complex ? 2 : 1;
   for (size_t axis = 0; axis < CLS_LENGTH(spec->shape); axis++)
     buffer->count = saturating_product(buffer->count, cls_max(1, spec->shape[axis]));
   buffer->bytes = saturating_product(buffer->count, cls_type_bytes(buffer->spec.type));
+  return buffer;
+}
+
+static void declare_image(cls_job *public, const cls_buffer *given, const cls_image *image) {
+  job *self = job_of(public);
+  cls_buffer spec = *given;
+  size_t rank = buffer_rank(&spec), channels = channel_count(image->channels);
+  bool is_known =
+      image->kind >= CLS_IMAGE_1D && image->kind <= CLS_IMAGE_3D && image->channels <= CLS_R;
+  if (!is_known || rank != image_rank(image->kind) || spec.is_complex)
+    fail(&self->stop, "the image %s needs a kind, and real pixels in a shape that suits it",
+         spec.name);
+  else if (image->is_normalized && !normalized_type_name(spec.type ? spec.type : public->precision))
+    fail(&self->stop, "the image %s is normalized, so its type must be an integer of 8 or 16 bits",
+         spec.name);
+  if (self->stop.failed)
+    return;
+  spec.is_image = true;
+  spec.shape[rank] = channels > 1 ? channels : 0;
+  planned_buffer *buffer = add_buffer(self, &spec);
+  if (buffer) {
+    buffer->image = *image;
+    /* OpenCL lets a float that is near the middle of two steps become either. */
+    buffer->slack = image->is_normalized ? 1 : 0;
+  }
+}
+
+static void declare(cls_job *public, const cls_buffer *spec) {
+  if (!spec->is_image) {
+    add_buffer(job_of(public), spec);
+    return;
+  }
+  if (spec->shape[2] != 4 || spec->shape[3])
+    cls_fail(public, "the image %s must be shaped {rows, columns, 4}", spec->name);
+  cls_buffer pixels = *spec;
+  pixels.shape[2] = 0;
+  declare_image(public, &pixels, &(cls_image){CLS_IMAGE_2D, CLS_RGBA, false});
 }
 
 static void count_work(cls_job *public, const cls_work *work) {
@@ -58,7 +91,7 @@ static void exact_run(cls_job *public, uint64_t terms) {
 /* Without -w, some compilers print their warnings into the middle of the run's table. */
 static void add_first_options(text *options, cls_type precision) {
   text_add(options, "-w -DPRECISION_");
-  for (const char *letter = precision_name(precision); *letter; letter++)
+  for (const char *letter = precision_name(type_as_signed(precision)); *letter; letter++)
     text_format(options, "%c", toupper((unsigned char)*letter));
 }
 
@@ -104,6 +137,13 @@ static void call(cls_job *public, const cls_kernel_call *wanted) {
     if (arguments[at].kind == CLS_ARGUMENT_BUFFER) {
       const planned_buffer *buffer = job_buffer(self, arguments[at].buffer);
       arguments[at].buffer = buffer ? buffer->spec.name : NULL;
+    } else if (arguments[at].kind == CLS_ARGUMENT_BYTES) {
+      size_t length = (size_t)arguments[at].value;
+      arguments[at].buffer =
+          memcpy(arena_allocate(&self->pool, length, 1), arguments[at].buffer, length);
+    } else if (arguments[at].kind == CLS_ARGUMENT_SAMPLER &&
+               !sampler_is_valid((unsigned)arguments[at].value)) {
+      fail(&self->stop, "argument %zu of %s is no sampler that OpenCL has", at + 1, wanted->entry);
     }
   }
   planned_launch *launch = APPEND(self->launches, self->launch_count);
@@ -118,8 +158,9 @@ static void copy(cls_job *public, const char *from, const char *to) {
   if (!source || !target)
     return;
   if (source->bytes != target->bytes || source->spec.role == CLS_SCRATCH ||
-      target->spec.role == CLS_SCRATCH)
-    fail(&self->stop, "a copy needs two buffers of one length, and neither may be scratch");
+      target->spec.role == CLS_SCRATCH || source->spec.is_image || target->spec.is_image)
+    fail(&self->stop,
+         "a copy needs two buffers of one length, and neither may be scratch or an image");
   *APPEND(self->launches, self->launch_count) = (planned_launch){
       .from = (size_t)(source - self->buffers), .to = (size_t)(target - self->buffers)};
 }
@@ -155,7 +196,8 @@ static const cls_api calls = {.stop = job_stop,
                               .read = job_read,
                               .expect = job_expect,
                               .expect_bytes = job_expect_bytes,
-                              .expect_small = job_expect_small};
+                              .expect_small = job_expect_small,
+                              .declare_image = declare_image};
 
 static job *record(const bench_case *item, const cls_device *facts, const knob_set *given,
                    job_services services, const cls_variant *variant) {

@@ -36,7 +36,7 @@ cls_type benchmark_default_precision(const cls_benchmark *benchmark) {
 }
 
 const char *benchmark_unit(const cls_benchmark *benchmark, cls_type precision) {
-  static const char *const names[] = {"GB/s", "GFLOP/s", "images/s", "us", "ns"};
+  static const char *const names[] = {"GB/s", "GFLOP/s", "images/s", "us", "ns", "frames/s"};
   if (benchmark->unit == CLS_UNIT_OPERATIONS && !cls_is_float(precision))
     return "GOP/s";
   return names[benchmark->unit];

@@ -2,6 +2,7 @@
 #include "suite/keys.h"
 
 #include "base/elements.h"
+#include "base/pixels.h"
 #include "plugin/case.h"
 
 #include <strings.h>
@@ -78,15 +79,20 @@ const entry_key_facts entry_keys[KEY_COUNT] = {
     [KEY_EXCLUDE] = PLAIN(FORM_EXCLUDE, "exclude", "Combinations to leave out"),
     [KEY_INPUTS] =
         PLAIN(FORM_FILES, "inputs", "A .npy file for each named input, or a folder from --dump"),
-    [KEY_SOURCE] = PLAIN(FORM_KERNEL_SPEC, "source", "The .cl file, relative to the suite"),
+    [KEY_SOURCE] =
+        PLAIN(FORM_KERNEL_SPEC, "source", "The .cl file, or a list of them, relative to the suite"),
     [KEY_ENTRY] = PLAIN(FORM_KERNEL_SPEC, "entry", ENTRY_HELP),
     [KEY_ARGS] = PLAIN(FORM_KERNEL_SPEC, "args", "The kernel's arguments, in order"),
     [KEY_GLOBAL] = PLAIN(FORM_KERNEL_SPEC, "global", GLOBAL_HELP),
     [KEY_LOCAL] = PLAIN(FORM_KERNEL_SPEC, "local", LOCAL_HELP),
     [KEY_LAUNCHES] = PLAIN(FORM_KERNEL_SPEC, "launches", LAUNCHES_HELP),
-    [KEY_WORK] = PLAIN(FORM_KERNEL_SPEC, "work", "The flops or bytes of one iteration"),
-    [KEY_REFERENCE] = PLAIN(FORM_KERNEL_SPEC, "reference",
-                            "The untimed launch that gives the right outputs, or none"),
+    [KEY_DEFINES] = PLAIN(FORM_KERNEL_SPEC, "defines", "Macros, each an expression or text"),
+    [KEY_REQUIRE] = PLAIN(FORM_KERNEL_SPEC, "require",
+                          "Rules such as a * b <= 256; other combinations are left out"),
+    [KEY_WORK] = PLAIN(FORM_KERNEL_SPEC, "work", "The flops, frames or bytes of one iteration"),
+    [KEY_REFERENCE] =
+        PLAIN(FORM_KERNEL_SPEC, "reference",
+              "The untimed launch that gives the right outputs, unoptimized, or none"),
     [KEY_EXPECTED] =
         PLAIN(FORM_FILES, "expected", "A .npy file for each named output, or a folder from --dump"),
 };
@@ -94,28 +100,45 @@ const entry_key_facts entry_keys[KEY_COUNT] = {
 const cls_key work_keys[WORK_COUNT + 1] = {
     [WORK_FLOPS] = {.name = "flops", .help = "Operations, which make the unit GFLOP/s or GOP/s"},
     [WORK_OPS] = {.name = "ops", .help = "The same as flops"},
+    [WORK_FRAMES] = {.name = "frames", .help = "Frames, which make the unit frames/s"},
     [WORK_BYTES] = {.name = "bytes", .help = "Bytes moved; by default, each buffer's once"},
 };
 
 const cls_key argument_keys[ARGUMENT_KEY_COUNT + 1] = {
     [ARGUMENT_NAME] = {.name = "name", .help = "For launches, inputs, expected and --dump"},
-    [ARGUMENT_TYPE] = {.name = "type", .help = "float, uint, uchar4..., or real for the precision"},
+    [ARGUMENT_TYPE] = {.name = "type",
+                       .help = "float, uint, uchar4, unorm8..., or real for the precision"},
     [ARGUMENT_ROLE] = {"role", "What the memory is for; a number has none",
-                       .words =
-                           CLS_WORDS("input", "constant", "output", "in-out", "scratch", "local")},
+                       .words = CLS_WORDS("input", "constant", "output", "in-out", "scratch",
+                                          "local", "none")},
     [ARGUMENT_COUNT] = {.name = "count", .help = "The number of elements"},
     [ARGUMENT_SHAPE] = {.name = "shape",
                         .help = "In place of count: up to three extents, rows first"},
     [ARGUMENT_RANGE] = {.name = "range", .help = "[low, high] of the random values"},
     [ARGUMENT_FILL] = {.name = "fill", .help = "In place of range: the value of element i"},
-    [ARGUMENT_VALUE] = {.name = "value", .help = "The value of a number"},
+    [ARGUMENT_VALUE] = {.name = "value", .help = "A number, or a list for a vector"},
+    [ARGUMENT_IMAGE] = {"image", "Makes it an image, whose shape counts pixels",
+                        .words = image_kind_names},
+    [ARGUMENT_CHANNELS] = {"channels", "Of an image", CLS_WORD, "rgba", .words = channels_names},
+    [ARGUMENT_SAMPLER] = {.name = "sampler", .help = "A sampler's coordinates, edge and filter"},
+    [ARGUMENT_FIELDS] = {.name = "fields", .help = "In place of type: the fields of a struct"},
+};
+
+const cls_key sampler_keys[SAMPLER_KEY_COUNT + 1] = {
+    [SAMPLER_COORDINATES] = {"coordinates", "In pixels, or from 0 to 1", CLS_WORD, "unnormalized",
+                             .words = CLS_WORDS("unnormalized", "normalized")},
+    [SAMPLER_EDGE] = {"edge", "What lies outside the image", CLS_WORD, "clamp-to-edge",
+                      .words = edge_names},
+    [SAMPLER_FILTER] = {"filter", "What lies between pixels", CLS_WORD, "nearest",
+                        .words = CLS_WORDS("nearest", "linear")},
 };
 
 #define LAUNCH_KEYS                                                                                \
   [LAUNCH_ENTRY] = {.name = "entry", .help = ENTRY_HELP},                                          \
   [LAUNCH_ARGS] = {.name = "args", .help = "Names from the entry's args, or further arguments"},   \
   [LAUNCH_GLOBAL] = {.name = "global", .help = GLOBAL_HELP},                                       \
-  [LAUNCH_LOCAL] = {.name = "local", .help = LOCAL_HELP}
+  [LAUNCH_LOCAL] = {.name = "local", .help = LOCAL_HELP},                                          \
+  [LAUNCH_REPEAT] = {.name = "repeat", .help = "How many times it is launched in a row"}
 
 const cls_key launch_keys[LAUNCH_SOURCE + 1] = {LAUNCH_KEYS};
 
@@ -123,6 +146,8 @@ const cls_key reference_keys[LAUNCH_KEY_COUNT + 1] = {
     LAUNCH_KEYS,
     [LAUNCH_SOURCE] = {.name = "source", .help = "Another .cl file"},
     [LAUNCH_LAUNCHES] = {.name = "launches", .help = LAUNCHES_HELP},
+    [LAUNCH_DEVICE] = {.name = "device",
+                       .help = "Another device: cpu, gpu, an index or part of a name"},
 };
 
 const cls_key top_keys[TOP_COUNT + 1] = {

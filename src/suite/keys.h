@@ -37,6 +37,8 @@ typedef enum {
   KEY_GLOBAL,
   KEY_LOCAL,
   KEY_LAUNCHES,
+  KEY_DEFINES,
+  KEY_REQUIRE,
   KEY_WORK,
   KEY_REFERENCE,
   KEY_EXPECTED,
@@ -90,7 +92,7 @@ typedef enum {
 typedef enum { RANGE_FROM, RANGE_TO, RANGE_TIMES, RANGE_PLUS, RANGE_COUNT } range_key;
 typedef enum { TOLERANCE_REL, TOLERANCE_ABS, TOLERANCE_COUNT } tolerance_key;
 
-typedef enum { WORK_FLOPS, WORK_OPS, WORK_BYTES, WORK_COUNT } work_key;
+typedef enum { WORK_FLOPS, WORK_OPS, WORK_FRAMES, WORK_BYTES, WORK_COUNT } work_key;
 
 typedef enum {
   ARGUMENT_NAME,
@@ -101,22 +103,31 @@ typedef enum {
   ARGUMENT_RANGE,
   ARGUMENT_FILL,
   ARGUMENT_VALUE,
+  ARGUMENT_IMAGE,
+  ARGUMENT_CHANNELS,
+  ARGUMENT_SAMPLER,
+  ARGUMENT_FIELDS,
   ARGUMENT_KEY_COUNT
 } argument_key;
+
+typedef enum { SAMPLER_COORDINATES, SAMPLER_EDGE, SAMPLER_FILTER, SAMPLER_KEY_COUNT } sampler_key;
 
 typedef enum {
   LAUNCH_ENTRY,
   LAUNCH_ARGS,
   LAUNCH_GLOBAL,
   LAUNCH_LOCAL,
-  LAUNCH_SOURCE, /* this and the next are the reference's only */
+  LAUNCH_REPEAT,
+  LAUNCH_SOURCE, /* this and those after it are the reference's only */
   LAUNCH_LAUNCHES,
+  LAUNCH_DEVICE,
   LAUNCH_KEY_COUNT
 } launch_key;
 
 /* Each ends with an empty item. */
 extern const cls_key work_keys[WORK_COUNT + 1], argument_keys[ARGUMENT_KEY_COUNT + 1];
 extern const cls_key launch_keys[LAUNCH_SOURCE + 1], reference_keys[LAUNCH_KEY_COUNT + 1];
+extern const cls_key sampler_keys[SAMPLER_KEY_COUNT + 1];
 extern const cls_key top_keys[TOP_COUNT + 1];
 extern const cls_key tolerance_keys[TOLERANCE_COUNT + 1];
 extern const char *const range_names[RANGE_COUNT + 1];

@@ -136,7 +136,12 @@ static void add_kernel_spec(text *target, const kernel_spec *kernel, const char 
     if (!kernel->written[key])
       continue;
     add_key(target, key);
-    (key == KEY_SOURCE ? yaml_add_named_file : yaml_add_node)(target, kernel->written[key], home);
+    if (key == KEY_SOURCE)
+      yaml_add_named_files(target, kernel->written[key], home);
+    else if (key == KEY_REFERENCE)
+      yaml_add_reference(target, kernel->written[key], home);
+    else
+      yaml_add_node(target, kernel->written[key]);
     text_add(target, "\n");
   }
   add_arrays(target, KEY_EXPECTED, &kernel->kernel.expected, home);

@@ -32,15 +32,18 @@ static bound bound_for(const output_check *so_far, compared_output output) {
   if (so_far->exact)
     return (bound){0, 0, 0};
   if (so_far->user.given)
-    return (bound){so_far->user.absolute, so_far->user.relative, 0};
-  if (output.roundings == 0 || !cls_is_float(output.type))
+    return (bound){so_far->user.absolute * output.one, so_far->user.relative, 0};
+  if (output.roundings == 0)
     return (bound){0, 0, 0};
+  if (!cls_is_float(output.type))
+    return (bound){output.slack, 0, 0};
   /* Near zero, halves have a fixed spacing, and OpenCL lets floats flush to zero. */
   double relative = output.roundings * roundoff(so_far, cls_arithmetic_type(output.type));
   if (output.type == CLS_FP16)
-    return (bound){so_far->flushes_half_subnormals ? smallest_normal_half : 0x1p-24, relative,
-                   roundoff(so_far, CLS_FP16)};
-  return (bound){output.type == CLS_FP32 ? FLT_MIN : DBL_MIN, relative, 0};
+    return (bound){output.slack +
+                       (so_far->flushes_half_subnormals ? smallest_normal_half : 0x1p-24),
+                   relative, roundoff(so_far, CLS_FP16)};
+  return (bound){output.slack + (output.type == CLS_FP32 ? FLT_MIN : DBL_MIN), relative, 0};
 }
 
 static double allowance(bound limit, double scale, double magnitude) {
@@ -121,7 +124,8 @@ static bool is_stored_as_declared(const output_check *so_far, cls_type type, dou
 uint64_t compare_values(output_check *so_far, compared_output output, const void *array,
                         size_t first, size_t count, const double *expected, const double *scale) {
   bound limit = bound_for(so_far, output);
-  bool rounds = so_far->exact || output.roundings == 0 || !cls_is_float(output.type);
+  bool rounds =
+      so_far->exact || output.roundings == 0 || (!cls_is_float(output.type) && output.slack == 0);
   uint64_t wrong = 0;
   record(so_far, limit, 0, 0);
   for (size_t start = 0; start < count; start += BLOCK) {

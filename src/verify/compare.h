@@ -25,6 +25,8 @@ typedef struct {
   const uint64_t *shape; /* four extents, of which the unused ones are 0 */
   bool is_complex;
   unsigned poison_pattern; /* what the buffer held before the kernels ran */
+  double slack;            /* adds to the default bound */
+  double one; /* the stored value that kernels see as 1: the unit of a suite's absolute bound */
 } compared_output;
 
 /* Adds an element's name and coordinates, such as "y[3, 17]". */

@@ -61,8 +61,11 @@ bool dump_buffers(const job *plan, const char *folder, failure *error) {
       write_array(buffer, buffer->generated, folder, "", error);
     if (buffer->produced)
       write_array(buffer, buffer->produced, folder, buffer->generated ? ".out" : "", error);
-    if (buffer->expected && buffer->tally.seen_count == buffer->count)
-      write_array(buffer, buffer->expected, folder, ".expected", error);
+    for (size_t each = 0; each < buffer_part_count(buffer); each++) {
+      const planned_buffer *part = buffer_part(buffer, each);
+      if (part->expected && part->tally.seen_count == part->count)
+        write_array(part, part->expected, folder, ".expected", error);
+    }
   }
   return !error->failed;
 }

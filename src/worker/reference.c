@@ -2,6 +2,7 @@
    kernel nor the memory mode under test can affect it. */
 #include "worker/reference.h"
 
+#include "base/arena_format.h"
 #include "base/progress.h"
 #include "custom/kernel.h"
 #include "execute/buffers.h"
@@ -19,7 +20,18 @@ typedef struct {
   unsigned poison_step; /* how many patterns its poison is ahead of the case's latest */
   unsigned trial;       /* of perturbed inputs, from 1; or 0 for the true inputs */
   output_visitor visit;
+  bool is_own_run;  /* of the timed launches, on their own device, in place of the reference's */
+  bool keeps_knobs; /* even where the tuner has a baseline */
 } reference_request;
+
+static void visit_parts(job *plan, planned_buffer *buffer, const void *view, output_visitor visit) {
+  for (size_t at = 0; at < buffer_part_count(buffer); at++) {
+    arena pool = {0};
+    planned_buffer *part = buffer_part(buffer, at);
+    visit(plan, part, part_values(part, view, &pool, &(void *){NULL}));
+    arena_free(&pool);
+  }
+}
 
 static void visit_outputs(execution *reference, job *plan, output_visitor visit) {
   failure *error = &reference->job->stop;
@@ -32,7 +44,7 @@ static void visit_outputs(execution *reference, job *plan, output_visitor visit)
     progress(STAGE_TRANSFERRING);
     const void *view = buffer_open(memory, (region){.bytes = (size_t)buffer->bytes}, error);
     if (view) {
-      visit(plan, buffer, view);
+      visit_parts(plan, buffer, view, visit);
       buffer_close(memory, error);
     }
   }
@@ -67,23 +79,44 @@ bool check_for_stray_writes(execution *run) {
   return !run->job->checked.mismatch.failed;
 }
 
+/* A reference that repeats the timed launches would repeat the fault of a wrong knob too. */
 static bool uses_baseline(const bench_case *item) {
-  return item->baseline_knobs.known && !custom_of(item->benchmark)->reference.launch_count;
+  const custom_kernel *kernel = custom_of(item->benchmark);
+  return item->baseline_knobs.known &&
+         (!kernel->reference.launch_count || kernel->repeats_launches);
+}
+
+/* NULL, with the job failed, if the reference's device is not there. */
+static session *reference_session(execution *run) {
+  const char *wanted = custom_of(run->item->benchmark)->reference_device;
+  if (!wanted)
+    return run->session;
+  failure cause = {0};
+  progress(STAGE_OPENING);
+  session *other = session_on_other_device(run->session, wanted, &cause);
+  if (!other)
+    fail(&run->job->stop, "there is no reference: %s", cause.message);
+  else if (strcmp(run->job->method, "full") == 0)
+    run->job->method = arena_format(&run->job->pool, "device:%.50s", other->device->name);
+  return other;
 }
 
 /* A kernel with no reference runs its own launches here. */
 static bool run_once(execution *run, reference_request request) {
-  bench_case item = plain_case(run, true);
-  const knob_set *knobs = uses_baseline(&item) ? &item.baseline_knobs : &run->job->given;
-  if (uses_baseline(&item))
+  bench_case item = plain_case(run, !request.is_own_run);
+  bool has_baseline = uses_baseline(&item) && !request.is_own_run && !request.keeps_knobs;
+  const knob_set *knobs = has_baseline ? &item.baseline_knobs : &run->job->given;
+  if (has_baseline)
     pin_knobs(&item, knobs);
-  execution reference = {run->session, &item,
-                         .poisonings = run->poisonings + request.poison_step - 1};
+  session *open = request.is_own_run ? run->session : reference_session(run);
+  if (!open)
+    return false;
+  execution reference = {open, &item, .poisonings = run->poisonings + request.poison_step - 1};
   if (run_aside(&reference, knobs, request.trial))
     visit_outputs(&reference, run->job, request.visit);
   const job *other = reference.job;
   const failure *cause = other->stop.failed ? &other->stop : &other->checked.mismatch;
-  const char *which = run->job->is_unchecked ? "a second, checking run" : "the reference";
+  const char *which = request.is_own_run ? "a second, checking run" : "the reference";
   if (other->is_skipped)
     job_skip(run->job, "in %s: %s", which, cause->message);
   else if (cause->failed)
@@ -133,15 +166,17 @@ static void report_unwritten(job *plan, planned_buffer *buffer, const void *seco
 void check_outputs_are_written(execution *run) {
   job *plan = run->job;
   bool needs_second_run = false;
-  for (size_t at = 0; at < plan->buffer_count; at++) {
-    planned_buffer *buffer = &plan->buffers[at];
-    if (cls_is_float(buffer->spec.type))
-      report_unwritten(plan, buffer, NULL);
-    else if (buffer->spec.role == CLS_OUTPUT)
-      needs_second_run |= count_unwritten(buffer, NULL, &(size_t){0}) > 0;
+  for (planned_buffer *each = plan->buffers; each < plan->buffers + plan->buffer_count; each++) {
+    for (size_t at = 0; at < buffer_part_count(each); at++) {
+      planned_buffer *part = buffer_part(each, at);
+      if (cls_is_float(part->spec.type))
+        report_unwritten(plan, part, NULL);
+      else if (part->spec.role == CLS_OUTPUT)
+        needs_second_run |= count_unwritten(part, NULL, &(size_t){0}) > 0;
+    }
   }
   if (needs_second_run && !plan->checked.mismatch.failed)
-    run_once(run, (reference_request){1, 0, report_unwritten});
+    run_once(run, (reference_request){1, .visit = report_unwritten, .is_own_run = true});
 }
 
 static void refuse_reference(job *plan, const planned_buffer *buffer, size_t index) {
@@ -157,7 +192,9 @@ static void refuse_reference(job *plan, const planned_buffer *buffer, size_t ind
 static void keep(job *plan, planned_buffer *buffer, const void *written) {
   size_t bytes = (size_t)buffer->bytes;
   buffer->from_reference = memcpy(arena_allocate(&plan->pool, bytes, 1), written, bytes);
-  if (supplied_find(&custom_of(plan->item->benchmark)->expected, buffer->spec.name))
+  const char *name = buffer->spec.name; /* a field's starts with its buffer's, and a dot */
+  name = arena_format(&plan->pool, "%.*s", (int)strcspn(name, "."), name);
+  if (supplied_find(&custom_of(plan->item->benchmark)->expected, name))
     return;
   for (size_t at = 0; cls_is_float(buffer->spec.type) && at < buffer->count && !plan->stop.failed;
        at++)
@@ -167,12 +204,16 @@ static void keep(job *plan, planned_buffer *buffer, const void *written) {
 
 bool reference_run(execution *run) {
   run->job->can_perturb_inputs = inputs_can_be_perturbed(run->job);
-  return run_once(run, (reference_request){1, 0, keep});
+  /* With the baseline's knobs, some outputs may have another length, and so get no values. */
+  if (uses_baseline(run->item) && custom_of(run->item->benchmark)->repeats_launches &&
+      !run_once(run, (reference_request){1, .visit = keep, .keeps_knobs = true}))
+    return false;
+  return run_once(run, (reference_request){1, .visit = keep});
 }
 
 bool reference_measure_sensitivity(execution *run) {
   for (unsigned trial = 1; trial <= SENSITIVITY_TRIALS; trial++)
-    if (!run_once(run, (reference_request){1, trial, sensitivity_add_trial}))
+    if (!run_once(run, (reference_request){1, trial, .visit = sensitivity_add_trial}))
       return false;
   return true;
 }
@@ -189,5 +230,6 @@ static void find_poison(job *plan, planned_buffer *buffer, const void *written) 
 }
 
 void reference_explain(execution *run) {
-  run_once(run, (reference_request){2, 0, find_poison});
+  if (!custom_of(run->item->benchmark)->repeats_launches) /* else the fault is the kernel's own */
+    run_once(run, (reference_request){2, .visit = find_poison});
 }

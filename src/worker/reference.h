@@ -7,7 +7,8 @@
 /* Runs the kernel with red zones around its buffers, and records a mismatch if it writes there. */
 bool check_for_stray_writes(execution *run);
 
-/* For a kernel with nothing to compare with: records a mismatch if an output was not written. */
+/* For outputs in which no comparison would show it: records a mismatch if an output was not
+ * written. */
 void check_outputs_are_written(execution *run);
 
 /* Runs the reference once, and gives each checked buffer of the job its `from_reference`. */

@@ -21,6 +21,11 @@ static bool open_outputs(execution *run) {
     if (role_is_checked(buffer->spec.role))
       buffer->produced = buffer_open(&run->buffers[at].memory,
                                      (region){.bytes = (size_t)buffer->bytes}, &plan->stop);
+    for (size_t each = 0; buffer->produced && each < buffer->field_count; each++) {
+      planned_buffer *field = &buffer->fields[each];
+      field->produced = part_values(field, buffer->produced, &plan->pool, &field->gathered);
+      field->poison_pattern = buffer->poison_pattern;
+    }
   }
   return !plan->stop.failed;
 }
@@ -39,15 +44,18 @@ typedef struct {
   uint64_t hash, checksum;
 } fingerprint;
 
-static fingerprint fingerprint_outputs(const job *plan) {
+static fingerprint fingerprint_outputs(const execution *run) {
+  const job *plan = run->job;
   bool was_read = plan->item->settings.scope == SCOPE_END_TO_END;
   fingerprint found = {plan->public.exact, 0};
   for (size_t at = 0; at < plan->buffer_count; at++) {
     const planned_buffer *buffer = &plan->buffers[at];
-    if (buffer->produced)
-      found.hash = hash_bytes(found.hash, buffer->produced, (size_t)buffer->bytes);
+    for (size_t each = 0; buffer->produced && each < buffer_part_count(buffer); each++) {
+      const planned_buffer *part = buffer_part(buffer, each);
+      found.hash = hash_bytes(found.hash, part->produced, (size_t)part->bytes);
+    }
     if (was_read && role_is_downloaded(buffer->spec.role))
-      found.checksum += checksum(buffer->produced, (size_t)buffer->bytes);
+      found.checksum += checksum_open(&run->buffers[at].memory);
   }
   return found;
 }
@@ -100,6 +108,14 @@ static void check_inputs_are_intact(execution *run) {
   }
 }
 
+/* A normalized channel has no NaN, and its poison may be within the bound of the right value. */
+static bool poison_could_pass(const job *plan) {
+  bool could = false;
+  for (size_t at = 0; at < plan->buffer_count; at++)
+    could |= plan->buffers[at].image.is_normalized && plan->buffers[at].spec.role == CLS_OUTPUT;
+  return could && benchmark_is_custom(plan->item->benchmark) && !plan->stop.failed;
+}
+
 static void verify(validation *check) {
   job *plan = check->run->job;
   if (plan->needs_reference && !check->has_verified && !reference_run(check->run))
@@ -111,6 +127,8 @@ static void verify(validation *check) {
     check_outputs_are_written(check->run);
   else
     compare_outputs(check->run, plan->can_perturb_inputs);
+  if (!plan->is_unchecked && !plan->checked.mismatch.failed && poison_could_pass(plan))
+    check_outputs_are_written(check->run);
   if (plan->checked.mismatch.failed || strcmp(plan->method, "none") == 0)
     check_inputs_are_intact(check->run);
 }
@@ -118,7 +136,7 @@ static void verify(validation *check) {
 /* Most kernels repeat bit for bit, and the same bytes need not be verified twice. */
 static void judge_outputs(validation *check, const timing *times) {
   job *plan = check->run->job;
-  fingerprint now = fingerprint_outputs(plan);
+  fingerprint now = fingerprint_outputs(check->run);
   bool is_new = !check->accepted_hash || now.hash != check->accepted_hash;
   if (is_new)
     verify(check);

@@ -80,6 +80,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
   read_settings();
   if (setting("strict"))
     install_strict(&table);
+  if (setting("pad_images"))
+    install_padded_images(&table);
   if (setting("profile"))
     install_profile(&table);
   install_device_faults(&table);

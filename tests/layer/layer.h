@@ -29,6 +29,7 @@ void trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Each wraps some of the table's calls around what was there before. */
 void install_strict(dispatch *table);
+void install_padded_images(dispatch *table);
 void install_profile(dispatch *table);
 void install_device_faults(dispatch *table);
 void install_launch_faults(dispatch *table);

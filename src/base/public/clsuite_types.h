@@ -9,7 +9,7 @@
 #define CLS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define CLS_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
 
-/* Element types. The first seven are the precisions that a suite can name. */
+/* Element types. The first seven are the precisions that a benchmark can offer. */
 typedef enum {
   CLS_FP16 = 1,
   CLS_FP32,
@@ -45,6 +45,36 @@ static inline cls_type cls_arithmetic_type(cls_type type) {
 static inline double cls_roundoff(cls_type type) {
   return type == CLS_FP16 ? 0x1p-11 : type == CLS_FP32 ? 0x1p-24 : type == CLS_FP64 ? 0x1p-53 : 0;
 }
+
+/* An image's extents are, in this order: {w}; {w}; {h, w}; {layers, h, w}; {depth, h, w}. */
+typedef enum {
+  CLS_IMAGE_1D = 1,
+  CLS_IMAGE_1D_BUFFER,
+  CLS_IMAGE_2D,
+  CLS_IMAGE_2D_ARRAY,
+  CLS_IMAGE_3D
+} cls_image_kind;
+
+typedef enum { CLS_RGBA, CLS_BGRA, CLS_RG, CLS_R } cls_channels;
+
+typedef struct {
+  cls_image_kind kind;
+  cls_channels channels;
+  /* For integers of 8 or 16 bits: kernels see 0 to 1, or -1 to 1. The host sees the integers. */
+  bool is_normalized;
+} cls_image;
+
+/* What a sampler gives for coordinates outside the image. */
+typedef enum {
+  CLS_EDGE_NONE,
+  CLS_EDGE_CLAMP_TO_EDGE,
+  CLS_EDGE_CLAMP,
+  CLS_EDGE_REPEAT, /* this and the next need normalized coordinates */
+  CLS_EDGE_MIRRORED_REPEAT
+} cls_edge;
+
+/* A sampler is a cls_edge, with any of these added. */
+enum { CLS_SAMPLER_NORMALIZED = 8, CLS_SAMPLER_LINEAR = 16 };
 
 typedef enum {
   CLS_WORD,    /* one of `words`, and no number */

@@ -49,7 +49,8 @@ typedef enum {
   CLS_UNIT_OPERATIONS,   /* GFLOP/s, or GOP/s for integers */
   CLS_UNIT_IMAGES,       /* operations a second, as images/s */
   CLS_UNIT_MICROSECONDS, /* the time of one operation */
-  CLS_UNIT_NANOSECONDS
+  CLS_UNIT_NANOSECONDS,
+  CLS_UNIT_FRAMES /* operations a second, as frames/s */
 } cls_unit;
 
 typedef enum {
@@ -107,7 +108,7 @@ typedef struct {
   cls_type type;     /* default: the case's precision */
   uint64_t shape[4]; /* row-major; trailing zeros are left out, and none at all is one element */
   bool is_complex;   /* interleaved; positions and counts in other calls count the real numbers */
-  bool is_image;     /* an image2d_t to read: a CLS_CONSTANT of fp32, shaped {rows, columns, 4} */
+  bool is_image;     /* a 2D RGBA image, shaped {rows, columns, 4}; see also cls_declare_image */
   /* Values are uniform from low to high. Default: -1 to 1, or random bits for integers. */
   double low, high;
   /* Optional: rewrites a block of those random values. It may read buffers declared earlier. */
@@ -127,7 +128,10 @@ typedef enum {
   CLS_ARGUMENT_SCALAR,
   CLS_ARGUMENT_INDEX,
   CLS_ARGUMENT_COEFFICIENT,
-  CLS_ARGUMENT_LOCAL
+  CLS_ARGUMENT_LOCAL,
+  CLS_ARGUMENT_BYTES, /* `value` of them, at `buffer` */
+  CLS_ARGUMENT_SAMPLER,
+  CLS_ARGUMENT_NULL
 } cls_argument_kind;
 
 typedef struct {
@@ -190,7 +194,8 @@ typedef struct {
   const double *expected;
   const double *scale; /* what the tolerance is relative to; default: |expected| */
   /* The default bound is this many unit roundoffs of the arithmetic type, times the scale, plus the
-     rounding to fp16 where the buffer is that. 0 asks for equality, as do integers. */
+     rounding to fp16 where the buffer is that. 0 asks for equality, as do integers. A normalized
+     channel may be off by one step, unless this is 0. */
   double roundings;
 } cls_expectation;
 
@@ -225,6 +230,7 @@ struct cls_api {
   void (*expect)(cls_job *job, const cls_expectation *expectation);
   void (*expect_bytes)(cls_job *job, const char *buffer, const void *expected);
   void (*expect_small)(cls_job *job, const cls_measured_error *measured);
+  void (*declare_image)(cls_job *job, const cls_buffer *buffer, const cls_image *image);
 };
 
 /* Arithmetic on counts */
@@ -312,6 +318,12 @@ static inline void *cls_allocate(cls_job *job, uint64_t count, size_t size) {
 
 /* cls_declare(job, .name = "x", .role = CLS_INPUT, .shape = {rows, columns}) */
 #define cls_declare(job, ...) (job)->api->declare((job), &(cls_buffer){__VA_ARGS__})
+
+/* An image is a buffer to all other calls: its pixels in rows without padding. The shape counts
+   pixels, and the type is that of a channel.
+   cls_declare_image(job, &format, .name = "x", .type = CLS_UINT8, .shape = {rows, columns}) */
+#define cls_declare_image(job, image, ...)                                                         \
+  (job)->api->declare_image((job), &(cls_buffer){__VA_ARGS__}, (image))
 
 /* cls_count_work(job, .operations = 2 * n) */
 #define cls_count_work(job, ...) (job)->api->count_work((job), &(cls_work){__VA_ARGS__})
@@ -439,6 +451,20 @@ static inline cls_argument cls_arg_coefficient(double value) {
 
 static inline cls_argument cls_arg_local(uint64_t bytes) {
   return (cls_argument){.kind = CLS_ARGUMENT_LOCAL, .value = (double)bytes};
+}
+
+/* A vector of `type`, or with 0 a struct, by value. The bytes are copied by cls_launch. */
+static inline cls_argument cls_arg_bytes(cls_type type, const void *bytes, size_t length) {
+  return (cls_argument){CLS_ARGUMENT_BYTES, (const char *)bytes, type, (double)length};
+}
+
+/* cls_arg_sampler(CLS_EDGE_CLAMP | CLS_SAMPLER_LINEAR) */
+static inline cls_argument cls_arg_sampler(unsigned sampler) {
+  return (cls_argument){.kind = CLS_ARGUMENT_SAMPLER, .value = sampler};
+}
+
+static inline cls_argument cls_arg_null(void) {
+  return (cls_argument){.kind = CLS_ARGUMENT_NULL};
 }
 
 #define CLS_CALL(job, is_proof, entry, range, ...)                                                 \

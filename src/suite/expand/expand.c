@@ -45,13 +45,24 @@ static bool exclude(expansion *work, const entry *source, const key_source *top,
   return true;
 }
 
+static bool require(const entry *source, bool *kept, failure *error) {
+  if (!benchmark_is_custom(source->benchmark) || !custom_of(source->benchmark)->rule_count)
+    return true;
+  for (size_t number = 0; number < source->combinations && !error->failed; number++) {
+    bench_case item;
+    if (kept[number] && combination_is_offered(source, number, &item))
+      kept[number] = custom_is_wanted(&item, error);
+  }
+  return !error->failed;
+}
+
 /* Rules are checked after `exclude` but before --filter, so that a filter hides no error. */
 static bool add_cases(expansion *work, entry *source, const key_source *top,
                       const shared_axes *shared) {
   suite_set *set = work->set;
   bool *kept =
       memset(heap_allocate(source->combinations, sizeof *kept), true, source->combinations);
-  bool fine = exclude(work, source, top, kept);
+  bool fine = exclude(work, source, top, kept) && require(source, kept, work->input.error);
   for (size_t number = 0; fine && number < source->combinations; number++) {
     work->unfiltered += kept[number];
     fine = !kept[number] || combination_check(source, shared, number, work->input.error);

@@ -91,6 +91,10 @@ bool selection_read_exclude(const reader *input, const node *written,
   begin(input, node_length(written), result);
   for (size_t at = 0; at < node_length(written); at++) {
     const node *item = node_item(written, at);
+    if (item->kind == NODE_SCALAR && strpbrk(item->text, "=<>"))
+      return node_fail(item, input->error,
+                       "exclude takes values, as {a: 2}; a kernel's rules go under require, which "
+                       "keeps the cases that meet them");
     if (!node_expect(item, NODE_MAP, "an item of exclude", input->error))
       return false;
     for (size_t pair = 0; pair < item->count; pair++)

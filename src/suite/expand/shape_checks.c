@@ -119,11 +119,25 @@ static bool refuse_files(const reader *input, const entry *source, const bench_c
   return false;
 }
 
+/* The first that is offered, and if possible meets `require`: another's formulas may have no value.
+ */
+static size_t choose_combination(const entry *source, bench_case *item) {
+  size_t first = source->combinations;
+  for (size_t number = 0; number < source->combinations; number++) {
+    if (!combination_is_offered(source, number, item))
+      continue;
+    if (!benchmark_is_custom(source->benchmark) || custom_is_wanted(item, &(failure){0}))
+      return number;
+    first = (size_t)cls_min(first, number);
+  }
+  if (first < source->combinations)
+    combination_is_offered(source, first, item);
+  return first;
+}
+
 bool size_from_shapes(const reader *input, const entry *source, const node **size) {
-  bench_case item;
-  size_t number = 0;
-  while (number < source->combinations && !combination_is_offered(source, number, &item))
-    number++;
+  bench_case item = {0};
+  size_t number = choose_combination(source, &item);
   *size = NULL;
   bool is_custom = benchmark_is_custom(source->benchmark);
   if (number == source->combinations || (is_custom && !kernel_spec_of(item.benchmark)->needs_size))

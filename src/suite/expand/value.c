@@ -37,7 +37,7 @@ static void add_offered(string_list *names, const cls_benchmark *benchmark, entr
     add_once(names, benchmark->name);
   for (const cls_variant *each = benchmark->variants; key == KEY_VARIANT && each->name; each++)
     add_once(names, each->name);
-  for (cls_type type = CLS_FP16; key == KEY_PRECISION && type <= CLS_INT64; type++)
+  for (cls_type type = CLS_FP16; key == KEY_PRECISION && type <= CLS_UINT64; type++)
     if (benchmark->precisions & CLS_BIT(type))
       add_once(names, precision_name(type));
   for (size_t at = 0; key_is_named(key) && at < keys_count(named_keys(benchmark, key)); at++)
@@ -165,6 +165,8 @@ static bool refuse_value(const reader *input, const field *target, const char *s
     add_missing_precision(&message, benchmark, string);
   else
     key_add_refusal(&message, field_key(input->known, target), string);
+  if (benchmark && benchmark_is_custom(benchmark) && key_is_named(target->key))
+    text_add(&message, "; for a macro from an expression or from text, use defines");
   node_fail(where, input->error, "%s", text_string(&message));
   text_free(&message);
   return false;

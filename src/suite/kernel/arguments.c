@@ -1,10 +1,9 @@
-/* Reads the items of `args`: buffers, numbers and local memory. */
+/* Reads the items of `args`: buffers, images, samplers, values and local memory. */
 #include "suite/kernel/spec_reader.h"
 
-#include "base/elements.h"
 #include "base/keys.h"
+#include "base/pixels.h"
 
-#include <stdlib.h>
 #include <strings.h>
 
 static const custom_argument *find(const custom_kernel *kernel, const char *name) {
@@ -25,37 +24,9 @@ const custom_argument *spec_find_argument(const spec_reader *self, const node *n
   return found;
 }
 
-/* As in OpenCL C: float, uint4, real2; or as a precision: fp32. */
-static bool read_type(const spec_reader *self, const node *written, custom_argument *result) {
-  const char *names[CLS_UINT64 + 2] = {"real"};
-  for (cls_type type = CLS_FP16; type <= CLS_UINT64; type++)
-    names[type] = type_name_in_kernels(type);
-  if (!node_expect(written, NODE_SCALAR, "type", self->error))
-    return false;
-  char *base = arena_copy(self->pool, written->text), *digits = base + strcspn(base, "0123456789");
-  if (strcasecmp(base, "int8") == 0 || strcasecmp(base, "int16") == 0 ||
-      strcasecmp(base, "uint8") == 0 || strcasecmp(base, "uint16") == 0)
-    return node_fail(written, self->error,
-                     "%s is a vector in OpenCL and a small integer in NumPy; write char, uchar, "
-                     "short or ushort, or else int or uint with the lanes in the count",
-                     base);
-  int precision = names_find(precision_names, base);
-  if (precision >= 0) {
-    result->type = (cls_type)(CLS_FP16 + precision);
-    result->lanes = 1;
-    return true;
-  }
-  int lanes = names_find(CLS_WORDS("", "2", "4", "8", "16"), digits);
-  *digits = '\0';
-  int type = lanes < 0 ? -1 : names_find(names, base);
-  result->type = (cls_type)(type < 0 ? 0 : type);
-  result->lanes = lanes < 0 ? 1 : 1U << lanes;
-  return type >= 0 || node_fail_unknown(written, "type", written->text, names, self->error);
-}
-
 static bool read_role(const spec_reader *self, const node *written, custom_argument *result) {
-  static const cls_role roles[] = {CLS_INPUT,  CLS_CONSTANT, CLS_OUTPUT,
-                                   CLS_IN_OUT, CLS_SCRATCH,  CLS_SCRATCH};
+  static const cls_role roles[] = {CLS_INPUT,   CLS_CONSTANT, CLS_OUTPUT,  CLS_IN_OUT,
+                                   CLS_SCRATCH, CLS_SCRATCH,  CLS_CONSTANT};
   cls_value role = {0};
   node canonical = *written;
   if (written->kind == NODE_SCALAR && names_find(CLS_WORDS("inout", "in_out"), written->text) >= 0)
@@ -63,35 +34,79 @@ static bool read_role(const spec_reader *self, const node *written, custom_argum
   if (!node_read_value(&canonical, &argument_keys[ARGUMENT_ROLE], &role, self->error))
     return false;
   result->role = roles[(size_t)role.number];
-  result->kind = strcmp(role.word, "local") == 0 ? CLS_ARGUMENT_LOCAL : CLS_ARGUMENT_BUFFER;
+  result->kind = strcmp(role.word, "local") == 0  ? CLS_ARGUMENT_LOCAL
+                 : strcmp(role.word, "none") == 0 ? CLS_ARGUMENT_NULL
+                                                  : CLS_ARGUMENT_BUFFER;
   return true;
 }
 
-static bool read_scalar(spec_reader *self, const node *written, const node *const *parts,
-                        custom_argument *result) {
-  result->kind = CLS_ARGUMENT_SCALAR;
-  bool is_array = false;
-  for (size_t key = ARGUMENT_COUNT; key <= ARGUMENT_FILL; key++)
-    is_array |= parts[key] != NULL;
-  if (!parts[ARGUMENT_VALUE] || is_array)
-    return node_fail(written, self->error,
-                     "an argument needs a role and a count, or for a number only a value");
-  if (result->lanes > 1)
-    return node_fail(parts[ARGUMENT_TYPE], self->error, "pass a vector's lanes one by one");
-  return spec_read_formula(self, parts[ARGUMENT_VALUE], &result->value);
+/* Sets *position to that of the word among the key's, or with NULL of the key's default. */
+static bool read_word(const spec_reader *self, const node *written, const cls_key *key,
+                      unsigned *position) {
+  cls_value word = {0};
+  bool fine = written ? node_read_value(written, key, &word, self->error)
+                      : key_read(key, key->fallback, &word);
+  *position = (unsigned)word.number;
+  return fine;
 }
 
-static bool read_generator(spec_reader *self, const node *const *parts, custom_argument *result) {
-  const node *range = parts[ARGUMENT_RANGE], *fill = parts[ARGUMENT_FILL];
-  if ((range || fill) && !role_is_generated(result->role))
-    return node_fail(range ? range : fill, self->error,
-                     "only a buffer whose role is input, constant or in-out starts with values");
-  if (range && (fill || node_length(range) != 2))
-    return node_fail(range, self->error, "give either range: [LOW, HIGH] or fill: VALUE");
-  self->knows_index = true;
-  bool fine = spec_read_formula(self, fill, &result->value);
-  self->knows_index = false;
-  return fine && spec_read_formulas(self, range, "range", &result->range);
+static bool read_sampler(const spec_reader *self, const node *const *parts,
+                         custom_argument *result) {
+  const node *written = parts[ARGUMENT_SAMPLER], *settings[SAMPLER_KEY_COUNT];
+  unsigned words[SAMPLER_KEY_COUNT] = {0};
+  bool fine = spec_allow_keys(self, parts, CLS_BIT(ARGUMENT_SAMPLER), "a sampler") &&
+              node_expect(written, NODE_MAP, "sampler", self->error) &&
+              map_bind_keys(written, "sampler key", sampler_keys, settings, self->error);
+  for (sampler_key key = 0; fine && key < SAMPLER_KEY_COUNT; key++)
+    fine = read_word(self, settings[key], &sampler_keys[key], &words[key]);
+  result->kind = CLS_ARGUMENT_SAMPLER;
+  result->sampler = words[SAMPLER_EDGE] + words[SAMPLER_COORDINATES] * CLS_SAMPLER_NORMALIZED +
+                    words[SAMPLER_FILTER] * CLS_SAMPLER_LINEAR;
+  return fine &&
+         (sampler_is_valid(result->sampler) ||
+          node_fail(written, self->error, "an edge that repeats needs coordinates: normalized"));
+}
+
+static bool read_by_value(spec_reader *self, const node *written, const node *const *parts,
+                          custom_argument *result) {
+  result->kind = CLS_ARGUMENT_SCALAR;
+  if (!spec_read_contents(self, written, parts, result))
+    return false;
+  bool is_array = parts[ARGUMENT_IMAGE] || parts[ARGUMENT_CHANNELS];
+  for (size_t key = ARGUMENT_COUNT; key <= ARGUMENT_FILL; key++)
+    is_array |= parts[key] != NULL;
+  if (is_array || !(parts[ARGUMENT_VALUE] || result->field_count))
+    return node_fail(written, self->error,
+                     "an argument needs a role and a count, or for a number only a value");
+  return spec_read_values(self, written, parts, result);
+}
+
+static bool read_image_format(const spec_reader *self, const node *const *parts,
+                              custom_argument *result) {
+  if (!parts[ARGUMENT_IMAGE])
+    return spec_allow_keys(self, parts, ~CLS_BIT(ARGUMENT_CHANNELS), "what is no image");
+  if (result->kind == CLS_ARGUMENT_LOCAL)
+    return node_fail(parts[ARGUMENT_ROLE], self->error, "an image cannot be local");
+  unsigned kind = 0, channels = 0;
+  bool fine =
+      spec_allow_keys(self, parts, ~CLS_BIT(ARGUMENT_FIELDS), "an image") &&
+      read_word(self, parts[ARGUMENT_IMAGE], &argument_keys[ARGUMENT_IMAGE], &kind) &&
+      read_word(self, parts[ARGUMENT_CHANNELS], &argument_keys[ARGUMENT_CHANNELS], &channels);
+  result->image = (cls_image){(cls_image_kind)(CLS_IMAGE_1D + kind), (cls_channels)channels, false};
+  return fine;
+}
+
+static bool check_image(const spec_reader *self, const node *const *parts, const node *shape,
+                        const custom_argument *image) {
+  static const char *const shapes[] = {"[w]", "[w]", "[h, w]", "[layers, h, w]", "[depth, h, w]"};
+  size_t kind = image->image.kind - CLS_IMAGE_1D;
+  if (image->lanes > 1 || cls_type_bytes(image->type) > 4)
+    return node_fail(
+        parts[ARGUMENT_TYPE], self->error,
+        "an image's type is that of one channel, of at most 32 bits, such as float or unorm8");
+  return image->shape.count == image_rank(image->image.kind) ||
+         node_fail(shape, self->error, "a %s image takes shape: %s, in pixels",
+                   image_kind_names[kind], shapes[kind]);
 }
 
 /* Under inputs and expected, names match in any letter case. */
@@ -111,6 +126,11 @@ static bool read_array(spec_reader *self, const node *written, const node *const
   const node *count = parts[ARGUMENT_COUNT], *shape = parts[ARGUMENT_SHAPE];
   if (!read_role(self, parts[ARGUMENT_ROLE], result))
     return false;
+  if (result->kind == CLS_ARGUMENT_NULL) /* the other keys may stay from when it was a buffer */
+    return !parts[ARGUMENT_IMAGE] ||
+           node_fail(parts[ARGUMENT_IMAGE], self->error, "OpenCL has no null image");
+  if (!read_image_format(self, parts, result) || !spec_read_contents(self, written, parts, result))
+    return false;
   if (parts[ARGUMENT_VALUE])
     return node_fail(parts[ARGUMENT_VALUE], self->error,
                      "value is for a number, which has no role; a buffer takes fill");
@@ -123,7 +143,8 @@ static bool read_array(spec_reader *self, const node *written, const node *const
                      "two inputs, or two outputs, must differ in more than letter case");
   return spec_read_formulas(self, count ? count : shape, count ? "count" : "shape",
                             &result->shape) &&
-         read_generator(self, parts, result);
+         (!result->image.kind || check_image(self, parts, count ? count : shape, result)) &&
+         spec_read_values(self, written, parts, result);
 }
 
 static bool read_argument(spec_reader *self, const node *written, custom_argument *result) {
@@ -137,10 +158,9 @@ static bool read_argument(spec_reader *self, const node *written, custom_argumen
   if (name && find(self->kernel, name->text))
     return node_fail(name, self->error, "there is already an argument called %.100s", name->text);
   result->name = name ? name->text : NULL;
-  if (!parts[ARGUMENT_TYPE])
-    return node_fail(written, self->error, "this argument needs a type, such as float or real");
-  return read_type(self, parts[ARGUMENT_TYPE], result) &&
-         (parts[ARGUMENT_ROLE] ? read_array : read_scalar)(self, written, parts, result);
+  if (parts[ARGUMENT_SAMPLER])
+    return read_sampler(self, parts, result);
+  return (parts[ARGUMENT_ROLE] ? read_array : read_by_value)(self, written, parts, result);
 }
 
 const custom_argument *spec_read_argument(spec_reader *self, const node *written) {

@@ -42,7 +42,8 @@ static bool read_launch(spec_reader *self, const level *given, bool is_reference
     return node_fail(given->where, self->error, "this needs 'global', the number of work-items");
   if (!node_expect_identifier(parts[LAUNCH_ENTRY], "entry", self->error) ||
       !spec_read_formulas(self, parts[LAUNCH_GLOBAL], "global", &result->global) ||
-      !spec_read_formulas(self, parts[LAUNCH_LOCAL], "local", &result->local))
+      !spec_read_formulas(self, parts[LAUNCH_LOCAL], "local", &result->local) ||
+      !spec_read_formula(self, parts[LAUNCH_REPEAT], &result->repeat))
     return false;
   if (parts[LAUNCH_LOCAL] && result->local.count != result->global.count)
     return node_fail(parts[LAUNCH_LOCAL], self->error,
@@ -91,7 +92,7 @@ static bool read_program(spec_reader *self, const level *given, bool is_referenc
                        : source_read(self->input, source, self->written[KEY_BUILD_OPTIONS]);
   if (!result->source)
     return false;
-  result->name = path_name(source->text);
+  result->name = path_name(node_item(source, node_length(source) - 1)->text);
   result->has_built_in_types = strstr(result->source, "#include \"common/types.cl\"") != NULL;
   return true;
 }
@@ -99,8 +100,15 @@ static bool read_program(spec_reader *self, const level *given, bool is_referenc
 static bool are_same_arguments(const custom_argument *a, const custom_argument *b) {
   if (a == b || a->kind != b->kind)
     return a == b;
-  return a->kind == CLS_ARGUMENT_SCALAR ? strcmp(a->value.string, b->value.string) == 0
-                                        : a->role == CLS_SCRATCH && b->role == CLS_SCRATCH;
+  if (a->kind == CLS_ARGUMENT_BUFFER)
+    return a->role == CLS_SCRATCH && b->role == CLS_SCRATCH;
+  bool same = a->sampler == b->sampler && a->value_count == b->value_count &&
+              a->field_count == b->field_count;
+  for (size_t at = 0; same && at < a->value_count; at++)
+    same = strcmp(a->values[at].string, b->values[at].string) == 0;
+  for (size_t at = 0; same && at < a->field_count; at++)
+    same = are_same_arguments(&a->fields[at], &b->fields[at]);
+  return same;
 }
 
 /* Whether both run the same code on the same data. Their ranges may differ, and so may the first
@@ -117,6 +125,24 @@ static bool are_same_programs(const custom_program *a, const custom_program *b) 
   return same;
 }
 
+static bool is_word(const node *written, const char *word) {
+  return written->kind == NODE_SCALAR && strcasecmp(written->text, word) == 0;
+}
+
+static bool repeat_launches(custom_kernel *kernel) {
+  kernel->reference = kernel->timed;
+  kernel->repeats_launches = true;
+  return true;
+}
+
+static bool read_device(const spec_reader *self, const node *written) {
+  if (!node_expect(written, NODE_SCALAR, "device", self->error))
+    return false;
+  self->kernel->reference_device = written->text;
+  return written->text[0] ||
+         node_fail(written, self->error, "device takes cpu, gpu, an index or part of a name");
+}
+
 bool spec_read_programs(spec_reader *self, const node *where) {
   const node *const *written = self->written, *reference = written[KEY_REFERENCE];
   level timed = {where,
@@ -127,16 +153,22 @@ bool spec_read_programs(spec_reader *self, const node *where) {
                   [LAUNCH_LAUNCHES] = written[KEY_LAUNCHES]}};
   if (!read_program(self, &timed, false, &self->kernel->timed))
     return false;
-  if (!reference || (reference->kind == NODE_SCALAR && strcasecmp(reference->text, "none") == 0))
+  if (!reference || is_word(reference, "none"))
     return true;
+  custom_kernel *kernel = self->kernel;
+  kernel->is_unoptimized = is_word(reference, "unoptimized");
+  const node *device = reference->kind == NODE_MAP ? map_find(reference, "device") : NULL;
+  if (device && !read_device(self, device))
+    return false;
+  if (kernel->is_unoptimized || (device && reference->count == 1))
+    return repeat_launches(kernel);
   /* The entry's name is inherited only into another source, where it means another kernel. */
   if (reference->kind != NODE_MAP || !map_find(reference, "source"))
     timed.parts[LAUNCH_ENTRY] = NULL;
   level plain;
-  custom_kernel *kernel = self->kernel;
   if (!read_level(self, reference, reference_keys, &timed, &plain) ||
       !read_program(self, &plain, true, &kernel->reference))
     return false;
-  kernel->is_own_reference = are_same_programs(&kernel->timed, &kernel->reference);
+  kernel->is_own_reference = !device && are_same_programs(&kernel->timed, &kernel->reference);
   return true;
 }

@@ -156,17 +156,36 @@ static int resolve(void *context, const char *name, failure *error) {
   return error->failed ? -1 : position;
 }
 
-bool spec_read_formula(spec_reader *self, const node *written, formula *result) {
-  if (!written)
-    return true;
-  if (!node_expect(written, NODE_SCALAR, "an expression", self->error))
-    return false;
-  failure cause = {0};
+static bool parse(spec_reader *self, const node *written, bool is_rule, formula *result,
+                  failure *cause) {
   self->formula_being_read = written;
   *result = (formula){.place = node_place(self->pool, written), .string = written->text};
-  return (expression_parse(written->text, resolve, self, self->pool, &result->parsed, &cause) ||
+  return (is_rule ? expression_parse_rule : expression_parse)(written->text, resolve, self,
+                                                              self->pool, &result->parsed, cause);
+}
+
+static bool read_formula(spec_reader *self, const node *written, bool is_rule, formula *result) {
+  failure cause = {0};
+  return node_expect(written, NODE_SCALAR, is_rule ? "a rule" : "an expression", self->error) &&
+         (parse(self, written, is_rule, result, &cause) ||
           node_fail(written, self->error, "'%.200s': %s", written->text, cause.message)) &&
          node_store_count(self->input->store, result->parsed.count, written, self->error);
+}
+
+bool spec_read_formula(spec_reader *self, const node *written, formula *result) {
+  return !written || read_formula(self, written, false, result);
+}
+
+bool spec_read_rule(spec_reader *self, const node *written, formula *result) {
+  return read_formula(self, written, true, result);
+}
+
+bool spec_try_formula(spec_reader *self, const node *written, formula *result) {
+  spec_reader trial = *self; /* text that names h or k must not decide the kind of size */
+  if (parse(&trial, written, false, result, &(failure){0}))
+    *self = trial;
+  return !self->error->failed &&
+         node_store_count(self->input->store, result->parsed.count + 1, written, self->error);
 }
 
 bool spec_read_formulas(spec_reader *self, const node *written, const char *what,

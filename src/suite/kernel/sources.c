@@ -14,6 +14,8 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
+enum { MOST_SOURCES = 64 };
+
 typedef struct source_file {
   const struct source_file *includer;
   const char *path, *name;
@@ -184,15 +186,26 @@ static bool add_file(expander *self, source_file *file, const node *where) {
 }
 
 const char *source_read(const reader *input, const node *named, const node *build_options) {
-  if (!node_expect(named, NODE_SCALAR, "source", input->error))
-    return NULL;
   bool has_search_path = next_include_folder(build_options->text, &(const char *){0}, &(int){0});
   expander self = {input, build_options, has_search_path, {0}};
-  source_file file = {.path = path_beside(&input->store->pool, node_file(named), named->text),
-                      .name = path_name(named->text)};
-  const char *whole = add_file(&self, &file, named)
-                          ? arena_copy(&input->store->pool, text_string(&self.whole))
-                          : NULL;
+  const char *paths[MOST_SOURCES];
+  size_t count = node_length(named);
+  bool fine = (count > 0 && count <= MOST_SOURCES) ||
+              node_fail(named, input->error, "source takes 1 to %d files", MOST_SOURCES);
+  for (size_t at = 0; fine && at < count; at++) {
+    const node *item = node_item(named, at);
+    fine = node_expect(item, NODE_SCALAR, "source", input->error);
+    if (!fine)
+      break;
+    source_file file = {.path = paths[at] =
+                            path_beside(&input->store->pool, node_file(item), item->text),
+                        .name = path_name(item->text)};
+    size_t first = 0; /* a file that is listed twice is read once */
+    while (strcmp(paths[first], file.path) != 0)
+      first++;
+    fine = first < at || add_file(&self, &file, item);
+  }
+  const char *whole = fine ? arena_copy(&input->store->pool, text_string(&self.whole)) : NULL;
   text_free(&self.whole);
   return whole;
 }

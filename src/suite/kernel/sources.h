@@ -4,10 +4,10 @@
 
 #include "suite/expand/value.h"
 
-/* The named file with the files that it includes put in, so that the text is the whole program.
-   Compilers' messages keep the original names and lines. Files are also looked for in the -I
-   folders of `build_options`; with any such folder, one that is not found is left to the compiler.
-   Returns NULL on failure. */
+/* The named file, or files in turn, with the files that they include put in, so that the text is
+   the whole program. Compilers' messages keep the original names and lines. Files are also looked
+   for in the -I folders of `build_options`; with any such folder, one that is not found is left to
+   the compiler. Returns NULL on failure. */
 const char *source_read(const reader *input, const node *named, const node *build_options);
 
 /* Finds the next -I option in the text, and sets *start and *length to its folder, without quotes.

@@ -2,6 +2,7 @@
 #include "suite/kernel/spec.h"
 
 #include "base/arena_format.h"
+#include "base/elements.h"
 #include "base/random.h"
 #include "suite/expand/arrays.h"
 #include "suite/kernel/spec_reader.h"
@@ -19,6 +20,16 @@ static bool read_arguments(spec_reader *self) {
   return true;
 }
 
+static bool read_rules(spec_reader *self) {
+  const node *list = self->written[KEY_REQUIRE];
+  custom_kernel *kernel = self->kernel;
+  kernel->rules = arena_allocate(self->pool, node_length(list), sizeof *kernel->rules);
+  for (size_t at = 0; at < node_length(list); at++)
+    if (!spec_read_rule(self, node_item(list, at), &kernel->rules[kernel->rule_count++]))
+      return false;
+  return true;
+}
+
 static bool read_work(spec_reader *self) {
   const node *written = self->written[KEY_WORK], *parts[WORK_COUNT] = {0};
   if (written && !(node_expect(written, NODE_MAP, "work", self->error) &&
@@ -27,8 +38,13 @@ static bool read_work(spec_reader *self) {
   if (parts[WORK_FLOPS] && parts[WORK_OPS])
     return node_fail(parts[WORK_OPS], self->error, "flops and ops are one key");
   const node *operations = parts[WORK_FLOPS] ? parts[WORK_FLOPS] : parts[WORK_OPS];
-  self->kernel->benchmark.unit = operations ? CLS_UNIT_OPERATIONS : CLS_UNIT_BYTES;
-  return spec_read_formula(self, operations, &self->kernel->operations) &&
+  const node *frames = parts[WORK_FRAMES];
+  if (frames && operations)
+    return node_fail(frames, self->error, "a row has one unit, so give either frames or flops");
+  self->kernel->benchmark.unit = frames       ? CLS_UNIT_FRAMES
+                                 : operations ? CLS_UNIT_OPERATIONS
+                                              : CLS_UNIT_BYTES;
+  return spec_read_formula(self, frames ? frames : operations, &self->kernel->operations) &&
          spec_read_formula(self, parts[WORK_BYTES], &self->kernel->bytes);
 }
 
@@ -57,7 +73,8 @@ static bool check_coverage(const spec_reader *self, const node *where) {
   if (!kernel->reference.launch_count && !kernel->expected.count)
     return node_fail(where, self->error,
                      "this kernel has no reference to check it against: give reference: {entry: "
-                     "NAME}, or expected: {BUFFER: FILE.npy}, or else say reference: none");
+                     "NAME}, reference: unoptimized, or expected: {BUFFER: FILE.npy}, or else say "
+                     "reference: none");
   size_t outputs = 0;
   for (size_t at = 0; at < kernel->argument_count; at++) {
     const custom_argument *argument = kernel->arguments[at];
@@ -71,18 +88,27 @@ static bool check_coverage(const spec_reader *self, const node *where) {
                                   "there is nothing to check: no argument is an output or in-out");
 }
 
-/* Without `real`, the one precision is that of the first buffer of floats, or else of integers. */
+/* Notes any use of `real`, and the type of the first buffer of floats, or else of integers. */
+static void survey_types(custom_kernel *kernel, const custom_argument *argument, cls_type *found) {
+  for (size_t at = 0; at < argument->field_count; at++)
+    survey_types(kernel, &argument->fields[at], found);
+  kernel->uses_real |= argument->lanes && !argument->type;
+  if (argument->lanes && argument->kind == CLS_ARGUMENT_BUFFER &&
+      (!*found || (cls_is_float(argument->type) && !cls_is_float(*found))))
+    *found = argument->type;
+}
+
+/* Without `real`, there is one precision. Stored results name unsigned buffers by the signed type,
+   and must still match, so only entries with frames or images get names such as uint8. */
 static void set_precisions(custom_kernel *kernel) {
   cls_type found = 0;
+  bool names_unsigned = kernel->benchmark.unit == CLS_UNIT_FRAMES;
   for (size_t at = 0; at < kernel->argument_count; at++) {
-    const custom_argument *argument = kernel->arguments[at];
-    kernel->uses_real |= !argument->type;
-    if (argument->kind == CLS_ARGUMENT_BUFFER &&
-        (!found || (cls_is_float(argument->type) && !cls_is_float(found))))
-      found = argument->type;
+    survey_types(kernel, kernel->arguments[at], &found);
+    names_unsigned |= kernel->arguments[at]->image.kind != 0;
   }
-  if (found >= CLS_UINT8)
-    found = (cls_type)(found - (CLS_UINT8 - CLS_INT8));
+  if (!names_unsigned)
+    found = type_as_signed(found);
   if (!kernel->uses_real)
     kernel->benchmark.precisions = CLS_BIT(found ? found : CLS_FP32);
 }
@@ -105,12 +131,12 @@ static const char *usual_name(arena *pool, const custom_program *program) {
 }
 
 static uint64_t digest_of(const kernel_spec *result) {
-  static const entry_key keys[] = {KEY_ENTRY, KEY_ARGS,     KEY_GLOBAL,
-                                   KEY_LOCAL, KEY_LAUNCHES, KEY_WORK};
+  static const entry_key keys[] = {KEY_ENTRY,    KEY_ARGS,    KEY_GLOBAL, KEY_LOCAL,
+                                   KEY_LAUNCHES, KEY_DEFINES, KEY_WORK};
   text string = {0};
   for (size_t at = 0; at < CLS_LENGTH(keys); at++) {
     if (result->written[keys[at]])
-      yaml_add_node(&string, result->written[keys[at]], NULL);
+      yaml_add_node(&string, result->written[keys[at]]);
     text_add(&string, "\n");
   }
   uint64_t digest = hash_string(hash_string(0, result->kernel.timed.source), text_string(&string));
@@ -126,7 +152,7 @@ static uint64_t reference_digest_of(const kernel_spec *result) {
   for (launch_key key = 0; written && written->kind == NODE_MAP && key < LAUNCH_KEY_COUNT; key++) {
     const node *value = key == LAUNCH_SOURCE ? NULL : map_find(written, reference_keys[key].name);
     if (value)
-      yaml_add_node(&keys, value, NULL);
+      yaml_add_node(&keys, value);
     text_add(&keys, "\n");
   }
   if (written && written->kind == NODE_SCALAR)
@@ -179,8 +205,9 @@ const kernel_spec *kernel_spec_read(const reader *input, const node *where, cons
   kernel->variants[0] = kernel_benchmark.variants[0];
   spec_reader self = {input, pool, input->error, top, result->written, .kernel = kernel};
   if (!spec_declare_names(&self) || !read_arguments(&self) || !spec_read_programs(&self, where) ||
-      !read_work(&self) || !spec_find_size_kind(&self) || !read_expected(&self) ||
-      !check_coverage(&self, where) || !set_name(&self, result, where))
+      !read_rules(&self) || !read_work(&self) || !spec_read_defines(&self) ||
+      !spec_find_size_kind(&self) || !read_expected(&self) || !check_coverage(&self, where) ||
+      !set_name(&self, result, where))
     return NULL;
   set_precisions(kernel);
   for (size_t name = NAME_N; name <= NAME_K; name++)

@@ -16,6 +16,7 @@ typedef struct {
   const node *uses[NAME_COUNT]; /* a formula that names each value, or NULL */
   const node *formula_being_read;
   bool knows_index;
+  size_t field_count, depth; /* of the struct that is being read */
 } spec_reader;
 
 /* names.c */
@@ -29,10 +30,34 @@ bool spec_read_formula(spec_reader *self, const node *written, formula *result);
 bool spec_read_formulas(spec_reader *self, const node *written, const char *what,
                         formula_list *result);
 
+/* A formula with comparisons. */
+bool spec_read_rule(spec_reader *self, const node *written, formula *result);
+
+/* Reads a scalar as a formula if it is one. If not, only the result's string is set. */
+bool spec_try_formula(spec_reader *self, const node *written, formula *result);
+
 /* Once all formulas are read: whether the size is n, HxW, MxNxK or absent. */
 bool spec_find_size_kind(spec_reader *self);
 
 bool node_expect_identifier(const node *written, const char *what, failure *error);
+
+/* defines.c */
+
+bool spec_read_defines(spec_reader *self);
+
+/* values.c. `parts` holds the value of each of argument_keys, or NULL. */
+
+/* Refuses the keys whose bit is not in `allowed`. */
+bool spec_allow_keys(const spec_reader *self, const node *const *parts, unsigned allowed,
+                     const char *what);
+
+/* Reads `type`, or `fields`, once the result has its kind and its role. */
+bool spec_read_contents(spec_reader *self, const node *written, const node *const *parts,
+                        custom_argument *result);
+
+/* Reads `value`, `range` and `fill`, once the result has its contents. */
+bool spec_read_values(spec_reader *self, const node *written, const node *const *parts,
+                      custom_argument *result);
 
 /* arguments.c */
 

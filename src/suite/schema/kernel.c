@@ -30,17 +30,20 @@ static void add_list(json *out, const char *name, const char *kernel_spec) {
 
 void schema_add_kernel_definitions(json *out) {
   static const char *const launch_kinds[LAUNCH_KEY_COUNT] = {
-      "text", "arguments", "expressions", "expressions", "text", "launches"};
+      "text", "arguments", "expressions", "expressions", "text", "expressions", "launches", "text"};
   json_raw(out, "expressions",
            "{\"type\": [\"string\", \"number\", \"array\"], \"items\": {\"$ref\": "
            "\"#/definitions/text\"}}");
   json_raw(out, "files",
            "{\"type\": [\"string\", \"number\", \"object\"], \"additionalProperties\": {\"$ref\": "
            "\"#/definitions/text\"}}");
-  add_table(out, "work", work_keys, CLS_WORDS("text", "text", "text"));
+  add_table(out, "work", work_keys, CLS_WORDS("text", "text", "text", "text"));
+  add_table(out, "sampler", sampler_keys, CLS_WORDS("text", "text", "text"));
+  json_raw(out, "macros",
+           "{\"type\": \"object\", \"additionalProperties\": {\"$ref\": \"#/definitions/text\"}}");
   add_table(out, "argument", argument_keys,
             CLS_WORDS("text", "text", "text", "expressions", "expressions", "expressions", "text",
-                      "text"));
+                      "expressions", "text", "text", "sampler", "arguments"));
   add_table(out, "launch", launch_keys, launch_kinds);
   add_table(out, "reference", reference_keys, launch_kinds);
   add_list(out, "arguments", "argument");
@@ -56,10 +59,10 @@ void schema_add_kernel_definitions(json *out) {
 
 void schema_add_kernel_key(json *out, entry_key key) {
   static const char *const kinds[KEY_COUNT] = {
-      [KEY_INPUTS] = "files",      [KEY_SOURCE] = "text",        [KEY_ENTRY] = "text",
-      [KEY_ARGS] = "arguments",    [KEY_GLOBAL] = "expressions", [KEY_LOCAL] = "expressions",
-      [KEY_LAUNCHES] = "launches", [KEY_WORK] = "work",          [KEY_REFERENCE] = "reference",
-      [KEY_EXPECTED] = "files"};
+      [KEY_INPUTS] = "files",        [KEY_SOURCE] = "expressions",  [KEY_DEFINES] = "macros",
+      [KEY_REQUIRE] = "expressions", [KEY_ENTRY] = "text",          [KEY_ARGS] = "arguments",
+      [KEY_GLOBAL] = "expressions",  [KEY_LOCAL] = "expressions",   [KEY_LAUNCHES] = "launches",
+      [KEY_WORK] = "work",           [KEY_REFERENCE] = "reference", [KEY_EXPECTED] = "files"};
   schema_add_reference(out, NULL, kinds[key]);
   if (key == KEY_REFERENCE) {
     schema_add_reference(out, NULL, "text");

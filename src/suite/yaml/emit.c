@@ -48,13 +48,20 @@ void yaml_add_path(text *target, const char *path, const char *home) {
   text_free(&way);
 }
 
-void yaml_add_named_file(text *target, const node *named, const char *home) {
+void yaml_add_named_files(text *target, const node *named, const char *home) {
   arena pool = {0};
-  yaml_add_path(target, path_beside(&pool, node_file(named), named->text), home);
+  text_add(target, named->kind == NODE_LIST ? "[" : "");
+  for (size_t at = 0; at < node_length(named); at++) {
+    const node *file = node_item(named, at);
+    text_add(target, at ? ", " : "");
+    yaml_add_path(target, path_beside(&pool, node_file(file), file->text), home);
+  }
+  text_add(target, named->kind == NODE_LIST ? "]" : "");
   arena_free(&pool);
 }
 
-void yaml_add_node(text *target, const node *written, const char *home) {
+/* `files` is the one value of a map that names files, or NULL. */
+static void add_node(text *target, const node *written, const node *files, const char *home) {
   bool is_map = written->kind == NODE_MAP;
   if (!is_map && written->kind != NODE_LIST) {
     if (written->kind == NODE_SCALAR)
@@ -64,12 +71,24 @@ void yaml_add_node(text *target, const node *written, const char *home) {
   text_add(target, is_map ? "{" : "[");
   for (size_t at = 0; at < written->count; at++) {
     const node *value = is_map ? map_value(written, at) : &written->items[at];
-    text_format(target, "%s%s%s", at ? ", " : "", is_map ? map_key(written, at)->text : "",
-                is_map ? ": " : "");
-    if (is_map && value == map_find(written, entry_keys[KEY_SOURCE].key.name))
-      yaml_add_named_file(target, value, home);
+    text_add(target, at ? ", " : "");
+    if (is_map) {
+      yaml_add_scalar(target, map_key(written, at)->text);
+      text_add(target, ": ");
+    }
+    if (value == files)
+      yaml_add_named_files(target, value, home);
     else
-      yaml_add_node(target, value, home);
+      yaml_add_node(target, value);
   }
   text_add(target, is_map ? "}" : "]");
+}
+
+void yaml_add_node(text *target, const node *written) {
+  add_node(target, written, NULL, NULL);
+}
+
+void yaml_add_reference(text *target, const node *written, const char *home) {
+  const char *key = entry_keys[KEY_SOURCE].key.name;
+  add_node(target, written, written->kind == NODE_MAP ? map_find(written, key) : NULL, home);
 }
