@@ -12,7 +12,7 @@ typedef struct { char tag; float3 at; struct { short id; } inner; float w[3]; } 
 kernel void named(volume x, lookup s, write_only image2d_array_t y) {}
 kernel void same(volume x, sampler_t s, write_only image2d_array_t y) {
   int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
-  write_imagef(y, at, read_imagef(x, s, at));
+  write_imageui(y, at, read_imageui(x, s, at));
 }
 kernel void line(read_only image1d_t x, write_only image1d_buffer_t y, int skipped) {
   int i = get_global_id(0);
@@ -32,7 +32,7 @@ kernel void take(global const float3 *t, global float3 *y) {
 """
 BASE = {"benchmark": "kernel", "source": ["own.cl"], "sizes": 12, "global": "n",
         "defines": {"QUARTER": "n / 4", "GAIN": "0.5f"}, "reference": "unoptimized"}
-X = {"name": "x", "role": "input", "image": "3d", "type": "unorm8", "shape": [2, 3, 5]}
+X = {"name": "x", "role": "input", "image": "3d", "type": "uchar", "shape": [2, 3, 5]}
 Y = {**X, "name": "y", "role": "output", "image": "2d-array"}
 SAMPLER = {"sampler": {"edge": "clamp"}}
 SAME = {**BASE, "entry": "same", "args": [X, SAMPLER, Y], "global": [5, 3, 2]}
@@ -71,8 +71,8 @@ def test_images_cross_in_each_mode_with_padded_rows(runner):
 
 
 def test_an_unwritten_pixel_fails_even_where_poison_is_near(runner):
-    row = {"shape": "n", "image": "1d", "fill": 1}
-    args = [{**X, **row}, {**Y, "shape": "n", "image": "1d-buffer"}]
+    row = {"shape": "n", "image": "1d", "type": "unorm8"}
+    args = [{**X, **row}, {**Y, **row, "image": "1d-buffer"}]
     rows = runner.rows(*[{**BASE, "entry": "line", "tolerance": {"abs": 1},
                           "args": [*args, {"type": "int", "value": at}]} for at in (-1, 7)],
                        expect=1)
@@ -97,7 +97,7 @@ def test_wrong_kinds_are_refused_by_name(runner):
                        {**SAME, "entry": "named", "args": [X, {"type": "long", "value": 1}, Y]},
                        {**MOVE, "args": [*MOVE["args"][:2], {"fields": POINT[:2]},
                                          *MOVE["args"][3:]]}, expect=1)
-    for row, words in zip(rows, ["2d-array rgba unorm8 image x", "the long 1", "struct of 32"]):
+    for row, words in zip(rows, ["2d-array rgba uchar image x", "the long 1", "struct of 32"]):
         assert row["status"] == "error" and words in row["reason"], row["reason"]
 
 
