@@ -10,7 +10,7 @@ typedef read_only image3d_t volume;
 typedef sampler_t lookup;
 typedef struct { char tag; float3 at; struct { short id; } inner; float w[3]; } point;
 kernel void named(volume x, lookup s, write_only image2d_array_t y) {}
-kernel void same(volume x, sampler_t s, write_only image2d_array_t y) {
+kernel void same(read_only image3d_t x, sampler_t s, write_only image2d_array_t y) {
   int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
   write_imageui(y, at, read_imageui(x, s, at));
 }
@@ -93,7 +93,8 @@ def test_scratch_starts_afresh_for_repeated_launches(runner):
 
 
 def test_wrong_kinds_are_refused_by_name(runner):
-    rows = runner.rows({**SAME, "args": [{**X, "image": "2d-array"}, SAMPLER, Y]},
+    rows = runner.rows({**SAME, "entry": "named",
+                        "args": [{**X, "image": "2d-array"}, SAMPLER, Y]},
                        {**SAME, "entry": "named", "args": [X, {"type": "long", "value": 1}, Y]},
                        {**MOVE, "args": [*MOVE["args"][:2], {"fields": POINT[:2]},
                                          *MOVE["args"][3:]]}, expect=1)
