@@ -120,7 +120,7 @@ def test_the_commands_on_results(runner):
         save(runner, f"shard{shard}.csv", [ok(size=shard)])
     save(runner, "phone.csv", [ok(), ok(memory="uma")])
     save(runner, "fleet.csv", [ok(), ok(device="Adreno 740")])
-        save(runner, "ab.csv", [ok(side="old"), ok(side="new")])
+    save(runner, "ab.csv", [ok(side="old"), ok(side="new")])
     save_samples(runner)
     for arguments in commands("docs/results.md"):
         runner(*arguments)
