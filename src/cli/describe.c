@@ -121,7 +121,8 @@ static void print_kernel_keys(void) {
     keys[key - KEY_SOURCE] = entry_keys[key].key;
   print_help("Keys of the entry", keys, CLS_LENGTH(keys));
   print_help("Keys of an argument", argument_keys, ARGUMENT_KEY_COUNT);
-  print_help("Keys of the reference; the first four serve each launch too", reference_keys,
+  print_help("Keys of a sampler", sampler_keys, SAMPLER_KEY_COUNT);
+  print_help("Keys of the reference; the first five serve each launch too", reference_keys,
              LAUNCH_KEY_COUNT);
   print_help("Keys of work", work_keys, WORK_COUNT);
   text functions = {0};

@@ -25,13 +25,4 @@ uint64_t checksum(const void *array, size_t bytes);
 /* The same for a buffer's open region, row by row. */
 uint64_t checksum_open(const device_buffer *memory);
 
-/* The time behind the headline figure. */
-double headline_seconds(const execution *run, const timing *times, bool by_events);
-
-/* The bytes or operations that the headline figure counts. */
-double headline_work(const job *plan);
-
-/* The headline figure, in the benchmark's unit. */
-double headline_value(const job *plan, double seconds);
-
 #endif

@@ -15,7 +15,8 @@
 
 _Static_assert(sizeof(row) == COLUMN_COUNT * sizeof(char *), "a table's cells are used as rows");
 
-static const char *const units[] = {"GFLOP/s", "GOP/s", "GB/s", "images/s", "us", "ns", NULL};
+static const char *const units[] = {"GFLOP/s",  "GOP/s", "GB/s", "images/s",
+                                    "frames/s", "us",    "ns",   NULL};
 
 static bool check_format(const csv_table *table, failure *error) {
   for (size_t at = 0; at < table->count && table->has[COLUMN_FORMAT]; at++) {

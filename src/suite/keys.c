@@ -52,11 +52,11 @@ const entry_key_facts entry_keys[KEY_COUNT] = {
     [KEY_WARMUP] = {FORM_VALUE,
                     {"warmup", "Untimed iterations", CLS_INTEGER, "auto", 0, MAX_ITERATIONS,
                      CLS_ANY, CLS_WORDS("auto")}},
-    [KEY_ROUNDS] =
-        {FORM_VALUE,
-         {"rounds",
-          "Fresh processes that each run the case; auto is five or more, which share max_time",
-          CLS_INTEGER, "auto", 1, MAX_ROUNDS, CLS_ANY, CLS_WORDS("auto")}},
+    [KEY_ROUNDS] = {FORM_VALUE,
+                    {"rounds",
+                     "Fresh processes that each run the case; auto is 5 to 50, which share "
+                     "max_time and iterations",
+                     CLS_INTEGER, "auto", 1, MAX_ROUNDS, CLS_ANY, CLS_WORDS("auto")}},
     [KEY_CACHE] = {FORM_VALUE,
                    {"cache", "cold evicts the device's cache before each sample", CLS_WORD, "warm",
                     .words = cache_names}},

@@ -1,8 +1,9 @@
-/* Times candidates briefly. Nothing here is reported: the winner is then verified and measured. */
+/* Plans and builds a case. Knobs that the plan leaves open are first chosen by short timings, which
+ * are not reported. */
 #include "worker/calibrate.h"
 
 #include "base/keys.h"
-#include "execute/iteration.h"
+#include "execute/headline.h"
 #include "execute/lifecycle.h"
 
 #include <math.h>

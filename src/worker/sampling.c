@@ -4,6 +4,7 @@
 
 #include "base/clock.h"
 #include "execute/buffers.h"
+#include "execute/headline.h"
 #include "execute/helper_kernels.h"
 #include "execute/lifecycle.h"
 #include "worker/stopping.h"
@@ -64,7 +65,7 @@ static bool recheck(sampler *self, const timing *times) {
 static bool can_batch(const sampler *self) {
   const job *plan = self->run->job;
   for (size_t at = 0; at < plan->buffer_count; at++)
-    if (plan->buffers[at].spec.role == CLS_IN_OUT)
+    if (plan->buffers[at].spec.role == CLS_IN_OUT || plan->buffers[at].is_refilled)
       return false;
   return self->settings->scope == SCOPE_KERNEL && !is_cold(self) &&
          (plan->work.time == CLS_TIME_KERNELS || plan->work.time == CLS_TIME_QUEUEING);

@@ -73,7 +73,7 @@ static bool place_workload(report *self, row_list rows, roofs limits, workload *
 
 static bool is_workload(const row *record) {
   return !row_is_probe(record) && !row_measures_time(record) &&
-         !cell_is(record, COLUMN_UNIT, "images/s");
+         !cell_is(record, COLUMN_UNIT, "images/s") && !cell_is(record, COLUMN_UNIT, "frames/s");
 }
 
 static size_t place_workloads(report *self, row_list rows, roofs limits, workload *placed) {
@@ -171,7 +171,7 @@ static void draw(report *self, chart *plot, roofs limits, row_list sweep, const 
 
 static void add_roofline(report *self, row_list rows, double bandwidth) {
   const char *precision = row_text(rows.items[0], COLUMN_PRECISION);
-  const char *unit = precision[0] == 'i' ? "GOP/s" : "GFLOP/s";
+  const char *unit = precision[0] != 'f' ? "GOP/s" : "GFLOP/s";
   row_list sweep = rows_measured(rows, "roofline", self->pool);
   roofs limits = find_roofs(rows, sweep, bandwidth, self->pool);
   if (limits.bandwidth == 0 || limits.peak == 0)
