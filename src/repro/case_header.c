@@ -1,100 +1,19 @@
-/* Writes a plan as C. Users' text goes only into string literals, and never into a comment. */
+/* Writes a plan's programs and launches as C, after its buffers. */
 #include "repro/case_header.h"
 
 #include "base/elements.h"
 #include "base/names.h"
-#include "execute/buffers.h"
+#include "base/pixels.h"
 #include "execute/kernels.h"
 #include "opencl/source.h"
-
-#include <ctype.h>
-#include <inttypes.h>
-#include <math.h>
-
-enum { LONGEST_NAME_IN_FILES = 64 };
+#include "repro/c_text.h"
+#include "repro/case_buffers.h"
 
 typedef struct {
   text code;
   repro_folder folder;
-  const execution *run;
   job *plan;
 } writer;
-
-/* A question mark could start a trigraph. */
-static void add_literal(text *code, const char *before, const char *string, const char *after) {
-  text_format(code, "%s\"", before);
-  for (const unsigned char *at = (const unsigned char *)string; *at; at++) {
-    if (*at < ' ' || *at > '~')
-      text_format(code, "\\%03o", *at);
-    else
-      text_format(code, "%s%c", strchr("\"\\?", *at) ? "\\" : "", *at);
-  }
-  text_format(code, "\"%s", after);
-}
-
-static void add_flag(text *code, const char *field, bool is_set) {
-  if (is_set)
-    text_format(code, ", .%s = true", field);
-}
-
-/* Writes an array to a file, and names that in the buffer's field KIND_file. */
-static void add_array(writer *self, size_t index, const char *kind, const void *array,
-                      uint64_t bytes) {
-  const char *name = self->plan->buffers[index].spec.name;
-  bool is_plain = name_is_identifier(name) && strlen(name) <= LONGEST_NAME_IN_FILES;
-  text file = {0};
-  text_format(&file, "%zu-%s.%s", index, is_plain ? name : "buffer", kind);
-  repro_write_bytes(self->folder, text_string(&file), array, (size_t)bytes);
-  text_format(&self->code, ",\n     .%s_file = \"%s\"", kind, text_string(&file));
-  text_free(&file);
-}
-
-static void add_expected(writer *self, size_t index, const expectation *expected) {
-  const planned_buffer *buffer = &self->plan->buffers[index];
-  if (expected->bytes) {
-    add_array(self, index, "bytes", expected->bytes, buffer->bytes);
-  } else if (expected->values) {
-    uint64_t bytes = buffer->count * sizeof(double);
-    add_array(self, index, "expected", expected->values, bytes);
-    if (expected->widest_element > 0 || expected->device_bound > 0 ||
-        expected->known < buffer->count)
-      add_array(self, index, "bounds", expected->bounds, bytes);
-  }
-}
-
-static void add_image(text *code, const cls_buffer *spec) {
-  text_format(code,
-              ",\n     .image = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = %" PRIu64
-              ", .image_height = %" PRIu64 "},\n     .format = {CL_RGBA, CL_FLOAT}",
-              spec->shape[1], spec->shape[0]);
-}
-
-static void add_buffer(writer *self, size_t index, const expectation *expected) {
-  const planned_buffer *buffer = &self->plan->buffers[index];
-  const cls_buffer *spec = &buffer->spec;
-  text *code = &self->code;
-  add_literal(code, "    {.name = ", spec->name, ", .type = ");
-  for (const char *letter = type_name_in_kernels(spec->type); *letter; letter++)
-    text_format(code, "%c", toupper((unsigned char)*letter));
-  text_format(code, ", .count = %" PRIu64 ", .shape = {%" PRIu64, buffer->count,
-              cls_max(1, spec->shape[0]));
-  for (size_t axis = 1; axis < CLS_LENGTH(spec->shape) && spec->shape[axis]; axis++)
-    text_format(code, ", %" PRIu64, spec->shape[axis]);
-  text_format(code, "},\n     .bytes = %" PRIu64 ", .allocated = %zu", buffer->bytes,
-              spec->is_image ? (size_t)buffer->bytes : guarded_length(self->run, buffer->bytes));
-  bool is_whole = self->plan->item->settings.scope == SCOPE_END_TO_END;
-  add_flag(code, "is_complex", spec->is_complex);
-  add_flag(code, "is_scratch", spec->role == CLS_SCRATCH);
-  add_flag(code, "is_uploaded", is_whole ? role_is_uploaded(spec->role) : spec->role == CLS_IN_OUT);
-  add_flag(code, "is_downloaded", is_whole && role_is_downloaded(spec->role));
-  if (spec->is_image)
-    add_image(code, spec);
-  if (buffer->generated)
-    add_array(self, index, "data", buffer->generated, buffer->bytes);
-  if (expected)
-    add_expected(self, index, &expected[index]);
-  text_add(code, "},\n");
-}
 
 static void add_program(writer *self, size_t index) {
   const planned_program *program = &self->plan->programs[index];
@@ -104,33 +23,36 @@ static void add_program(writer *self, size_t index) {
   repro_write_text(self->folder, text_string(&file), &source);
   kernels_add_options(&options, self->plan, program);
   text_format(&self->code, "    {.file = \"%s\",\n", text_string(&file));
-  add_literal(&self->code, "     .options = ", text_string(&options), "},\n");
+  c_add_literal(&self->code, "     .options = ", text_string(&options), "},\n");
   text_free(&options);
   text_free(&file);
 }
 
-/* A half is given by its bits, since C has no such type. */
-static void add_number(text *code, cls_type type, double given) {
-  uint64_t bits = 0;
-  double value = 0;
-  elements_store(type, &bits, 0, 1, &given);
-  elements_load(type, &bits, 0, 1, &value);
-  if (type == CLS_FP16)
-    text_format(code, "0x%04" PRIx64 " /* %g */", bits, value);
-  else if (type_is_unsigned(type))
-    text_format(code, "%" PRIu64 "U", bits);
-  else if (!isfinite(value))
-    text_add(code, isnan(value) ? "NAN" : value < 0 ? "-INFINITY" : "INFINITY");
-  else if (cls_is_float(type))
-    text_format(code, "%#.*g", type == CLS_FP32 ? 9 : 17, value);
-  else if (value == -0x1p63)
-    text_add(code, "INT64_MIN");
-  else
-    text_format(code, "%" PRId64, type == CLS_INT64 ? (int64_t)bits : (int64_t)value);
+/* Bytes keep a struct's padding, and every bit of a NaN. A comment gives a vector's numbers. */
+static void add_bytes(text *code, cls_argument given) {
+  size_t length = (size_t)given.value;
+  text_format(code, "{.size = %zu, .value = (const cl_uchar[]){", length);
+  for (size_t at = 0; at < length; at++)
+    text_format(code, "%s0x%02x,", at % 16 ? " " : "\n             ",
+                (unsigned char)given.buffer[at]);
+  text_format(code, "}}, /* %s", given.type ? type_name_in_kernels(given.type) : "a struct");
+  for (size_t at = 0; given.type && at < length / cls_type_bytes(given.type); at++) {
+    double value = 0;
+    elements_load(given.type, given.buffer, at, 1, &value);
+    text_format(code, " %g", value);
+  }
+  text_add(code, " */");
 }
 
-static void add_argument(writer *self, cls_argument given) {
-  text *code = &self->code;
+static void add_sampler(text *code, unsigned sampler) {
+  static const char *const edges[] = {"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT",
+                                      "MIRRORED_REPEAT"};
+  text_format(code, "{.sampler = &(sampler){%s, CL_ADDRESS_%s, CL_FILTER_%s}},",
+              sampler & CLS_SAMPLER_NORMALIZED ? "CL_TRUE" : "CL_FALSE",
+              edges[sampler_edge(sampler)], sampler & CLS_SAMPLER_LINEAR ? "LINEAR" : "NEAREST");
+}
+
+static void add_argument(writer *self, text *code, cls_argument given) {
   given = kernels_resolve_argument(self->plan, given);
   text_add(code, "         ");
   if (given.kind == CLS_ARGUMENT_BUFFER) {
@@ -143,8 +65,14 @@ static void add_argument(writer *self, cls_argument given) {
   } else if (given.kind == CLS_ARGUMENT_SCALAR) {
     text_format(code, "{.size = %zu, .value = &(cl_%s){", cls_type_bytes(given.type),
                 type_name_in_kernels(given.type));
-    add_number(code, given.type, given.value);
+    c_add_number(code, given.type, given.value);
     text_add(code, "}},");
+  } else if (given.kind == CLS_ARGUMENT_BYTES) {
+    add_bytes(code, given);
+  } else if (given.kind == CLS_ARGUMENT_SAMPLER) {
+    add_sampler(code, (unsigned)given.value);
+  } else if (given.kind == CLS_ARGUMENT_NULL) {
+    text_add(code, "{.size = sizeof(cl_mem), .value = &(cl_mem){NULL}},");
   } else {
     fail(&self->plan->stop, "a kernel has a kind of argument that export cannot write");
   }
@@ -158,19 +86,18 @@ static void add_extents(text *code, const char *field, const size_t *extents, cl
   text_add(code, "}");
 }
 
-static void add_launch(writer *self, const planned_launch *launch) {
+/* Adds the members of a launch, all but `times`. */
+static void add_launch(writer *self, text *code, const planned_launch *launch) {
   const cls_kernel_call *call = &launch->call;
-  text *code = &self->code;
   if (!call->entry) {
-    text_format(code, "    {.from = &buffers[%zu], .to = &buffers[%zu]},\n", launch->from,
-                launch->to);
+    text_format(code, ".from = &buffers[%zu], .to = &buffers[%zu]", launch->from, launch->to);
     return;
   }
   size_t global[3], group[3];
   cl_uint axes = kernels_extents(&call->range, global, group);
-  text_format(code, "    {.program = &programs[%zu]", launch->program);
-  add_literal(code, ", .entry = ", call->entry, "");
-  add_flag(code, "is_untimed", call->is_proof);
+  text_format(code, ".program = &programs[%zu]", launch->program);
+  c_add_literal(code, ", .entry = ", call->entry, "");
+  c_add_flag(code, "is_untimed", call->is_proof);
   text_format(code, ",\n     .dimensions = %u", axes);
   add_extents(code, "global", global, axes);
   if (call->range.group[0])
@@ -179,25 +106,53 @@ static void add_launch(writer *self, const planned_launch *launch) {
     text_format(code, ",\n     .argument_count = %zu, .arguments = (const argument[]){\n",
                 call->argument_count);
   for (size_t at = 0; at < call->argument_count; at++)
-    add_argument(self, call->arguments[at]);
-  text_add(code, call->argument_count ? "     }},\n" : "},\n");
+    add_argument(self, code, call->arguments[at]);
+  text_add(code, call->argument_count ? "     }" : "");
+}
+
+/* A launch that repeats the one before it only adds to that one's `times`. */
+static void add_launches(writer *self) {
+  text members = {0}, next = {0};
+  size_t count = self->plan->launch_count, times = 0;
+  for (size_t at = 0; at <= count; at++, times++) {
+    text_clear(&next);
+    if (at < count)
+      add_launch(self, &next, &self->plan->launches[at]);
+    if (times && strcmp(text_string(&next), text_string(&members)) != 0) {
+      text_format(&self->code, "    {.times = %zu, %s},\n", times, text_string(&members));
+      times = 0;
+    }
+    text_clear(&members);
+    text_add(&members, text_string(&next));
+  }
+  text_free(&members);
+  text_free(&next);
+}
+
+bool case_uses_images(const job *plan) {
+  bool uses = false;
+  for (size_t at = 0; at < plan->buffer_count; at++)
+    uses |= plan->buffers[at].spec.is_image;
+  for (size_t at = 0; at < plan->launch_count; at++)
+    for (size_t each = 0; each < plan->launches[at].call.argument_count; each++)
+      uses |= plan->launches[at].call.arguments[each].kind == CLS_ARGUMENT_SAMPLER;
+  return uses;
 }
 
 void write_case_header(repro_folder folder, const execution *run, const expectation *expected,
                        const char *verdict) {
-  writer self = {.folder = folder, .run = run, .plan = run->job};
+  writer self = {.folder = folder, .plan = run->job};
   const job *plan = run->job;
   text *code = &self.code;
   text_add(code, "/* The case: its buffers, its programs, and the launches of one iteration. */\n");
-  add_literal(code, "#define DEVICE_NAME ", run->session->device->name, "\n");
-  add_literal(code, "#define PLATFORM_NAME ", run->session->device->platform, "\n");
+  c_add_literal(code, "#define DEVICE_NAME ", run->session->device->name, "\n");
+  c_add_literal(code, "#define PLATFORM_NAME ", run->session->device->platform, "\n");
   text_format(code, "#define IS_END_TO_END %s\n",
               plan->item->settings.scope == SCOPE_END_TO_END ? "true" : "false");
-  add_literal(code, "#define VERDICT ", verdict, "\n");
-  text_add(code, "\nstatic buffer buffers[] = {\n");
-  for (size_t at = 0; at < plan->buffer_count; at++)
-    add_buffer(&self, at, expected);
-  text_add(code, "};\n");
+  c_add_literal(code, "#define VERDICT ", verdict, "\n");
+  if (case_uses_images(plan))
+    text_add(code, "#define USES_IMAGES\n");
+  add_buffer_table(code, folder, run, expected);
   bool has_kernels = false;
   for (size_t at = 0; at < plan->launch_count; at++)
     has_kernels |= plan->launches[at].call.entry != NULL;
@@ -208,8 +163,7 @@ void write_case_header(repro_folder folder, const execution *run, const expectat
     text_add(code, "};\n");
   }
   text_add(code, "\nstatic launch launches[] = {\n");
-  for (size_t at = 0; at < plan->launch_count; at++)
-    add_launch(&self, &plan->launches[at]);
+  add_launches(&self);
   text_add(code, "};\n");
   repro_write_text(folder, "case.h", code);
 }

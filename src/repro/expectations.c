@@ -1,4 +1,4 @@
-/* Stands between a benchmark's `verify` and the comparators, and keeps what passes by. */
+/* Watches a benchmark's `verify`, and keeps the values and bounds that it compares with. */
 #include "repro/expectations.h"
 
 #include "base/elements.h"
@@ -9,12 +9,17 @@
 #include <stdlib.h>
 
 typedef struct {
-  cls_api calls; /* first, so that the job's pointer to it leads to the recorder */
+  job *plan;
   expectation *items;
 } recorder;
 
-static expectation *item_for(job *plan, const planned_buffer *buffer) {
-  return &((const recorder *)plan->public.api)->items[buffer - plan->buffers];
+static expectation *item_for(const recorder *self, const planned_buffer *part) {
+  const planned_buffer *buffers = self->plan->buffers;
+  for (size_t at = 0; at < self->plan->buffer_count; at++)
+    for (size_t each = 0; each < buffers[at].field_count; each++)
+      if (part == &buffers[at].fields[each])
+        return &self->items[at].fields[each];
+  return &self->items[part - buffers];
 }
 
 static void allocate_values(expectation *self, job *plan, size_t count) {
@@ -24,13 +29,10 @@ static void allocate_values(expectation *self, job *plan, size_t count) {
     self->bounds[at] = -1;
 }
 
-static void record_values(cls_job *public, const cls_expectation *part) {
-  job *plan = job_of(public);
-  job_expect(public, part);
-  if (plan->stop.failed)
-    return;
-  const planned_buffer *buffer = job_buffer(plan, part->buffer);
-  expectation *self = item_for(plan, buffer);
+static void record_values(void *context, const planned_buffer *buffer,
+                          const cls_expectation *part) {
+  job *plan = ((recorder *)context)->plan;
+  expectation *self = item_for(context, buffer);
   if (!self->values)
     allocate_values(self, plan, (size_t)buffer->count);
   compared_output output = buffer_as_output(buffer, part->roundings);
@@ -47,23 +49,18 @@ static void record_values(cls_job *public, const cls_expectation *part) {
   }
 }
 
-static void record_bytes(cls_job *public, const char *name, const void *expected) {
-  job *plan = job_of(public);
-  job_expect_bytes(public, name, expected);
-  const planned_buffer *buffer = job_buffer(plan, name);
-  if (plan->stop.failed || item_for(plan, buffer)->bytes)
-    return;
+static void record_bytes(void *context, const planned_buffer *buffer, const void *expected) {
+  job *plan = ((recorder *)context)->plan;
+  expectation *self = item_for(context, buffer);
   size_t bytes = (size_t)buffer->bytes;
-  item_for(plan, buffer)->bytes = memcpy(arena_allocate(&plan->pool, bytes, 1), expected, bytes);
+  if (!self->bytes)
+    self->bytes = memcpy(arena_allocate(&plan->pool, bytes, 1), expected, bytes);
 }
 
-static void record_norm(cls_job *public, const cls_measured_error *measured) {
-  job *plan = job_of(public);
-  job_expect_small(public, measured);
-  if (plan->stop.failed)
-    return;
-  const planned_buffer *buffer = job_buffer(plan, measured->buffer);
-  expectation *self = item_for(plan, buffer);
+static void record_norm(void *context, const planned_buffer *buffer,
+                        const cls_measured_error *measured) {
+  job *plan = ((recorder *)context)->plan;
+  expectation *self = item_for(context, buffer);
   double magnitude = measured->magnitude;
   self->has_norm = true;
   self->widest_norm =
@@ -74,15 +71,12 @@ static void record_norm(cls_job *public, const cls_measured_error *measured) {
 
 /* The job is left as it was, but for an error. */
 static void verify_and_record(job *plan, expectation *items, uint64_t room) {
-  const cls_api *calls = plan->public.api;
-  recorder self = {*calls, items};
-  self.calls.expect = record_values;
-  self.calls.expect_bytes = record_bytes;
-  self.calls.expect_small = record_norm;
+  comparison_observer observer = {&(recorder){plan, items}, record_values, record_bytes,
+                                  record_norm};
   output_check checked = plan->checked;
-  plan->public.api = &self.calls;
+  plan->observer = &observer;
   job_verify(plan, room);
-  plan->public.api = calls;
+  plan->observer = NULL;
   plan->checked = checked;
 }
 
@@ -97,11 +91,12 @@ static void verify_made_up(job *plan, expectation *items, bool with_poison, uint
     poison(made_up, longest, 0);
   for (size_t at = 0; at < plan->buffer_count; at++) {
     produced[at] = plan->buffers[at].produced;
-    plan->buffers[at].produced = role_is_checked(plan->buffers[at].spec.role) ? made_up : NULL;
+    buffer_set_produced(plan, &plan->buffers[at],
+                        role_is_checked(plan->buffers[at].spec.role) ? made_up : NULL);
   }
   verify_and_record(plan, items, room);
   for (size_t at = 0; at < plan->buffer_count; at++)
-    plan->buffers[at].produced = produced[at];
+    buffer_set_produced(plan, &plan->buffers[at], produced[at]);
   free(made_up);
   free(produced);
 }
@@ -115,6 +110,9 @@ bool expectation_needs_device(const expectation *self, const planned_buffer *buf
    value only for the worst element, which the real output brings out. */
 expectation *expectations_record(job *plan, bool has_output, uint64_t room) {
   expectation *items = arena_allocate(&plan->pool, plan->buffer_count, sizeof *items);
+  for (size_t at = 0; at < plan->buffer_count; at++)
+    if (plan->buffers[at].field_count)
+      items[at].fields = arena_allocate(&plan->pool, plan->buffers[at].field_count, sizeof *items);
   verify_made_up(plan, items, false, room);
   bool has_gaps = false;
   for (size_t at = 0; at < plan->buffer_count; at++)

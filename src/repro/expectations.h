@@ -4,8 +4,8 @@
 
 #include "plugin/job.h"
 
-/* For one buffer. With neither `bytes` nor `values`, nothing is expected of it. */
-typedef struct {
+/* For one buffer or field. With neither `bytes` nor `values`, nothing is expected of it. */
+typedef struct expectation {
   const void *bytes;       /* the whole buffer, bit for bit */
   double *values, *bounds; /* for each element; a negative bound where nothing is expected */
   uint64_t known;          /* elements that have an expected value */
@@ -13,7 +13,13 @@ typedef struct {
   double device_bound;     /* the error that each of those is allowed */
   bool has_norm;           /* `verify` checks an error that stands for many elements */
   double widest_element, widest_norm; /* the largest errors that `verify` allowed */
+  struct expectation *fields;         /* where the buffer has fields, these stand in for it */
 } expectation;
+
+/* What is expected of buffer_part(buffer, at), given what is expected of the buffer. */
+static inline expectation *expectation_part(const expectation *self, size_t at) {
+  return self->fields ? &self->fields[at] : (expectation *)self;
+}
 
 /* Runs `verify` on made-up outputs, and keeps the values that the host computes. The inputs must be
    generated. Returns an item for each buffer, in the job's pool. */
@@ -28,7 +34,7 @@ void expectation_take_from_device(expectation *self, job *plan, const planned_bu
 /* With no such output, asks of them only what any norm does: that they be finite. */
 void expectation_require_finite(expectation *self, job *plan, const planned_buffer *buffer);
 
-/* Whether the exported program would accept the buffer's `produced`. */
+/* Whether the exported program would accept the `produced` of a buffer or a field. */
 bool expectation_is_met(const expectation *self, const planned_buffer *buffer);
 
 #endif

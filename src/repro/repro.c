@@ -27,6 +27,8 @@ bool repro_is_possible(job *plan) {
   if (!modes[item->memory].template)
     return fail(&plan->stop, "export has no program for the memory mode %s",
                 mode_names[item->memory]);
+  if (case_uses_images(plan) && plan->device.version < 120)
+    return fail(&plan->stop, "an exported program needs OpenCL 1.2 for its images");
   return plan->launch_count || fail(&plan->stop, "it launches nothing");
 }
 
@@ -43,6 +45,23 @@ static void write_memory_mode(repro_folder folder, const job *plan) {
   text_add(&code, "\n");
   repro_add_template(&code, modes[mode].template);
   repro_write_text(folder, "buffers.h", &code);
+}
+
+/* Whether the expected values come from the very kernel that they would check. */
+static bool is_own_reference(const job *plan) {
+  return plan->needs_reference && strcmp(plan->method, "none") == 0;
+}
+
+static void describe_reference(text *note, const job *plan) {
+  if (is_own_reference(plan)) {
+    text_add(note, "The reference is the kernel itself, so the output is unverified.\n");
+  } else if (strcmp(plan->method, "unoptimized") == 0) {
+    text_add(note, "The reference is the same source, built with -cl-opt-disable.\n");
+  } else if (strncmp(plan->method, "device:", strlen("device:")) == 0) {
+    text_add(note, "The reference ran on ");
+    text_add_printable(note, plan->method + strlen("device:"));
+    text_add(note, ".\n");
+  }
 }
 
 /* Returns whether every element of the output is checked. */
@@ -78,8 +97,12 @@ static const char *write_readme(repro_folder folder, const job *plan, const expe
     text_add(&note, ".\n");
   }
   for (size_t at = 0; expected && at < plan->buffer_count; at++)
-    if (role_is_checked(plan->buffers[at].spec.role))
-      is_complete &= describe_check(&note, &plan->buffers[at], &expected[at]);
+    for (size_t each = 0; each < buffer_part_count(&plan->buffers[at]); each++)
+      if (role_is_checked(plan->buffers[at].spec.role))
+        is_complete &= describe_check(&note, buffer_part(&plan->buffers[at], each),
+                                      expectation_part(&expected[at], each));
+  if (expected)
+    describe_reference(&note, plan);
   if (plan->public.exact)
     text_add(&note, "The inputs are all -1, 0 or 1, so that the sums have no rounding error.\n");
   if (plan->item->settings.cache == CACHE_COLD)
@@ -87,6 +110,8 @@ static const char *write_readme(repro_folder folder, const job *plan, const expe
   repro_write_text(folder, "README", &note);
   if (!expected)
     return "unverified: the output is not checked";
+  if (is_own_reference(plan))
+    return "unverified: the output only agrees with an earlier run of the kernel";
   return is_complete ? "ok: the output is right" : "ok: the checked part of the output is right";
 }
 
@@ -103,6 +128,8 @@ void repro_write(repro_folder folder, const execution *run, const expectation *e
   write_memory_mode(folder, run->job);
   copy_template(folder, "common.h");
   copy_template(folder, "check.h");
+  if (case_uses_images(run->job))
+    copy_template(folder, "images.h");
   copy_template(folder, "repro.c");
   if (!run->job->stop.failed)
     copy_template(folder, "Makefile");

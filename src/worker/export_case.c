@@ -31,7 +31,8 @@ static bool copy_output(execution *run, size_t index) {
   device_buffer *memory = &run->buffers[index].memory;
   const void *view = buffer_open(memory, (region){.bytes = bytes}, &plan->stop);
   if (view)
-    plan->buffers[index].produced = memcpy(arena_allocate(&plan->pool, bytes, 1), view, bytes);
+    buffer_set_produced(plan, &plan->buffers[index],
+                        memcpy(arena_allocate(&plan->pool, bytes, 1), view, bytes));
   return view && buffer_close(memory, &plan->stop);
 }
 
@@ -83,7 +84,7 @@ static void plan_on_host(execution *run) {
       job_plan(run->item, &facts, &knobs, (job_services){run, kernels_try_build, NULL});
   for (size_t at = 0; at < plan->buffer_count && !plan->stop.failed; at++) {
     planned_buffer *buffer = &plan->buffers[at];
-    if (role_is_generated(buffer->spec.role))
+    if (buffer_is_generated(buffer))
       job_generate(plan, buffer, arena_allocate(&plan->pool, (size_t)buffer->bytes, 1));
   }
 }
@@ -94,8 +95,9 @@ static bool run_reference(execution *run) {
          (!run->job->can_perturb_inputs || reference_measure_sensitivity(run));
 }
 
-/* Fails the job unless the exported program would judge this device's output as `verify` does. */
-static void complete_expectations(exporter *self, expectation *expected) {
+/* Fails the job unless the exported program would judge this device's output as `verify` does.
+   Returns whether the program would accept it. */
+static bool complete_expectations(exporter *self, expectation *expected) {
   job *plan = self->run.job;
   bool passes = self->has_output && output_passes(plan), is_accepted = !self->has_overrun;
   const char *advice = "";
@@ -106,17 +108,19 @@ static void complete_expectations(exporter *self, expectation *expected) {
                                                                            buffer);
       advice = ". It is verified by norms or projections; export it where it passes";
     }
-    if (buffer->produced)
-      is_accepted &= expectation_is_met(&expected[at], buffer);
+    for (size_t each = 0; buffer->produced && each < buffer_part_count(buffer); each++)
+      is_accepted &=
+          expectation_is_met(expectation_part(&expected[at], each), buffer_part(buffer, each));
   }
   if (passes && !is_accepted)
     fail(&plan->stop, "the values that its benchmark expects depend on the output itself");
   if (self->has_output && is_accepted && (!passes || self->stray_write.failed))
     fail(&plan->stop, "the exported program would not see this fault: %s%s",
          (passes ? &self->stray_write : &plan->checked.mismatch)->message, advice);
+  return is_accepted;
 }
 
-/* Returns whether the program checks the output. */
+/* Returns whether the program checks the output against a true reference, or finds it wrong. */
 static bool write_program(exporter *self) {
   execution *run = &self->run;
   job *plan = run->job;
@@ -132,12 +136,11 @@ static bool write_program(exporter *self) {
   }
   progress(STAGE_HOST);
   expectation *expected = expectations_record(plan, self->has_output, system_free_memory());
-  if (!plan->stop.failed)
-    complete_expectations(self, expected);
+  bool is_accepted = !plan->stop.failed && complete_expectations(self, expected);
   progress(STAGE_HOST);
   if (!plan->stop.failed)
     repro_write(self->folder, run, expected, NULL);
-  return true;
+  return !is_accepted || strcmp(plan->method, "none") != 0;
 }
 
 static void export_on(session *open, const case_turn *turn, outcome *result) {
