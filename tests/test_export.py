@@ -2,13 +2,13 @@
 import re
 import shlex
 import shutil
-import subprocess
 
 import pytest
 import yaml
 
 import targets
-from harness import BUILD, DOT, MODES, RELU, SOURCE, VECMUL, environment, faults, read_trace
+from exports import assert_passes, export, plugin, readme, repro
+from harness import BUILD, DOT, MODES, RELU, SOURCE, VECMUL, faults, read_trace
 
 SMOKE = yaml.safe_load((SOURCE / "suites/smoke.yaml").read_text())["benchmarks"]
 FFT = {"benchmark": "fft", "sizes": 512, "params": {"batch": 19}}
@@ -36,32 +36,8 @@ def own_kernel(runner, stray="", **keys):
                      {"name": "spare", "role": "local", "type": "float", "count": 64}], **keys}
 
 
-def export(runner, entry, *options, **keys):
-    return runner("export", runner.suite(entry), "-o", "bug", *options, **keys)
-
-
-def repro(runner, *options, env=None, expect=0):
-    """Builds the export, and returns all that it prints."""
-    subprocess.run(["make", "-s", "CFLAGS=-Wall -Wextra -Werror"], cwd=runner.folder / "bug",
-                   check=True, env=environment({"MAKEFLAGS": ""}))
-    done = subprocess.run(["bug/repro", *options], cwd=runner.folder, env=environment(env),
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=300,
-                          check=False)
-    assert done.returncode == expect, done.stdout
-    return done.stdout
-
-
-def assert_passes(runner, env=None):
-    printed = repro(runner, "-n", "2", env=env)
-    assert "ok: the output is right" in printed and re.search(r"time: [\d.e-]+ ms", printed)
-
-
 def names_in(folder):
     return sorted(each.name for each in folder.iterdir())
-
-
-def readme(runner):
-    return (runner.folder / "bug/README").read_text()
 
 
 def smoke_cases():
@@ -103,10 +79,8 @@ def test_other_commands_and_types(runner, entry):
 
 
 def test_a_plugin(runner):
-    subprocess.run(["cc", "-shared", "-fPIC", "-o", runner.folder / "own.so",
-                    f"-I{SOURCE}/src/plugin/public", f"-I{SOURCE}/src/base/public",
-                    SOURCE / "examples/plugin/differences.c"], check=True)
-    export(runner, {"benchmark": "differences", "sizes": 1000}, "--plugin", "./own.so")
+    export(runner, {"benchmark": "differences", "sizes": 1000},
+           *plugin(runner, "examples/plugin/differences.c"))
     assert_passes(runner)
 
 

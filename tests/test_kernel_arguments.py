@@ -1,54 +1,10 @@
 """Users' kernels with images, samplers, structs, rules, macros and further references."""
 import numpy as np
 import pytest
+import yaml
 
-from harness import SOURCE, assert_ok, column, faults, read_rows
-from own_kernels import without
-
-TEXT = """
-typedef read_only image3d_t volume;
-typedef sampler_t lookup;
-typedef struct { char tag; float3 at; struct { short id; } inner; float w[3]; } point;
-kernel void named(volume x, lookup s, write_only image2d_array_t y) {}
-kernel void same(read_only image3d_t x, sampler_t s, write_only image2d_array_t y) {
-  int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
-  write_imageui(y, at, read_imageui(x, s, at));
-}
-kernel void line(read_only image1d_t x, write_only image1d_buffer_t y, int skipped) {
-  int i = get_global_id(0);
-  if (i != skipped) write_imagef(y, i, read_imagef(x, i));
-}
-kernel void move(global const point *x, global point *y, point p, int2 c, global float *none) {
-  int i = get_global_id(0);
-  y[i].tag = x[i].tag + p.tag;
-  y[i].at = x[i].at + p.at;
-  y[i].inner.id = x[i].inner.id + c.x * c.y + !none;
-  for (int k = 0; k < 3; k++) y[i].w[k] = p.w[k];
-}
-kernel void add(global float3 *t) { t[get_global_id(0)] += QUARTER * GAIN; }
-kernel void take(global const float3 *t, global float3 *y) {
-  y[get_global_id(0)] = t[get_global_id(0)];
-}
-"""
-BASE = {"benchmark": "kernel", "source": ["own.cl"], "sizes": 12, "global": "n",
-        "defines": {"QUARTER": "n / 4", "GAIN": "0.5f"}, "reference": "unoptimized"}
-X = {"name": "x", "role": "input", "image": "3d", "type": "uchar", "shape": [2, 3, 5]}
-Y = {**X, "name": "y", "role": "output", "image": "2d-array"}
-SAMPLER = {"sampler": {"edge": "clamp"}}
-SAME = {**BASE, "entry": "same", "args": [X, SAMPLER, Y], "global": [5, 3, 2]}
-POINT = [{"name": "tag", "type": "char", "value": 2},
-         {"name": "at", "type": "float3", "value": [1, 2, 3]},
-         {"name": "inner", "fields": [{"name": "id", "type": "short", "value": "n"}]},
-         {"name": "w", "type": "float", "count": 3, "value": [4, 5, ".inf"]}]
-BARE = [without(POINT[0], "value"), without(POINT[1], "value"),
-        {"name": "inner", "fields": [{"name": "id", "type": "short"}]}, without(POINT[3], "value")]
-MOVE = {**BASE, "entry": "move", "args": [
-    {"name": "x", "role": "input", "count": "n", "fields": POINT},
-    {"name": "y", "role": "output", "count": "n", "fields": BARE},
-    {"fields": POINT}, {"type": "int2", "value": [3, 5]}, {"role": "none"}]}
-SUM = {**BASE, "args": [{"name": "t", "role": "scratch", "type": "float3", "count": "n", "fill": 1},
-                        {"name": "y", "role": "output", "type": "float3", "count": "n"}],
-       "launches": [{"entry": "add", "args": ["t"], "repeat": 4}, {"entry": "take"}]}
+from harness import SOURCE, assert_ok, column, faults
+from rich_kernels import MOVE, POINT, SAME, SAMPLER, SUM, TEXT, X, Y, line
 
 
 @pytest.fixture(autouse=True)
@@ -71,12 +27,49 @@ def test_images_cross_in_each_mode_with_padded_rows(runner):
 
 
 def test_an_unwritten_pixel_fails_even_where_poison_is_near(runner):
-    row = {"shape": "n", "image": "1d", "type": "unorm8"}
-    args = [{**X, **row}, {**Y, **row, "image": "1d-buffer"}]
-    rows = runner.rows(*[{**BASE, "entry": "line", "tolerance": {"abs": 1},
-                          "args": [*args, {"type": "int", "value": at}]} for at in (-1, 7)],
-                       expect=1)
+    rows = runner.rows(line(-1), line(7), expect=1)
     assert column(rows, "status") == ["ok", "mismatch"] and "y[7, 0] was not" in rows[1]["reason"]
+
+
+def test_a_format_that_the_device_lacks_is_named(runner):
+    lacking = {**X, "channels": "bgra", "type": "uint"}
+    row, = runner.rows({**SAME, "args": [lacking, SAMPLER, Y]}, expect=3)
+    assert row["status"] == "skipped" and "lacks the image format 3d bgra uint" in row["reason"]
+
+
+def zoom(photo, factor, weight_steps=None):
+    """What examples/image computes. A GPU rounds each weight to one of 256 steps."""
+    for axis, length in enumerate(photo.shape[:2]):
+        place = (0.5 + ((np.arange(length) + 0.5) / length - 0.5) / factor) * length - 0.5
+        first, weight = np.floor(place).astype(int), place % 1
+        if weight_steps:
+            weight = np.round(weight * weight_steps) / weight_steps
+        weight = weight.reshape(-1, *[1] * (2 - axis))
+        photo = ((1 - weight) * photo.take(first, axis, mode="clip") +
+                 weight * photo.take(first + 1, axis, mode="clip"))
+    return photo
+
+
+@pytest.mark.parametrize("channel, dtype, one", [
+    ("unorm8", np.uint8, 255), ("unorm16", np.uint16, 65535), ("float", np.float32, 1)])
+def test_linear_filtering_against_numpy(runner, channel, dtype, one):
+    example = SOURCE / "examples/image"
+    entry = yaml.safe_load((example / "zoom.yaml").read_text())["benchmarks"][0]
+    entry.update(source=str(example / "zoom.cl"), sizes="37x20", memory="copy", reference=None,
+                 inputs={"photo": "photo.npy"})
+    entry["args"][0]["type"] = entry["args"][2]["type"] = channel
+    entry["args"][3]["value"] = 1.37
+    photo = (np.random.default_rng(1).random((37, 20, 4)) * one).astype(dtype)
+    np.save(runner.folder / "photo.npy", photo)
+    spoilt = zoom(photo, 1.37)
+    spoilt[5, 6, 2] += one * (0.02 if spoilt[5, 6, 2] < one / 2 else -0.02)
+    answers = [zoom(photo, 1.37), zoom(photo, 1.37, 256), zoom(photo, 1.37, 1), spoilt]
+    for at, answer in enumerate(answers):
+        np.save(runner.folder / f"{at}.npy", (answer.round() if one > 1 else answer).astype(dtype))
+    rows = runner.rows(*[{**entry, "expected": {"zoomed": f"{at}.npy"}} for at in range(4)],
+                       expect=1)
+    assert column(rows, "status") == ["ok", "ok", "mismatch", "mismatch"], column(rows, "reason")
+    assert "zoomed[5, 6, 2]" in rows[3]["reason"] and ": 1 of 2960" in rows[3]["reason"]
 
 
 def test_structs_are_laid_out_as_the_compiler_does(runner):
@@ -113,13 +106,7 @@ def test_a_device_cannot_check_itself(runner):
 def test_rules_leave_combinations_out_and_are_written_back(runner):
     suite = runner.suite({**SUM, "tuning": {"a": [2, 3, 4], "b": [0, 2]},
                           "require": ["b != 0 && a % b == 0", "(a < 3 || b > 2)"]})
-    assert [line.split("[")[1] for line in runner("check", suite).stdout.splitlines()] == [
+    assert [case.split("[")[1] for case in runner("check", suite).stdout.splitlines()] == [
         "a=2 b=2]"]
     runner("tune", suite, "-o", "tuned.yaml", "--budget", "0.1s")
     assert runner("check", "tuned.yaml").stdout == runner("check", suite).stdout
-
-
-@pytest.mark.parametrize("name", ["image/zoom", "options/levels"])
-def test_the_examples(runner, name):
-    assert_ok(read_rows(runner(SOURCE / f"examples/{name}.yaml", "--set", "sizes=37x20",
-                               "--set", "iterations=1", "-o", "-").stdout))

@@ -10,6 +10,7 @@ GUIDE = (SOURCE / "docs" / "extending.md").read_text(encoding="utf-8")
 BUILD_LINE = re.search(r"^cc -shared .*", GUIDE, re.M)[0]
 VARIANT = re.findall(r"```c\n(.*?)```", GUIDE, re.S)[-1]
 PLUGIN = (SOURCE / "examples/plugin/differences.c").read_text(encoding="utf-8")
+IMAGE_PLUGIN = (SOURCE / "tests/data/image_plugin.c").read_text(encoding="utf-8")
 
 
 @pytest.fixture
@@ -42,6 +43,42 @@ def test_the_examples(installed, prefix, build, name, size, count):
                                "--set", "iterations=1", "-o", "-").stdout)
     assert_ok(rows)
     assert column(rows, "check") == ["full"] * count
+
+
+@pytest.mark.parametrize("name", ["image/zoom", "options/levels"])
+def test_the_examples_with_an_unoptimized_reference(installed, prefix, name):
+    rows = read_rows(installed(prefix / f"share/doc/clsuite/examples/{name}.yaml", "--set",
+                               "sizes=37x20", "--set", "iterations=1", "-o", "-").stdout)
+    assert_ok(rows)
+    assert set(column(rows, "check")) == {"unoptimized"}
+
+
+@pytest.mark.parametrize("limit, status", [("n", "ok"), ("n - 1", "mismatch")])
+def test_a_binary_built_with_the_first_headers(runner, limit, status):
+    frozen = SOURCE / "tests/data/format-1"
+    text = (frozen / "differences.c").read_text().replace("if (i < n)", f"if (i < {limit})")
+    subprocess.run(["cc", "-shared", "-fPIC", f"-I{frozen}/include", runner.write("old.c", text),
+                    "-o", runner.folder / "old.so"], check=True)
+    row, = runner.rows({"benchmark": "differences", "sizes": 1000}, expect=int(status != "ok"),
+                       options=["--plugin", "./old.so"])
+    assert row["status"] == status and (row["check"] == "full" or "y[999]" in row["reason"])
+
+
+def test_images_samplers_bytes_and_null(installed, build):
+    assert_ok(installed.rows({"benchmark": "shift", "memory": ["copy", "uma"]},
+                             options=build(IMAGE_PLUGIN)))
+
+
+@pytest.mark.parametrize("right, wrong, status, reason", [
+    ("CLS_EDGE_REPEAT", "CLS_EDGE_CLAMP", "mismatch", "y[0, 6]"),
+    (" | CLS_SAMPLER_NORMALIZED", "", "error", "argument 2 of shift is no sampler"),
+    ("{0, 5}", "{0, 6}", "mismatch", "24 of 24"),
+    ("CLS_IMAGE_2D", "CLS_IMAGE_3D", "error", "image x needs a kind"),
+    ("CLS_R, false", "CLS_R, true", "error", "image x is normalized")])
+def test_mistakes_in_those_calls(installed, build, right, wrong, status, reason):
+    row, = installed.rows({"benchmark": "shift"}, expect=1,
+                          options=build(IMAGE_PLUGIN.replace(right, wrong)))
+    assert row["status"] == status and reason in row["reason"], row["reason"]
 
 
 def test_a_plugins_verify_catches_its_kernel(installed, build):

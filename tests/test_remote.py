@@ -9,6 +9,7 @@ import numpy
 import pytest
 import yaml
 
+import rich_kernels
 import targets
 from harness import RUNNER, SOURCE, assert_ok, environment, read_rows, wait_for
 
@@ -90,6 +91,17 @@ def test_sources_arrays_and_plugins_arrive(runner, phone):
                   env={**phone.env, "ON_CONNECT": f"rm -r {tree}"})
     assert [row["status"] for row in read_rows(done.stdout)] == ["ok", "ok"]
     assert numpy.array_equal(numpy.load(runner.folder / "dump/1/x.npy"), values)
+
+
+def test_an_image_arrives_from_its_file(runner, phone):
+    source = runner.write("tree/own.cl", rich_kernels.TEXT)
+    pixels = numpy.arange(120, dtype="uint8").reshape(2, 3, 5, 4)
+    numpy.save(source.parent / "x.npy", pixels)
+    suite = runner.suite({**rich_kernels.SAME, "reference": None, "inputs": {"x": "x.npy"},
+                          "expected": {"y": "x.npy"}}, name="tree/s.yaml")
+    assert_ok(read_rows(runner(suite, "--on", "adb", "-o", "-", "--dump", "dump",
+                               env={**phone.env, "ON_CONNECT": f"rm -r {source.parent}"}).stdout))
+    assert numpy.array_equal(numpy.load(runner.folder / "dump/1/y.npy"), pixels)
 
 
 def test_files_behind_links_and_pipes_arrive(runner, phone):

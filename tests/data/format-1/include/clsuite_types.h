@@ -1,0 +1,94 @@
+/* The plain data that plugins share with the runner. Plugins include <clsuite.h>, not this. */
+#ifndef CLSUITE_TYPES_H
+#define CLSUITE_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define CLS_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define CLS_LENGTH(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Element types. The first seven are the precisions that a suite can name. */
+typedef enum {
+  CLS_FP16 = 1,
+  CLS_FP32,
+  CLS_FP64,
+  CLS_INT8,
+  CLS_INT16,
+  CLS_INT32,
+  CLS_INT64,
+  CLS_UINT8,
+  CLS_UINT16,
+  CLS_UINT32,
+  CLS_UINT64
+} cls_type;
+
+#define CLS_BIT(type) (1U << (type))
+#define CLS_FLOATS (CLS_BIT(CLS_FP16) | CLS_BIT(CLS_FP32) | CLS_BIT(CLS_FP64))
+
+static inline bool cls_is_float(cls_type type) {
+  return type <= CLS_FP64;
+}
+
+static inline size_t cls_type_bytes(cls_type type) {
+  static const unsigned char bytes[] = {0, 2, 4, 8, 1, 2, 4, 8, 1, 2, 4, 8};
+  return bytes[type];
+}
+
+/* The type in which kernels compute and sum: fp16 is a storage format. */
+static inline cls_type cls_arithmetic_type(cls_type type) {
+  return type == CLS_FP16 ? CLS_FP32 : type;
+}
+
+/* Unit roundoff: the largest relative error of one rounding. Integers have none. */
+static inline double cls_roundoff(cls_type type) {
+  return type == CLS_FP16 ? 0x1p-11 : type == CLS_FP32 ? 0x1p-24 : type == CLS_FP64 ? 0x1p-53 : 0;
+}
+
+typedef enum {
+  CLS_WORD,    /* one of `words`, and no number */
+  CLS_INTEGER, /* a whole number; K, M and G multiply by powers of 1024 */
+  CLS_REAL,
+  CLS_SECONDS, /* 250ms, 2s, 1min */
+  CLS_FRACTION /* 1% or 0.01 */
+} cls_key_kind;
+
+typedef enum { CLS_ANY, CLS_ODD, CLS_POWER_OF_TWO } cls_key_rule;
+
+/* One key of a suite: a parameter, a knob or a setting. It drives parsing, help and the schema.
+   Tables of keys end with an empty item. */
+typedef struct {
+  const char *name;
+  const char *help;
+  cls_key_kind kind;
+  const char *fallback;     /* the default, as a suite would write it; knobs have none */
+  double minimum, maximum;  /* inclusive, for numbers */
+  cls_key_rule rule;        /* a power of two may also be 0, where `minimum` allows */
+  const char *const *words; /* ends with NULL; a number's key may offer words too, such as auto */
+} cls_key;
+
+#define CLS_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+typedef struct {
+  double number;    /* for a word, its position among the key's words */
+  const char *word; /* one of the key's words, or NULL for a number */
+} cls_value;
+
+/* What a kernel's shape may depend on. Never choose by a device's name. */
+typedef struct {
+  bool is_cpu;
+  bool has_fp64, has_int64, has_images;
+  bool has_dedicated_local; /* false where local memory is ordinary memory: CPUs, Mali */
+  unsigned version;         /* 120 for OpenCL 1.2 */
+  unsigned compute_units;
+  unsigned vector_width;   /* floats in a native vector */
+  unsigned sub_group_size; /* the warp or wavefront where the device tells, else 1 */
+  uint64_t max_group_size;
+  uint64_t local_bytes, global_bytes, max_buffer_bytes;
+  uint64_t cache_bytes; /* as reported: GPUs understate it */
+  uint64_t max_image_width, max_image_height;
+  char extensions[8192];
+} cls_device;
+
+#endif
