@@ -8,7 +8,7 @@ import yaml
 
 import targets
 from exports import assert_passes, export, plugin, readme, repro
-from harness import BUILD, DOT, MODES, RELU, SOURCE, VECMUL, faults, read_trace
+from harness import BUILD, DOT, MODES, RELU, SOURCE, VECMUL, faults, read_trace, wait_for
 
 SMOKE = yaml.safe_load((SOURCE / "suites/smoke.yaml").read_text())["benchmarks"]
 FFT = {"benchmark": "fft", "sizes": 512, "params": {"batch": 19}}
@@ -224,4 +224,4 @@ def test_a_phone(runner, tmp_path_factory):
     phone = targets.phones(tmp_path_factory.mktemp("phone"))
     export(runner, RELU, "--on", "adb:R5CT1", env=phone.env)
     assert_passes(runner)
-    targets.wait_until(phone.is_clean)
+    wait_for(phone.is_clean)

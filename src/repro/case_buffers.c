@@ -3,7 +3,6 @@
 
 #include "base/elements.h"
 #include "base/names.h"
-#include "custom/kernel.h"
 #include "execute/buffers.h"
 #include "repro/c_text.h"
 
@@ -145,9 +144,7 @@ static void add_buffer(writer *self, size_t index, const expectation *expected) 
   c_add_flag(code, "is_refilled", buffer->is_refilled);
   c_add_flag(code, "is_uploaded", is_whole ? role_is_uploaded(role) : role == CLS_IN_OUT);
   c_add_flag(code, "is_downloaded", is_whole && role_is_downloaded(role));
-  c_add_flag(code, "garbage_could_pass",
-             buffer->image.is_normalized && role == CLS_OUTPUT &&
-                 benchmark_is_custom(plan->item->benchmark));
+  c_add_flag(code, "garbage_could_pass", buffer->image.is_normalized && role == CLS_OUTPUT);
   if (buffer->spec.is_image)
     add_image(self, buffer);
   if (buffer->generated)
