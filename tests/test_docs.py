@@ -110,7 +110,8 @@ def test_the_commands_in_the_readmes_table(runner):
             done = runner(first, *rest, env=suites)
             assert done.stdout or (runner.folder / rest[-1]).stat().st_size
         else:
-            assert runner("check", rest[0] if first in ("tune", "export") else first, env=suites).stdout
+            suite = rest[0] if first in ("tune", "export") else first
+            assert runner("check", suite, env=suites).stdout
 
 
 def test_the_commands_on_results(runner):

@@ -69,6 +69,15 @@ const void *part_values(const planned_buffer *part, const void *whole, arena *po
   return *room;
 }
 
+void buffer_set_produced(job *self, planned_buffer *buffer, const void *whole) {
+  buffer->produced = whole;
+  for (size_t at = 0; at < buffer->field_count; at++) {
+    planned_buffer *field = &buffer->fields[at];
+    field->produced = whole ? part_values(field, whole, &self->pool, &field->gathered) : NULL;
+    field->poison_pattern = buffer->poison_pattern;
+  }
+}
+
 /* Below 2^30 elements, even an index rounded up to whole tiles or doubled fits in 32 bits. */
 bool job_has_wide_indices(const job *self) {
   for (size_t at = 0; at < self->buffer_count; at++)

@@ -52,6 +52,14 @@ typedef struct {
   struct _cl_mem *(*memory_object)(void *context, size_t buffer);
 } job_services;
 
+/* Is shown each comparison that `verify` makes, of an output or of one of its fields. */
+typedef struct {
+  void *context;
+  void (*values)(void *context, const planned_buffer *part, const cls_expectation *expected);
+  void (*bytes)(void *context, const planned_buffer *part, const void *expected);
+  void (*norm)(void *context, const planned_buffer *part, const cls_measured_error *measured);
+} comparison_observer;
+
 typedef struct {
   cls_job public; /* first, so that one pointer serves both sides */
   const bench_case *item;
@@ -86,7 +94,8 @@ typedef struct {
   } calibration;
 
   output_check checked;
-  const char *method; /* the weakest way in which an output was compared */
+  const comparison_observer *observer; /* or NULL */
+  const char *method;                  /* the weakest way in which an output was compared */
   arena pool, verify_pool;
   struct {
     jmp_buf *way_out; /* NULL outside `verify` */
@@ -127,6 +136,9 @@ static inline planned_buffer *buffer_part(const planned_buffer *buffer, size_t a
 /* Gives a part's values, from those of its whole buffer. A field's are gathered into *room, which
    is taken from the pool if it is NULL. */
 const void *part_values(const planned_buffer *part, const void *whole, arena *pool, void **room);
+
+/* Sets the `produced` of an output and of its fields. `whole` may be NULL. */
+void buffer_set_produced(job *self, planned_buffer *buffer, const void *whole);
 
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);

@@ -116,6 +116,8 @@ void job_compare_values(job *self, planned_buffer *buffer, const cls_expectation
   buffer->tally.wrong_count +=
       compare_values(&self->checked, buffer_as_output(buffer, part->roundings), buffer->produced,
                      first, part->count, part->expected, part->scale);
+  if (self->observer)
+    self->observer->values(self->observer->context, buffer, part);
 }
 
 void job_expect_bytes(cls_job *public, const char *name, const void *expected) {
@@ -131,6 +133,8 @@ void job_compare_bytes(job *self, planned_buffer *buffer, const void *expected) 
     memcpy(buffer->expected, expected, (size_t)buffer->bytes);
   buffer->tally.wrong_count = compare_bytes(&self->checked, buffer_as_output(buffer, 0),
                                             buffer->produced, expected, (size_t)buffer->count);
+  if (self->observer)
+    self->observer->bytes(self->observer->context, buffer, expected);
 }
 
 void job_expect_small(cls_job *public, const cls_measured_error *measured) {
@@ -143,6 +147,8 @@ void job_expect_small(cls_job *public, const cls_measured_error *measured) {
     self->method = arena_copy(&self->pool, measured->method);
   compare_error(&self->checked, buffer_as_output(buffer, measured->roundings), measured->method,
                 measured->position, measured->error, measured->scale, measured->magnitude);
+  if (self->observer)
+    self->observer->norm(self->observer->context, buffer, measured);
 }
 
 /* cls_allocate never returns NULL, so when memory runs short this jumps out of `verify`. */

@@ -124,7 +124,8 @@ static bool is_stored_as_declared(const output_check *so_far, cls_type type, dou
 }
 
 static bool wants_exact_answer(const output_check *so_far, compared_output output) {
-  return so_far->exact || output.roundings == 0 || (!cls_is_float(output.type) && output.slack == 0);
+  return so_far->exact || output.roundings == 0 ||
+         (!cls_is_float(output.type) && output.slack == 0);
 }
 
 double compare_bound(const output_check *so_far, compared_output output, double *expected,

@@ -19,13 +19,9 @@ static bool open_outputs(execution *run) {
     planned_buffer *buffer = &plan->buffers[at];
     progress(STAGE_TRANSFERRING);
     if (role_is_checked(buffer->spec.role))
-      buffer->produced = buffer_open(&run->buffers[at].memory,
-                                     (region){.bytes = (size_t)buffer->bytes}, &plan->stop);
-    for (size_t each = 0; buffer->produced && each < buffer->field_count; each++) {
-      planned_buffer *field = &buffer->fields[each];
-      field->produced = part_values(field, buffer->produced, &plan->pool, &field->gathered);
-      field->poison_pattern = buffer->poison_pattern;
-    }
+      buffer_set_produced(plan, buffer,
+                          buffer_open(&run->buffers[at].memory,
+                                      (region){.bytes = (size_t)buffer->bytes}, &plan->stop));
   }
   return !plan->stop.failed;
 }
