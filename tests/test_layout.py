@@ -13,7 +13,7 @@ MAY_INCLUDE = {
     "sensors": ["opencl", "process"], "repro": ["execute"], "worker": ["repro", "sensors"],
     "remote": ["process"],
     "analysis": ["results", "suite", "benchmarks"], "run": ["analysis", "remote"], "tune": ["run"],
-    "export": ["run"], "cli": ["tune", "export"],
+    "export": ["run"], "init": ["run"], "cli": ["tune", "export", "init"],
 }
 
 # main.c starts a worker's loop. Nothing else that the supervisor runs can reach OpenCL.

@@ -9,6 +9,7 @@
   X(run) \
   X(check) \
   X(devices) \
+  X(init) \
   X(tune) \
   X(export) \
   X(list) \

@@ -31,7 +31,7 @@ void kernels_add_options(text *options, const job *plan, const planned_program *
     text_format(options, " %s", plan->item->settings.build_options);
 }
 
-static cl_program build(execution *run, const planned_program *wanted) {
+cl_program kernels_build(execution *run, const planned_program *wanted) {
   text options = {0};
   kernels_add_options(&options, run->job, wanted);
   progress(STAGE_COMPILING);
@@ -112,7 +112,7 @@ bool kernels_create(execution *run, uint64_t *group_limit) {
     if (!launch->call.entry)
       continue;
     if (built != launch->program)
-      program = build(run, &plan->programs[built = launch->program]);
+      program = kernels_build(run, &plan->programs[built = launch->program]);
     if (!program || !create(run, program, at, group_limit))
       return false;
   }

@@ -8,6 +8,9 @@
    allows, lowers `group_limit` to what the kernel allows. */
 bool kernels_create(execution *run, uint64_t *group_limit);
 
+/* One of the plan's programs, which the session owns. NULL on failure. */
+cl_program kernels_build(execution *run, const planned_program *wanted);
+
 bool kernels_bind(execution *run);
 
 /* Enqueues the timed launches `repeats` times over. The caller releases the events of the first and

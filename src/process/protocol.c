@@ -3,80 +3,12 @@
 
 #include "base/clock.h"
 #include "base/keys.h"
-#include "base/utf8.h"
+#include "process/codec.h"
 
 #include <math.h>
-#include <stdio.h>
-
-/* Writes to `body` if that is set, and otherwise reads from `source`. Each code_ function takes a
-   value, and returns it or the one that it read. */
-typedef struct {
-  text *body;
-  message source;
-} codec;
-
-static void require(codec *self, bool holds) {
-  self->source.is_damaged |= !self->body && !holds;
-}
-
-static double code_number(codec *self, double number) {
-  if (!self->body)
-    return take_number(&self->source);
-  put_number(self->body, number);
-  return number;
-}
-
-/* A whole number under `limit`. */
-static size_t code_index(codec *self, size_t index, size_t limit) {
-  if (!self->body)
-    return take_index(&self->source, limit);
-  put_count(self->body, index);
-  return index;
-}
-
-/* The length of a list, which the rest of the message must have room for. */
-static size_t code_count(codec *self, size_t count, size_t item_bytes) {
-  return code_index(self, count, self->source.left / item_bytes + 1);
-}
-
-static bool code_flag(codec *self, bool flag) {
-  return code_index(self, flag, 2);
-}
-
-static uint64_t code_bits(codec *self, uint64_t bits) {
-  uint64_t all = 0;
-  for (int shift = 0; shift < 64; shift += 16)
-    all |= (uint64_t)code_index(self, bits >> shift & 0xffff, 0x10000) << shift;
-  return all;
-}
-
-static const char *code_string(codec *self, const char *string) {
-  if (!self->body)
-    return take_string(&self->source);
-  put_string(self->body, string);
-  return string;
-}
-
-static void code_chars(codec *self, char *chars, size_t capacity) {
-  const char *string = code_string(self, chars);
-  if (!self->body) {
-    snprintf(chars, capacity, "%s", string);
-    utf8_repair(chars);
-  }
-}
-
-static void code_error(codec *self, failure *error) {
-  error->failed = code_flag(self, error->failed);
-  if (error->failed)
-    code_chars(self, error->message, sizeof error->message);
-}
 
 static void code_kind(codec *self, message_kind kind) {
-  require(self, code_index(self, kind, MESSAGE_KINDS) == kind);
-}
-
-static bool is_whole(const codec *self) {
-  return !self->source.is_damaged && self->source.left == 0;
+  codec_require(self, code_index(self, kind, MESSAGE_KINDS) == kind);
 }
 
 static size_t count_words(const cls_key *key) {
@@ -97,8 +29,9 @@ static void code_knobs(codec *self, const cls_key *keys, knob_set *knobs) {
     value->number = code_number(self, value->number);
     if (self->body)
       continue;
-    require(self, is_word ? value->number >= 0 && value->number < (double)count_words(&keys[at])
-                          : isfinite(value->number));
+    codec_require(self, is_word
+                            ? value->number >= 0 && value->number < (double)count_words(&keys[at])
+                            : isfinite(value->number));
     value->word =
         is_word && !self->source.is_damaged ? keys[at].words[(size_t)value->number] : NULL;
   }
@@ -151,11 +84,13 @@ static void code_case(codec *self, const suite_set *suites, bench_case *item) {
 }
 
 static void code_request(codec *self, const suite_set *suites, worker_request *request) {
-  request->kind = (message_kind)code_index(self, request->kind, REQUEST_MEASURE + 1);
+  request->kind = (message_kind)code_index(self, request->kind, REQUEST_SIGNATURE + 1);
   request->timeout = code_number(self, request->timeout);
   request->library = code_string(self, request->library);
-  if (request->kind != REQUEST_MEASURE)
+  if (request->kind == REQUEST_DEVICES)
     return;
+  if (request->kind == REQUEST_SIGNATURE)
+    request->entry = code_string(self, request->entry);
   code_device(self, &request->device);
   case_turn *turn = &request->turn;
   turn->dump_folder = code_string(self, turn->dump_folder);
@@ -181,7 +116,7 @@ static void code_listing(codec *self, device_listing *listing) {
     listing->items = heap_allocate(listing->count, sizeof *listing->items);
   for (size_t at = 0; at < listing->count; at++)
     code_device(self, &listing->items[at]);
-  require(self, listing->code == EXIT_FINE ? listing->count > 0 : listing->error.failed);
+  codec_require(self, listing->code == EXIT_FINE ? listing->count > 0 : listing->error.failed);
 }
 
 /* Two machines' clocks are unrelated, so the moment at which a sample ended travels as its age. */
@@ -196,18 +131,18 @@ static void code_samples(codec *self, outcome *result) {
     for (series which = 0; which < SERIES_COUNT; which++) {
       double figure = each.figures[which] = code_number(self, each.figures[which]);
       bool may_lack = which != SERIES_VALUE && which != SERIES_TOTAL;
-      require(self, isnan(figure) ? may_lack : isfinite(figure) && figure >= 0);
+      codec_require(self, isnan(figure) ? may_lack : isfinite(figure) && figure >= 0);
     }
     if (!self->body)
       result->samples[at] = each;
   }
-  require(self, (result->status == STATUS_OK) == (result->sample_count > 0));
+  codec_require(self, (result->status == STATUS_OK) == (result->sample_count > 0));
 }
 
 static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   code_kind(self, REPLY_OUTCOME);
   result->status = (row_status)code_index(self, result->status, STATUS_COUNT);
-  require(self, result->status != STATUS_UNVERIFIED); /* see outcome_row_status */
+  codec_require(self, result->status != STATUS_UNVERIFIED); /* see outcome_row_status */
   code_chars(self, result->reason, sizeof result->reason);
   code_chars(self, result->warnings, sizeof result->warnings);
   code_verification(self, &result->verified);
@@ -234,6 +169,33 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   const char *log = code_string(self, text_string(&result->log));
   if (!self->body)
     text_add(&result->log, log);
+}
+
+static void code_argument(codec *self, declared_argument *argument) {
+  code_chars(self, argument->name, sizeof argument->name);
+  code_chars(self, argument->type, sizeof argument->type);
+  argument->kind = (declared_kind)code_index(self, argument->kind, DECLARED_KINDS);
+  argument->element = (cls_type)code_index(self, argument->element, CLS_UINT64 + 1);
+  argument->bytes = code_index(self, argument->bytes, UINT32_MAX);
+  argument->image = (cls_image_kind)code_index(self, argument->image, CLS_IMAGE_3D + 1);
+  argument->is_read = code_flag(self, argument->is_read);
+  argument->is_written = code_flag(self, argument->is_written);
+}
+
+static void code_signature(codec *self, kernel_signature *signature) {
+  code_kind(self, REPLY_SIGNATURE);
+  signature->code = (exit_code)code_index(self, signature->code, EXIT_NOT_WRITTEN + 1);
+  code_error(self, &signature->error);
+  codec_require(self, (signature->code != EXIT_FINE) == signature->error.failed);
+  code_chars(self, signature->entry, sizeof signature->entry);
+  for (size_t axis = 0; axis < 3; axis++)
+    signature->required_group[axis] = code_index(self, signature->required_group[axis], UINT16_MAX);
+  signature->group_limit = code_bits(self, signature->group_limit);
+  signature->count = code_count(self, signature->count, (size_t)8 * NUMBER_BYTES);
+  if (!self->body)
+    signature->arguments = heap_allocate(signature->count, sizeof *signature->arguments);
+  for (size_t at = 0; at < signature->count; at++)
+    code_argument(self, &signature->arguments[at]);
 }
 
 static void code_failure(codec *self, worker_failure *failed) {
@@ -264,6 +226,11 @@ void put_outcome(text *body, const outcome *result) {
   code_outcome(&(codec){.body = body}, NULL, &copy);
 }
 
+void put_signature(text *body, const kernel_signature *signature) {
+  kernel_signature copy = *signature;
+  code_signature(&(codec){.body = body}, &copy);
+}
+
 void put_failure(text *body, const worker_failure *failed) {
   worker_failure copy = *failed;
   code_failure(&(codec){.body = body}, &copy);
@@ -273,26 +240,33 @@ bool take_request(message source, const suite_set *suites, worker_request *reque
   codec self = {.source = source};
   *request = (worker_request){0};
   code_request(&self, suites, request);
-  return is_whole(&self);
+  return codec_is_whole(&self);
 }
 
 bool take_listing(message source, device_listing *listing) {
   codec self = {.source = source};
   *listing = (device_listing){0};
   code_listing(&self, listing);
-  return is_whole(&self);
+  return codec_is_whole(&self);
 }
 
 bool take_outcome(message source, const cls_benchmark *benchmark, outcome *result) {
   codec self = {.source = source};
   *result = (outcome){0};
   code_outcome(&self, benchmark->knobs, result);
-  return is_whole(&self);
+  return codec_is_whole(&self);
+}
+
+bool take_signature(message source, kernel_signature *signature) {
+  codec self = {.source = source};
+  *signature = (kernel_signature){0};
+  code_signature(&self, signature);
+  return codec_is_whole(&self);
 }
 
 bool take_failure(message source, worker_failure *failed) {
   codec self = {.source = source};
   *failed = (worker_failure){0};
   code_failure(&self, failed);
-  return is_whole(&self);
+  return codec_is_whole(&self);
 }

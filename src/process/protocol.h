@@ -7,19 +7,22 @@
 
 #include "base/exit_code.h"
 #include "base/message.h"
+#include "process/kernel_signature.h"
 #include "process/outcome.h"
 #include "suite/suite.h"
 
 /* Together, the first line that `runner serve` prints on a target. */
 #define SERVE_GREETING "clsuite serves"
-#define SERVE_VERSION ", protocol 2"
+#define SERVE_VERSION ", protocol 3"
 
 /* Each message starts with its kind. */
 typedef enum {
   REQUEST_DEVICES,
   REQUEST_MEASURE,
+  REQUEST_SIGNATURE,
   REPLY_DEVICES,
   REPLY_OUTCOME,
+  REPLY_SIGNATURE,
   REPLY_FAILURE, /* sent in a worker's place, by the process that saw it die or stall */
   /* On a target, `runner serve` stands between the two. It handles these, and relays the rest. */
   SERVE_BUNDLE,
@@ -72,9 +75,11 @@ typedef struct {
   message_kind kind;
   double timeout;      /* the longest time without progress */
   const char *library; /* empty for the usual ones */
-  /* The rest is for REQUEST_MEASURE. */
+  /* The rest is not for REQUEST_DEVICES. */
   device_summary device;
   case_turn turn;
+  const char
+      *entry; /* for REQUEST_SIGNATURE: a kernel of the case's source, or empty for its only one */
 } worker_request;
 
 typedef struct {
@@ -89,13 +94,15 @@ message_kind message_kind_of(message source);
 void put_request(text *body, const worker_request *request);
 void put_listing(text *body, const device_listing *listing);
 void put_outcome(text *body, const outcome *result);
+void put_signature(text *body, const kernel_signature *signature);
 void put_failure(text *body, const worker_failure *failed);
 
 /* Each returns false if the message is damaged, or of another kind. With NULL for `suites`, a
-   request is read without its case. Free a listing or an outcome either way. */
+   request is read without its case. Free what was read either way. */
 bool take_request(message source, const suite_set *suites, worker_request *request);
 bool take_listing(message source, device_listing *listing);
 bool take_outcome(message source, const cls_benchmark *benchmark, outcome *result);
+bool take_signature(message source, kernel_signature *signature);
 bool take_failure(message source, worker_failure *failed);
 
 #endif

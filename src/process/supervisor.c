@@ -109,6 +109,25 @@ void supervisor_use_device(supervisor *self, const device_summary *device) {
   self->failed_starts = self->timeouts = 0;
 }
 
+kernel_signature supervisor_read_signature(supervisor *self, const bench_case *item,
+                                           const char *entry) {
+  text bytes = {0};
+  worker_request request = {REQUEST_SIGNATURE, item->settings.timeout, .device = *self->device,
+                            .turn = {*item, .dump_folder = ""}, .entry = entry};
+  message reply = ask(self, &request, &bytes, &(fetched_dump){.folder = ""});
+  kernel_signature signature;
+  if (!take_signature(reply, &signature)) {
+    free(signature.arguments);
+    signature = (kernel_signature){.code = EXIT_CASE_FAILED};
+    fail(&signature.error, "cannot read the kernel's signature: %s",
+         interruption()  ? "interrupted"
+         : self->is_lost ? "the connection ended"
+                         : failure_in(reply).cause.message);
+  }
+  text_free(&bytes);
+  return signature;
+}
+
 static outcome measure(supervisor *self, const case_turn *turn) {
   const bench_case *item = &turn->item;
   worker_request request = {REQUEST_MEASURE, item->settings.timeout, .device = *self->device,

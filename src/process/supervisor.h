@@ -37,6 +37,11 @@ void supervisor_use_device(supervisor *self, const device_summary *device);
 /* Returns false, with no outcome, if a signal interrupted the turn or the target is lost. */
 bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result);
 
+/* Builds the source of a user's kernel on the device, and describes `entry`, or with "" the only
+   kernel. Free the arguments whatever the code. */
+kernel_signature supervisor_read_signature(supervisor *self, const bench_case *item,
+                                           const char *entry);
+
 /* Whether the device has failed so often that going on would only waste time. */
 bool supervisor_has_given_up(const supervisor *self);
 

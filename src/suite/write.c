@@ -90,31 +90,39 @@ static void add_settings(text *target, const case_settings *settings) {
   add_text(target, KEY_LABEL, settings->label);
 }
 
-/* The -I folders of a user's kernel are relative to its suite, so they are rewritten for `home`. */
-static void add_build_options(text *target, const bench_case *item, const char *home) {
-  const char *copied = item->settings.build_options, *rest = copied, *start = NULL;
-  const node *written = benchmark_is_custom(item->benchmark)
-                            ? kernel_spec_of(item->benchmark)->written[KEY_BUILD_OPTIONS]
-                            : NULL;
-  text options = {0}, moved = {0};
+void suite_add_moved_options(text *target, const char *options, const char *beside,
+                             const char *home) {
+  const char *copied = options, *rest = options, *start = NULL;
+  text moved = {0};
   arena pool = {0};
-  for (int length = 0; written && (rest = next_include_folder(rest, &start, &length)) != NULL;) {
-    const char *folder =
-        path_beside(&pool, node_file(written), arena_format(&pool, "%.*s", length, start));
+  for (int length = 0; (rest = next_include_folder(rest, &start, &length)) != NULL;) {
+    const char *folder = path_beside(&pool, beside, arena_format(&pool, "%.*s", length, start));
     if (start[0] == '/' || access(folder, F_OK) != 0)
       continue;
     text_clear(&moved);
     text_add_path_from(&moved, home, folder);
     const char *quote = start[-1] != '"' && strchr(text_string(&moved), ' ') ? "\"" : "";
-    text_format(&options, "%.*s%s%s%s", (int)(start - copied), copied, quote,
+    text_format(target, "%.*s%s%s%s", (int)(start - copied), copied, quote,
                 moved.length ? text_string(&moved) : ".", quote);
     copied = start + length;
   }
-  text_add(&options, copied);
-  add_text(target, KEY_BUILD_OPTIONS, text_string(&options));
-  text_free(&options);
+  text_add(target, copied);
   text_free(&moved);
   arena_free(&pool);
+}
+
+/* The -I folders of a user's kernel are relative to its suite, so they are rewritten for `home`. */
+static void add_build_options(text *target, const bench_case *item, const char *home) {
+  const node *written = benchmark_is_custom(item->benchmark)
+                            ? kernel_spec_of(item->benchmark)->written[KEY_BUILD_OPTIONS]
+                            : NULL;
+  text options = {0};
+  if (written)
+    suite_add_moved_options(&options, item->settings.build_options, node_file(written), home);
+  else
+    text_add(&options, item->settings.build_options);
+  add_text(target, KEY_BUILD_OPTIONS, text_string(&options));
+  text_free(&options);
 }
 
 static void add_arrays(text *target, entry_key key, const supplied_arrays *arrays,

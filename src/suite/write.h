@@ -8,4 +8,9 @@
    defaults are left out. Paths lead from the file `home`, or with NULL are absolute. */
 void suite_add_entry(text *target, const bench_case *item, const char *home);
 
+/* Adds build options whose -I folders lead from the file `beside`, rewritten to lead from `home`.
+ */
+void suite_add_moved_options(text *target, const char *options, const char *beside,
+                             const char *home);
+
 #endif

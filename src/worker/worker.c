@@ -1,4 +1,5 @@
-/* Reads the bundle, and then answers each request: it lists the devices, or runs a case. */
+/* Reads the bundle, and then answers each request: it lists the devices, runs a case, or
+   describes a kernel. */
 #include "worker/worker.h"
 
 #include "base/progress.h"
@@ -9,6 +10,7 @@
 #include "process/subprocess.h"
 #include "worker/export_case.h"
 #include "worker/measure.h"
+#include "worker/read_signature.h"
 
 #include <fcntl.h>
 #include <locale.h>
@@ -94,6 +96,15 @@ static void answer_with_outcome(worker *self, const worker_request *request, tex
   outcome_free(&result);
 }
 
+static void answer_with_signature(worker *self, const worker_request *request, text *reply) {
+  const device *target = find_device(self, request);
+  kernel_signature signature = {EXIT_NO_DEVICE, .error = self->listing_error};
+  if (target)
+    signature = read_signature(target, &request->turn.item, request->entry);
+  put_signature(reply, &signature);
+  free(signature.arguments);
+}
+
 static bool answer(worker *self, message source, text *reply) {
   worker_request request;
   progress(STAGE_HOST);
@@ -101,6 +112,8 @@ static bool answer(worker *self, message source, text *reply) {
     return false;
   if (request.kind == REQUEST_DEVICES) {
     answer_with_devices(self, &request, reply);
+  } else if (self->bundle.suites && request.kind == REQUEST_SIGNATURE) {
+    answer_with_signature(self, &request, reply);
   } else if (self->bundle.suites) {
     answer_with_outcome(self, &request, reply);
   } else {
