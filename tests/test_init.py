@@ -106,7 +106,9 @@ def test_macros_and_paths_hold_from_where_the_suite_is_saved(runner):
     assert '"x".cl:3:' in refusal and "-D FACTOR=VALUE" in refusal
     made = made_and_run(runner, *options, "-D", "FACTOR=0.5f", path="out/suite.yaml")
     assert made["source"] == f"../{source}" and made["args"]["y"]["type"] == "real"
-    runner.write("out/printed.yaml", runner("init", *options, "-DFACTOR=0.5f").stdout)
+    printed = runner("init", *options, "-DFACTOR=0.5f")
+    assert not printed.stderr
+    runner.write("out/printed.yaml", printed.stdout)
     runner("check", "out/printed.yaml")
     assert "--force" in runner("init", *options, "-o", "out/suite.yaml", expect=2).stderr
 

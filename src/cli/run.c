@@ -2,6 +2,7 @@
 #include "run/run.h"
 #include "base/interruption.h"
 #include "cli/commands.h"
+#include "cli/explain.h"
 #include "cli/progress_bar.h"
 #include "cli/run_options.h"
 #include "cli/run_summary.h"
@@ -13,6 +14,7 @@ typedef struct {
   console screen;
   run_summary summary;
   progress_bar bar;
+  text last_log; /* that --explain showed */
 } run_display;
 
 static void show_task_event(run_display *self, const run_event *event) {
@@ -27,6 +29,8 @@ static void show_task_event(run_display *self, const run_event *event) {
   } else {
     bar_hide(&self->bar);
     console_show_row(&self->screen, event->record, row_text(&described, COLUMN_TUNING));
+    if (event->explained)
+      explanation_print(event->explained, &self->last_log);
     run_summary_add(&self->summary, &self->screen, event->record);
   }
   arena_free(&pool);
@@ -57,7 +61,10 @@ static exit_code exit_code_of(const size_t *counts, size_t rows, failure *error)
 }
 
 static exit_code run_and_show(schedule *work, outputs *files, failure *error) {
-  run_display display = {work, console_open(work), .bar = bar_start(run_count_turns(work))};
+  run_display display = {work,
+                         console_open(work),
+                         {.ranks_knobs = work->options->explain},
+                         .bar = bar_start(run_count_turns(work))};
   for (size_t at = 0; at < files->earlier.count; at++)
     run_summary_add(&display.summary, &display.screen, &files->earlier.rows[at]);
   if (files->earlier.count || files->outdated_rows || files->rounds.waiting)
@@ -82,6 +89,7 @@ static exit_code run_and_show(schedule *work, outputs *files, failure *error) {
                    : is_complete ? exit_code_of(display.summary.counts, files->rows, error)
                                  : EXIT_CASE_FAILED;
   run_summary_free(&display.summary);
+  text_free(&display.last_log);
   console_close(&display.screen);
   return code;
 }
@@ -108,13 +116,14 @@ static exit_code run_suites(const invocation *call, failure *error) {
   return code;
 }
 
-const command run_command = {
-    "run",
-    "SUITE.yaml...",
-    1,
-    UNLIMITED,
-    "Run the suites and write one CSV",
-    OPTIONS(&output_option, &force_option, &resume_option, &device_option, &set_option,
-            &filter_option, &shard_option, &side_option, &tag_option, &samples_option, &dump_option,
-            &plugin_option, &on_option, &remote_binary_option, &library_option, &help_option),
-    run_suites};
+const command run_command = {"run",
+                             "SUITE.yaml...",
+                             1,
+                             UNLIMITED,
+                             "Run the suites and write one CSV",
+                             OPTIONS(&output_option, &force_option, &resume_option, &device_option,
+                                     &set_option, &filter_option, &shard_option, &side_option,
+                                     &tag_option, &samples_option, &dump_option, &explain_option,
+                                     &plugin_option, &on_option, &remote_binary_option,
+                                     &library_option, &help_option),
+                             run_suites};

@@ -11,6 +11,8 @@ const option resume_option = {"resume", 0, NULL,
                               "Continue the -o file, running only what it lacks"};
 const option samples_option = {"samples", 0, "FILE", "Write every timed sample, as CSV"};
 const option dump_option = {"dump", 0, "DIR", "Write inputs and outputs as DIR/ROW/BUFFER.npy"};
+const option explain_option = {"explain", 0, NULL,
+                               "Show each launch, the build log, and the ranking of knobs"};
 const option shard_option = {"shard", 0, "I/N", "Run share I of N, counted from 1"};
 const option side_option = {"side", 0, "NAME[:VAR=VALUE]",
                             "Run each case once for each name, with that environment; repeatable"};
@@ -34,5 +36,6 @@ run_options run_options_of(const invocation *call, arena *pool) {
                        .dump = option_value(call, &dump_option),
                        .resume = option_value(call, &resume_option),
                        .force = option_value(call, &force_option),
+                       .explain = option_value(call, &explain_option),
                        .on_note = console_note};
 }

@@ -3,6 +3,7 @@
 
 #include "analysis/descriptor.h"
 #include "analysis/devices.h"
+#include "analysis/summary/knobs.h"
 #include "analysis/summary/summary.h"
 
 #include <stdlib.h>
@@ -12,7 +13,8 @@ enum { MOST_SUMMARISED = 2000 };
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record) {
   summary->counts[row_status_of(record)]++;
-  bool may_win = screen->sweeps_modes || cell_is(record, COLUMN_BENCHMARK, "kernel");
+  bool may_win =
+      screen->sweeps_modes || summary->ranks_knobs || cell_is(record, COLUMN_BENCHMARK, "kernel");
   if (!row_is_probe(record) && !(may_win && row_has_figures(record)))
     return;
   summary->has_too_many |= summary->kept.count == MOST_SUMMARISED;
@@ -28,11 +30,15 @@ void run_summary_print(run_summary *summary, const char *csv_path) {
   arena pool = {0};
   add_device_models(&summary->kept, 1);
   fputc('\n', stderr);
-  if (summary->has_too_many)
+  if (summary->has_too_many) {
     fputs("There are too many rows to summarise here; runner summary does it.\n\n", stderr);
-  else
-    summary_print(rows_with_device_names(&summary->kept, 1, &pool),
-                  (text_style){stderr, stream_is_terminal(stderr), false});
+  } else {
+    row_list rows = rows_with_device_names(&summary->kept, 1, &pool);
+    text_style style = {stderr, stream_is_terminal(stderr), false};
+    if (summary->ranks_knobs)
+      print_knob_ranking(rows, style, &pool);
+    summary_print(rows, style);
+  }
   arena_free(&pool);
   text line = {0};
   for (row_status status = 0; status < STATUS_COUNT; status++) {

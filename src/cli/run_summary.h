@@ -6,6 +6,7 @@
 
 typedef struct {
   size_t counts[STATUS_COUNT];
+  bool ranks_knobs; /* lists every tuning, and not only the best */
   bool has_too_many;
   results kept; /* the rows that the tables need */
   arena pool;

@@ -139,6 +139,29 @@ bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, d
   return !run->job->stop.failed;
 }
 
+bool time_launches_apart(execution *run, bool by_events, double *seconds) {
+  job *plan = run->job;
+  if (!buffers_refill(run) || !upload(run, &(timing){0}, &(double){0}) ||
+      !OPENCL(&plan->stop, Finish, run->session->queue))
+    return false;
+  for (size_t at = 0; at < plan->launch_count && !plan->stop.failed; at++) {
+    seconds[at] = 0;
+    if (plan->launches[at].call.is_proof)
+      continue;
+    progress(STAGE_RUNNING);
+    timing times = {.kernel_by_events = NAN};
+    cl_event events[2] = {NULL, NULL};
+    double last = clock_seconds();
+    if (kernels_enqueue_one(run, at, events))
+      OPENCL(&plan->stop, Finish, run->session->queue);
+    lap(&last, &times.kernel_by_host);
+    consume_events(run, events, &times);
+    seconds[at] =
+        by_events && !isnan(times.kernel_by_events) ? times.kernel_by_events : times.kernel_by_host;
+  }
+  return !plan->stop.failed;
+}
+
 bool iterate(execution *run, unsigned repeats, timing *times) {
   job *plan = run->job;
   bool is_whole = run->item->settings.scope == SCOPE_END_TO_END;

@@ -31,7 +31,7 @@ void kernels_add_options(text *options, const job *plan, const planned_program *
     text_format(options, " %s", plan->item->settings.build_options);
 }
 
-cl_program kernels_build(execution *run, const planned_program *wanted) {
+static cl_program build(execution *run, const planned_program *wanted) {
   text options = {0};
   kernels_add_options(&options, run->job, wanted);
   progress(STAGE_COMPILING);
@@ -44,6 +44,24 @@ cl_program kernels_build(execution *run, const planned_program *wanted) {
                     &run->build_log, &run->job->stop);
   run->build_seconds += clock_seconds() - start;
   text_free(&options);
+  return program;
+}
+
+cl_program kernels_build_from_source(execution *run, size_t index, bool warns, text *log,
+                                     failure *error) {
+  static const char no_warnings[] = "-w "; /* a plan's options start with it */
+  const planned_program *wanted = &run->job->programs[index];
+  text all = {0};
+  kernels_add_options(&all, run->job, wanted);
+  const char *options = text_string(&all);
+  if (warns && strncmp(options, no_warnings, strlen(no_warnings)) == 0)
+    options += strlen(no_warnings);
+  progress(STAGE_COMPILING);
+  cl_program program = program_build_quietly(
+      run->session, (program_recipe){wanted->name, wanted->source, options, true}, log, error);
+  if (program)
+    program_add_log(log, run->session, program);
+  text_free(&all);
   return program;
 }
 
@@ -112,7 +130,7 @@ bool kernels_create(execution *run, uint64_t *group_limit) {
     if (!launch->call.entry)
       continue;
     if (built != launch->program)
-      program = kernels_build(run, &plan->programs[built = launch->program]);
+      program = build(run, &plan->programs[built = launch->program]);
     if (!program || !create(run, program, at, group_limit))
       return false;
   }
@@ -175,7 +193,7 @@ cl_uint kernels_extents(const cls_range *range, size_t global[3], size_t group[3
   return range->global[2] ? 3 : range->global[1] ? 2 : 1;
 }
 
-static bool enqueue(execution *run, size_t index, cl_event *event) {
+bool kernels_enqueue_one(execution *run, size_t index, cl_event *event) {
   job *plan = run->job;
   const planned_launch *launch = &plan->launches[index];
   if (!launch->call.entry)
@@ -218,7 +236,7 @@ bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event
       if (plan->launches[at].call.is_proof)
         continue;
       done++;
-      if (!enqueue(run, at, done == 1 ? first : done == total ? last : NULL))
+      if (!kernels_enqueue_one(run, at, done == 1 ? first : done == total ? last : NULL))
         return false;
     }
   }
@@ -229,7 +247,8 @@ bool kernels_enqueue_proofs(execution *run) {
   progress(STAGE_RUNNING);
   for (size_t at = 0; at < run->job->launch_count; at++)
     if (run->job->launches[at].call.is_proof &&
-        !(enqueue(run, at, NULL) && OPENCL(&run->job->stop, Finish, run->session->queue)))
+        !(kernels_enqueue_one(run, at, NULL) &&
+          OPENCL(&run->job->stop, Finish, run->session->queue)))
       return false;
   return true;
 }

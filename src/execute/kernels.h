@@ -8,14 +8,19 @@
    allows, lowers `group_limit` to what the kernel allows. */
 bool kernels_create(execution *run, uint64_t *group_limit);
 
-/* One of the plan's programs, which the session owns. NULL on failure. */
-cl_program kernels_build(execution *run, const planned_program *wanted);
+/* Builds one of the plan's programs in order to look at it, and adds what the compiler says to
+   `log`. The session owns the program. NULL on failure. */
+cl_program kernels_build_from_source(execution *run, size_t index, bool warns, text *log,
+                                     failure *error);
 
 bool kernels_bind(execution *run);
 
 /* Enqueues the timed launches `repeats` times over. The caller releases the events of the first and
    last commands; where there is one command only, `last` stays NULL. */
 bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event *last);
+
+/* Enqueues one of the plan's launches. `event` may be NULL. */
+bool kernels_enqueue_one(execution *run, size_t index, cl_event *event);
 
 bool kernels_enqueue_proofs(execution *run);
 

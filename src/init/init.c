@@ -160,8 +160,7 @@ exit_code init_suite(const init_request *request, run_options options, const reg
   failure cause = {0};
   exit_code code = try_draft(request, options, known, "float", suite, &cause);
   if (names_find(CLS_WORDS("real", "real2", "real3", "real4", "real8", "real16"),
-                 undefined_name(cause.message, &pool)) >= 0 &&
-      strstr(cause.message, "real")) {
+                 undefined_name(cause.message, &pool)) >= 0) {
     cause = (failure){0};
     code = try_draft(request, options, known, "real", suite, &cause);
   }

@@ -55,20 +55,26 @@ static void store_binary(cl_program program, uint64_t key) {
   free(binary);
 }
 
-static void explain_refusal(const session *open, cl_program program, const char *name, text *log,
-                            failure *error) {
+void program_add_log(text *log, const session *open, cl_program program) {
   size_t length = 0;
   cl.GetProgramBuildInfo(program, open->device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &length);
   char *whole = heap_allocate(length + 1, 1);
   cl.GetProgramBuildInfo(program, open->device->id, CL_PROGRAM_BUILD_LOG, length, whole, NULL);
   text_add(log, whole);
+  free(whole);
+}
+
+static void explain_refusal(const session *open, cl_program program, const char *name, text *log,
+                            failure *error) {
+  size_t start = log->length;
+  program_add_log(log, open, program);
+  const char *whole = text_string(log) + start;
   const char *line = strcasestr(whole, "error");
   line = line ? line : whole + strspn(whole, " \r\n");
   while (line > whole && line[-1] != '\n')
     line--;
   if (*line)
     fail(error, "%s does not compile: %.*s", name, (int)strcspn(line, "\r\n"), line);
-  free(whole);
 }
 
 static cl_program compile(const session *open, program_recipe recipe, text *log, failure *error) {
@@ -119,20 +125,30 @@ cl_program program_build(session *open, program_recipe recipe, text *log, failur
 }
 
 /* Compilers print "5 errors generated" by themselves, which for a trial would only alarm. */
-cl_program program_try_build(session *opened, program_recipe recipe) {
+static cl_program obtain_quietly(session *opened, program_recipe recipe, bool retries, text *log,
+                                 failure *error) {
   int terminal = dup(STDERR_FILENO), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
   if (terminal >= 0 && nowhere >= 0)
     dup2(nowhere, STDERR_FILENO);
-  text log = {0};
-  failure error = {0};
-  cl_program program = obtain(opened, recipe, false, &log, &error);
-  text_free(&log);
+  cl_program program = obtain(opened, recipe, retries, log, error);
   if (terminal >= 0) {
     dup2(terminal, STDERR_FILENO);
     close(terminal);
   }
   if (nowhere >= 0)
     close(nowhere);
+  return program;
+}
+
+cl_program program_build_quietly(session *opened, program_recipe recipe, text *log,
+                                 failure *error) {
+  return obtain_quietly(opened, recipe, true, log, error);
+}
+
+cl_program program_try_build(session *opened, program_recipe recipe) {
+  text log = {0};
+  cl_program program = obtain_quietly(opened, recipe, false, &log, &(failure){0});
+  text_free(&log);
   return program;
 }
 

@@ -16,9 +16,15 @@ typedef struct {
    the compiler refuses, the error has its first complaint and `log` all of them. */
 cl_program program_build(session *open, program_recipe recipe, text *log, failure *error);
 
+/* The same, but the compiler cannot print to the terminal. */
+cl_program program_build_quietly(session *opened, program_recipe recipe, text *log, failure *error);
+
 /* The same for a program that may not compile: nothing is printed, and a failure is remembered. */
 cl_program program_try_build(session *opened, program_recipe recipe);
 bool program_builds(session *opened, program_recipe recipe);
+
+/* Adds what the compiler said when it built the program. */
+void program_add_log(text *log, const session *open, cl_program program);
 
 /* Whether the options ask for clGetKernelArgInfo, which a program from a binary need not answer. */
 bool program_describes_arguments(const char *options);

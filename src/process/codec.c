@@ -53,6 +53,12 @@ void code_chars(codec *self, char *chars, size_t capacity) {
   }
 }
 
+void code_text(codec *self, text *string) {
+  const char *coded = code_string(self, text_string(string));
+  if (!self->body)
+    text_add(string, coded);
+}
+
 void code_error(codec *self, failure *error) {
   error->failed = code_flag(self, error->failed);
   if (error->failed)

@@ -31,6 +31,9 @@ const char *code_string(codec *self, const char *string);
 
 void code_chars(codec *self, char *chars, size_t capacity);
 
+/* Reading adds to the text. */
+void code_text(codec *self, text *string);
+
 void code_error(codec *self, failure *error);
 
 bool codec_is_whole(const codec *self);

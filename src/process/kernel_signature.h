@@ -3,7 +3,7 @@
 #define PROCESS_KERNEL_SIGNATURE_H
 
 #include "base/exit_code.h"
-#include "base/failure.h"
+#include "process/codec.h"
 
 enum { IDENTIFIER_BYTES = 256 };
 
@@ -36,5 +36,7 @@ typedef struct {
   declared_argument *arguments; /* freed by the caller */
   size_t count;
 } kernel_signature;
+
+void code_signature(codec *self, kernel_signature *signature);
 
 #endif

@@ -63,5 +63,8 @@ void outcome_warn(outcome *result, const char *format, ...) {
 void outcome_free(outcome *result) {
   free(result->samples);
   text_free(&result->log);
+  free(result->explained.launches);
+  text_free(&result->explained.build_log);
+  result->explained = (explanation){0};
   result->samples = NULL;
 }

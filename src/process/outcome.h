@@ -4,6 +4,7 @@
 
 #include "base/failure.h"
 #include "plugin/case.h"
+#include "process/explanation.h"
 #include "results/row.h"
 
 /* In seconds; NaN for a phase that the scope lacks. */
@@ -62,6 +63,7 @@ typedef struct {
   sample *samples;
   size_t sample_count;
   text log; /* the compiler's, when it refused a program */
+  explanation explained;
 } outcome;
 
 /* An outcome with no figures, and the knobs that the suite pinned. */

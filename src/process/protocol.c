@@ -99,6 +99,7 @@ static void code_request(codec *self, const suite_set *suites, worker_request *r
   turn->checks_wanted = code_index(self, turn->checks_wanted, MAX_ITERATIONS);
   turn->has_several_rounds = code_flag(self, turn->has_several_rounds);
   turn->exports = code_flag(self, turn->exports);
+  turn->explains = code_flag(self, turn->explains);
   code_verification(self, &turn->known);
   if (self->body || suites)
     code_case(self, suites, &turn->item);
@@ -166,36 +167,8 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   sensed->energy_seconds = code_number(self, sensed->energy_seconds);
   code_chars(self, sensed->governors, sizeof sensed->governors);
   code_samples(self, result);
-  const char *log = code_string(self, text_string(&result->log));
-  if (!self->body)
-    text_add(&result->log, log);
-}
-
-static void code_argument(codec *self, declared_argument *argument) {
-  code_chars(self, argument->name, sizeof argument->name);
-  code_chars(self, argument->type, sizeof argument->type);
-  argument->kind = (declared_kind)code_index(self, argument->kind, DECLARED_KINDS);
-  argument->element = (cls_type)code_index(self, argument->element, CLS_UINT64 + 1);
-  argument->bytes = code_index(self, argument->bytes, UINT32_MAX);
-  argument->image = (cls_image_kind)code_index(self, argument->image, CLS_IMAGE_3D + 1);
-  argument->is_read = code_flag(self, argument->is_read);
-  argument->is_written = code_flag(self, argument->is_written);
-}
-
-static void code_signature(codec *self, kernel_signature *signature) {
-  code_kind(self, REPLY_SIGNATURE);
-  signature->code = (exit_code)code_index(self, signature->code, EXIT_NOT_WRITTEN + 1);
-  code_error(self, &signature->error);
-  codec_require(self, (signature->code != EXIT_FINE) == signature->error.failed);
-  code_chars(self, signature->entry, sizeof signature->entry);
-  for (size_t axis = 0; axis < 3; axis++)
-    signature->required_group[axis] = code_index(self, signature->required_group[axis], UINT16_MAX);
-  signature->group_limit = code_bits(self, signature->group_limit);
-  signature->count = code_count(self, signature->count, (size_t)8 * NUMBER_BYTES);
-  if (!self->body)
-    signature->arguments = heap_allocate(signature->count, sizeof *signature->arguments);
-  for (size_t at = 0; at < signature->count; at++)
-    code_argument(self, &signature->arguments[at]);
+  code_text(self, &result->log);
+  code_explanation(self, &result->explained);
 }
 
 static void code_failure(codec *self, worker_failure *failed) {
@@ -228,7 +201,9 @@ void put_outcome(text *body, const outcome *result) {
 
 void put_signature(text *body, const kernel_signature *signature) {
   kernel_signature copy = *signature;
-  code_signature(&(codec){.body = body}, &copy);
+  codec self = {.body = body};
+  code_kind(&self, REPLY_SIGNATURE);
+  code_signature(&self, &copy);
 }
 
 void put_failure(text *body, const worker_failure *failed) {
@@ -260,6 +235,7 @@ bool take_outcome(message source, const cls_benchmark *benchmark, outcome *resul
 bool take_signature(message source, kernel_signature *signature) {
   codec self = {.source = source};
   *signature = (kernel_signature){0};
+  code_kind(&self, REPLY_SIGNATURE);
   code_signature(&self, signature);
   return codec_is_whole(&self);
 }

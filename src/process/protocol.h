@@ -67,7 +67,8 @@ typedef struct {
   uint64_t problem;        /* turns for which this is equal have the same inputs */
   verification known;      /* from an earlier turn with the same inputs and kernels, or zero */
   const char *dump_folder; /* empty for none */
-  bool exports; /* writes a program that repeats the case into `dump_folder`, and times nothing */
+  bool exports;  /* writes a program that repeats the case into `dump_folder`, and times nothing */
+  bool explains; /* fills in the outcome's explanation, once the samples are taken */
 } case_turn;
 
 /* Strings are never NULL. Once read, they point into the message. */

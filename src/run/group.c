@@ -25,6 +25,13 @@ bool member_is_measured(const member *self) {
   return self->round_count > 0 && self->rounds[self->round_count - 1].status == STATUS_OK;
 }
 
+const explanation *member_explanation(const member *self) {
+  for (size_t at = 0; at < self->round_count; at++)
+    if (self->rounds[at].explained.is_given)
+      return &self->rounds[at].explained;
+  return NULL;
+}
+
 interval round_median(const outcome *round, series which) {
   double *values = heap_allocate(round->sample_count, sizeof *values);
   for (size_t at = 0; at < round->sample_count; at++)

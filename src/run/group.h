@@ -20,6 +20,7 @@ typedef struct {
   outcome *rounds;              /* only the last can have failed */
   size_t round_count;
   bool is_done;
+  bool wants_explanation;
 } member;
 
 /* A zeroed group is empty. */
@@ -35,6 +36,9 @@ bool group_is_done(const group *self);
 
 /* Whether it has rounds, all of which gave figures. */
 bool member_is_measured(const member *self);
+
+/* The explanation that one of its rounds gave, or NULL. */
+const explanation *member_explanation(const member *self);
 
 /* The median of a round's samples, with its interval if there are two or more. */
 interval round_median(const outcome *round, series which);

@@ -10,7 +10,7 @@ typedef struct {
   string_list plugins, devices, targets, remote_binaries, sides, tags;
   const char *library, *shard;
   const char *output, *samples, *dump;
-  bool resume, force;
+  bool resume, force, explain;
   void (*on_note)(const char *line); /* shows a line to the user, before any case has run */
 } run_options;
 

@@ -62,6 +62,7 @@ static case_turn plan_turn(const group *self, const member *next) {
                     .dump_folder = text_string(&next->dump_folder)};
   turn.checks_wanted = checks_for_next_round(next);
   turn.has_several_rounds = most_rounds(&next->item.settings) > 1;
+  turn.explains = next->wants_explanation && !member_explanation(next);
   turn.share = divide_among_rounds(&turn.item.settings, next->round_count);
   const outcome *first = first_round_like(self, next);
   if (first) {

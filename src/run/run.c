@@ -61,6 +61,7 @@ static void on_idle(void *context) {
 
 static void prepare(void *context, member *added) {
   shared_run *run = context;
+  added->wants_explanation = run->work->options->explain;
   pthread_mutex_lock(&run->lock);
   checkpoint_restore(&run->files->rounds, added);
   pthread_mutex_unlock(&run->lock);
@@ -101,7 +102,10 @@ static bool write_row(void *context, const member *finished) {
       !run->error->failed && outputs_add(run->files, &record, finished, &pool, run->error);
   if (written)
     run->observer.on_event(run->observer.context,
-                           &(run_event){EVENT_ROW, finished->task, .record = &record});
+                           &(run_event){EVENT_ROW, finished->task, .record = &record,
+                                        .explained = finished->wants_explanation
+                                                         ? member_explanation(finished)
+                                                         : NULL});
   pthread_mutex_unlock(&run->lock);
   tell(run, (run_event){EVENT_PROGRESS, finished->task,
                         .turns = most_rounds(&finished->item.settings) - finished->round_count});

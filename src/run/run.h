@@ -19,6 +19,7 @@ typedef struct {
   size_t task, turns;
   const char *note;
   const row *record;
+  const explanation *explained; /* of that row, or NULL */
 } run_event;
 
 /* It is called by one thread at a time. */

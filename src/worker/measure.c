@@ -6,6 +6,7 @@
 #include "execute/capacity.h"
 #include "execute/lifecycle.h"
 #include "worker/calibrate.h"
+#include "worker/explain.h"
 #include "worker/host_probe.h"
 #include "worker/sampling.h"
 #include "worker/thread_placement.h"
@@ -121,6 +122,8 @@ outcome measure_case(measurer *self, const device *target, const case_turn *turn
   verify_and_sample(self, &check, turn, &result);
   conclude(&check, turn, &result);
   result.device_failed = self->clocks == DEVICE_FAILING && result.status == STATUS_ERROR;
+  if (turn->explains)
+    explain_case(run, &result);
   execution_keep_only_inputs(run);
   return result;
 }

@@ -94,7 +94,9 @@ static void describe_kernel(execution *run, cl_kernel kernel, kernel_signature *
 
 static void build_and_describe(execution *run, const char *wanted, kernel_signature *signature) {
   job *plan = run->job;
-  cl_program program = plan->stop.failed ? NULL : kernels_build(run, plan->programs);
+  cl_program program = plan->stop.failed
+                           ? NULL
+                           : kernels_build_from_source(run, 0, false, &run->build_log, &plan->stop);
   const char *entry = program ? choose_entry(plan, program, wanted) : NULL;
   if (!entry)
     return;

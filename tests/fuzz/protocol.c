@@ -24,6 +24,8 @@ static void read_changed_outcome(const uint8_t *data, size_t size, const bench_c
   outcome valid = outcome_new(item);
   valid.samples = (sample[]){{0, {1, 1, 1, 1, 1, 1, 5}}, {0, {2, 1, 1, 1, 1, 1, 6}}};
   valid.sample_count = 2;
+  valid.explained =
+      (explanation){true, .launches = &(explained_launch){"k", .count = 1}, .count = 1};
   text body = {0};
   put_outcome(&body, &valid);
   for (size_t at = 0; at + 3 <= size; at += 3)
@@ -40,6 +42,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   device_listing listing;
   take_listing(source, &listing);
   free(listing.items);
+  kernel_signature signature;
+  take_signature(source, &signature);
+  free(signature.arguments);
   take_failure(source, &(worker_failure){0});
   take_request(source, NULL, &(worker_request){0});
   read_outcome(source, &item);

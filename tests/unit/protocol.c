@@ -18,6 +18,10 @@ static outcome measured(void) {
   for (int at = 0; at < 3; at++)
     *APPEND(result.samples, result.sample_count) =
         (sample){0, {7.5, NAN, NAN, 1, NAN, NAN, 2 + at}};
+  result.explained.is_given = true;
+  *APPEND(result.explained.launches, result.explained.count) =
+      (explained_launch){"rows", 4096, 0.5, 2, {8, 4, 1}, {0}, NAN, 64, 256, 32};
+  text_add(&result.explained.build_log, "a warning");
   return result;
 }
 
@@ -40,6 +44,8 @@ UNIT(an_outcome_arrives_as_it_was_sent) {
   assert_ptr_equal(taken.knobs.values[0].word, paths[1]);
   assert_true(taken.verified.hash == UINT64_MAX - 1 && taken.sample_count == 3);
   assert_true(taken.samples[2].figures[SERIES_TOTAL] == 4);
+  assert_true(taken.explained.count == 1 && taken.explained.launches->global[1] == 4);
+  assert_string_equal(text_string(&taken.explained.build_log), "a warning");
   assert_string_equal(taken.warnings, "throttled");
   outcome_free(&sent);
   outcome_free(&taken);
@@ -67,6 +73,9 @@ UNIT(an_outcome_that_cannot_be_true_is_refused) {
   assert_false(is_accepted(sent));
   sent = measured();
   sent.knobs.values[0].number = 2;
+  assert_false(is_accepted(sent));
+  sent = measured();
+  sent.explained.launches->dimensions = 4;
   assert_false(is_accepted(sent));
   sent = measured();
   sent.status = STATUS_COUNT;

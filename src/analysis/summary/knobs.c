@@ -1,9 +1,11 @@
-/* Lists each variant's fastest row, and how it stands against the fastest of all. */
+/* Lists each variant's fastest row, or all of its rows, and how each stands against the fastest. */
 #include "analysis/summary/knobs.h"
 
 #include "analysis/compare/row_measurement.h"
 #include "analysis/descriptor.h"
 #include "analysis/figures.h"
+
+#include <stdlib.h>
 
 #define PROBLEM_SET ((CASE_SET & ~ONLY(VARIANT)) | ONLY(DEVICE))
 
@@ -28,42 +30,80 @@ static size_t count_ties(row_list tunings, const row *best) {
   return ties;
 }
 
+static void add_line(grid *out, const char *name, const row *own, const char *knobs,
+                     const row *best, arena *pool) {
+  grid_add(out, COLOUR_NONE, name);
+  grid_add(out, own == best ? COLOUR_GREEN : COLOUR_NONE, row_text(own, COLUMN_VARIANT));
+  grid_add(out, COLOUR_NONE, knobs);
+  grid_add(out, COLOUR_NONE, FIGURE(row_number(own, COLUMN_VALUE)));
+  grid_add(out, COLOUR_NONE, row_text(own, COLUMN_UNIT));
+  grid_add(out, COLOUR_NONE, standing_of(own, best, pool));
+}
+
 static void add_problem(grid *out, row_list rows, const char *name, arena *pool) {
   grouping variants = group_rows(rows, ONLY(VARIANT), pool);
   const row *best = fastest_row(rows);
   for (const row_list *each = variants.items; each < variants.items + variants.count; each++) {
     const row *own = fastest_row(*each);
     size_t ties = count_ties(*each, own);
-    grid_add(out, COLOUR_NONE, name);
-    grid_add(out, own == best ? COLOUR_GREEN : COLOUR_NONE, row_text(own, COLUMN_VARIANT));
-    grid_add(out, COLOUR_NONE,
+    add_line(out, name, own,
              arena_format(pool, ties ? "%s (ties with %zu more)" : "%s",
-                          row_text(own, COLUMN_TUNING), ties));
-    grid_add(out, COLOUR_NONE, FIGURE(row_number(own, COLUMN_VALUE)));
-    grid_add(out, COLOUR_NONE, row_text(own, COLUMN_UNIT));
-    grid_add(out, COLOUR_NONE, standing_of(own, best, pool));
+                          row_text(own, COLUMN_TUNING), ties),
+             best, pool);
   }
 }
 
-bool print_best_knobs(row_list rows, text_style style, arena *pool) {
+static int by_speed(const void *left, const void *right) {
+  const row *a = *(const row *const *)left, *b = *(const row *const *)right;
+  return row_beats(b, a) - row_beats(a, b);
+}
+
+static void add_ranking(grid *out, row_list rows, const char *name, arena *pool) {
+  qsort(rows.items, rows.count, sizeof *rows.items, by_speed);
+  for (size_t at = 0; at < rows.count; at++)
+    add_line(out, name, rows.items[at], row_text(rows.items[at], COLUMN_TUNING), rows.items[0],
+             pool);
+}
+
+/* A table of the problems whose rows differ in the columns `compared`. */
+typedef struct {
+  const char *title, *knobs_title;
+  column_set problem, compared;
+  void (*add_problem)(grid *out, row_list rows, const char *name, arena *pool);
+} knob_table;
+
+static bool print_problems(const knob_table *kind, row_list rows, text_style style, arena *pool) {
   rows = rows_measured(rows, NULL, pool);
-  grouping problems = group_rows(rows, PROBLEM_SET | ONLY(UNIT), pool);
+  grouping problems = group_rows(rows, kind->problem | ONLY(UNIT), pool);
   row_list firsts = {arena_allocate(pool, problems.count, sizeof *firsts.items), 0};
   for (size_t at = 0; at < problems.count; at++) {
-    if (varying_columns(problems.items[at], ONLY(VARIANT) | ONLY(TUNING))) {
+    if (varying_columns(problems.items[at], kind->compared)) {
       problems.items[firsts.count] = problems.items[at];
       firsts.items[firsts.count++] = problems.items[at].items[0];
     }
   }
   if (!firsts.count)
     return false;
-  column_set shown = ONLY(BENCHMARK) | ONLY(SIZE) | varying_columns(firsts, PROBLEM_SET);
+  column_set shown = ONLY(BENCHMARK) | ONLY(SIZE) | varying_columns(firsts, kind->problem);
   firsts = rows_with_changed_params(firsts, pool);
-  print_table_title(style, "Fastest variant and knobs, by value");
+  print_table_title(style, kind->title);
   grid out = {style, .aligned = {.alignment = "lllrll"}};
-  grid_add_titles(&out, CLS_WORDS("case", "variant", "best knobs", "value", "", ""));
+  grid_add_titles(&out, CLS_WORDS("case", "variant", kind->knobs_title, "value", "", ""));
   for (size_t at = 0; at < firsts.count; at++)
-    add_problem(&out, problems.items[at], row_cells(firsts.items[at], shown, " ", pool), pool);
+    kind->add_problem(&out, problems.items[at], row_cells(firsts.items[at], shown, " ", pool),
+                      pool);
   grid_print(&out);
   return true;
+}
+
+bool print_best_knobs(row_list rows, text_style style, arena *pool) {
+  const knob_table best = {"Fastest variant and knobs, by value", "best knobs", PROBLEM_SET,
+                           ONLY(VARIANT) | ONLY(TUNING), add_problem};
+  return print_problems(&best, rows, style, pool);
+}
+
+void print_knob_ranking(row_list rows, text_style style, arena *pool) {
+  const knob_table all = {"Ranking of knobs, by value", "knobs",
+                          PROBLEM_SET | ONLY(VARIANT) | ONLY(SIDE), ONLY(TUNING), add_ranking};
+  print_problems(&all, rows, style, pool);
 }

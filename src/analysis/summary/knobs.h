@@ -9,4 +9,7 @@
    whether there was such a case. */
 bool print_best_knobs(row_list rows, text_style style, arena *pool);
 
+/* Prints every tuning, the fastest first, for each case that has several. */
+void print_knob_ranking(row_list rows, text_style style, arena *pool);
+
 #endif
