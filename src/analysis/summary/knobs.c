@@ -103,7 +103,7 @@ bool print_best_knobs(row_list rows, text_style style, arena *pool) {
 }
 
 void print_knob_ranking(row_list rows, text_style style, arena *pool) {
-  const knob_table all = {"Ranking of knobs, by value", "knobs",
-                          PROBLEM_SET | ONLY(VARIANT) | ONLY(SIDE), ONLY(TUNING), add_ranking};
+  const knob_table all = {"Ranking of knobs, by value", "knobs", PROBLEM_SET | ONLY(VARIANT),
+                          ONLY(TUNING), add_ranking};
   print_problems(&all, rows, style, pool);
 }
