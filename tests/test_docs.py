@@ -106,7 +106,7 @@ def test_the_commands_in_the_readmes_table(runner):
     assert len(quoted) > 8
     suites = {"CLSUITE_SUITES": SOURCE / "suites"}
     for first, *rest in quoted:
-        if first in ("devices", "list", "describe", "diff", "report", "trend"):
+        if first in ("devices", "list", "describe", "diff", "report", "trend", "init"):
             done = runner(first, *rest, env=suites)
             assert done.stdout or (runner.folder / rest[-1]).stat().st_size
         else:

@@ -2,6 +2,7 @@
 import math
 import statistics
 import subprocess
+import time
 
 import pytest
 
@@ -87,3 +88,14 @@ def test_resume_goes_on_from_the_finished_rounds(runner):
     rows = read_rows((runner.folder / "out.csv").read_text())
     assert column(rows, "rounds") == ["12"] * 3 and len(set(column(rows, "batch"))) == 1
     assert not (runner.folder / "out.csv.rounds").exists()
+
+
+def test_the_cooldown_comes_after_compiling_and_verifying(runner):
+    trace = runner.write("trace", "")
+    with subprocess.Popen([RUNNER, runner.suite(VECMUL, cooldown="3s"), "-o", "out.csv"],
+                          cwd=runner.folder, env=environment(faults(trace=trace)),
+                          stderr=subprocess.DEVNULL) as run:
+        wait_for(lambda: "name=vecmul" in trace.read_text())
+        time.sleep(0.5)
+        assert trace.read_text().count("name=vecmul") == 1  # verified, and not yet sampled
+        assert run.wait() == 0
