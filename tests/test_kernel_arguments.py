@@ -123,3 +123,8 @@ def test_rules_leave_combinations_out_and_are_written_back(runner):
 def test_the_examples(runner, name):
     assert_ok(read_rows(runner(SOURCE / f"examples/{name}.yaml", "--set", "sizes=37x20",
                                "--set", "iterations=1", "-o", "-").stdout))
+
+
+def test_pocl_gets_no_image_or_sampler_under_a_typedef(runner):
+    row, = runner.rows({**SAME, "entry": "named"}, expect=None)
+    assert row["status"] == "skipped" and "write image3d_t in place of" in row["reason"]

@@ -43,13 +43,25 @@ static value_range range_of(const calculator *self, const custom_argument *argum
   return (value_range){low, high, low == 0 && high == 0};
 }
 
+/* The formula for a buffer's element, or NULL for a zero. A list of values skips vectors' padding.
+ */
+static const formula *formula_at(const custom_argument *argument, uint64_t index) {
+  if (!argument->value_count)
+    return argument->fill.parsed.count ? &argument->fill : NULL;
+  uint64_t vector = index / stored_lanes(argument), lane = index % stored_lanes(argument);
+  return lane < argument->lanes
+             ? &argument->values[(vector * argument->lanes + lane) % argument->value_count]
+             : NULL;
+}
+
 static void fill_numbers(cls_job *handle, const void *context, uint64_t first, size_t count,
                          double *values) {
   const custom_argument *argument = context;
   calculator self = calculator_for(job_of(handle)->item, &job_of(handle)->stop);
   for (size_t at = 0; at < count && !self.error->failed; at++) {
     self.values[NAME_INDEX] = (double)(first + at);
-    values[at] = argument->fill.parsed.count ? stored_value(&self, argument, &argument->fill) : 0;
+    const formula *given = formula_at(argument, first + at);
+    values[at] = given ? stored_value(&self, argument, given) : 0;
   }
 }
 
@@ -132,6 +144,20 @@ static bool has_starting_values(const custom_argument *argument) {
   return has;
 }
 
+/* A list repeats, so it must fit into the buffer a whole number of times. */
+static void check_values(const calculator *self, const custom_argument *argument,
+                         const uint64_t *shape) {
+  uint64_t length = argument->value_count;
+  uint64_t rest = argument->image.kind ? channel_count(argument->image.channels) : argument->lanes;
+  for (size_t axis = 0; axis < argument->shape.count; axis++)
+    rest = rest * (shape[axis] % length) % length;
+  if (rest)
+    formula_fail(self, argument->values, "%zu values do not fill %s a whole number of times",
+                 argument->value_count, argument->name);
+  for (size_t at = 0; at < length; at++)
+    stored_value(self, argument, &argument->values[at]);
+}
+
 static cls_buffer spec_of(const calculator *self, const custom_argument *argument,
                           const element_layout *layout, arena *pool) {
   value_range range = range_of(self, argument);
@@ -139,10 +165,12 @@ static cls_buffer spec_of(const calculator *self, const custom_argument *argumen
                      .low = range.low, .high = range.high, .context = argument};
   formula_extents(self, &argument->shape, spec.shape);
   spec.shape[argument->shape.count] = argument->lanes > 1 ? stored_lanes(argument) : 0;
-  if (argument->fill.parsed.count || range.is_zero)
+  if (argument->fill.parsed.count || argument->value_count || range.is_zero)
     spec.generate = fill_numbers;
   if (argument->fill.parsed.count)
     stored_value(self, argument, &argument->fill);
+  if (argument->value_count)
+    check_values(self, argument, spec.shape);
   if (argument->field_count) {
     calculator trial = *self;
     make_structs(&trial, layout, 0, 1, pool); /* finds the errors in the fields' formulas */

@@ -37,7 +37,7 @@ static void add_numbers(layout_builder *self, const custom_argument *field, cons
                  MAX_ELEMENT_BYTES);
     length = 1;
   }
-  if (field->value_count > 1 && field->value_count != length * field->lanes)
+  if (is_inner && field->value_count > 1 && field->value_count != length * field->lanes)
     formula_fail(self->numbers, field->values, "there are %zu values for %zu numbers",
                  field->value_count, (size_t)length * field->lanes);
   result->fields[result->count++] = (laid_field){

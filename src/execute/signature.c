@@ -35,13 +35,12 @@ static bool holds_structs(const planned_buffer *buffer) {
   return buffer->field_count && strcmp(buffer->fields->spec.name, buffer->spec.name) != 0;
 }
 
-/* A char pointer reads the bytes of any buffer, and integers may be read in words of any width. A
-   buffer of any type may hold structs. */
+/* A char pointer reads the bytes of any buffer. Integers, and structs such as quantized blocks, may
+   be read in words of any width. A buffer of any type may hold structs. */
 static bool takes_buffer(const parameter *wanted, const planned_buffer *buffer) {
   cls_type element = wanted->element, held = buffer->spec.type;
   if (holds_structs(buffer))
-    return element ? cls_type_bytes(element) == 1
-                   : !wanted->bytes || wanted->bytes == buffer->stride;
+    return element ? !cls_is_float(element) : !wanted->bytes || wanted->bytes == buffer->stride;
   if (!element)
     return buffer->bytes >= wanted->bytes;
   return element == held || cls_type_bytes(element) == 1 ||
@@ -129,6 +128,20 @@ static void add_given(text *target, job *plan, const parameter *wanted, const cl
                                                            : "a number");
 }
 
+/* PoCL knows images and samplers by their type names alone. Under a typedef, an image reads wrong
+   values, as it would in a reference, and a sampler crashes. Versions 3.1 and 7.1 both do this. */
+static bool driver_can_pass(execution *run, const char *entry, const parameter *wanted) {
+  const char *own_name = wanted->is_sampler   ? "sampler_t"
+                         : wanted->image_kind ? image_type_name(wanted->image_kind)
+                                              : NULL;
+  if (!own_name || strcmp(wanted->type, own_name) == 0 ||
+      strcmp(run->session->device->platform, "Portable Computing Language") != 0)
+    return true;
+  return job_skip(run->job,
+                  "PoCL cannot pass '%s %s' to kernel %s; write %s in place of the typedef",
+                  wanted->type, wanted->name, entry, own_name);
+}
+
 bool signature_check(execution *run, cl_kernel kernel, const cls_kernel_call *call, bool by_kind) {
   job *plan = run->job;
   cl_uint count = 0;
@@ -156,8 +169,10 @@ bool signature_check(execution *run, cl_kernel kernel, const cls_kernel_call *ca
     text_add(&message, ", but is given ");
     add_given(&message, plan, &wanted[at], &call->arguments[at]);
   }
-  free(wanted);
   bool fine = !message.length || fail(&plan->stop, "%s", text_string(&message));
+  for (cl_uint at = 0; fine && at < known; at++)
+    fine = driver_can_pass(run, call->entry, &wanted[at]);
+  free(wanted);
   text_free(&message);
   return fine;
 }

@@ -62,12 +62,15 @@ static void explain_refusal(const session *open, cl_program program, const char 
   char *whole = heap_allocate(length + 1, 1);
   cl.GetProgramBuildInfo(program, open->device->id, CL_PROGRAM_BUILD_LOG, length, whole, NULL);
   text_add(log, whole);
-  const char *line = strcasestr(whole, "error");
+  char *line = strcasestr(whole, "error");
   line = line ? line : whole + strspn(whole, " \r\n");
   while (line > whole && line[-1] != '\n')
     line--;
+  line[strcspn(line, "\r\n")] = '\0';
+  bool lacks_half = strstr(line, "half") && !device_computes_in(&open->device->facts, CLS_FP16);
   if (*line)
-    fail(error, "%s does not compile: %.*s", name, (int)strcspn(line, "\r\n"), line);
+    fail(error, "%s does not compile: %s%s", name, line,
+         lacks_half ? "; the device lacks cl_khr_fp16" : "");
   free(whole);
 }
 

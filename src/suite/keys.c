@@ -116,7 +116,7 @@ const cls_key argument_keys[ARGUMENT_KEY_COUNT + 1] = {
                         .help = "In place of count: up to three extents, rows first"},
     [ARGUMENT_RANGE] = {.name = "range", .help = "[low, high] of the random values"},
     [ARGUMENT_FILL] = {.name = "fill", .help = "In place of range: the value of element i"},
-    [ARGUMENT_VALUE] = {.name = "value", .help = "A number, or a list for a vector"},
+    [ARGUMENT_VALUE] = {.name = "value", .help = "A number, or a list for a vector or a buffer"},
     [ARGUMENT_IMAGE] = {"image", "Makes it an image, whose shape counts pixels",
                         .words = image_kind_names},
     [ARGUMENT_CHANNELS] = {"channels", "Of an image", CLS_WORD, "rgba", .words = channels_names},

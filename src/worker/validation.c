@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "base/system_files.h"
+#include "custom/advice.h"
 #include "custom/kernel.h"
 #include "execute/buffers.h"
 #include "execute/kernels.h"
@@ -127,6 +128,8 @@ static void verify(validation *check) {
     check_outputs_are_written(check->run);
   else
     compare_outputs(check->run, plan->can_perturb_inputs);
+  if (plan->needs_reference && plan->checked.mismatch.failed && !plan->checked.user.given)
+    advise_on_mismatch(plan);
   if (!plan->is_unchecked && !plan->checked.mismatch.failed && poison_could_pass(plan))
     check_outputs_are_written(check->run);
   if (plan->checked.mismatch.failed || strcmp(plan->method, "none") == 0)

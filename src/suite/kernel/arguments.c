@@ -131,9 +131,9 @@ static bool read_array(spec_reader *self, const node *written, const node *const
            node_fail(parts[ARGUMENT_IMAGE], self->error, "OpenCL has no null image");
   if (!read_image_format(self, parts, result) || !spec_read_contents(self, written, parts, result))
     return false;
-  if (parts[ARGUMENT_VALUE])
+  if (parts[ARGUMENT_VALUE] && !count && !shape)
     return node_fail(parts[ARGUMENT_VALUE], self->error,
-                     "value is for a number, which has no role; a buffer takes fill");
+                     "a number has no role, and a buffer needs a count or a shape");
   if (!count == !shape)
     return node_fail(written, self->error, "this argument needs either a count or a shape");
   if (!result->name && result->kind == CLS_ARGUMENT_BUFFER)

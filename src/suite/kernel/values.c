@@ -17,8 +17,10 @@ bool spec_allow_keys(const spec_reader *self, const node *const *parts, unsigned
   return true;
 }
 
-/* As in OpenCL C: float, uint4, real2; or as a precision: fp32. */
-static bool read_type(const spec_reader *self, const node *written, custom_argument *result) {
+/* As in OpenCL C: float, uint4, real2; or as a precision: fp32. Names such as int8 are both, and
+   are taken only where `is_vector` settles it. */
+static bool read_type(const spec_reader *self, const node *written, bool is_vector,
+                      custom_argument *result) {
   const char *names[CLS_UINT64 + 2] = {"real"};
   for (cls_type type = CLS_FP16; type <= CLS_UINT64; type++)
     names[type] = type_name_in_kernels(type);
@@ -38,14 +40,15 @@ static bool read_type(const spec_reader *self, const node *written, custom_argum
                      "write an image as {image: 2d, channels: rgba, type: float, shape: [h, w]}, "
                      "and a sampler as {sampler: {filter: nearest}}");
   char *base = arena_copy(self->pool, written->text), *digits = base + strcspn(base, "0123456789");
-  if (strcasecmp(base, "int8") == 0 || strcasecmp(base, "int16") == 0 ||
-      strcasecmp(base, "uint8") == 0 || strcasecmp(base, "uint16") == 0)
+  bool is_ambiguous = names_find(CLS_WORDS("int8", "int16", "uint8", "uint16"), base) >= 0;
+  if (is_ambiguous && !is_vector)
     return node_fail(written, self->error,
                      "%s is a vector in OpenCL and a small integer in NumPy; write char, uchar, "
-                     "short or ushort, or else int or uint with the lanes in the count",
+                     "short or ushort, or else int or uint with the lanes in the count, or list a "
+                     "value for each lane",
                      base);
   int precision = names_find(precision_names, base);
-  if (precision >= 0) {
+  if (precision >= 0 && !is_ambiguous) {
     result->type = (cls_type)(CLS_FP16 + precision);
     result->lanes = 1;
     return true;
@@ -108,15 +111,20 @@ bool spec_read_contents(spec_reader *self, const node *written, const node *cons
     return node_fail(type, self->error, "a struct has fields in place of a type");
   if (!type && !fields)
     return node_fail(written, self->error, "this argument needs a type, such as float or real");
-  return type ? read_type(self, type, result) : read_fields(self, fields, result);
+  bool is_vector =
+      node_length(parts[ARGUMENT_VALUE]) > 1 && !parts[ARGUMENT_COUNT] && !parts[ARGUMENT_SHAPE];
+  return type ? read_type(self, type, is_vector, result) : read_fields(self, fields, result);
 }
 
 static bool read_list(spec_reader *self, const node *list, custom_argument *result) {
   size_t count = result->value_count = node_length(list);
-  bool is_array = self->depth && result->shape.count; /* whose length may differ by case */
+  /* An array's length may differ by case, so it is checked later. */
+  bool is_array = self->depth ? result->shape.count > 0 : result->kind == CLS_ARGUMENT_BUFFER;
   if (list && (count == 0 || (count != 1 && count != result->lanes && !is_array)))
     return node_fail(list, self->error, "there are %zu values for a type with %u", count,
                      result->lanes);
+  if (list && !node_store_count(self->input->store, count, list, self->error))
+    return false;
   result->values = arena_allocate(self->pool, count, sizeof *result->values);
   for (size_t at = 0; at < count; at++)
     if (!spec_read_formula(self, node_item(list, at), &result->values[at]))
