@@ -126,5 +126,5 @@ def test_the_examples(runner, name):
 
 
 def test_pocl_gets_no_image_or_sampler_under_a_typedef(runner):
-    row, = runner.rows({**SAME, "entry": "named"}, expect=None)
+    row, = runner.rows({**SAME, "entry": "named"}, expect=3)
     assert row["status"] == "skipped" and "write image3d_t in place of" in row["reason"]

@@ -24,6 +24,25 @@ kernel void off(global const float *x, global float *y, int how) {
   y[i] = v;
 }
 """
+SAMPLING = """
+#define SMOOTH \\
+  CLK_FILTER_LINEAR
+constant sampler_t smooth = CLK_ADDRESS_CLAMP_TO_EDGE | SMOOTH;
+constant sampler_t sharp = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+float look_up(read_only image2d_t x);
+kernel __attribute__((vec_type_hint(float))) void
+blends(read_only image2d_t x, global float *y, float gain) {
+  y[get_global_id(0)] = gain * look_up(x);
+}
+float look_up(read_only image2d_t x) { return read_imagef(x, smooth, (float2)1).x; }
+kernel void picks(read_only image2d_t x, global float *y, float gain) { // not smooth
+  /* nor SMOOTH } */
+  y[get_global_id(0)] = gain * read_imagef(x, sharp, (float2)1).x;
+}
+#define NAMED(name) kernel void name(read_only image2d_t x, global float *y, float gain) { \\
+  y[get_global_id(0)] = gain * look_up(x); }
+NAMED(generated)
+"""
 BASE = {"benchmark": "kernel", "source": "idioms.cl", "entry": "copy", "sizes": 6, "global": "n",
         "reference": "unoptimized"}
 X = {"name": "x", "role": "input", "type": "float", "count": "n"}
@@ -81,3 +100,13 @@ def test_a_mismatch_says_when_it_may_be_rounding(runner):
     assert "If the kernel cancels" in cancels
     assert "is 0.00098. If the kernel computes in half" in halves
     assert "rounding" not in wrong
+
+
+def test_only_kernels_that_use_a_linear_sampler_get_its_bound(runner):
+    runner.write("idioms.cl", SAMPLING)
+    x = {"name": "x", "role": "input", "image": "2d", "type": "float", "shape": [2, 2], "value": 1}
+    rows = runner.rows(*[
+        {**BASE, "entry": name, "args": [x, Y, {"type": "float", "value": 1.002}],
+         "reference": {"entry": name, "args": ["x", "y", {"type": "float", "value": 1}]}}
+        for name in ("blends", "picks", "generated")], expect=1)
+    assert column(rows, "status") == ["ok", "mismatch", "ok"]

@@ -1,4 +1,4 @@
-/* A kernel may compute in a narrower type than it stores, or cancel against a constant. Neither
+/* A kernel may compute in another type than it stores, or cancel against a constant. Neither
    shows in its arguments, and a fault could look the same, so the user decides. */
 #include "custom/advice.h"
 
@@ -8,7 +8,11 @@
 #include <math.h>
 
 /* From the most harmless to the least. */
-typedef enum { EQUAL, ROUNDING_OF_MEAN, ROUNDING_OF_HALVES, UNEXPLAINED } difference;
+typedef enum { EQUAL, ROUNDING_OF_MEAN, ROUNDING_OF_HALVES, ONE_STEP, UNEXPLAINED } difference;
+
+static const char *const causes[] = {[ROUNDING_OF_MEAN] = "cancels, as 1 + tanh(x) does",
+                                     [ROUNDING_OF_HALVES] = "computes in half",
+                                     [ONE_STEP] = "rounds floats to integers"};
 
 static bool is_half(double value) {
   uint16_t stored = 0;
@@ -25,8 +29,6 @@ static difference difference_of(const job *plan, const planned_buffer *output, d
     return UNEXPLAINED;
   if (memcmp(output->produced, output->from_reference, (size_t)output->bytes) == 0)
     return EQUAL;
-  if (type != CLS_FP32 && type != CLS_FP64)
-    return UNEXPLAINED;
   double error = 0;
   bool are_halves = true, has_fraction = false;
   for (size_t at = 0; at < output->count; at++) {
@@ -42,6 +44,10 @@ static difference difference_of(const job *plan, const planned_buffer *output, d
     has_fraction |= found != floor(found);
   }
   *largest = fmax(*largest, error);
+  if (!cls_is_float(type))
+    return error == 1 && !output->image.is_normalized ? ONE_STEP : UNEXPLAINED;
+  if (type == CLS_FP16) /* whose bound is wide already */
+    return UNEXPLAINED;
   double roundings = 64 * scales_of(plan, output, output->from_reference).mean;
   if (error <= roundings * cls_roundoff(type))
     return ROUNDING_OF_MEAN;
@@ -66,6 +72,5 @@ void advise_on_mismatch(job *plan) {
   fail(&plan->checked.mismatch,
        "%s. The largest error is %.2g. If the kernel %s, that may be rounding: give tolerance: "
        "{abs: ...}",
-       finding.message, largest,
-       worst == ROUNDING_OF_HALVES ? "computes in half" : "cancels, as 1 + tanh(x) does");
+       finding.message, largest, causes[worst]);
 }

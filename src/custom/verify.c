@@ -2,23 +2,30 @@
 #include "custom/kernel.h"
 
 #include "base/elements.h"
+#include "custom/reach.h"
 #include "custom/scales.h"
 #include "plugin/job_data.h"
 
 #include <math.h>
 
+/* A project's shared header may declare a linear sampler that few of its kernels use. */
+static bool uses_linear_sampler(const custom_program *program) {
+  for (size_t at = 0; at < program->launch_count; at++)
+    if (kernel_reaches(program->source, program->launches[at].entry, "CLK_FILTER_LINEAR"))
+      return true;
+  return false;
+}
+
 /* Whether the kernel or its reference may interpolate between pixels. */
 static bool filters_linearly(const custom_kernel *kernel) {
-  const char *sources[] = {kernel->timed.source, kernel->reference.source};
   bool has_image = false, is_linear = false;
-  for (size_t at = 0; at < CLS_LENGTH(sources); at++)
-    is_linear |= sources[at] && strstr(sources[at], "CLK_FILTER_LINEAR");
   for (size_t at = 0; at < kernel->argument_count; at++) {
     const custom_argument *argument = kernel->arguments[at];
     has_image |= argument->image.kind != 0;
     is_linear |= (argument->sampler & CLS_SAMPLER_LINEAR) != 0;
   }
-  return has_image && is_linear;
+  return has_image && (is_linear || uses_linear_sampler(&kernel->timed) ||
+                       uses_linear_sampler(&kernel->reference));
 }
 
 /* OpenCL leaves the precision of linear filtering open, and GPUs keep 8 bits of each weight. The
