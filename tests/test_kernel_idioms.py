@@ -110,3 +110,9 @@ def test_only_kernels_that_use_a_linear_sampler_get_its_bound(runner):
          "reference": {"entry": name, "args": ["x", "y", {"type": "float", "value": 1}]}}
         for name in ("blends", "picks", "generated")], expect=1)
     assert column(rows, "status") == ["ok", "mismatch", "ok"]
+
+
+def test_a_kernel_that_changes_nothing_does_not_pass_against_itself(runner):
+    rows = runner.rows(*[{**BASE, "args": [{**X, "value": 1}, {**Y, "role": "in-out", "value": y}]}
+                         for y in (0, 1)], expect=1)
+    assert column(rows, "status") == ["ok", "error"] and "changed none" in rows[1]["reason"]

@@ -187,7 +187,7 @@ void custom_declare(const calculator *self, const custom_argument *argument, cls
   arena unkept = {0}, *pool = plan ? &plan->pool : &unkept;
   bool has_fields = argument->field_count || argument->lanes == 3;
   element_layout *layout = has_fields ? arena_allocate(pool, 1, sizeof *layout) : NULL;
-  if (layout)
+  if (has_fields)
     *layout = layout_of(self, argument, self->item->precision, pool);
   cls_buffer spec = spec_of(self, argument, layout, pool);
   arena_free(&unkept);
@@ -198,7 +198,7 @@ void custom_declare(const calculator *self, const custom_argument *argument, cls
   else
     handle->api->declare(handle, &spec);
   planned_buffer *buffer = job_find_buffer(plan, spec.name);
-  if (buffer && layout)
+  if (buffer && has_fields)
     plan_fields(plan, buffer, layout, argument->shape.count);
   if (buffer)
     buffer->is_refilled = spec.role == CLS_SCRATCH && has_starting_values(argument);

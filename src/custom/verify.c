@@ -69,6 +69,27 @@ static void compare(job *self, planned_buffer *buffer, const void *expected) {
     job_compare_bytes(self, buffer, expected);
 }
 
+/* Whether both the kernel and its reference left the buffer as it started. */
+static bool is_untouched(job *self, planned_buffer *buffer) {
+  bool same = buffer->generated != NULL;
+  for (size_t at = 0; same && at < buffer_part_count(buffer); at++) {
+    const planned_buffer *part = buffer_part(buffer, at);
+    const void *start = part_values(part, buffer->generated, &self->verify_pool, &(void *){NULL});
+    same = part->from_reference && memcmp(part->from_reference, start, (size_t)part->bytes) == 0 &&
+           memcmp(part->produced, start, (size_t)part->bytes) == 0;
+  }
+  return same;
+}
+
+/* A wrong size or range can make a kernel return at once, and it then agrees with itself. */
+static void refuse_idle_kernel(job *self) {
+  for (planned_buffer *each = self->buffers; each < self->buffers + self->buffer_count; each++)
+    if (role_is_checked(each->spec.role) && !is_untouched(self, each))
+      return;
+  fail(&self->stop, "the kernel changed none of its in-out buffers, so nothing can be checked; "
+                    "look at its numbers and at global");
+}
+
 void custom_verify(cls_job *public) {
   job *self = job_of(public);
   const custom_kernel *kernel = custom_of(self->item->benchmark);
@@ -89,4 +110,6 @@ void custom_verify(cls_job *public) {
         compare(self, part, expected);
     }
   }
+  if (kernel->repeats_launches && !kernel->expected.count)
+    refuse_idle_kernel(self);
 }
