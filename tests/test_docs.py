@@ -144,6 +144,8 @@ def test_the_guides_own_kernel_is_checked_run_and_tuned(runner):
     runner.write("saxpy.cl", blocks(guide, "c")[0])
     runner.write("saxpy.yaml", blocks(guide, "yaml")[0])
     for arguments in commands(guide):
-        if "saxpy.yaml" in arguments:
+        if arguments[0] == "init":
+            runner(*arguments)
+        elif {"saxpy.yaml", "first.yaml"} & set(arguments):
             runner(*arguments, "--set", "sizes=1000", *BRIEFLY)
     assert_ok(read_rows(runner("tuned.yaml", "-o", "-").stdout))

@@ -110,3 +110,8 @@ def test_rules_leave_combinations_out_and_are_written_back(runner):
         "a=2 b=2]"]
     runner("tune", suite, "-o", "tuned.yaml", "--budget", "0.1s")
     assert runner("check", "tuned.yaml").stdout == runner("check", suite).stdout
+
+
+def test_pocl_gets_no_image_or_sampler_under_a_typedef(runner):
+    row, = runner.rows({**SAME, "entry": "named"}, expect=3)
+    assert row["status"] == "skipped" and "write image3d_t in place of" in row["reason"]

@@ -2,23 +2,30 @@
 #include "custom/kernel.h"
 
 #include "base/elements.h"
+#include "custom/reach.h"
 #include "custom/scales.h"
 #include "plugin/job_data.h"
 
 #include <math.h>
 
+/* A project's shared header may declare a linear sampler that few of its kernels use. */
+static bool uses_linear_sampler(const custom_program *program) {
+  for (size_t at = 0; at < program->launch_count; at++)
+    if (kernel_reaches(program->source, program->launches[at].entry, "CLK_FILTER_LINEAR"))
+      return true;
+  return false;
+}
+
 /* Whether the kernel or its reference may interpolate between pixels. */
 static bool filters_linearly(const custom_kernel *kernel) {
-  const char *sources[] = {kernel->timed.source, kernel->reference.source};
   bool has_image = false, is_linear = false;
-  for (size_t at = 0; at < CLS_LENGTH(sources); at++)
-    is_linear |= sources[at] && strstr(sources[at], "CLK_FILTER_LINEAR");
   for (size_t at = 0; at < kernel->argument_count; at++) {
     const custom_argument *argument = kernel->arguments[at];
     has_image |= argument->image.kind != 0;
     is_linear |= (argument->sampler & CLS_SAMPLER_LINEAR) != 0;
   }
-  return has_image && is_linear;
+  return has_image && (is_linear || uses_linear_sampler(&kernel->timed) ||
+                       uses_linear_sampler(&kernel->reference));
 }
 
 /* OpenCL leaves the precision of linear filtering open, and GPUs keep 8 bits of each weight. The
@@ -62,6 +69,27 @@ static void compare(job *self, planned_buffer *buffer, const void *expected) {
     job_compare_bytes(self, buffer, expected);
 }
 
+/* Whether both the kernel and its reference left the buffer as it started. */
+static bool is_untouched(job *self, planned_buffer *buffer) {
+  bool same = buffer->generated != NULL;
+  for (size_t at = 0; same && at < buffer_part_count(buffer); at++) {
+    const planned_buffer *part = buffer_part(buffer, at);
+    const void *start = part_values(part, buffer->generated, &self->verify_pool, &(void *){NULL});
+    same = part->from_reference && memcmp(part->from_reference, start, (size_t)part->bytes) == 0 &&
+           memcmp(part->produced, start, (size_t)part->bytes) == 0;
+  }
+  return same;
+}
+
+/* A wrong size or range can make a kernel return at once, and it then agrees with itself. */
+static void refuse_idle_kernel(job *self) {
+  for (planned_buffer *each = self->buffers; each < self->buffers + self->buffer_count; each++)
+    if (role_is_checked(each->spec.role) && !is_untouched(self, each))
+      return;
+  fail(&self->stop, "the kernel changed none of its in-out buffers, so nothing can be checked; "
+                    "look at its numbers and at global");
+}
+
 void custom_verify(cls_job *public) {
   job *self = job_of(public);
   const custom_kernel *kernel = custom_of(self->item->benchmark);
@@ -82,4 +110,6 @@ void custom_verify(cls_job *public) {
         compare(self, part, expected);
     }
   }
+  if (kernel->repeats_launches && !kernel->expected.count)
+    refuse_idle_kernel(self);
 }

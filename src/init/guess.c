@@ -41,7 +41,7 @@ static const char *const *const words_of[MEANS_NOTHING] = {
 
 /* Words are parted by underscores, digits and the capitals of camelCase. */
 static meaning meaning_of(const char *name) {
-  meaning found = MEANS_NOTHING;
+  meaning found = strcasestr(name, "offset") ? MEANS_OFFSET : MEANS_NOTHING; /* as in offsetd */
   while (*name) {
     int length = 1;
     while (isalpha((unsigned char)name[0]) && isalpha((unsigned char)name[length]) &&

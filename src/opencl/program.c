@@ -73,8 +73,12 @@ static void explain_refusal(const session *open, cl_program program, const char 
   line = line ? line : whole + strspn(whole, " \r\n");
   while (line > whole && line[-1] != '\n')
     line--;
-  if (*line)
-    fail(error, "%s does not compile: %.*s", name, (int)strcspn(line, "\r\n"), line);
+  int length = (int)strcspn(line, "\r\n");
+  bool lacks_half = memmem(line, (size_t)length, "half", strlen("half")) &&
+                    !device_computes_in(&open->device->facts, CLS_FP16);
+  if (length)
+    fail(error, "%s does not compile: %.*s%s", name, length, line,
+         lacks_half ? "; the device lacks cl_khr_fp16" : "");
 }
 
 static cl_program compile(const session *open, program_recipe recipe, text *log, failure *error) {
