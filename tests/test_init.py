@@ -99,7 +99,7 @@ def test_macros_and_paths_hold_from_where_the_suite_is_saved(runner):
     source = 'a: b/#1 "x".cl'
     runner.write(source, '#include "gain.h"\nkernel void k(global real *y) {\n'
                          "  y[get_global_id(0)] *= GAIN * FACTOR;\n}\n")
-    runner.write("headers/gain.h", "#define GAIN 2\n")
+    runner.write("headers/gain.h", "#define GAIN 3\n")
     runner.write("out/keep", "")
     options = [source, "--build-options", "-I headers"]
     refusal = runner("init", *options, expect=2).stderr

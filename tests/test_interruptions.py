@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from harness import DOT, RELU, RUNNER, VECMUL, column, environment, faults, read_rows, wait_for
+from harness import (DOT, MODES, RELU, RUNNER, VECMUL, column, environment, faults, read_rows,
+                     wait_for)
 from own_kernels import SCALE, SOURCE_TEXT
 from result_files import as_text
 
@@ -172,3 +173,39 @@ def test_resume_takes_a_file_that_a_spreadsheet_saved(runner):
     assert column(saved(runner), "size") == column(before, "size")
     assert [float(each) for each in column(saved(runner)[:2], "value")] == \
         [float(each) for each in column(before[:2], "value")]
+
+
+@pytest.mark.parametrize("option, name", [("--dump", "dump"), ("--samples", "samples.csv")])
+def test_a_deleted_row_never_misfiles_samples_or_dumps(runner, option, name):
+    runner(runner.suite(*ENTRIES), "-o", "out.csv", option, name)
+    header, _, *rest = (runner.folder / "out.csv").read_text().splitlines(keepends=True)
+    runner.write("out.csv", "".join([header, *rest]))
+    done = runner("suite.yaml", "-o", "out.csv", "--resume", option, name, expect=2)
+    assert "rows were deleted" in done.stderr
+    runner("suite.yaml", "-o", "out.csv", "--resume", option, f"new-{name}")
+    assert len(saved(runner)) == 4
+
+
+def test_a_row_whose_samples_did_not_fit_is_run_again(runner):
+    suite = runner.suite(VECMUL, iterations=9000, rounds=1, label="x" * 250)
+    command = [suite, "-o", "out.csv", "--samples", "s.csv"]
+    runner(*command, expect=4, prefix=["prlimit", "--fsize=3000000"])
+    runner(*command, "--resume")
+    assert len(saved(runner)) == 1
+    assert len(read_rows((runner.folder / "s.csv").read_text())) == 9000
+
+
+def test_a_dump_asked_for_on_resuming_covers_cases_with_saved_rounds(runner):
+    stop = runner.before_each_worker("test -s out.csv.rounds && kill -9 $PPID")
+    runner(runner.suite(VECMUL, rounds=3), "-o", "out.csv", env=stop, expect=-signal.SIGKILL)
+    runner("suite.yaml", "-o", "out.csv", "--resume", "--dump", "dump")
+    assert column(saved(runner), "rounds") == ["3"] and (runner.folder / "dump/1/a.npy").exists()
+
+
+def test_failures_in_a_round_that_was_cut_short_are_kept(runner):
+    """The device is given up after ten timeouts, in the middle of this group's first round."""
+    entry = {**VECMUL, "memory": MODES[:6], "variant": ["naive", "tuned"], "rounds": 2}
+    runner(runner.suite(entry, timeout="0.3s"), "-o", "out.csv", expect=1,
+           env=faults(launch="hang", kernel="vecmul"))
+    runner("suite.yaml", "-o", "out.csv", "--resume", expect=1)
+    assert column(saved(runner), "status").count("timeout") >= 10

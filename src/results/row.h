@@ -57,7 +57,7 @@ typedef enum {
   X(MIN_MS, "min_ms", NUMBER, IS_SPEED, "The shortest whole iteration") \
   X(P95_MS, "p95_ms", NUMBER, IS_SPEED, "The 95th percentile of whole iterations") \
   X(WORK, "work", NUMBER, 0, "The bytes, operations or images of one iteration that value counts") \
-  X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, or loading them from the cache") \
+  X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, in the first round") \
   X(ITERATIONS, "iterations", INTEGER, 0, "Timed samples, over all rounds") \
   X(ROUNDS, "rounds", INTEGER, IS_SETTING, "Processes that the samples came from") \
   X(ROUND_VALUES, "round_values", TEXT, IS_SPEED, "Each round's median value, in order") \

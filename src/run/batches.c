@@ -114,15 +114,16 @@ static bool run_round(batcher *self, group *current) {
   for (size_t at = 0; at < current->count; at++)
     if (!current->members[at].is_done)
       ran[count++] = &current->members[at];
-  bool goes_on = group_run_round(current, (turn_observer){before_turn, after_turn, self});
-  if (goes_on) {
+  bool is_whole = group_run_round(current, (turn_observer){before_turn, after_turn, self});
+  if (is_whole)
     group_decide(current);
-    goes_on = write_finished_rows(self);
-  }
+  bool goes_on = is_whole && write_finished_rows(self);
+  /* Of a round that was cut short, only members that ended in it are kept: a failure must stay one.
+   */
   for (size_t at = 0; at < count; at++)
-    if (!is_written(self, ran[at]))
+    if (!is_written(self, ran[at]) && (is_whole || ran[at]->is_done))
       ran[unwritten++] = ran[at];
-  goes_on = goes_on && self->hooks->save_round(self->hooks->context, ran, unwritten);
+  goes_on = self->hooks->save_round(self->hooks->context, ran, unwritten) && goes_on;
   free(ran);
   return goes_on;
 }

@@ -42,6 +42,15 @@ static void list_arrays(const char *folder, string_list *arrays, arena *pool) {
     closedir(listing);
 }
 
+bool dump_has_row(const char *root, size_t number) {
+  arena pool = {0};
+  string_list arrays = {0};
+  list_arrays(arena_format(&pool, "%s/%zu", root, number), &arrays, &pool);
+  free(arrays.items);
+  arena_free(&pool);
+  return arrays.count > 0;
+}
+
 static bool none_is_needed(string_list arrays, const snapshot *needed, failure *error) {
   file_identity *kept = heap_allocate(needed->count, sizeof *kept);
   for (size_t at = 0; at < needed->count; at++)

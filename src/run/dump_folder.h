@@ -13,6 +13,9 @@ typedef struct {
   bool may_replace; /* an earlier run's dump */
 } dump_plan;
 
+/* Whether a run has written arrays for the row of this number. */
+bool dump_has_row(const char *root, size_t number);
+
 /* Refuses a dump that would replace a file which no run wrote, or which the suites read. */
 bool dump_folder_check(const dump_plan *plan, const schedule *work, failure *error);
 

@@ -2,6 +2,7 @@
 #include "run/earlier_files.h"
 
 #include "results/csv_write.h"
+#include "run/dump_folder.h"
 #include "run/resume.h"
 #include "run/samples_csv.h"
 
@@ -21,17 +22,32 @@ static void keep_current_rows(earlier_files *self, const bool *is_outdated) {
   self->outdated_count = self->read_count - file->count;
 }
 
+/* Samples and dumps go by their rows' numbers, which change when a row before them is deleted. */
+static bool refuse_misnumbered(const earlier_files *self, const char *path, failure *error) {
+  return fail(error,
+              "rows were deleted from %s, so the numbers in %s no longer match it; name a new "
+              "place for those",
+              self->csv->path, path);
+}
+
+static bool check_dump(const earlier_files *self, const char *root, failure *error) {
+  return !root || !self->has_gap || !dump_has_row(root, self->read_count + 1) ||
+         refuse_misnumbered(self, root, error);
+}
+
 static bool read_samples(earlier_files *self, failure *error) {
   const journal *file = self->samples;
   if (!file->path || !file->is_regular || !file->length)
     return true;
   samples_add_header(&self->new_samples);
-  if (!self->outdated_count && journal_begins_as(file, &self->new_samples)) {
+  if (!self->outdated_count && !self->has_gap && journal_begins_as(file, &self->new_samples)) {
     text_clear(&self->new_samples);
     return true;
   }
+  bool has_later_rows = false;
   return samples_add_renumbered(&self->new_samples, file->path, self->new_numbers, self->read_count,
-                                error);
+                                &has_later_rows, error) &&
+         (!self->has_gap || !has_later_rows || refuse_misnumbered(self, file->path, error));
 }
 
 bool earlier_files_read(earlier_files *self, schedule *work, failure *error) {
@@ -46,11 +62,11 @@ bool earlier_files_read(earlier_files *self, schedule *work, failure *error) {
                 "merge %s -o NEW.csv makes a copy without them",
                 path, path);
   bool *is_outdated = heap_allocate(self->rows->count, sizeof *is_outdated);
-  bool matches = schedule_drop_finished(work, self->rows, is_outdated, error);
+  bool matches = schedule_drop_finished(work, self->rows, is_outdated, &self->has_gap, error);
   if (matches)
     keep_current_rows(self, is_outdated);
   free(is_outdated);
-  return matches && read_samples(self, error);
+  return matches && read_samples(self, error) && check_dump(self, work->options->dump, error);
 }
 
 static bool rewrite_rows(earlier_files *self, failure *error) {

@@ -70,16 +70,19 @@ measurement member_measurement(const member *self, series which, arena *pool) {
   return (measurement){estimate, is_time, self->round_count, medians, self->batch};
 }
 
-static void member_free(member *self) {
+void member_forget_rounds(member *self) {
   for (size_t at = 0; at < self->round_count; at++)
     outcome_free(&self->rounds[at]);
   free(self->rounds);
-  text_free(&self->dump_folder);
+  self->rounds = NULL;
+  self->round_count = 0;
 }
 
 void group_free(group *self) {
-  for (size_t at = 0; at < self->count; at++)
-    member_free(&self->members[at]);
+  for (size_t at = 0; at < self->count; at++) {
+    member_forget_rounds(&self->members[at]);
+    text_free(&self->members[at].dump_folder);
+  }
   free(self->members);
   *self = (group){0};
 }

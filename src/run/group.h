@@ -52,6 +52,8 @@ measurement member_measurement(const member *self, series which, arena *pool);
 /* In seconds, over all of its rounds; NaN if it had only one. */
 double member_host_probe(const member *self, arena *pool);
 
+void member_forget_rounds(member *self);
+
 void group_free(group *self);
 
 #endif

@@ -159,6 +159,7 @@ bool outputs_add(outputs *files, row *record, const member *source, arena *pool,
     keep_log(files, record, &last->log, pool);
   text lines = {0};
   csv_add_row(&lines, record);
+  off_t rows_before = files->csv.length, samples_before = files->samples.length;
   bool written = journal_append(&files->csv, &lines, error);
   for (size_t at = 0;
        written && files->samples.path && last->status == STATUS_OK && at < source->round_count;
@@ -168,7 +169,10 @@ bool outputs_add(outputs *files, row *record, const member *source, arena *pool,
     written = journal_append(&files->samples, &lines, error);
   }
   text_free(&lines);
-  for (size_t at = 0; written && at < source->round_count; at++)
+  /* --resume takes a row for finished, so none may stay without its samples. */
+  if (!written && journal_cut(&files->csv, rows_before, error))
+    journal_cut(&files->samples, samples_before, error);
+  for (size_t at = 0; written && files->dump_root && at < source->round_count; at++)
     written = !rounds[at].dump_error.failed || fail(error, "%s", rounds[at].dump_error.message);
   return written &&
          (!files->dump_root ||

@@ -117,7 +117,7 @@ static bool refuse(const schedule *work, const results *earlier, size_t index, f
 }
 
 bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_outdated,
-                            failure *error) {
+                            bool *has_gap, failure *error) {
   size_t *row_of =
       memset(heap_allocate(work->count, sizeof *row_of), 0xff, work->count * sizeof *row_of);
   bool *is_taken = heap_allocate(earlier->count, sizeof *is_taken);
@@ -128,6 +128,8 @@ bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_out
   if (memchr(is_taken, false, earlier->count))
     match_rows(work, earlier, IDENTITY_SET, row_of, is_taken);
   const bool *stray = memchr(is_taken, false, earlier->count);
+  for (size_t at = 1; at < work->count; at++)
+    *has_gap |= row_of[at - 1] == SIZE_MAX && row_of[at] != SIZE_MAX;
   size_t left = 0;
   for (size_t at = 0; !stray && at < work->count; at++)
     if (row_of[at] == SIZE_MAX || is_outdated[row_of[at]])

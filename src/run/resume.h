@@ -6,9 +6,9 @@
 #include "run/schedule.h"
 
 /* Removes the tasks that have a row. Sets is_outdated[i] where row i is of a case whose sources,
-   inputs or settings have changed; that task stays. Fails, removing none, if any row belongs to no
-   task. */
+   inputs or settings have changed; that task stays. Sets `has_gap` if a task without a row comes
+   before one with a row. Fails, removing none, if any row belongs to no task. */
 bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_outdated,
-                            failure *error);
+                            bool *has_gap, failure *error);
 
 #endif

@@ -10,6 +10,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 typedef struct {
   schedule *work;
@@ -59,16 +60,26 @@ static void on_idle(void *context) {
   tell(self->run, (run_event){.kind = EVENT_IDLE});
 }
 
+/* Only a first round dumps, so saved rounds are of no use if it did not. */
+static bool lacks_its_dump(const member *restored) {
+  return restored->dump_folder.length && member_is_measured(restored) &&
+         (restored->rounds->dump_error.failed ||
+          access(text_string(&restored->dump_folder), F_OK) != 0);
+}
+
 static void prepare(void *context, member *added) {
   shared_run *run = context;
-  added->wants_explanation = run->work->options->explain;
+  if (run->files->dump_root)
+    dump_add_waiting_folder(&added->dump_folder, run->files->dump_root, run->work, added->task);
   pthread_mutex_lock(&run->lock);
   checkpoint_restore(&run->files->rounds, added);
+  if (lacks_its_dump(added)) {
+    member_forget_rounds(added);
+    checkpoint_forget(&run->files->rounds, added->task, run->error);
+  }
   pthread_mutex_unlock(&run->lock);
   if (added->round_count)
     tell(run, (run_event){EVENT_PROGRESS, added->task, .turns = added->round_count});
-  if (run->files->dump_root)
-    dump_add_waiting_folder(&added->dump_folder, run->files->dump_root, run->work, added->task);
   if (run->files->dump_root &&
       !added->round_count) /* an interrupted run may have left arrays there */
     dump_discard(text_string(&added->dump_folder));

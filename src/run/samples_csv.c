@@ -44,7 +44,7 @@ static void add_earlier_sample(text *target, const csv_table *table, char *const
 }
 
 bool samples_add_renumbered(text *target, const char *path, const size_t *new_numbers, size_t count,
-                            failure *error) {
+                            bool *has_later_rows, failure *error) {
   column_facts listed[COLUMN_COUNT];
   csv_table table = {path, listed, list_columns(listed), .drops_torn = true};
   text contents = {0};
@@ -56,6 +56,7 @@ bool samples_add_renumbered(text *target, const char *path, const size_t *new_nu
   for (size_t at = 0; is_read && at < table.count; at++) {
     char *const *cells = table.cells + at * table.width;
     double old = cell_number(cells[0]);
+    *has_later_rows |= old > (double)count;
     if (old >= 1 && old <= (double)count && new_numbers[(size_t)old - 1])
       add_earlier_sample(target, &table, cells, new_numbers[(size_t)old - 1]);
   }

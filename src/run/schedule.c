@@ -159,15 +159,23 @@ exit_code schedule_assign(schedule *work, failure *error) {
   return code;
 }
 
+/* How many devices of its name come before the task's, such as a machine's other cards. */
+static uint64_t count_twins_before(const task *which) {
+  uint64_t count = 0;
+  for (const device_summary *each = which->owner->devices.items; each < which->device; each++)
+    count += strcmp(each->name, which->device->name) == 0;
+  return count;
+}
+
 void schedule_describe(const schedule *work, size_t index, row *record, arena *pool) {
   const task *which = &work->tasks[index];
   bench_case item;
   suites_case(work->suites, which->item, &item);
   row_describe_case(record, &item, which->device, pool);
   const run_side *side = &which->owner->workers.side;
+  uint64_t digest = ((case_digest(&item) + side_hash(side)) >> 16) ^ count_twins_before(which);
   /* The letter keeps a spreadsheet from taking the hash for a number. */
-  record->cells[COLUMN_DIGEST] =
-      arena_format(pool, "d%012" PRIx64, (case_digest(&item) + side_hash(side)) >> 16);
+  record->cells[COLUMN_DIGEST] = arena_format(pool, "d%012" PRIx64, digest);
   record->cells[COLUMN_SIDE] = side->name;
   record->cells[COLUMN_TAGS] = work->tags;
   record->cells[COLUMN_HOST] = which->owner->remote ? which->owner->remote->name : NULL;

@@ -40,6 +40,7 @@ static void add_comment(text *suite, const char *indent, const char *remark) {
 static bool run_trial(void *context, const bench_case *trial, outcome *result) {
   supervisor *workers = context;
   case_turn turn = {*trial, .share = 1, .problem = problem_key(trial), .dump_folder = ""};
+  workers->timeouts = 0; /* a stall is the candidate's fault, not the device's */
   return !supervisor_has_given_up(workers) && supervisor_run(workers, &turn, result);
 }
 
@@ -70,6 +71,7 @@ static row_status decide(tuner *self, bench_case *item, const search_result *fou
     text_format(remark, "%s: %s", status_names[found->first.status], found->first.reason);
     return found->first.status;
   }
+  self->workers->timeouts = 0;
   winner best = confirm_winner(self->workers, item, found);
   if (best.error.failed) {
     text_format(remark, "not tuned, as %s", best.error.message);
@@ -103,7 +105,7 @@ static void tune_case(tuner *self, bench_case item, listed_knobs listed) {
   const char *name = row_cells(&record, SHORT_NAME_SET, " ", &pool);
   text remark = {0}, *suite = &self->result.suite;
   search_result found = {0};
-  self->workers->timeouts = 0; /* those were candidates' faults, not the device's */
+
   bool searches = !interruption() && !supervisor_has_given_up(self->workers);
   if (searches) {
     self->observer.on_begin(self->observer.context, name);

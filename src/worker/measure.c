@@ -81,9 +81,12 @@ static void verify_and_sample(measurer *self, validation *check, const case_turn
                               outcome *result) {
   const case_settings *settings = &turn->item.settings;
   bool by_events = settings->clock != TIMER_HOST && self->clocks == EVENTS_TRUSTED;
-  while (!prepare_calibrated_case(check->run, by_events) || !validate_first(check))
+  while (!prepare_calibrated_case(check->run, by_events) || !validate_first(check)) {
     if (!execution_lower_group_limit(check->run))
       return;
+    check->accepted_hash = turn->known.hash;
+    check->has_verified = false; /* the new plan has no expected values yet */
+  }
   /* Some runtimes start their threads only at the first real launch. */
   if (self->session.device->facts.is_cpu)
     place_driver_threads();

@@ -112,7 +112,8 @@ static bool record(sampler *self) {
   self->seconds = heap_grow(self->seconds, self->count, sizeof *self->seconds);
   reading *added = APPEND(self->readings, self->count);
   timing *times = &added->times;
-  bool ran = run_once(self, times) && (!self->lead_in.job || retime_kernels(self, times));
+  bool ran = run_once(self, times) && recheck(self, times) &&
+             (!self->lead_in.job || retime_kernels(self, times));
   added->ended_at = clock_seconds();
   double headline = headline_seconds(self->run, times, self->by_events);
   self->seconds[self->count - 1] =
@@ -159,7 +160,7 @@ static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
   double start = own_clock(self);
   sensors_begin(device_sensors);
   while (!has_enough_samples(&self->rule, self->seconds, self->count, own_clock(self) - start)) {
-    if (!record(self) || !recheck(self, &self->readings[self->count - 1].times))
+    if (!record(self))
       return false;
     sensors_poll(device_sensors, (double)self->count * self->repeats);
   }

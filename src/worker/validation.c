@@ -139,7 +139,7 @@ static void judge_outputs(validation *check, const timing *times) {
   bool is_new = !check->accepted_hash || now.hash != check->accepted_hash;
   if (is_new)
     verify(check);
-  check->accepted_hash = now.hash;
+  check->accepted_hash = plan->stop.failed || plan->checked.mismatch.failed ? 0 : now.hash;
   check->accepted_checksum = now.checksum;
   check->checks++;
   if (now.checksum != times->checksum)

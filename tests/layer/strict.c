@@ -24,6 +24,7 @@ typedef struct {
   shadow *shadow;
   size_t offset, bytes;
   cl_map_flags flags;
+  bool is_image; /* these have no shadow: the host gets the driver's own mapping */
 } mapping;
 
 static shadow shadows[MOST];
@@ -149,15 +150,28 @@ static void *map_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, c
                         cl_event *event, cl_int *status) {
   shadow *own = find_shadow(buffer, NULL);
   char *view = own ? own->host + offset : new_pages(bytes, PROT_READ | PROT_WRITE);
-  open_view(queue, blocks, (mapping){view, buffer, own, offset, bytes, flags});
+  open_view(queue, blocks, (mapping){view, buffer, own, offset, bytes, flags, false});
   *status = next.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
+  return view;
+}
+
+static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_map_flags flags,
+                       const size_t *origin, const size_t *extents, size_t *row_pitch,
+                       size_t *slice_pitch, cl_uint waits, const cl_event *wait_list,
+                       cl_event *event, cl_int *status) {
+  char *view = next.clEnqueueMapImage(queue, image, blocks, flags, origin, extents, row_pitch,
+                                      slice_pitch, waits, wait_list, event, status);
+  *find_mapping(NULL) = (mapping){view, image, .is_image = true};
   return view;
 }
 
 static cl_int unmap_buffer(cl_command_queue queue, cl_mem buffer, void *view, cl_uint waits,
                            const cl_event *wait_list, cl_event *event) {
   require(find_mapping(view)->buffer == buffer && !waits && !wait_list, "a wrong unmap");
-  return close_view(queue, view, event);
+  if (!find_mapping(view)->is_image)
+    return close_view(queue, view, event);
+  *find_mapping(view) = (mapping){0};
+  return next.clEnqueueUnmapMemObject(queue, buffer, view, 0, NULL, event);
 }
 
 static void *allocate_svm(cl_context context, cl_svm_mem_flags flags, size_t bytes,
@@ -190,7 +204,7 @@ static cl_int map_svm(cl_command_queue queue, cl_bool blocks, cl_map_flags flags
   require(own, "only coarse SVM needs a map");
   mprotect(own->host, own->bytes, PROT_READ | PROT_WRITE);
   open_view(queue, blocks,
-            (mapping){view, NULL, own, (size_t)((char *)view - own->host), bytes, flags});
+            (mapping){view, NULL, own, (size_t)((char *)view - own->host), bytes, flags, false});
   return next.clEnqueueMarkerWithWaitList(queue, waits, wait_list, event);
 }
 
@@ -233,6 +247,7 @@ void install_strict(dispatch *table) {
   table->clReleaseMemObject = release_buffer;
   table->clEnqueueReadBuffer = read_buffer;
   table->clEnqueueMapBuffer = map_buffer;
+  table->clEnqueueMapImage = map_image;
   table->clEnqueueUnmapMemObject = unmap_buffer;
   table->clSVMAlloc = allocate_svm;
   table->clSVMFree = free_svm;
