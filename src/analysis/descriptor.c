@@ -63,7 +63,7 @@ row_list rows_with_changed_params(row_list rows, arena *pool) {
   uint32_t *dropped = arena_allocate(pool, benchmarks.count, sizeof *dropped);
   for (size_t at = 0; at < benchmarks.count; at++) {
     const cls_key *keys = descriptor_of(benchmarks.items[at].items[0])->params;
-    for (size_t key = 0; key < keys_count(keys); key++)
+    for (size_t key = 0; keys && key < keys_count(keys); key++)
       dropped[at] |= (uint32_t)all_have_default(benchmarks.items[at], &keys[key]) << key;
   }
   row_list shortened = {arena_allocate(pool, rows.count, sizeof *shortened.items), rows.count};

@@ -6,14 +6,20 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { FEWEST_WHEN_SLOW = 3, FEWEST = 10, MOST_AUTOMATIC = 200000, MOST_REPEATS = 1024 };
+enum {
+  FEWEST_WHEN_SLOW = 3,
+  FEWEST = 10,
+  ENOUGH_FOR_A_ROUND = 200,
+  MOST_AUTOMATIC = 200000,
+  MOST_REPEATS = 1024
+};
 
 /* Far above any timer's tick, and the cost of waiting for the queue. */
 static const double shortest_sample = 0.5e-3;
 
 /* Caches, clocks and the driver's own pools take about five iterations to reach a steady state, and
    dozens where an iteration lasts only microseconds. */
-static const double shortest_warm_up = 4e-3;
+static const double shortest_warm_up = 3e-3;
 enum { FEWEST_WARM_UPS = 4 };
 
 bool is_warm(const stopping_rule *rule, const double *totals, size_t count, double elapsed) {
@@ -50,6 +56,9 @@ bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t
   if ((double)count >= MOST_AUTOMATIC * rule->share ||
       ((double)count >= FEWEST_WHEN_SLOW * rule->share &&
        elapsed >= settings->max_time * rule->share))
+    return true;
+  /* By now, another round would tell more than further samples in this one. */
+  if (rule->share < 1 && settings->noise > 0 && count >= ENOUGH_FOR_A_ROUND)
     return true;
   if (count < FEWEST || count < rule->next_look)
     return false;

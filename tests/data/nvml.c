@@ -11,7 +11,8 @@ enum { TEMPERATURE_GPU = 0, CLOCK_SM = 1 };
 static int users, card;
 
 static unsigned variable(const char *name, unsigned fallback) {
-  return getenv(name) ? (unsigned)strtoul(getenv(name), NULL, 10) : fallback;
+  const char *value = getenv(name);
+  return value ? (unsigned)strtoul(value, NULL, 10) : fallback;
 }
 
 static int status(int is_valid) {

@@ -56,11 +56,12 @@ static group new_group(size_t count, const char *batch, double noise, double max
   return made;
 }
 
-/* Runs a group whose members truly take these milliseconds. */
-static group run_to_end(group made, const noise_model *model, const double *times) {
+/* Runs a group whose first member truly takes `first` milliseconds, and whose second takes
+ * `second`. */
+static group run_to_end(group made, const noise_model *model, double first, double second) {
   for (size_t round = 0; !group_is_done(&made); round++) {
     for (size_t at = 0; at < made.count; at++)
-      add_round(&made.members[at], 1e-3 * times[at] * draw_noise(model, round));
+      add_round(&made.members[at], 1e-3 * (at ? second : first) * draw_noise(model, round));
     group_decide(&made);
   }
   return made;
@@ -68,13 +69,13 @@ static group run_to_end(group made, const noise_model *model, const double *time
 
 static group simulate(const noise_model *model, const double *times, size_t count,
                       const char *batch) {
-  return run_to_end(new_group(count, batch, 0.02, 1), model, times);
+  return run_to_end(new_group(count, batch, 0.02, 1), model, times[0], times[count - 1]);
 }
 
 static group simulate_sides(const noise_model *model, double slowdown) {
   group made = new_group(2, "a", 0.01, 3);
   made.members[1].side = 1;
-  return run_to_end(made, model, (double[]){1, slowdown});
+  return run_to_end(made, model, 1, slowdown);
 }
 
 static bool holds(interval estimate, double truth) {

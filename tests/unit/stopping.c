@@ -28,7 +28,7 @@ UNIT(warm_up_lasts_until_times_stop_falling) {
 }
 
 UNIT(very_short_iterations_warm_up_for_some_milliseconds) {
-  assert_in_range(count_warm_ups(&automatic, 20e-6, 0), 190, 210);
+  assert_in_range(count_warm_ups(&automatic, 20e-6, 0), 140, 160);
 }
 
 UNIT(warm_up_is_cut_short_by_max_time_or_stated) {
@@ -55,6 +55,7 @@ UNIT(sampling_ends_when_both_figures_are_steady_or_time_is_spent) {
   assert_int_equal(count_samples(&automatic, 1, 1e-3, 0), 10);
   assert_in_range(count_samples(&automatic, 1, 1e-3, 0.5), 100, 799);
   assert_in_range(count_samples(&automatic, 0.1, 1e-3, 2), 49, 52);
+  assert_int_equal(count_samples(&automatic, 0.1, 1e-5, 2), 200);
 }
 
 UNIT(slow_iterations_get_three_samples_over_all_rounds) {

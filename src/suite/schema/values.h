@@ -9,7 +9,7 @@
 /* Adds the definitions that the forms below refer to. */
 void schema_add_definitions(json *out);
 
-void schema_add_reference(json *out, const char *name, const char *kernel_spec);
+void schema_add_reference(json *out, const char *name, const char *definition);
 
 /* Adds a schema for the words in any letter case. */
 void schema_add_any_case(json *out, const char *name, const char *const *words);

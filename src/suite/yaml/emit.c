@@ -76,7 +76,7 @@ static void add_node(text *target, const node *written, const node *files, const
       yaml_add_scalar(target, map_key(written, at)->text);
       text_add(target, ": ");
     }
-    if (value == files)
+    if (files && value == files)
       yaml_add_named_files(target, value, home);
     else
       yaml_add_node(target, value);
