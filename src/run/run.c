@@ -69,6 +69,7 @@ static bool lacks_its_dump(const member *restored) {
 
 static void prepare(void *context, member *added) {
   shared_run *run = context;
+  added->wants_explanation = run->work->options->explain;
   if (run->files->dump_root)
     dump_add_waiting_folder(&added->dump_folder, run->files->dump_root, run->work, added->task);
   pthread_mutex_lock(&run->lock);
@@ -80,8 +81,8 @@ static void prepare(void *context, member *added) {
   pthread_mutex_unlock(&run->lock);
   if (added->round_count)
     tell(run, (run_event){EVENT_PROGRESS, added->task, .turns = added->round_count});
-  if (run->files->dump_root &&
-      !added->round_count) /* an interrupted run may have left arrays there */
+  /* An interrupted run may have left arrays there. */
+  if (run->files->dump_root && !added->round_count)
     dump_discard(text_string(&added->dump_folder));
 }
 
