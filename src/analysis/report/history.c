@@ -105,7 +105,7 @@ static void add_case(report *self, const finding *each) {
 /* Regressions come first, and then other changes, since the section may not hold every case. */
 void add_histories(report *self) {
   const findings *found = &self->trends;
-  for (int rank = 0; rank < 3; rank++)
+  for (int rank = 0; found->count && rank < 3; rank++)
     for (const finding *each = found->items; each < found->items + found->count; each++)
       if (each->series->rows.count >= (found->judged ? 2 : 3) &&
           rank == (finding_is_regression(each) ? 0
