@@ -1,6 +1,7 @@
 /* Reads and writes whole files, through interruptions and short transfers. */
 #include "base/files.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -115,4 +116,16 @@ int anonymous_file(uint64_t bytes) {
   if (descriptor < 0)
     descriptor = (int)syscall(SYS_memfd_create, "clsuite", CLOSE_ON_EXEC);
   return descriptor < 0 ? temporary_file() : descriptor;
+}
+
+string_list folder_names(const char *path, arena *pool) {
+  string_list names = {0};
+  DIR *listing = opendir(path);
+  if (!listing)
+    return names;
+  for (const struct dirent *entry = NULL; (entry = readdir(listing));)
+    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+      *APPEND(names.items, names.count) = arena_copy(pool, entry->d_name);
+  closedir(listing);
+  return names;
 }

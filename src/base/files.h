@@ -2,6 +2,8 @@
 #ifndef BASE_FILES_H
 #define BASE_FILES_H
 
+#include "base/heap.h"
+#include "base/names.h"
 #include "base/text.h"
 
 /* Appends the file to `contents`. A file longer than `limit` fails with EFBIG. */
@@ -22,5 +24,9 @@ bool folder_create(const char *path);
 /* Opens an empty file that has no name, and so vanishes with its last descriptor; -1 on failure. It
    is in memory, unless it is to hold many `bytes` and there is a temporary folder. */
 int anonymous_file(uint64_t bytes);
+
+/* The names in a folder, without . and ..; none if it cannot be read. The names are in the pool,
+   and the caller frees `items`. */
+string_list folder_names(const char *path, arena *pool);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/names.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -78,4 +79,13 @@ void names_add_unknown(text *target, const char *what, const char *name, const c
     text_add(target, ".");
   text_add(target, " Valid: ");
   names_join(target, names);
+}
+
+static int compare_strings(const void *left, const void *right) {
+  return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+void string_list_sort(string_list list) {
+  if (list.count) /* qsort may not be given NULL */
+    qsort(list.items, list.count, sizeof *list.items, compare_strings);
 }

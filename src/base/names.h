@@ -9,6 +9,9 @@ typedef struct {
   size_t count;
 } string_list;
 
+/* In the order of strcmp. */
+void string_list_sort(string_list list);
+
 /* The position of `name`, in any letter case, in a list that ends with NULL; -1 if absent. */
 int names_find(const char *const *names, const char *name);
 

@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "base/names.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
@@ -28,17 +27,6 @@ static const char *inside(destination *self, const char *folder, const char *nam
 static bool exists(const char *path) {
   struct stat status;
   return lstat(path, &status) == 0;
-}
-
-static string_list names_in(destination *self, const char *folder) {
-  string_list names = {0};
-  DIR *listing = opendir(folder);
-  for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));)
-    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-      *APPEND(names.items, names.count) = arena_copy(&self->pool, entry->d_name);
-  if (listing)
-    closedir(listing);
-  return names;
 }
 
 /* A list has a line break before and after each name. */
@@ -83,7 +71,7 @@ exit_code destination_open(destination *self, failure *error) {
 }
 
 static bool remove_earlier(destination *self, const char *list) {
-  string_list names = names_in(self, self->path);
+  string_list names = folder_names(self->path, &self->pool);
   bool removed = true;
   for (size_t at = 0; removed && at < names.count; at++)
     if (strcmp(names.items[at], LIST_NAME) != 0 && is_listed(self, list, names.items[at]))
@@ -94,7 +82,7 @@ static bool remove_earlier(destination *self, const char *list) {
 
 exit_code destination_publish(destination *self, failure *error) {
   const char *earlier = earlier_list(self);
-  string_list names = names_in(self, self->waiting);
+  string_list names = folder_names(self->waiting, &self->pool);
   text list = {0};
   text_add(&list,
            "The files that runner export --force replaces:\n" LIST_NAME "\n" PROGRAM_NAME "\n");
@@ -118,7 +106,7 @@ exit_code destination_publish(destination *self, failure *error) {
 
 void destination_close(destination *self) {
   if (self->waiting) {
-    string_list names = names_in(self, self->waiting);
+    string_list names = folder_names(self->waiting, &self->pool);
     for (size_t at = 0; at < names.count; at++)
       unlink(inside(self, self->waiting, names.items[at]));
     rmdir(self->waiting);

@@ -8,10 +8,10 @@
 #include "process/local_worker.h"
 #include "process/protocol.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 enum { TICK_MS = 100, LARGEST_DUMP = LONGEST_MESSAGE - 4096 };
@@ -62,6 +62,15 @@ static void send_dumped_file(server *self, const char *name) {
   arena_free(&pool);
 }
 
+static void send_dump(server *self) {
+  arena pool = {0};
+  string_list names = folder_names(SERVE_DUMP_FOLDER, &pool);
+  for (size_t at = 0; at < names.count; at++)
+    send_dumped_file(self, names.items[at]);
+  free(names.items);
+  arena_free(&pool);
+}
+
 static void pass_to_worker(server *self, message source) {
   worker_request request;
   text body = {0}, reply = {0};
@@ -69,12 +78,7 @@ static void pass_to_worker(server *self, message source) {
   text_add_bytes(&body, source.next, source.left);
   local_worker_ask(self->chosen, &body, request.timeout, &reply);
   text_free(&body);
-  DIR *dump = opendir(SERVE_DUMP_FOLDER);
-  for (const struct dirent *entry = NULL; dump && (entry = readdir(dump));)
-    if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-      send_dumped_file(self, entry->d_name);
-  if (dump)
-    closedir(dump);
+  send_dump(self);
   if (!interruption()) /* a worker that was stopped for that reason has not crashed */
     send_whole(self, &reply);
   text_free(&reply);

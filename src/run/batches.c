@@ -11,12 +11,12 @@
 
 static const double batch_seconds = 60;
 
-/* Of a group, and of a batch. It bounds the memory that very many short cases take. */
+/* The most members in one group, and in one batch. It bounds the memory for many short cases. */
 enum { MOST_MEMBERS = 2000 };
 
 typedef struct {
   size_t next_in_group; /* the group's next task, or 0 */
-  const member *runner; /* once its group has joined a batch; stale once its row is written */
+  const member *joined; /* NULL until its group joins a batch; stale once its row is written */
 } task_slot;
 
 typedef struct {
@@ -75,8 +75,8 @@ static group *join_next_group(batcher *self, const char *batch) {
     slot = self->slots[slot].next_in_group;
   } while (slot && added->count < MOST_MEMBERS);
   for (const member *each = added->members; each < added->members + added->count; each++)
-    self->slots[each->task - self->first].runner = each;
-  while (self->next_to_join < self->count && self->slots[self->next_to_join].runner)
+    self->slots[each->task - self->first].joined = each;
+  while (self->next_to_join < self->count && self->slots[self->next_to_join].joined)
     self->next_to_join++;
   return added;
 }
@@ -87,7 +87,7 @@ static bool is_written(const batcher *self, const member *each) {
 
 static bool write_finished_rows(batcher *self) {
   for (; self->next_to_write < self->count; self->next_to_write++) {
-    const member *next = self->slots[self->next_to_write].runner;
+    const member *next = self->slots[self->next_to_write].joined;
     if (!next || !next->is_done)
       break;
     if (!self->hooks->write_row(self->hooks->context, next))
@@ -118,8 +118,7 @@ static bool run_round(batcher *self, group *current) {
   if (is_whole)
     group_decide(current);
   bool goes_on = is_whole && write_finished_rows(self);
-  /* Of a round that was cut short, only members that ended in it are kept: a failure must stay one.
-   */
+  /* From an interrupted round, save only members that ended, so that --resume keeps a failure. */
   for (size_t at = 0; at < count; at++)
     if (!is_written(self, ran[at]) && (is_whole || ran[at]->is_done))
       ran[unwritten++] = ran[at];
@@ -128,7 +127,8 @@ static bool run_round(batcher *self, group *current) {
   return goes_on;
 }
 
-/* A first turn also compiles and verifies, so later ones are judged by the time of its samples. */
+/* Estimates the time of all rounds from the first round's samples, since its whole time includes
+ * compiling and verifying. */
 static double expected_seconds(const group *joined) {
   double seconds = 0;
   for (const member *each = joined->members; each < joined->members + joined->count; each++) {
@@ -200,8 +200,8 @@ bool run_in_batches(const schedule *work, size_t first, size_t end, const batch_
   while (self.next_to_join < self.count && run_batch(&self)) {
   }
   for (size_t at = self.next_to_write; hooks->writes_all && at < self.count; at++)
-    if (self.slots[at].runner && self.slots[at].runner->is_done &&
-        !hooks->write_row(hooks->context, self.slots[at].runner))
+    if (self.slots[at].joined && self.slots[at].joined->is_done &&
+        !hooks->write_row(hooks->context, self.slots[at].joined))
       break;
   for (size_t at = 0; at < self.group_count; at++)
     group_free(&self.groups[at]);

@@ -6,7 +6,6 @@
 #include "base/npy.h"
 #include "base/paths.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -29,17 +28,16 @@ static int compare_identities(const void *left, const void *right) {
 
 /* Only those that a run wrote: the user may keep others beside them. */
 static void list_arrays(const char *folder, string_list *arrays, arena *pool) {
-  DIR *listing = opendir(folder);
-  for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-    const char *ending = strrchr(entry->d_name, '.');
-    const char *path = ending && strcmp(ending, ".npy") == 0
-                           ? arena_format(pool, "%s/%s", folder, entry->d_name)
-                           : NULL;
-    if (path && npy_is_dump(path))
+  string_list names = folder_names(folder, pool);
+  for (size_t at = 0; at < names.count; at++) {
+    const char *ending = strrchr(names.items[at], '.');
+    if (!ending || strcmp(ending, ".npy") != 0)
+      continue;
+    const char *path = arena_format(pool, "%s/%s", folder, names.items[at]);
+    if (npy_is_dump(path))
       *APPEND(arrays->items, arrays->count) = path;
   }
-  if (listing)
-    closedir(listing);
+  free(names.items);
 }
 
 bool dump_has_row(const char *root, size_t number) {

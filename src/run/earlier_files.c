@@ -1,4 +1,5 @@
-/* A file is only cut short where it is as this runner writes it and all its rows stay. */
+/* A file in today's format whose rows all stay only loses a torn last line; others are rewritten.
+ */
 #include "run/earlier_files.h"
 
 #include "results/csv_write.h"

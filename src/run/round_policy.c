@@ -63,8 +63,8 @@ static double untrimmed_reach(const measurement *figure, const measurement *base
   return found.high - found.middle;
 }
 
-/* Sides whose ratio has not reached `noise` after ten rounds are held to less: to 0.2% for each
-   round so far, and to 4% from the twentieth, which still lets a change of 5% be told from none. */
+/* From the tenth round on, a ratio between sides need not reach `noise`. Its interval may then be
+   +-0.2% for each round so far, up to +-4%, which is still inside the 5% threshold. */
 enum { ROUNDS_BEFORE_EASING = 10 };
 static const double reach_each_round = 0.002, widest_reach = 0.04;
 

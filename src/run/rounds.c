@@ -95,15 +95,15 @@ void group_stop_workers(const group *self) {
 }
 
 bool group_run_round(group *self, turn_observer observer) {
-  size_t count = 0, done = 0;
+  size_t count = 0;
   member **order = order_turns(self, &count);
   bool goes_on = true;
-  for (; done < count && goes_on; done++) {
+  for (size_t at = 0; at < count && goes_on; at++) {
     if (observer.before)
-      observer.before(observer.context, order[done]);
-    goes_on = take_turn(self, order[done]) &&
-              (!observer.after || observer.after(observer.context, order[done]));
+      observer.before(observer.context, order[at]);
+    goes_on = take_turn(self, order[at]) &&
+              (!observer.after || observer.after(observer.context, order[at]));
   }
   free(order);
-  return goes_on && done == count;
+  return goes_on;
 }

@@ -60,7 +60,8 @@ static void on_idle(void *context) {
   tell(self->run, (run_event){.kind = EVENT_IDLE});
 }
 
-/* Only a first round dumps, so saved rounds are of no use if it did not. */
+/* Arrays are dumped in the first round. A resumed case that has no dump must therefore start again.
+ */
 static bool lacks_its_dump(const member *restored) {
   return restored->dump_folder.length && member_is_measured(restored) &&
          (restored->rounds->dump_error.failed ||

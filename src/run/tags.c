@@ -3,18 +3,13 @@
 
 #include "base/utf8.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static int compare_strings(const void *left, const void *right) {
-  return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
 
 const char *tags_read(string_list arguments, arena *pool, failure *error) {
   const char **sorted = arena_allocate(pool, arguments.count, sizeof *sorted);
   for (size_t at = 0; at < arguments.count; at++)
     sorted[at] = arguments.items[at];
-  qsort(sorted, arguments.count, sizeof *sorted, compare_strings);
+  string_list_sort((string_list){sorted, arguments.count});
   text cell = {0};
   for (size_t at = 0; at < arguments.count && !error->failed; at++) {
     const char *tag = sorted[at];

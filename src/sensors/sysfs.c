@@ -133,10 +133,6 @@ double sysfs_energy(sysfs_sensors *files) {
   return files->counter_count ? files->joules : NAN;
 }
 
-static int compare_strings(const void *left, const void *right) {
-  return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 void sysfs_add_governors(const sysfs_sensors *files, text *pairs) {
   arena pool = {0};
   text pair = {0};
@@ -156,7 +152,7 @@ void sysfs_add_governors(const sysfs_sensors *files, text *pairs) {
     text_format(&pair, "%s%s=%s", is_cpu ? "cpu-" : "", path_name(folder), governor);
     found.items[found.count++] = arena_copy(&pool, text_string(&pair));
   }
-  qsort(found.items, found.count, sizeof *found.items, compare_strings);
+  string_list_sort(found);
   for (size_t at = 0; at < found.count; at++)
     text_format(pairs, "%s%s", at ? " " : "", found.items[at]);
   text_free(&pair);

@@ -1,6 +1,6 @@
-/* The task resembles an iteration on a camera frame: two threads work side by side, hand their data
-   to each other, and move more than a shared cache holds. Arithmetic alone, copies that stay in a
-   cache, and a single thread each missed minutes in which the benchmarks were slow. */
+/* Two threads each copy 8 MiB at the same time, and swap buffers after each pass. Like a benchmark,
+   the task thus slows down when another program takes a core, the shared cache or memory bandwidth.
+ */
 #include "worker/host_probe.h"
 
 #include "base/clock.h"

@@ -1,10 +1,10 @@
 /* OpenCL has no call for this, so the threads are found under /proc. */
 #include "worker/thread_placement.h"
 
+#include "base/files.h"
 #include "base/heap.h"
 
 #include <clsuite.h>
-#include <dirent.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -22,14 +22,15 @@ static bool user_has_chosen(void) {
 /* In the order in which they were started. The caller frees the list. */
 static pid_t *other_threads(size_t *count) {
   pid_t *threads = NULL;
-  DIR *listing = opendir("/proc/self/task");
-  for (const struct dirent *entry = NULL; listing && (entry = readdir(listing));) {
-    pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-    if (id > 0 && id != getpid())
+  arena pool = {0};
+  string_list names = folder_names("/proc/self/task", &pool);
+  for (size_t at = 0; at < names.count; at++) {
+    pid_t id = (pid_t)strtol(names.items[at], NULL, 10);
+    if (id != getpid())
       *APPEND(threads, *count) = id;
   }
-  if (listing)
-    closedir(listing);
+  free(names.items);
+  arena_free(&pool);
   return threads;
 }
 

@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-/* A run's rows go through the same minutes, so this share of their noise does not average out. */
+/* A run's rows are measured at the same time, so this share of their noise is common to all, and
+ * does not average out. */
 static const double shared_noise = 0.2;
 
 typedef struct {
