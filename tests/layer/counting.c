@@ -56,12 +56,12 @@ typedef enum { RETURNS_STATUS, RETURNS_POINTER, CREATES, RELEASES } effect;
 /* clang-format on */
 
 static dispatch next;
-static int calls, live_objects;
+static _Atomic int calls, live_objects;
 
 /* The runner repeats its clock check as often as the machine's speed demands. Only the first pass
    is counted, so that N means the same call in every run. */
 static bool is_counted(const char *name, const word *arguments) {
-  static int spins;
+  static _Atomic int spins;
   if (strcmp(name, "clCreateKernel") == 0 && strcmp(arguments[1].pointer, "spin") == 0)
     spins++;
   else if (strstr(name, "clCreateProgram"))

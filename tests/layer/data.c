@@ -41,9 +41,9 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
   trace("read offset=%zu misalignment=%zu blocks=%u", offset, (size_t)host % 4096, blocks);
   cl_int status = next.clEnqueueReadBuffer(queue, buffer, blocks || setting("output"), offset,
                                            bytes, host, waits, wait_list, event);
-  static double reads;
-  reads += offset == 0;
-  if (offset == 0 && setting("output") && reads == setting_number("only_read", reads))
+  static _Atomic unsigned reads;
+  unsigned number = offset == 0 ? ++reads : 0;
+  if (number && setting("output") && number == setting_number("only_read", number))
     spoil(host, bytes);
   if (offset > 0 && setting("overrun"))
     memset(host, 0, 1);

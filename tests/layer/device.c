@@ -67,7 +67,7 @@ static char *source_of(cl_program program) {
 }
 
 static void keep_source(const char *source, const char *options) {
-  static unsigned count;
+  static _Atomic unsigned count;
   char path[4096];
   snprintf(path, sizeof path, "%s/%d-%u.cl", setting("sources"), getpid(), count++);
   FILE *file = fopen(path, "w");

@@ -6,20 +6,22 @@
    energy=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
    kernel_limit=N: kernels take smaller groups than the device
    resource_limit=N: launches in larger groups fail for lack of resources, though no query says so
-   spoil_argument=POSITION: every tenth launch of a kernel writes a wrong word to that buffer
+   spoil_argument=POSITION: every tenth target launch writes a wrong word to that buffer
    stamps=unset|reversed|per_event, stamp_scale=FACTOR: event stamps are wrong
    slowdown=FACTOR: kernels and copies take longer, on both clocks */
 #include "layer.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <time.h>
 #include <unistd.h>
 
 static dispatch next;
-static bool is_hung, is_lost, is_delayed;
-static cl_kernel spoilt_kernel;
-static cl_mem spoilt_buffer;
-static double busy_since; /* 0 while no kernel is queued */
+static _Atomic bool is_lost;
+
+/* These describe a queue, and each thread has its own. */
+static _Thread_local bool is_hung, is_delayed;
+static _Thread_local double busy_since; /* 0 while no kernel is queued */
 
 static double now(void) {
   struct timespec time;
@@ -40,24 +42,18 @@ static cl_int copy(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_o
                                   event);
 }
 
-static cl_int set_argument(cl_kernel kernel, cl_uint position, size_t size, const void *value) {
-  if (position == setting_number("spoil_argument", -1) && value && size == sizeof(cl_mem)) {
-    spoilt_kernel = kernel;
-    spoilt_buffer = *(const cl_mem *)value;
-  }
-  return next.clSetKernelArg(kernel, position, size, value);
-}
-
-static void spoil_every_tenth(cl_command_queue queue) {
-  static unsigned launches;
+static void spoil_every_tenth(cl_command_queue queue, cl_kernel kernel) {
+  static _Atomic unsigned launches;
   const float wrong = 1234;
-  if (++launches % 10 == 4)
-    next.clEnqueueFillBuffer(queue, spoilt_buffer, &wrong, sizeof wrong, 0, sizeof wrong, 0, NULL,
-                             NULL);
+  char name[256] = "";
+  next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  cl_mem buffer = kernel_argument(kernel, (cl_uint)setting_number("spoil_argument", 0));
+  if (buffer && is_target(name) && ++launches % 10 == 4)
+    next.clEnqueueFillBuffer(queue, buffer, &wrong, sizeof wrong, 0, sizeof wrong, 0, NULL, NULL);
 }
 
 static bool is_hit(cl_kernel kernel) {
-  static double launches;
+  static _Atomic unsigned launches;
   char name[256] = "", options[4096] = "";
   if (!setting("launch") && !setting("delay") && !setting("queueing") && !setting("trace"))
     return false;
@@ -75,7 +71,9 @@ static bool is_hit(cl_kernel kernel) {
 }
 
 static void spend_a_joule(void) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
   static unsigned joules;
+  HOLD(lock);
   FILE *counter = setting("energy") ? fopen(setting("energy"), "w") : NULL;
   if (counter) {
     fprintf(counter, "%u\n", ++joules % 10 * 1000000);
@@ -101,7 +99,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
     return CL_INVALID_WORK_ITEM_SIZE;
   if (is_hit(kernel)) {
     is_hung = setting_is("launch", "hang");
-    is_lost = is_lost || setting_is("launch", "watchdog");
+    is_lost = setting_is("launch", "watchdog");
     is_delayed = true;
     spend_a_joule();
     if (setting("queueing"))
@@ -116,8 +114,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
   become_busy();
   cl_int status = next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, range, group, waits,
                                               wait_list, event);
-  if (kernel == spoilt_kernel)
-    spoil_every_tenth(queue);
+  if (setting("spoil_argument"))
+    spoil_every_tenth(queue, kernel);
   return status;
 }
 
@@ -148,7 +146,7 @@ static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_g
 
 static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size, void *value,
                              size_t *length) {
-  static int64_t origin;
+  static _Atomic int64_t origin;
   if (setting_is("stamps", "reversed"))
     name = name == CL_PROFILING_COMMAND_END ? CL_PROFILING_COMMAND_START : CL_PROFILING_COMMAND_END;
   cl_int status = next.clGetEventProfilingInfo(event, name, size, value, length);
@@ -160,7 +158,7 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
     next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
     *stamp += 5000000000 - start;
   }
-  origin = origin ? origin : *stamp;
+  atomic_compare_exchange_strong(&origin, &(int64_t){0}, *stamp);
   double scale = setting_number("stamp_scale", 1) * setting_number("slowdown", 1);
   *stamp =
       setting_is("stamps", "unset") ? 0 : origin + (int64_t)(scale * (double)(*stamp - origin));
@@ -170,7 +168,6 @@ static cl_int profiling_info(cl_event event, cl_profiling_info name, size_t size
 void install_launch_faults(dispatch *table) {
   next = *table;
   table->clEnqueueNDRangeKernel = launch;
-  table->clSetKernelArg = set_argument;
   table->clEnqueueCopyBuffer = copy;
   table->clFinish = finish;
   table->clGetKernelWorkGroupInfo = group_info;

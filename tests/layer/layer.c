@@ -59,6 +59,13 @@ void trace(const char *format, ...) {
   fclose(file);
 }
 
+void require(bool holds, const char *rule) {
+  if (!holds) {
+    fprintf(stderr, "test layer: %s\n", rule);
+    abort();
+  }
+}
+
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                       size_t *param_value_size_ret) {
   const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
@@ -84,6 +91,7 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     install_padded_images(&table);
   if (setting("profile"))
     install_profile(&table);
+  install_argument_tracking(&table);
   install_device_faults(&table);
   install_launch_faults(&table);
   install_data_faults(&table);

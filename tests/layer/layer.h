@@ -1,9 +1,11 @@
-/* An OpenCL layer that misbehaves on request: OPENCL_LAYERS=faults.so FAULTS="name=value,name". */
+/* An OpenCL layer that misbehaves on request: OPENCL_LAYERS=faults.so FAULTS="name=value,name".
+   Several threads may call it at once, each with a queue of its own. */
 #ifndef TESTS_LAYER_H
 #define TESTS_LAYER_H
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -27,7 +29,24 @@ bool has_target_options(const char *options);
 /* Adds a line to the file that the `trace` setting names. */
 void trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Aborts unless the rule holds. */
+void require(bool holds, const char *rule);
+
+/* Locks the mutex until the end of the block. */
+#define HOLD(mutex)                                                                                \
+  __attribute__((cleanup(unlock_held), unused)) pthread_mutex_t *held =                            \
+      (pthread_mutex_lock(&(mutex)), &(mutex))
+
+static inline void unlock_held(pthread_mutex_t **held) {
+  pthread_mutex_unlock(*held);
+}
+
+/* The buffer or pointer at one of a kernel's arguments, or NULL; and whether any is this one. */
+void *kernel_argument(cl_kernel kernel, cl_uint position);
+bool kernel_uses(cl_kernel kernel, const void *value);
+
 /* Each wraps some of the table's calls around what was there before. */
+void install_argument_tracking(dispatch *table);
 void install_strict(dispatch *table);
 void install_padded_images(dispatch *table);
 void install_profile(dispatch *table);

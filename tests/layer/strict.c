@@ -7,7 +7,7 @@
 
 #include <sys/mman.h>
 
-enum { MOST = 256, GARBAGE = 0x5a };
+enum { MOST = 1024, GARBAGE = 0x5a };
 
 static dispatch next;
 
@@ -27,25 +27,21 @@ typedef struct {
   bool is_image; /* these have no shadow: the host gets the driver's own mapping */
 } mapping;
 
-static shadow shadows[MOST];
-static mapping mappings[MOST];
-static void *bound[4096]; /* the latest buffers to be set as kernel arguments */
-static size_t bound_count;
-
-static struct {
+typedef struct {
+  cl_command_queue queue;
   void *target, *data;
   size_t bytes;
-} deliveries[MOST];
+} delivery;
+
+/* The lock guards these tables. An entry that is in use belongs to one thread at a time. */
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static shadow shadows[MOST];
+static mapping mappings[MOST];
+static delivery deliveries[MOST];
 static size_t delivery_count;
 
-static void require(bool holds, const char *rule) {
-  if (!holds) {
-    fprintf(stderr, "strict layer: %s\n", rule);
-    abort();
-  }
-}
-
 static shadow *find_shadow(const void *device, const char *host) {
+  HOLD(lock);
   for (shadow *each = shadows; each < shadows + MOST; each++)
     if (host ? each->device && host >= each->host && host < each->host + each->bytes
              : each->device == device)
@@ -53,7 +49,13 @@ static shadow *find_shadow(const void *device, const char *host) {
   return NULL;
 }
 
+static void add_shadow(shadow own) {
+  HOLD(lock);
+  *find_shadow(NULL, NULL) = own;
+}
+
 static mapping *find_mapping(const void *view) {
+  HOLD(lock);
   for (mapping *each = mappings; each < mappings + MOST; each++)
     if (each->view == view)
       return each;
@@ -61,25 +63,45 @@ static mapping *find_mapping(const void *view) {
   return NULL;
 }
 
+static void add_mapping(mapping part) {
+  HOLD(lock);
+  *find_mapping(NULL) = part;
+}
+
+static void remove_mapping(const void *view) {
+  HOLD(lock);
+  *find_mapping(view) = (mapping){0};
+}
+
 static char *new_pages(size_t bytes, int protection) {
   return mmap(NULL, bytes, protection, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 }
 
-static void defer_unless(cl_bool blocks, void *target, size_t bytes) {
+static void defer_unless(cl_bool blocks, cl_command_queue queue, void *target, size_t bytes) {
   if (blocks)
     return;
-  deliveries[delivery_count].target = target;
-  deliveries[delivery_count].bytes = bytes;
-  deliveries[delivery_count++].data = memcpy(malloc(bytes), target, bytes);
+  HOLD(lock);
+  deliveries[delivery_count++] =
+      (delivery){queue, target, memcpy(malloc(bytes), target, bytes), bytes};
   memset(target, GARBAGE, bytes);
 }
 
-static cl_int finish(cl_command_queue queue) {
-  for (size_t at = 0; at < delivery_count; at++) {
-    memcpy(deliveries[at].target, deliveries[at].data, deliveries[at].bytes);
-    free(deliveries[at].data);
+static void deliver(cl_command_queue queue) {
+  HOLD(lock);
+  size_t kept = 0;
+  for (delivery *each = deliveries; each < deliveries + delivery_count; each++) {
+    if (each->queue == queue) {
+      memcpy(each->target, each->data, each->bytes);
+      free(each->data);
+    } else {
+      deliveries[kept++] = *each;
+    }
   }
-  delivery_count = 0;
+  delivery_count = kept;
+}
+
+static cl_int finish(cl_command_queue queue) {
+  deliver(queue);
   return next.clFinish(queue);
 }
 
@@ -89,18 +111,17 @@ static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t bytes
     return next.clCreateBuffer(context, flags, bytes, host, status);
   flags ^= CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR;
   cl_mem buffer = next.clCreateBuffer(context, flags, bytes, host, status);
-  *find_shadow(NULL, NULL) = (shadow){buffer, host, bytes};
+  add_shadow((shadow){buffer, host, bytes});
   return buffer;
 }
 
 static cl_int release_buffer(cl_mem buffer) {
+  HOLD(lock);
   for (mapping *each = mappings; each < mappings + MOST; each++)
     require(!each->view || each->buffer != buffer, "a buffer was released while mapped");
   shadow *own = find_shadow(buffer, NULL);
   if (own)
     *own = (shadow){0};
-  for (size_t at = 0; at < sizeof bound / sizeof *bound; at++)
-    bound[at] = bound[at] == buffer ? NULL : bound[at];
   return next.clReleaseMemObject(buffer);
 }
 
@@ -109,7 +130,7 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
                           cl_event *event) {
   cl_int status = next.clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, bytes, host, waits,
                                            wait_list, event);
-  defer_unless(blocks, host, bytes);
+  defer_unless(blocks, queue, host, bytes);
   return status;
 }
 
@@ -125,8 +146,8 @@ static void open_view(cl_command_queue queue, cl_bool blocks, mapping part) {
                              NULL, NULL);
   else if (part.shadow)
     memcpy(part.view, (char *)part.shadow->device + part.offset, part.bytes);
-  defer_unless(blocks, part.view, part.bytes);
-  *find_mapping(NULL) = part;
+  defer_unless(blocks, queue, part.view, part.bytes);
+  add_mapping(part);
 }
 
 static cl_int close_view(cl_command_queue queue, void *view, cl_event *event) {
@@ -141,7 +162,7 @@ static cl_int close_view(cl_command_queue queue, void *view, cl_event *event) {
     mprotect(part->shadow->host, part->shadow->bytes, PROT_NONE);
   else if (!part->shadow) /* the address stays taken, so the next map gets another */
     (void)mmap(view, part->bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
-  *part = (mapping){0};
+  remove_mapping(view);
   return event ? next.clEnqueueMarkerWithWaitList(queue, 0, NULL, event) : CL_SUCCESS;
 }
 
@@ -161,7 +182,7 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_
                        cl_event *event, cl_int *status) {
   char *view = next.clEnqueueMapImage(queue, image, blocks, flags, origin, extents, row_pitch,
                                       slice_pitch, waits, wait_list, event, status);
-  *find_mapping(NULL) = (mapping){view, image, .is_image = true};
+  add_mapping((mapping){view, image, .is_image = true});
   return view;
 }
 
@@ -170,7 +191,7 @@ static cl_int unmap_buffer(cl_command_queue queue, cl_mem buffer, void *view, cl
   require(find_mapping(view)->buffer == buffer && !waits && !wait_list, "a wrong unmap");
   if (!find_mapping(view)->is_image)
     return close_view(queue, view, event);
-  *find_mapping(view) = (mapping){0};
+  remove_mapping(view);
   return next.clEnqueueUnmapMemObject(queue, buffer, view, 0, NULL, event);
 }
 
@@ -179,9 +200,9 @@ static void *allocate_svm(cl_context context, cl_svm_mem_flags flags, size_t byt
   void *device = next.clSVMAlloc(context, flags, bytes, alignment);
   if (!device || (flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
     return device;
-  shadow *own = find_shadow(NULL, NULL);
-  *own = (shadow){device, new_pages(bytes, PROT_NONE), bytes};
-  return own->host;
+  char *host = new_pages(bytes, PROT_NONE);
+  add_shadow((shadow){device, host, bytes});
+  return host;
 }
 
 static void *on_device(const void *pointer) {
@@ -190,6 +211,7 @@ static void *on_device(const void *pointer) {
 }
 
 static void free_svm(cl_context context, void *pointer) {
+  HOLD(lock);
   next.clSVMFree(context, on_device(pointer));
   shadow *own = find_shadow(NULL, pointer);
   if (own) {
@@ -224,18 +246,18 @@ static cl_int set_svm_argument(cl_kernel kernel, cl_uint position, const void *p
   return next.clSetKernelArgSVMPointer(kernel, position, on_device(pointer));
 }
 
-static cl_int set_argument(cl_kernel kernel, cl_uint position, size_t size, const void *value) {
-  if (value && size == sizeof(cl_mem))
-    memcpy(&bound[bound_count++ % (sizeof bound / sizeof *bound)], value, size);
-  return next.clSetKernelArg(kernel, position, size, value);
+static bool uses_mapped_memory(cl_kernel kernel) {
+  HOLD(lock);
+  for (mapping *each = mappings; each < mappings + MOST; each++)
+    if (each->view && kernel_uses(kernel, each->buffer ? (void *)each->buffer : each->shadow->host))
+      return true;
+  return false;
 }
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const size_t *offset,
                      const size_t *global, const size_t *group, cl_uint waits,
                      const cl_event *wait_list, cl_event *event) {
-  for (mapping *each = mappings; each < mappings + MOST; each++)
-    for (size_t at = 0; each->view && at < sizeof bound / sizeof *bound; at++)
-      require(each->buffer && each->buffer != bound[at], "a launch while its memory is mapped");
+  require(!uses_mapped_memory(kernel), "a launch while its memory is mapped");
   return next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, global, group, waits, wait_list,
                                      event);
 }
@@ -255,6 +277,5 @@ void install_strict(dispatch *table) {
   table->clEnqueueSVMUnmap = unmap_svm;
   table->clEnqueueSVMMemcpy = copy_svm;
   table->clSetKernelArgSVMPointer = set_svm_argument;
-  table->clSetKernelArg = set_argument;
   table->clEnqueueNDRangeKernel = launch;
 }
