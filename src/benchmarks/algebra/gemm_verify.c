@@ -7,7 +7,6 @@
    sum of squares, and so do their scales. */
 #include "benchmarks/algebra/gemm_verify.h"
 
-#include "benchmarks/algebra/gemm_problem.h"
 #include "benchmarks/common/reference.h"
 
 enum {
@@ -29,6 +28,8 @@ typedef double tile[TILE][TILE];
 typedef struct {
   cls_job *job;
   gemm_problem p;
+  gemm_matrix a, b;
+  const char *c;
   const uint64_t *rows; /* NULL for all of them */
   uint64_t run;
   double roundings;
@@ -50,15 +51,23 @@ static double weight_of(const check *self, uint64_t column) {
   return self->run == 1 ? 1 : (double)((bits >> 40 & 1023) | 1025) * (bits >> 63 ? -1 : 1);
 }
 
+static void read_values(check *self, const gemm_matrix *matrix, uint64_t first, size_t count,
+                        double *values) {
+  if (matrix->read)
+    matrix->read(self->job, matrix->context, first, count, values);
+  else
+    cls_read(self->job, matrix->buffer, first, count, values);
+}
+
 /* Reads lines of an operand that has `all` of them, whichever way it is stored. */
-static void read_lines(check *self, const char *name, bool along_k, uint64_t all, range lines,
-                       range terms, double (*to)[TILE]) {
+static void read_lines(check *self, const gemm_matrix *matrix, bool along_k, uint64_t all,
+                       range lines, range terms, double (*to)[TILE]) {
   double across[TILE];
   for (size_t line = 0; along_k && line < lines.count; line++)
-    cls_read(self->job, name, (lines.first + line) * self->p.k + terms.first, terms.count,
-             to[line]);
+    read_values(self, matrix, (lines.first + line) * self->p.k + terms.first, terms.count,
+                to[line]);
   for (size_t term = 0; !along_k && term < terms.count; term++) {
-    cls_read(self->job, name, (terms.first + term) * all + lines.first, lines.count, across);
+    read_values(self, matrix, (terms.first + term) * all + lines.first, lines.count, across);
     for (size_t line = 0; line < lines.count; line++)
       to[line][term] = across[line];
   }
@@ -66,9 +75,9 @@ static void read_lines(check *self, const char *name, bool along_k, uint64_t all
 
 static void read_rows(check *self, range rows, range terms) {
   if (!self->rows)
-    read_lines(self, "a", !self->p.trans_a, self->p.m, rows, terms, self->lines);
+    read_lines(self, &self->a, !self->p.trans_a, self->p.m, rows, terms, self->lines);
   for (size_t at = 0; self->rows && at < rows.count; at++)
-    read_lines(self, "a", !self->p.trans_a, self->p.m, (range){self->rows[rows.first + at], 1},
+    read_lines(self, &self->a, !self->p.trans_a, self->p.m, (range){self->rows[rows.first + at], 1},
                terms, self->lines + at);
 }
 
@@ -79,7 +88,7 @@ static void fold_columns(check *self, range runs, range terms) {
   memset(self->folded_scales, 0, runs.count * sizeof *self->folded);
   for (uint64_t first = runs.first * self->run; first < end; first += TILE) {
     range columns = range_from(first, TILE, end);
-    read_lines(self, "b", self->p.trans_b, self->p.n, columns, terms, self->lines);
+    read_lines(self, &self->b, self->p.trans_b, self->p.n, columns, terms, self->lines);
     for (size_t at = 0; at < columns.count; at++) {
       uint64_t run = (first + at) / self->run - runs.first;
       double weight = weight_of(self, first + at);
@@ -155,7 +164,7 @@ static void compare_elements(check *self, uint64_t start, size_t count, const to
       cls_read(self->job, "c0", start + done, length, old);
       add_terms(sums, scales, old, self->p.beta, length);
     }
-    cls_expect(self->job, "c", start + done, length, sums, .scale = scales,
+    cls_expect(self->job, self->c, start + done, length, sums, .scale = scales,
                .roundings = self->roundings);
   }
 }
@@ -200,11 +209,11 @@ static void compare_runs(check *self, range rows, range runs, const total *total
     for (size_t row = 0; row < rows.count; row++) {
       uint64_t first = (rows.first + row) * p->n + columns.first;
       total product = totals[row * runs.count + run], old = {0};
-      total actual = project(self, "c", first, weights, columns.count, least);
+      total actual = project(self, self->c, first, weights, columns.count, least);
       if (p->beta != 0)
         old = project(self, "c0", first, weights, columns.count, 0);
       double expected = p->alpha * wrapped(self, product.sum) + p->beta * wrapped(self, old.sum);
-      cls_expect_small(self->job, "c", "projection", first,
+      cls_expect_small(self->job, self->c, "projection", first,
                        fabs(wrapped(self, actual.sum - expected)) / length,
                        (fabs(p->alpha) * product.scale + fabs(p->beta) * old.scale) / length,
                        self->roundings, 4 * actual.scale / length);
@@ -228,10 +237,14 @@ static void check_rows(check *self, const uint64_t *chosen, uint64_t row_count, 
   }
 }
 
-void gemm_verify(cls_job *job) {
+void gemm_verify_product(cls_job *job, gemm_problem p, gemm_matrix a, gemm_matrix b,
+                         const char *c) {
   check *self = cls_allocate(job, 1, sizeof *self);
-  gemm_problem p = self->p = gemm_problem_of(job);
   self->job = job;
+  self->p = p;
+  self->a = a;
+  self->b = b;
+  self->c = c;
   self->roundings = generated_sum_roundings(job, (double)p.k);
   /* The first and last rows, and those on both sides of the usual tiles' boundaries. */
   uint64_t seams[] = {0, 63 % p.m, 64 % p.m, 127 % p.m, 128 % p.m, p.m - 1};
@@ -244,4 +257,9 @@ void gemm_verify(cls_job *job) {
   if (run > 1)
     check_rows(self, seams, CLS_LENGTH(seams), 1);
   check_rows(self, NULL, p.m, run);
+}
+
+void gemm_verify(cls_job *job) {
+  gemm_verify_product(job, gemm_problem_of(job), (gemm_matrix){.buffer = "a"},
+                      (gemm_matrix){.buffer = "b"}, "c");
 }
