@@ -10,13 +10,15 @@ import pytest
 from harness import (DOT, RELU, SOURCE, VECMUL, assert_ok, column, faults, read_rows)
 
 HEADER = ("benchmark,variant,precision,size,params,memory,scope,cache,label,in_flight,rate,"
-          "status,value,unit,value_low,value_high,fill_ms,upload_ms,kernel_ms,download_ms,read_ms,"
-          "total_ms,total_low_ms,total_high_ms,min_ms,p95_ms,work,build_ms,iterations,rounds,"
-          "round_values,round_total_ms,batch,host_probe_ms,value_on_host,clock,"
+          "status,value,unit,value_low,value_high,wait_ms,"
+          "fill_ms,upload_ms,kernel_ms,download_ms,read_ms,"
+          "total_ms,total_low_ms,total_high_ms,min_ms,p95_ms,p99_ms,max_ms,deadline_ms,late,"
+          "frames_per_s,host_cpu_ms,weight,work,iterations,rounds,batch,clock,"
           "check,error,tolerance,reason,warnings,tuning,build_options,seed,digest,"
           "side,tags,temperature_c,gpu_mhz,"
           "energy_j,governors,device,device_version,platform,driver,host,suite,timestamp,"
-          "runner_version,format\n")
+          "runner_version,build_ms,round_values,round_total_ms,host_probe_ms,value_on_host,"
+          "stage_ms,format\n")
 
 
 def test_the_smoke_suite_runs_and_fits_the_schema(runner):

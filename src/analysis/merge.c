@@ -34,8 +34,9 @@ static entry *entry_of(const row *record) {
 /* COLUMN_COUNT if one row is a copy of the other, perhaps by way of a spreadsheet. A column that
    either file lacks is no difference. */
 static column first_difference(const entry *left, const entry *right, const results *files) {
-  FOR_EACH_COLUMN (each, files[left->file].present & files[right->file].present)
-    if (!cells_match_after_spreadsheet(&left->record, &right->record, each))
+  for (column each = 0; each < COLUMN_COUNT; each++)
+    if (files[left->file].has[each] && files[right->file].has[each] &&
+        !cells_match_after_spreadsheet(&left->record, &right->record, each))
       return each;
   return COLUMN_COUNT;
 }

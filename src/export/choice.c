@@ -19,6 +19,8 @@ typedef enum {
   BY_MEMORY,
   BY_SCOPE,
   BY_CACHE,
+  BY_IN_FLIGHT,
+  BY_RATE,
   BY_TUNING,
   BY_LABEL,
   BY_SUITE,
@@ -26,8 +28,8 @@ typedef enum {
 } selector;
 
 static const char *const selector_names[SELECTOR_COUNT] = {
-    "host",   "device", "benchmark", "variant", "precision", "size", "params",
-    "memory", "scope",  "cache",     "tuning",  "label",     "suite"};
+    "host",  "device", "benchmark", "variant", "precision", "size",  "params", "memory",
+    "scope", "cache",  "in_flight", "rate",    "tuning",    "label", "suite"};
 
 static const char *value_of(text *value, const schedule *work, size_t index, selector which) {
   const task *each = &work->tasks[index];
@@ -50,6 +52,10 @@ static const char *value_of(text *value, const schedule *work, size_t index, sel
     case_add_size(value, &item);
   else if (which == BY_PARAMS)
     keys_add_pairs(value, item.benchmark->params, item.params, UINT32_MAX);
+  else if (which == BY_IN_FLIGHT)
+    text_format(value, "%u", item.in_flight);
+  else if (which == BY_RATE)
+    key_add_value(value, (cls_value){item.rate, item.rate > 0 ? NULL : "none"});
   else if (which == BY_TUNING)
     keys_add_pairs(value, item.benchmark->knobs, item.knobs, item.pinned_knobs);
   else

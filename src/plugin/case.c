@@ -5,6 +5,7 @@
 #include "base/keys.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 const char *const scope_names[3] = {"end-to-end", "kernel"};
 const char *const cache_names[3] = {"warm", "cold"};
@@ -12,6 +13,12 @@ const char *const clock_names[4] = {"auto", "event", "host"};
 
 case_scope usual_scope(const cls_benchmark *benchmark) {
   return benchmark->family == CLS_PROBE ? SCOPE_KERNEL : SCOPE_END_TO_END;
+}
+
+double case_deadline(const bench_case *item) {
+  if (item->settings.deadline > 0)
+    return item->settings.deadline;
+  return item->rate > 0 ? item->in_flight / item->rate : NAN;
 }
 
 void case_add_size(text *target, const bench_case *item) {
@@ -89,6 +96,10 @@ void case_add_line(text *line, const bench_case *item) {
   case_add_params(line, item);
   text_format(line, " %s %s %s", mode_names[item->memory], scope_names[item->settings.scope],
               cache_names[item->settings.cache]);
+  if (item->in_flight > 1)
+    text_format(line, " in_flight=%u", item->in_flight);
+  if (item->rate > 0)
+    text_format(line, " rate=%g", item->rate);
   if (item->pinned_knobs) {
     text_add(line, " [");
     keys_add_pairs(line, benchmark->knobs, item->knobs, item->pinned_knobs);

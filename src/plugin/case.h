@@ -18,7 +18,7 @@ extern const char *const scope_names[3];
 extern const char *const cache_names[3];
 extern const char *const clock_names[4];
 
-enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000 };
+enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000, MAX_IN_FLIGHT = 8 };
 
 /* Values for some of a benchmark's knobs: those whose bit is set. */
 typedef struct {
@@ -35,6 +35,7 @@ typedef struct {
   int iterations, warmup, rounds; /* or COUNT_AUTO */
   double noise, max_time, timeout;
   double cooldown_seconds, cooldown_celsius; /* 0 for none */
+  double deadline, weight;                   /* 0 where the suite gives none */
   tolerance tolerance;
   uint64_t seed;
   supplied_arrays inputs;
@@ -45,6 +46,8 @@ typedef struct {
   const char *variant;
   cls_type precision;
   memory_mode memory;
+  unsigned in_flight;
+  double rate;      /* frames a second; 0 for back to back */
   uint64_t size[3]; /* unused extents are 1 */
   cls_value params[CLS_MAX_KEYS];
   cls_value knobs[CLS_MAX_KEYS];
@@ -65,6 +68,14 @@ typedef struct {
 knob_set pins_of(const bench_case *item);
 /* Pins these, and no others. */
 void pin_knobs(bench_case *item, const knob_set *knobs);
+
+/* Whether its iterations overlap, or follow a schedule. */
+static inline bool case_runs_frames(const bench_case *item) {
+  return item->in_flight > 1 || item->rate > 0;
+}
+
+/* In seconds; NaN for a case with neither a deadline nor a rate. */
+double case_deadline(const bench_case *item);
 
 /* The scope of an entry that names none. */
 case_scope usual_scope(const cls_benchmark *benchmark);

@@ -74,6 +74,8 @@ static void code_case(codec *self, const suite_set *suites, bench_case *item) {
   code_knobs(self, item->benchmark->knobs, &pins);
   pin_knobs(item, &pins);
   code_knobs(self, item->benchmark->knobs, &item->baseline_knobs);
+  item->in_flight = (unsigned)code_index(self, item->in_flight - 1, MAX_IN_FLIGHT) + 1;
+  item->rate = code_number(self, item->rate);
   case_settings *settings = &item->settings;
   settings->scope = (case_scope)code_index(self, settings->scope, SCOPE_KERNEL + 1);
   settings->iterations = code_count_or_auto(self, settings->iterations);

@@ -24,6 +24,10 @@ bool repro_is_possible(job *plan) {
   if (plan->step.enqueue)
     return fail(&plan->stop, "the variant %s calls a library, whose kernels are its own",
                 item->variant);
+  if (case_runs_frames(item))
+    return fail(
+        &plan->stop,
+        "an exported program runs one iteration at a time: add --set in_flight=1 --set rate=none");
   if (!modes[item->memory].template)
     return fail(&plan->stop, "export has no program for the memory mode %s",
                 mode_names[item->memory]);

@@ -162,8 +162,7 @@ static bool take_rows(results *file, bool is_interrupted, failure *error) {
     csv_table_free(&table);
     return false;
   }
-  for (column each = 0; each < COLUMN_COUNT; each++)
-    file->present |= table.has[each] ? COLUMN_BIT(each) : 0;
+  memcpy(file->has, table.has, sizeof file->has);
   file->rows = rows;
   file->lines = table.lines;
   file->count = table.count;

@@ -16,7 +16,7 @@ typedef struct {
   /* The file starts with exactly the header that csv_add_header writes, so rows can be appended. */
   bool has_own_header;
   bool has_added_columns; /* the file has columns that the runner does not know */
-  column_set present;     /* the columns that the file has */
+  bool has[COLUMN_COUNT]; /* whether the file has each column */
   size_t whole_bytes;     /* up to the end of the last whole record */
   text contents;          /* holds the cells */
   arena pool;             /* holds cells that were replaced after reading */

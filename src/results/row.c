@@ -11,12 +11,12 @@
 #define COLUMN_FACTS(constant, name, kind, flags, help) {name, CELL_##kind, flags, help},
 const column_facts columns[COLUMN_COUNT] = {EACH_COLUMN(COLUMN_FACTS)};
 
-_Static_assert(COLUMN_COUNT < 64, "a set of columns is one word");
+_Static_assert(SET_COLUMN_COUNT < 64, "list a column that no set needs after build_ms");
 
 column_set columns_with(unsigned flags) {
   column_set found = 0;
 #pragma GCC unroll 64
-  for (column each = 0; each < COLUMN_COUNT; each++)
+  for (unsigned each = 0; each < SET_COLUMN_COUNT; each++)
     found |= columns[each].flags & flags ? COLUMN_BIT(each) : 0;
   return found;
 }

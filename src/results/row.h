@@ -43,6 +43,7 @@ typedef enum {
   X(UNIT, "unit", TEXT, IS_REQUIRED, "The unit of value") \
   X(VALUE_LOW, "value_low", NUMBER, IS_SPEED, "The lower end of the 95% interval of value") \
   X(VALUE_HIGH, "value_high", NUMBER, IS_SPEED, "The upper end of the 95% interval of value") \
+  X(WAIT_MS, "wait_ms", NUMBER, IS_SPEED, "With a rate: from when a frame was due until it began") \
   X(FILL_MS, "fill_ms", NUMBER, IS_SPEED | IS_PHASE, "The host writes each input byte once") \
   X(UPLOAD_MS, "upload_ms", NUMBER, IS_SPEED | IS_PHASE, "Handing inputs over") \
   X(KERNEL_MS, "kernel_ms", NUMBER, IS_SPEED | IS_PHASE, \
@@ -56,17 +57,19 @@ typedef enum {
     "The upper end of the 95% interval of total_ms") \
   X(MIN_MS, "min_ms", NUMBER, IS_SPEED, "The shortest whole iteration") \
   X(P95_MS, "p95_ms", NUMBER, IS_SPEED, "The 95th percentile of whole iterations") \
+  X(P99_MS, "p99_ms", NUMBER, IS_SPEED, "The 99th percentile; empty with fewer than 100") \
+  X(MAX_MS, "max_ms", NUMBER, IS_SPEED, "The longest whole iteration") \
+  X(DEADLINE_MS, "deadline_ms", NUMBER, IS_SETTING, "The time that a frame may take") \
+  X(LATE, "late", NUMBER, IS_SPEED, "The share of frames that missed the deadline, from 0 to 1") \
+  X(FRAMES_PER_S, "frames_per_s", NUMBER, IS_SPEED, "The rate at which whole iterations end") \
+  X(HOST_CPU_MS, "host_cpu_ms", NUMBER, IS_SPEED, \
+    "The processor time of one iteration, the driver's threads included") \
+  X(WEIGHT, "weight", NUMBER, IS_SETTING, \
+    "How often the case runs in one unit of the work that its label names") \
   X(WORK, "work", NUMBER, 0, "The bytes, operations or images of one iteration that value counts") \
-  X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, in the first round") \
   X(ITERATIONS, "iterations", INTEGER, 0, "Timed samples, over all rounds") \
   X(ROUNDS, "rounds", INTEGER, IS_SETTING, "Processes that the samples came from") \
-  X(ROUND_VALUES, "round_values", TEXT, IS_SPEED, "Each round's median value, in order") \
-  X(ROUND_TOTAL_MS, "round_total_ms", TEXT, IS_SPEED, "Each round's median total_ms, in order") \
   X(BATCH, "batch", TEXT, 0, "Equal in rows that took turns in the same rounds") \
-  X(HOST_PROBE_MS, "host_probe_ms", NUMBER, 0, \
-    "The time of a fixed task on the host during the rounds; higher on a busy host") \
-  X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \
-    "1 if a busy host slows value, as it does total_ms; 0 if value is a GPU's own time") \
   X(CLOCK, "clock", TEXT, IS_WORD | IS_SETTING, "What timed the kernels: event or host") \
   X(CHECK, "check", TEXT, 0, "How the output was verified") \
   X(ERROR, "error", NUMBER, 0, "The worst error, in the unit of tolerance") \
@@ -93,6 +96,14 @@ typedef enum {
   X(SUITE, "suite", TEXT, IS_FACTOR, "The suite's name") \
   X(TIMESTAMP, "timestamp", TEXT, 0, "When the case ended, in UTC, as in RFC 3339") \
   X(RUNNER_VERSION, "runner_version", TEXT, IS_ORIGIN, "The version of the runner") \
+  X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, in the first round") \
+  X(ROUND_VALUES, "round_values", TEXT, IS_SPEED, "Each round's median value, in order") \
+  X(ROUND_TOTAL_MS, "round_total_ms", TEXT, IS_SPEED, "Each round's median total_ms, in order") \
+  X(HOST_PROBE_MS, "host_probe_ms", NUMBER, 0, \
+    "The time of a fixed task on the host during the rounds; higher on a busy host") \
+  X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \
+    "1 if a busy host slows value, as it does total_ms; 0 if value is a GPU's own time") \
+  X(STAGE_MS, "stage_ms", TEXT, IS_SPEED, "For a chain: each stage's name=time, in order") \
   X(FORMAT, "format", INTEGER, 0, "The version of this file format")
 /* clang-format on */
 
@@ -108,12 +119,14 @@ typedef struct {
 
 extern const column_facts columns[COLUMN_COUNT];
 
-/* A bit for each column. */
+/* A bit for each column by which rows are grouped, matched or named. A word has too few bits for
+   all columns, so those from build_ms on, which are details of one row, are in no set. */
 typedef uint64_t column_set;
+enum { SET_COLUMN_COUNT = COLUMN_BUILD_MS };
 #define COLUMN_BIT(which) ((column_set)1 << (which))
 #define ONLY(name) COLUMN_BIT(COLUMN_##name)
 
-/* The columns that have any of these flags. */
+/* Of the columns that a set can hold, those that have any of these flags. */
 column_set columns_with(unsigned flags);
 #define CASE_SET columns_with(IS_CASE)
 

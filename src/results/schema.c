@@ -49,8 +49,9 @@ static void add_status_rule(json *out) {
   add_rule_on(out, "if", COLUMN_STATUS, "{\"not\": {\"enum\": [\"ok\", \"unverified\"]}}");
   json_end(out, 2);
   add_rule_on(out, "then", COLUMN_REASON, "{\"minLength\": 1}");
-  FOR_EACH_COLUMN (which, columns_with(IS_SPEED))
-    json_raw(out, columns[which].name, "{\"const\": \"\"}");
+  for (column which = 0; which < COLUMN_COUNT; which++)
+    if (columns[which].flags & IS_SPEED)
+      json_raw(out, columns[which].name, "{\"const\": \"\"}");
   json_end(out, 2);
 }
 

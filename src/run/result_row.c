@@ -39,7 +39,6 @@ void row_describe_case(row *record, const bench_case *item, const device_summary
                    [COLUMN_SCOPE] = scope_names[settings->scope],
                    [COLUMN_CACHE] = cache_names[settings->cache],
                    [COLUMN_LABEL] = settings->label,
-                   [COLUMN_IN_FLIGHT] = "1",
                    [COLUMN_UNIT] = benchmark_unit(item->benchmark, item->precision),
                    [COLUMN_TUNING] = knob_pairs(item, item->knobs, item->pinned_knobs, pool),
                    [COLUMN_BUILD_OPTIONS] = settings->build_options,
@@ -49,6 +48,10 @@ void row_describe_case(row *record, const bench_case *item, const device_summary
                    [COLUMN_DRIVER] = target->driver,
                    [COLUMN_SUITE] = settings->suite,
                    [COLUMN_RUNNER_VERSION] = PACKAGE_VERSION}};
+  row_set_number(record, COLUMN_IN_FLIGHT, item->in_flight, pool);
+  row_set_number(record, COLUMN_RATE, item->rate > 0 ? item->rate : NAN, pool);
+  row_set_number(record, COLUMN_DEADLINE_MS, 1e3 * case_deadline(item), pool);
+  row_set_number(record, COLUMN_WEIGHT, settings->weight > 0 ? settings->weight : NAN, pool);
   row_set_number(record, COLUMN_SEED, (double)settings->seed, pool);
   row_set_number(record, COLUMN_FORMAT, RESULTS_FORMAT, pool);
 }

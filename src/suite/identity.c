@@ -37,8 +37,13 @@ static uint64_t hash_conditions(uint64_t hash, const case_settings *settings) {
   return hash_numbers(hash, numbers, CLS_LENGTH(numbers));
 }
 
+static uint64_t hash_frames(uint64_t hash, const bench_case *item) {
+  double numbers[] = {item->in_flight, item->rate};
+  return hash_numbers(hash, numbers, CLS_LENGTH(numbers));
+}
+
 uint64_t group_key(const bench_case *item) {
-  return hash_conditions(hash_problem(item), &item->settings);
+  return hash_frames(hash_conditions(hash_problem(item), &item->settings), item);
 }
 
 uint64_t problem_key(const bench_case *item) {
@@ -62,8 +67,8 @@ uint64_t kernels_key(const bench_case *item) {
 
 uint64_t case_digest(const bench_case *item) {
   const case_settings *settings = &item->settings;
-  double numbers[] = {settings->clock,  settings->iterations, settings->warmup,
-                      settings->rounds, settings->noise,      settings->max_time};
-  return hash_numbers(hash_string(kernels_key(item), mode_names[item->memory]), numbers,
-                      CLS_LENGTH(numbers));
+  double numbers[] = {settings->clock, settings->iterations, settings->warmup,   settings->rounds,
+                      settings->noise, settings->max_time,   settings->deadline, settings->weight};
+  uint64_t hash = hash_frames(hash_string(kernels_key(item), mode_names[item->memory]), item);
+  return hash_numbers(hash, numbers, CLS_LENGTH(numbers));
 }

@@ -87,7 +87,11 @@ static void add_settings(text *target, const case_settings *settings) {
   add_map(target, KEY_TOLERANCE, tolerance_keys, bounds,
           settings->tolerance.given ? UINT32_MAX : 0);
   add_setting(target, KEY_SEED, number((double)settings->seed), "");
+  if (settings->deadline > 0)
+    add_setting(target, KEY_DEADLINE, number(settings->deadline), "s");
   add_text(target, KEY_LABEL, settings->label);
+  if (settings->weight > 0)
+    add_setting(target, KEY_WEIGHT, number(settings->weight), "");
 }
 
 void suite_add_moved_options(text *target, const char *options, const char *beside,
@@ -179,6 +183,9 @@ void suite_add_entry(text *target, const bench_case *item, const char *home) {
   add_text(target, KEY_PRECISION, precision_name(item->precision));
   add_text(target, KEY_VARIANT, item->variant);
   add_text(target, KEY_MEMORY, mode_names[item->memory]);
+  add_setting(target, KEY_IN_FLIGHT, number(item->in_flight), "");
+  if (item->rate > 0)
+    add_setting(target, KEY_RATE, number(item->rate), "");
   add_map(target, KEY_PARAMS, item->benchmark->params, item->params, UINT32_MAX);
   add_map(target, KEY_TUNING, item->benchmark->knobs, item->knobs, item->pinned_knobs);
   add_settings(target, &item->settings);

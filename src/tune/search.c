@@ -27,6 +27,8 @@ typedef struct {
 bench_case trial_case(const bench_case *item, const knob_set *knobs) {
   bench_case trial = *item;
   pin_knobs(&trial, knobs);
+  trial.in_flight = 1;
+  trial.rate = 0;
   case_settings *settings = &trial.settings;
   if (item->benchmark->family != CLS_TRANSFER)
     settings->scope = SCOPE_KERNEL;

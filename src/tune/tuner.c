@@ -151,7 +151,8 @@ static listed_knobs list_candidates(const schedule *work, size_t first, const be
     suites_case(work->suites, work->tasks[at].item, &other);
     if (other.benchmark != item->benchmark || problem_key(&other) != problem_key(item))
       break;
-    if (other.memory == item->memory) {
+    if (other.memory == item->memory && other.in_flight == item->in_flight &&
+        other.rate == item->rate) {
       is_covered[at] = at > first;
       *APPEND(listed.items, listed.count) = pins_of(&other);
     }

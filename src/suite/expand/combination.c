@@ -31,6 +31,12 @@ static void apply(bench_case *item, const axis *line, const axis_value *value) {
   case KEY_MEMORY:
     item->memory = (memory_mode)plain.number;
     break;
+  case KEY_IN_FLIGHT:
+    item->in_flight = (unsigned)plain.number;
+    break;
+  case KEY_RATE:
+    item->rate = plain.number;
+    break;
   case KEY_PARAMS:
     item->params[line->slot] = plain;
     break;
@@ -85,6 +91,8 @@ void combination_case(const entry *source, size_t number, bench_case *item) {
     snprintf(item->skip_reason, sizeof item->skip_reason, "%s: %s", name, rule);
   else if (source->benchmark->family == CLS_TRANSFER && item->settings.scope == SCOPE_KERNEL)
     snprintf(item->skip_reason, sizeof item->skip_reason, SCOPE_REFUSAL, name);
+  else if (case_runs_frames(item) && !settings_allow_frames(&item->settings))
+    snprintf(item->skip_reason, sizeof item->skip_reason, FRAMES_REFUSAL);
 }
 
 static bool rules_see(const axis *line) {

@@ -17,7 +17,7 @@ typedef struct {
 
 static size_t shared_position(entry_key key, size_t slot) {
   if (key_is_named(key))
-    return 4 + (key == KEY_TUNING ? CLS_MAX_KEYS : 0U) + slot;
+    return PLAIN_AXES + (key == KEY_TUNING ? CLS_MAX_KEYS : 0U) + slot;
   return (size_t)key - KEY_SIZES;
 }
 
@@ -86,7 +86,9 @@ static bool gather(gathering *found) {
          add_axis(found, KEY_PRECISION, NULL, 0,
                   precision_name(benchmark_default_precision(benchmark))) &&
          add_axis(found, KEY_VARIANT, NULL, 0, benchmark_default_variant(benchmark)) &&
-         add_named_axes(found, KEY_TUNING) && add_axis(found, KEY_MEMORY, NULL, 0, NULL);
+         add_axis(found, KEY_RATE, NULL, 0, NULL) &&
+         add_axis(found, KEY_IN_FLIGHT, NULL, 0, NULL) && add_named_axes(found, KEY_TUNING) &&
+         add_axis(found, KEY_MEMORY, NULL, 0, NULL);
 }
 
 /* Refuses the keys on the entry itself that its benchmark has no use for. */
@@ -108,6 +110,25 @@ static bool check_own_keys(const reader *input, const key_source *top,
       if (!field_check_name(input, &(field){key, map_key(map, pair)->text, benchmark, false},
                             map_key(map, pair)))
         return false;
+  }
+  return true;
+}
+
+/* Where the frames or the setting that forbids them are inherited, those cases are only skipped. */
+static bool check_own_frames(const reader *input, const key_source *top, const entry *result) {
+  const key_source *own = key_source_of_entry(top), *scope = key_source_find(top, KEY_SCOPE, NULL);
+  bool forbids =
+      (result->settings.scope != SCOPE_END_TO_END && (!scope || scope == own)) ||
+      (result->settings.cache != CACHE_WARM && key_source_find(top, KEY_CACHE, NULL) == own);
+  for (size_t at = 0; forbids && at < result->axis_count; at++) {
+    const axis *line = result->axes[at];
+    entry_key key = line->target.key;
+    if ((key != KEY_IN_FLIGHT && key != KEY_RATE) || line->target.is_inherited)
+      continue;
+    for (const axis_value *each = line->values.items;
+         each < line->values.items + line->values.count; each++)
+      if (!key_is_default(&entry_keys[key].key, (cls_value){each->numbers[0], each->word}))
+        return node_fail(each->where, input->error, FRAMES_REFUSAL);
   }
   return true;
 }
@@ -135,5 +156,5 @@ entry *entry_read(const reader *input, const node *where, const key_source *top,
     result->axes[at] = found.axes[at];
     result->combinations *= found.axes[at]->values.count;
   }
-  return result;
+  return check_own_frames(input, top, result) ? result : NULL;
 }

@@ -4,9 +4,11 @@
 
 #include "suite/expand/key_source.h"
 
-enum { MAX_AXES = 4 + 2 * CLS_MAX_KEYS };
+/* The keys from `sizes` up to `params` are one axis each. */
+enum { PLAIN_AXES = KEY_PARAMS - KEY_SIZES, MAX_AXES = PLAIN_AXES + 2 * CLS_MAX_KEYS };
 
 #define SCOPE_REFUSAL "%s does not offer scope kernel, only end-to-end"
+#define FRAMES_REFUSAL "in_flight and rate need scope: end-to-end and cache: warm"
 
 typedef struct {
   field target;
@@ -34,6 +36,10 @@ typedef struct {
 /* Refuses an entry whose product, with repeats, is more than *cases_left, and else subtracts it. */
 entry *entry_read(const reader *input, const node *where, const key_source *top,
                   const cls_benchmark *benchmark, shared_axes *shared, size_t *cases_left);
+
+static inline bool settings_allow_frames(const case_settings *settings) {
+  return settings->scope == SCOPE_END_TO_END && settings->cache == CACHE_WARM;
+}
 
 /* The benchmark's default for a size, precision or parameter of an entry that has been read. */
 const axis_value *axis_usual_value(const shared_axes *shared, const axis *line);

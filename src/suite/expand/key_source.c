@@ -218,6 +218,8 @@ case_settings key_source_settings(const key_source *top, const cls_benchmark *be
       .timeout = value_of(top, KEY_TIMEOUT).number,
       .cooldown_seconds = value_of(top, KEY_COOLDOWN).number,
       .cooldown_celsius = key_source_find(top, KEY_COOLDOWN, NULL)->celsius,
+      .deadline = value_of(top, KEY_DEADLINE).number,
+      .weight = value_of(top, KEY_WEIGHT).number,
       .tolerance = {!value_of(top, KEY_TOLERANCE).word, bound_of(top, TOLERANCE_REL),
                     bound_of(top, TOLERANCE_ABS)},
       .seed = (uint64_t)value_of(top, KEY_SEED).number};

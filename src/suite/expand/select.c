@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <strings.h>
 
-static const entry_key selectable[] = {KEY_BENCHMARK, KEY_VARIANT, KEY_PRECISION, KEY_SIZES,
-                                       KEY_PARAMS,    KEY_TUNING,  KEY_MEMORY,    KEY_SCOPE,
-                                       KEY_CACHE,     KEY_LABEL,   KEY_SUITE};
+static const entry_key selectable[] = {
+    KEY_BENCHMARK, KEY_VARIANT, KEY_PRECISION, KEY_SIZES, KEY_PARAMS,    KEY_TUNING, KEY_MEMORY,
+    KEY_SCOPE,     KEY_CACHE,   KEY_LABEL,     KEY_SUITE, KEY_IN_FLIGHT, KEY_RATE};
 
 const char **selectable_names(const registry *known, const cls_benchmark *benchmark) {
   string_list names = {0};
@@ -20,8 +20,23 @@ const char **selectable_names(const registry *known, const cls_benchmark *benchm
   return names.items;
 }
 
-/* Reads a column, params.NAME, tuning.NAME, or a parameter's or knob's bare name. */
+static bool read_bare_name(const reader *input, const char *name, field *target) {
+  for (entry_key key = KEY_PARAMS; key <= KEY_TUNING; key++) {
+    field named = {key, name, target->benchmark, target->is_inherited};
+    if (field_key(input->known, &named)) {
+      *target = named;
+      return true;
+    }
+  }
+  return false;
+}
+
+/* Reads a column, params.NAME, tuning.NAME, or a parameter's or knob's bare name. A kernel's own
+   `rate`, such as a learning rate, goes before the column. */
 static bool read_field(const reader *input, const char *name, const node *where, field *target) {
+  entry_key plain = entry_key_find(name);
+  if ((plain == KEY_RATE || plain == KEY_IN_FLIGHT) && read_bare_name(input, name, target))
+    return true;
   for (size_t at = 0; at < CLS_LENGTH(selectable); at++) {
     target->key = selectable[at];
     const char *column = key_column_name(target->key);
@@ -35,10 +50,8 @@ static bool read_field(const reader *input, const char *name, const node *where,
       return field_check_name(input, target, where);
     }
   }
-  target->name = name;
-  for (target->key = KEY_PARAMS; target->key <= KEY_TUNING; target->key++)
-    if (field_key(input->known, target))
-      return true;
+  if (read_bare_name(input, name, target))
+    return true;
   const char **names = selectable_names(input->known, target->benchmark);
   node_fail_unknown(where, "column or parameter", name, names, input->error);
   free(names);

@@ -39,7 +39,9 @@ static void add_axis(const part *here, entry_key key) {
   else if (key == KEY_VARIANT || here->benchmark)
     add_offered(here, key);
   else
-    schema_add_words(here->out, entry_keys[key].key.words);
+    schema_add_value(here->out, &entry_keys[key].key);
+  if (key == KEY_IN_FLIGHT || key == KEY_RATE)
+    schema_add_reference(here->out, NULL, "range");
   if (key == KEY_MEMORY)
     schema_add_words(here->out, CLS_WORDS("all"));
   schema_add_list(here->out, here->kernel_spec, entry_keys[key].key.name);
@@ -153,7 +155,7 @@ static void add_benchmark(json *out, const registry *known, const cls_benchmark 
   schema_add_reference(out, "propertyNames", "built-in-key");
   json_object(out, "properties");
   for (entry_key key = KEY_SIZES; key <= KEY_TUNING; key++)
-    if (key != KEY_MEMORY)
+    if (key < KEY_MEMORY || key_is_named(key))
       add_key(&here, key);
   if (benchmark->family == CLS_TRANSFER) {
     json_object(out, entry_keys[KEY_SCOPE].key.name);
