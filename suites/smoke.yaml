@@ -22,6 +22,7 @@ benchmarks:
   - {benchmark: softmax, sizes: 67x131}
   - {benchmark: wavelet, sizes: 10006}
   - {benchmark: cifar10, sizes: 11}
+  - {benchmark: preprocess, sizes: 66x130, params: {rows: 37, columns: 53}}
   - {benchmark: buffer-copy, sizes: 100003}
   - {benchmark: compute, params: {op: mad, width: 4}}
   - {benchmark: local-bandwidth, params: {width: 16}}

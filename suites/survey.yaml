@@ -8,6 +8,7 @@ suite: survey
 description: Every application, precision and variant at sizes that nobody tuned for
 
 x-with-int32: &with_int32 {precision: [fp16, fp32, fp64, int32]}
+x-without-fp64: &without_fp64 {precision: [fp16, fp32]}
 x-vectors: &vectors [5003, 700001, 23000009]
 x-images: &images [61x97, 613x1021, 3907x5903]
 
@@ -31,6 +32,9 @@ benchmarks:
   - {benchmark: conv2d, sizes: *images, params: {k: 5}}
   - {benchmark: fir, sizes: [5003, 700001, 7000003], params: {taps: 37}}
   - {benchmark: cifar10, sizes: [3, 101, 3001]}
+  - {benchmark: preprocess, sizes: 62x98, params: {rows: 47, columns: 53}, <<: *without_fp64}
+  - {benchmark: preprocess, sizes: 1214x2042, params: {rows: 613, columns: 701}, <<: *without_fp64}
+  - {benchmark: preprocess, sizes: 2906x3902, params: {rows: 2003, columns: 3001}, <<: *without_fp64}
   - {benchmark: fft, sizes: [32, 2048, 256K], params: {batch: 23}}
   - {benchmark: fft2d, sizes: [32x64, 256x1024, 4096x1024]}
   - {benchmark: fft-window, sizes: [1009, 50021, 1000003], params: {window: 128, hop: 24}}

@@ -20,6 +20,7 @@
   X(softmax) \
   X(wavelet) \
   X(cifar10) \
+  X(preprocess) \
   X(buffer_copy) \
   X(local_bandwidth) \
   X(image_bandwidth) \

@@ -1,6 +1,6 @@
 """Benchmarks over images."""
 import numpy as np
-from scipy import signal
+from scipy import ndimage, signal
 
 from . import FLOATS_AND_INT, Workload
 
@@ -26,6 +26,15 @@ def correlation(data, _):
     return {"r": np.corrcoef(data["a"].ravel(), data["b"].ravel())[0, 1:]}
 
 
+def preprocess(data, params):
+    c = 1.164 * (data["luma"] - 16)
+    u, v = (data["chroma"].repeat(2, 0).repeat(2, 1) - 128).transpose(2, 0, 1)
+    planes = np.clip([c + 1.596 * v, c - 0.392 * u - 0.813 * v, c + 2.017 * u], 0, 255) / 255
+    zoom = np.divide([int(params["rows"]), int(params["columns"])], c.shape)
+    return {"y": np.dstack([ndimage.zoom(plane, zoom, order=1, mode="nearest", grid_mode=True)
+                            for plane in planes])}
+
+
 WORKLOADS = [
     Workload("conv2d",
              [{"sizes": "37x71"}, {"sizes": [1, "18x267"], "params": {"k": 5}},
@@ -40,4 +49,9 @@ WORKLOADS = [
               {"sizes": "8x75", "tuning": {"path": "cpu", "bypass": 1}},
               {"sizes": "41x70", "params": {"window": 13}}],
              lambda data, params: {"y": pooled(data["x"], int(params["window"]))}, FLOATS_AND_INT),
+    Workload("preprocess",
+             [{"sizes": "22x1000", "params": {"rows": 31, "columns": 531}},
+              {"sizes": "30x6", "params": {"rows": 10, "columns": 19}},
+              {"sizes": "8x2", "params": {"rows": 3, "columns": 2}}],
+             preprocess, ("fp16", "fp32")),
 ]

@@ -1,0 +1,74 @@
+/* The colour conversion and the resizing of preprocess, for all its kernels.
+
+   A frame is NV12: a byte of luma for each pixel, and a byte each of U and V for each block of
+   2 x 2. An output pixel blends the colours of the four source pixels around its centre. */
+#include "common/types.cl"
+
+/* One channel each, from 0 to 1, for scalars and vectors alike. The arguments are the bytes' values
+   as floats. */
+#define GREY(luma) (((luma)-16) * (1.164f / 255))
+#define SATURATED(value) clamp(value, 0.0f, 1.0f)
+#define RED(luma, v) SATURATED(GREY(luma) + ((v)-128) * (1.596f / 255))
+#define GREEN(luma, u, v)                                                                          \
+  SATURATED(GREY(luma) - ((u)-128) * (0.392f / 255) - ((v)-128) * (0.813f / 255))
+#define BLUE(luma, u) SATURATED(GREY(luma) + ((u)-128) * (2.017f / 255))
+
+/* The resizing of rows, or of columns: how many there are before and after, up to 2^15. */
+typedef struct {
+  uint from, to;
+} scaling;
+
+/* Whether output centres fall between the source's. At an odd whole ratio they fall on them. */
+INLINED bool blends(scaling axis) {
+  return axis.from % (2 * axis.to) != axis.to;
+}
+
+/* The source pixels on either side of an output pixel's centre, and the second one's share. */
+typedef struct {
+  uint first, second;
+  float weight;
+} neighbours;
+
+/* The centre is at (at + 1/2) from / to - 1/2. That fraction is split in integers, since a float
+   would lose the weight's low bits to the position. */
+INLINED neighbours neighbours_of(uint at, scaling axis) {
+  if (!blends(axis)) {
+    const uint ratio = axis.from / axis.to, centre = at * ratio + ratio / 2;
+    return (neighbours){centre, centre, 0};
+  }
+  const uint numerator = max((2 * at + 1) * axis.from, axis.to) - axis.to;
+  const uint first = numerator / (2 * axis.to);
+  return (neighbours){first, min(first + 1, axis.from - 1),
+                      (numerator - first * 2 * axis.to) * (0.5f / axis.to)};
+}
+
+/* OpenCL's mix has no stated accuracy. */
+#define BLEND(first, second, weight) ((first) + ((second) - (first)) * (weight))
+
+typedef struct {
+  global const uchar *luma, *chroma;
+  scaling down, across;
+} frame;
+
+INLINED float3 source_pixel(frame image, uint row, uint column) {
+  const uint pitch = image.across.from;
+  const uint pair = ((global const ushort *)image.chroma)[row / 2 * (pitch / 2) + column / 2];
+  const float luma = image.luma[row * pitch + column], u = pair & 255, v = pair >> 8;
+  return (float3)(RED(luma, v), GREEN(luma, u, v), BLUE(luma, u));
+}
+
+INLINED float3 blend_across(frame image, uint row, neighbours columns) {
+  const float3 left = source_pixel(image, row, columns.first);
+  if (!blends(image.across))
+    return left;
+  return BLEND(left, source_pixel(image, row, columns.second), columns.weight);
+}
+
+INLINED float3 output_pixel(frame image, uint row, uint column) {
+  const neighbours rows = neighbours_of(row, image.down);
+  const neighbours columns = neighbours_of(column, image.across);
+  const float3 upper = blend_across(image, rows.first, columns);
+  if (!blends(image.down))
+    return upper;
+  return BLEND(upper, blend_across(image, rows.second, columns), rows.weight);
+}
