@@ -13,7 +13,7 @@ enum { GUARD_BYTES = 256, GRANULE = 64 };
 
 /* The host never sees scratch, so a real program would keep it in a plain buffer too. */
 memory_mode buffer_mode(const execution *run, const planned_buffer *buffer) {
-  return buffer->spec.role == CLS_SCRATCH ? MODE_MAP : run->item->memory;
+  return role_stays_on_device(buffer->spec.role) ? MODE_MAP : run->item->memory;
 }
 
 image_spec buffer_image_spec(const planned_buffer *buffer) {
@@ -124,6 +124,17 @@ bool buffers_load(execution *run) {
   return !plan->stop.failed;
 }
 
+bool buffers_reset_packed(execution *run) {
+  bool was_stale = false;
+  for (size_t at = 0; at < run->job->buffer_count; at++) {
+    if (run->job->buffers[at].spec.role == CLS_PACKED && !run->buffers[at].is_loaded) {
+      run->buffers[at].is_loaded = overwrite(run, at, NULL);
+      was_stale = true;
+    }
+  }
+  return was_stale && !run->job->stop.failed;
+}
+
 bool buffers_refill(execution *run) {
   for (size_t at = 0; at < run->job->buffer_count; at++)
     if (run->job->buffers[at].is_refilled && !overwrite(run, at, run->buffers[at].master))
@@ -138,8 +149,8 @@ bool buffers_poison(execution *run) {
   run->poisonings++;
   for (size_t at = 0; at < plan->buffer_count; at++) {
     cls_role role = plan->buffers[at].spec.role;
-    if ((!buffer_is_generated(&plan->buffers[at]) || (uploads && role_is_uploaded(role))) &&
-        !overwrite(run, at, NULL))
+    bool is_kept = buffer_is_generated(&plan->buffers[at]) || role == CLS_PACKED;
+    if ((!is_kept || (uploads && role_is_uploaded(role))) && !overwrite(run, at, NULL))
       return false;
   }
   return true;

@@ -22,6 +22,10 @@ bool buffers_allocate(execution *run);
 /* Generates and writes those that are not loaded, with their guard bytes. */
 bool buffers_load(execution *run);
 
+/* Poisons the packed buffers whose constants are new. Returns whether there were any: the packing
+   launches must then run. */
+bool buffers_reset_packed(execution *run);
+
 /* Gives scratch that has starting values those again. */
 bool buffers_refill(execution *run);
 

@@ -146,7 +146,7 @@ bool time_launches_apart(execution *run, bool by_events, double *seconds) {
     return false;
   for (size_t at = 0; at < plan->launch_count && !plan->stop.failed; at++) {
     seconds[at] = 0;
-    if (plan->launches[at].call.is_proof)
+    if (plan->launches[at].kind != LAUNCH_TIMED)
       continue;
     progress(STAGE_RUNNING);
     timing times = {.kernel_by_events = NAN};

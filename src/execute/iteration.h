@@ -20,7 +20,7 @@ bool iterate(execution *run, unsigned repeats, timing *times);
 bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, double *seconds);
 
 /* Uploads as an iteration does, and then runs the launches one at a time. `seconds` receives a time
-   for each of the plan's launches, 0 for a proof. */
+   for each of the plan's launches, 0 for an untimed one. */
 bool time_launches_apart(execution *run, bool by_events, double *seconds);
 
 /* The sum of an array's words: how the host reads each byte once. */

@@ -230,10 +230,10 @@ bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event
     return enqueue_steps(run, repeats, first, last);
   size_t total = 0, done = 0;
   for (size_t at = 0; at < plan->launch_count; at++)
-    total += plan->launches[at].call.is_proof ? 0 : repeats;
+    total += plan->launches[at].kind == LAUNCH_TIMED ? repeats : 0;
   for (unsigned repeat = 0; repeat < repeats; repeat++) {
     for (size_t at = 0; at < plan->launch_count; at++) {
-      if (plan->launches[at].call.is_proof)
+      if (plan->launches[at].kind != LAUNCH_TIMED)
         continue;
       done++;
       if (!kernels_enqueue_one(run, at, done == 1 ? first : done == total ? last : NULL))
@@ -243,10 +243,10 @@ bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event
   return true;
 }
 
-bool kernels_enqueue_proofs(execution *run) {
+bool kernels_run_untimed(execution *run, launch_kind kind) {
   progress(STAGE_RUNNING);
   for (size_t at = 0; at < run->job->launch_count; at++)
-    if (run->job->launches[at].call.is_proof &&
+    if (run->job->launches[at].kind == kind &&
         !(kernels_enqueue_one(run, at, NULL) &&
           OPENCL(&run->job->stop, Finish, run->session->queue)))
       return false;

@@ -22,7 +22,8 @@ bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event
 /* Enqueues one of the plan's launches. `event` may be NULL. */
 bool kernels_enqueue_one(execution *run, size_t index, cl_event *event);
 
-bool kernels_enqueue_proofs(execution *run);
+/* Runs the launches of that kind, and waits for them. */
+bool kernels_run_untimed(execution *run, launch_kind kind);
 
 void kernels_release(execution *run);
 

@@ -82,6 +82,8 @@ bool execution_load(execution *run, bool exact) {
   plan->public.exact = exact;
   if (!buffers_load(run) || !kernels_bind(run))
     return false;
+  if (buffers_reset_packed(run) && !kernels_run_untimed(run, LAUNCH_PACKING))
+    return false;
   if (plan->step.prepare && !run->has_prepared_step) {
     progress(STAGE_COMPILING);
     run->has_prepared_step = true;

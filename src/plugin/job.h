@@ -39,8 +39,11 @@ typedef struct {
   text options;
 } planned_program;
 
+typedef enum { LAUNCH_TIMED, LAUNCH_PROOF, LAUNCH_PACKING } launch_kind;
+
 typedef struct {
   cls_kernel_call call;
+  launch_kind kind;
   size_t program;
   size_t from, to; /* the buffers of a copy, which is a launch with no entry */
 } planned_launch;
@@ -168,9 +171,14 @@ static inline bool role_is_supplied(cls_role role) {
   return role_is_generated(role) && role != CLS_TABLE;
 }
 
+/* Whether only kernels touch the buffer's data. */
+static inline bool role_stays_on_device(cls_role role) {
+  return role == CLS_SCRATCH || role == CLS_PACKED;
+}
+
 /* Whether the buffer is part of the problem, and not of one variant's way to solve it. */
 static inline bool role_is_public(cls_role role) {
-  return role != CLS_SCRATCH && role != CLS_TABLE;
+  return !role_stays_on_device(role) && role != CLS_TABLE;
 }
 
 #endif

@@ -127,8 +127,7 @@ static bool builds(cls_job *public, const char *file, const char *extra) {
   return answer;
 }
 
-static void call(cls_job *public, const cls_kernel_call *wanted) {
-  job *self = job_of(public);
+static void add_launch(job *self, const cls_kernel_call *wanted, launch_kind kind) {
   if (!has_program(self))
     return;
   cls_argument *arguments = arena_allocate(&self->pool, wanted->argument_count, sizeof *arguments);
@@ -147,9 +146,17 @@ static void call(cls_job *public, const cls_kernel_call *wanted) {
     }
   }
   planned_launch *launch = APPEND(self->launches, self->launch_count);
-  *launch = (planned_launch){.call = *wanted, .program = self->program_count - 1};
+  *launch = (planned_launch){.call = *wanted, .kind = kind, .program = self->program_count - 1};
   launch->call.entry = arena_copy(&self->pool, wanted->entry);
   launch->call.arguments = arguments;
+}
+
+static void call(cls_job *public, const cls_kernel_call *wanted) {
+  add_launch(job_of(public), wanted, wanted->is_proof ? LAUNCH_PROOF : LAUNCH_TIMED);
+}
+
+static void call_packing(cls_job *public, const cls_kernel_call *wanted) {
+  add_launch(job_of(public), wanted, LAUNCH_PACKING);
 }
 
 static void copy(cls_job *public, const char *from, const char *to) {
@@ -157,8 +164,8 @@ static void copy(cls_job *public, const char *from, const char *to) {
   const planned_buffer *source = job_buffer(self, from), *target = job_buffer(self, to);
   if (!source || !target)
     return;
-  if (source->bytes != target->bytes || source->spec.role == CLS_SCRATCH ||
-      target->spec.role == CLS_SCRATCH || source->spec.is_image || target->spec.is_image)
+  if (source->bytes != target->bytes || role_stays_on_device(source->spec.role) ||
+      role_stays_on_device(target->spec.role) || source->spec.is_image || target->spec.is_image)
     fail(&self->stop,
          "a copy needs two buffers of one length, and neither may be scratch or an image");
   *APPEND(self->launches, self->launch_count) = (planned_launch){
@@ -189,6 +196,7 @@ static const cls_api calls = {.stop = job_stop,
                               .options = options,
                               .builds = builds,
                               .call = call,
+                              .call_packing = call_packing,
                               .copy = copy,
                               .step = step,
                               .memory_object = memory_object,

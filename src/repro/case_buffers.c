@@ -140,7 +140,7 @@ static void add_buffer(writer *self, size_t index, const expectation *expected) 
                                       : guarded_length(self->run, buffer->bytes));
   bool is_whole = plan->item->settings.scope == SCOPE_END_TO_END;
   c_add_flag(code, "is_complex", buffer->spec.is_complex);
-  c_add_flag(code, "is_scratch", role == CLS_SCRATCH);
+  c_add_flag(code, "is_scratch", role_stays_on_device(role));
   c_add_flag(code, "is_refilled", buffer->is_refilled);
   c_add_flag(code, "is_uploaded", is_whole ? role_is_uploaded(role) : role == CLS_IN_OUT);
   c_add_flag(code, "is_downloaded", is_whole && role_is_downloaded(role));

@@ -97,7 +97,8 @@ static void add_launch(writer *self, text *code, const planned_launch *launch) {
   cl_uint axes = kernels_extents(&call->range, global, group);
   text_format(code, ".program = &programs[%zu]", launch->program);
   c_add_literal(code, ", .entry = ", call->entry, "");
-  c_add_flag(code, "is_untimed", call->is_proof);
+  c_add_flag(code, "is_packing", launch->kind == LAUNCH_PACKING);
+  c_add_flag(code, "is_proof", launch->kind == LAUNCH_PROOF);
   text_format(code, ",\n     .dimensions = %u", axes);
   add_extents(code, "global", global, axes);
   if (call->range.group[0])

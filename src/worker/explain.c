@@ -62,7 +62,7 @@ static void list_launches(const execution *run, size_t *line_of, explanation *ou
     size_t line = 0;
     while (line < lines && !are_alike(firsts[line], &launches[at]))
       line++;
-    if (launches[at].call.is_proof) {
+    if (launches[at].kind != LAUNCH_TIMED) {
       line = MOST_EXPLAINED;
     } else if (line == MOST_EXPLAINED) {
       out->omitted++;

@@ -41,7 +41,7 @@ static bool run_once(exporter *self, bool exact) {
   job *plan = run->job;
   timing times;
   if (!execution_load(run, exact) || !buffers_poison(run) || !iterate(run, 1, &times) ||
-      !kernels_enqueue_proofs(run) || !buffers_check_guards(run))
+      !kernels_run_untimed(run, LAUNCH_PROOF) || !buffers_check_guards(run))
     return false;
   self->has_overrun = plan->checked.mismatch.failed;
   for (size_t at = 0; at < plan->buffer_count; at++)

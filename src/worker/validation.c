@@ -151,7 +151,7 @@ static void judge_outputs(validation *check, const timing *times) {
 
 bool validate_last(validation *check, const timing *times) {
   execution *run = check->run;
-  if (kernels_enqueue_proofs(run) && buffers_check_guards(run) && open_outputs(run)) {
+  if (kernels_run_untimed(run, LAUNCH_PROOF) && buffers_check_guards(run) && open_outputs(run)) {
     progress(STAGE_HOST);
     judge_outputs(check, times);
   }

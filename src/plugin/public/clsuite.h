@@ -99,7 +99,8 @@ typedef enum {
   CLS_IN_OUT,   /* restored before every iteration, and handed back */
   CLS_SCRATCH,  /* a variant's own workspace; poisoned, never seen by the host */
   CLS_TABLE,    /* a variant's own constants, such as twiddles; never dumped or replaced */
-  CLS_PROOF     /* an output that only the checks read, so it costs no time */
+  CLS_PROOF,    /* an output that only the checks read, so it costs no time */
+  CLS_PACKED    /* a variant's own layout of constants, which cls_launch_packing writes */
 } cls_role;
 
 typedef struct {
@@ -231,6 +232,7 @@ struct cls_api {
   void (*expect_bytes)(cls_job *job, const char *buffer, const void *expected);
   void (*expect_small)(cls_job *job, const cls_measured_error *measured);
   void (*declare_image)(cls_job *job, const cls_buffer *buffer, const cls_image *image);
+  void (*call_packing)(cls_job *job, const cls_kernel_call *call);
 };
 
 /* Arithmetic on counts */
@@ -475,6 +477,13 @@ static inline cls_argument cls_arg_null(void) {
 /* cls_launch(job, "scale", cls_range_1d(n, 64), cls_arg_buffer("x"), cls_arg_index(n)) */
 #define cls_launch(job, entry, range, ...) CLS_CALL(job, false, entry, range, __VA_ARGS__)
 #define cls_launch_proof(job, entry, range, ...) CLS_CALL(job, true, entry, range, __VA_ARGS__)
+
+/* An untimed launch that fills CLS_PACKED buffers from constants and tables, as an inference engine
+   does when it loads a model. It runs whenever those get new data, before any timed launch. */
+#define cls_launch_packing(job, entry, range, ...)                                                 \
+  (job)->api->call_packing((job),                                                                  \
+                           &(cls_kernel_call){(entry), (range), (cls_argument[]){__VA_ARGS__},     \
+                                              CLS_LENGTH(((cls_argument[]){__VA_ARGS__})), false})
 
 /* In place of a launch: the driver's own command to copy a whole buffer into one as long. */
 static inline void cls_copy(cls_job *job, const char *from, const char *to) {
