@@ -30,7 +30,39 @@
    HAS_C0        c0 is read                                    0, 1     parameter beta is not 0
    PARTIALS      gemm_finish makes the result                  0, 1     knob splits
    FINISH_WIDTH  Elements for each work-item of gemm_finish;   1, 2, 4  the size
-                 divides m x n */
+                 divides m x n, and with hooks n
+
+   Hooks
+
+   Other benchmarks run gemm_tiled, gemm_direct and gemm_panels through gemm_record_product, in
+   src/benchmarks/algebra/gemm_product.h. Each may name a file of hooks, which is compiled ahead of
+   the kernels, and may define any of the following. network/conv_layer_hooks.cl is an example.
+
+   1. More arguments, which follow beta, and reach the other hooks in a struct:
+
+        #define EXTRA_PARAMETERS global const storage *restrict bias, index_t rows
+        #define EXTRA_VALUES bias, rows
+        typedef struct { global const storage *bias; index_t rows; } extras;
+
+   2. The loads of a, or likewise of b, where the host sets HOOKED_A or HOOKED_B to 1. They come in
+      two steps, so that a GPU can compute while the bits are on their way:
+
+        typedef ... fetched_a;
+        fetched_a fetch_a(global const storage *a, extras more, index_t line, index_t depth,
+                          bool is_wanted);
+        REAL(WIDTH_A) unpack_a(fetched_a bits);
+
+      Together they give the WIDTH_A terms of that line from that depth, a multiple of WIDTH_A.
+      WIDTH_A is a power of two, up to the host's gemm_hooks.width_a. Without is_wanted, line and
+      depth may lie outside the operand: nothing may be read, and the terms must be zeros.
+
+   3. What is stored in place of whole sums, in the kernel that has them. alpha must be 1, and beta
+   0:
+
+        #define FINISHED(width, sums, more, column) ...
+
+      It takes a REAL(width) of sums from one row of c, and gives another. `column` is the first
+      one's, and a multiple of `width`. It is a macro because a kernel may use several widths. */
 #ifndef GEMM_COMMON_CL
 #define GEMM_COMMON_CL
 
@@ -38,6 +70,26 @@
 
 /* Whether an operand's lines are contiguous in memory. */
 enum { ALONG_K_A = !TRANS_A, ALONG_K_B = TRANS_B };
+
+/* What stands in for the hooks that are not defined. */
+#ifdef EXTRA_PARAMETERS
+#define AND_EXTRA_PARAMETERS , EXTRA_PARAMETERS
+#else
+#define AND_EXTRA_PARAMETERS
+#define EXTRA_VALUES 0
+typedef struct {
+  int unused;
+} extras;
+#endif
+
+#ifndef FINISHED
+#define FINISHED(width, sums, more, column) (sums)
+#endif
+
+#ifndef HOOKED_A
+#define HOOKED_A 0
+#define HOOKED_B 0
+#endif
 
 /* An operand in global memory. */
 typedef struct {
@@ -84,8 +136,9 @@ static INLINED k_range group_terms(index_t k, index_t span) {
 
 /* Adds up the partial sums of all spans. `count` is m x n. */
 kernel void gemm_finish(global const real *restrict partials, global const storage *restrict c0,
-                        global storage *restrict c, index_t count, index_t spans, real alpha,
-                        real beta) {
+                        global storage *restrict c, index_t count, index_t n, index_t spans,
+                        real alpha, real beta AND_EXTRA_PARAMETERS) {
+  const extras more = {EXTRA_VALUES};
   const index_t at = (index_t)get_global_id(0) * FINISH_WIDTH;
   if (at >= count)
     return;
@@ -93,6 +146,7 @@ kernel void gemm_finish(global const real *restrict partials, global const stora
   _Pragma("unroll 8") for (index_t each = 0; each < spans; each++) {
     sums += *(global const REAL(FINISH_WIDTH) *)(partials + each * count + at);
   }
+  sums = FINISHED(FINISH_WIDTH, sums, more, at % n);
   STORE_ALIGNED(FINISH_WIDTH, SCALED(alpha, sums, beta, LOAD_ALIGNED(FINISH_WIDTH, c0, at)), c, at);
 }
 #else
@@ -114,6 +168,11 @@ static INLINED global result *output_matrix(output out) {
 
 /* The rest is for the GPU kernels, whose tiles have a fixed size. */
 #ifdef TILE_M
+
+/* The sums as store_sums takes them. Partial sums are left for gemm_finish. */
+static INLINED REAL(WIDTH_C) finished(REAL(WIDTH_C) sums, extras more, size_t column) {
+  return PARTIALS ? sums : FINISHED(WIDTH_C, sums, more, column);
+}
 
 /* `at` is an offset in c, and a multiple of WIDTH_C. */
 static INLINED void store_sums(output out, REAL(WIDTH_C) sums, size_t at) {

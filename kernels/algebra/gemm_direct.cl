@@ -33,14 +33,33 @@ typedef struct {
   real sums[BLOCK_M][BLOCK_N];
 } register_block;
 
-/* Loads `lines` lines of matrix x from `first`, and `steps` terms of each from depth `from`, into
-   values[step][line]. Vectors of `width` run along K or across the lines, as x is stored. It is a
-   macro because the vectors' type and the loops' bounds differ from use to use. */
-#define LOAD_VALUES(values, x, along_k, first, lines, from, steps, width)                          \
+static INLINED REAL(WIDTH_A)
+    load_a(matrix x, extras more, index_t line, index_t depth, bool is_wanted) {
+#if HOOKED_A
+  return unpack_a(fetch_a(x.data, more, line, depth, is_wanted));
+#else
+  return is_wanted ? LOAD_ALIGNED(WIDTH_A, x.data, offset_of(x, line, depth)) : 0;
+#endif
+}
+
+static INLINED REAL(WIDTH_B)
+    load_b(matrix x, extras more, index_t line, index_t depth, bool is_wanted) {
+#if HOOKED_B
+  return unpack_b(fetch_b(x.data, more, line, depth, is_wanted));
+#else
+  return is_wanted ? LOAD_ALIGNED(WIDTH_B, x.data, offset_of(x, line, depth)) : 0;
+#endif
+}
+
+/* Loads `lines` lines of matrix x from `first`, and the slice of each at depth `from`, into
+   values[step][line]. Terms from the `depth`th on become zeros. Vectors of `width` run along K or
+   across the lines, as x is stored. It is a macro because the vectors' type and the loops' bounds
+   differ from use to use. */
+#define LOAD_VALUES(values, load, x, more, along_k, first, lines, from, depth, width)              \
   UNROLLED for (uint line = 0; line < (lines); line += (along_k) ? 1 : (width)) {                  \
-    UNROLLED for (uint step = 0; step < (steps); step += (along_k) ? (width) : 1) {                \
-      const index_t at = offset_of(x, clamp_line(x, (first) + line, width), (from) + step);        \
-      const REAL(width) vector = LOAD_ALIGNED(width, (x).data, at);                                \
+    UNROLLED for (uint step = 0; step < TILE_K; step += (along_k) ? (width) : 1) {                 \
+      const REAL(width) vector =                                                                   \
+          load(x, more, clamp_line(x, (first) + line, width), (from) + step, step < (depth));      \
       real lanes[width];                                                                           \
       SPREAD(width, vector, lanes, 0);                                                             \
       UNROLLED for (uint lane = 0; lane < (width); lane++) {                                       \
@@ -49,11 +68,17 @@ typedef struct {
     }                                                                                              \
   }
 
-/* Adds one term's outer product to the block. */
-static INLINED void multiply_step(register_block *block, const slice_values *values, uint step) {
-  UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
-    UNROLLED for (uint column = 0; column < BLOCK_N; column++) {
-      block->sums[row][column] += values->a[step][row] * values->b[step][column];
+/* Adds the first `depth` terms of the slice at `from` to the block whose corner is `first`. */
+static INLINED void multiply_slice(register_block *block, matrix a, matrix b, extras more,
+                                   corner first, index_t from, uint depth) {
+  slice_values values;
+  LOAD_VALUES(values.a, load_a, a, more, ALONG_K_A, first.row, BLOCK_M, from, depth, WIDTH_A)
+  LOAD_VALUES(values.b, load_b, b, more, ALONG_K_B, first.column, BLOCK_N, from, depth, WIDTH_B)
+  UNROLLED for (uint step = 0; step < TILE_K; step++) {
+    UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
+      UNROLLED for (uint column = 0; column < BLOCK_N; column++) {
+        block->sums[row][column] += values.a[step][row] * values.b[step][column];
+      }
     }
   }
 }
@@ -64,7 +89,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_direct(global const storage *restrict dat
                                               global result *restrict c, index_t m, index_t n,
                                               index_t k, index_t pitch_a, index_t pitch_b,
                                               index_t height, index_t width, index_t span,
-                                              real alpha, real beta) {
+                                              real alpha, real beta AND_EXTRA_PARAMETERS) {
   const matrix a = {data_a, m, pitch_a, ALONG_K_A}, b = {data_b, n, pitch_b, ALONG_K_B};
   const corner tile = tile_corner(m, n);
   const index_t top = tile.row + (uint)get_local_id(0) / ITEMS_N * BLOCK_M;
@@ -73,28 +98,19 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_direct(global const storage *restrict dat
     return;
   register_block block = {{{0}}};
   const k_range terms = group_terms(k, span);
+  const extras more = {EXTRA_VALUES};
+  const corner first = {top, left};
   index_t from = terms.start;
-  for (; from + TILE_K <= terms.end; from += TILE_K) {
-    slice_values values;
-    LOAD_VALUES(values.a, a, ALONG_K_A, top, BLOCK_M, from, TILE_K, WIDTH_A)
-    LOAD_VALUES(values.b, b, ALONG_K_B, left, BLOCK_N, from, TILE_K, WIDTH_B)
-    UNROLLED for (uint step = 0; step < TILE_K; step++) {
-      multiply_step(&block, &values, step);
-    }
-  }
-  /* The tail of K, one term at a time. */
-  for (; from + 1 <= terms.end; from++) {
-    slice_values values;
-    LOAD_VALUES(values.a, a, ALONG_K_A, top, BLOCK_M, from, 1, 1)
-    LOAD_VALUES(values.b, b, ALONG_K_B, left, BLOCK_N, from, 1, 1)
-    multiply_step(&block, &values, 0);
-  }
+  for (; from + TILE_K <= terms.end; from += TILE_K)
+    multiply_slice(&block, a, b, more, first, from, TILE_K);
+  if (from < terms.end)
+    multiply_slice(&block, a, b, more, first, from, terms.end - from);
   const output out = {c0, c, m, n, alpha, beta};
   UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
     UNROLLED for (uint column = 0; column < BLOCK_N; column += WIDTH_C) {
       const REAL(WIDTH_C) sums = GATHER(WIDTH_C, block.sums[row], column, 1);
       if (top + row < m && left + column < n)
-        store_sums(out, sums, (top + row) * n + left + column);
+        store_sums(out, finished(sums, more, left + column), (top + row) * n + left + column);
     }
   }
 }

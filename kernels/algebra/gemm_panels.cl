@@ -21,7 +21,8 @@
    BLOCK_M  rows     Rows of the register block: 1 to 16
    BLOCK_N  columns  Its columns: the knob times WIDTH. A block has at most 32 vectors
    TILE_K   tile_k   Terms in a slice: a power of two, at least WIDTH
-   PANELS   tile_n   Panels in local memory: enough for the columns of the group's part */
+   PANELS   tile_n   Panels in local memory: enough for the columns of the group's part
+   WIDTH_A, WIDTH_B  For a hooked operand: the terms in one of its loads, at most TILE_K */
 #include "algebra/gemm_common.cl"
 
 #define VECTORS (BLOCK_N / WIDTH) /* in a row of the block */
@@ -39,10 +40,20 @@ static INLINED local real *panel_element(local real *panels, uint column, uint s
   return panels + column / BLOCK_N * PANEL_LENGTH + step * BLOCK_N + column % BLOCK_N;
 }
 
-/* Packs `depth` terms of a strip. Past `rows` it repeats the last row, whose sums are
-   not stored. */
-void pack_strip(local real *strip, global const storage *a, index_t pitch, uint rows, uint depth) {
-#if TRANS_A
+/* Packs `depth` terms of the strip at line `top` and depth `from`. Past `rows` it repeats the last
+   row, whose sums are not stored. */
+void pack_strip(local real *strip, matrix source, extras more, index_t top, index_t from, uint rows,
+                uint depth) {
+  global const storage *a = source.data + offset_of(source, top, from);
+  const index_t pitch = source.pitch;
+#if HOOKED_A
+  ROLLED for (uint step = 0; step < depth; step += WIDTH_A) {
+    UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
+      *(local REAL(WIDTH_A) *)(strip + strip_index(row, step)) =
+          unpack_a(fetch_a(source.data, more, top + min(row, rows - 1), from + step, true));
+    }
+  }
+#elif TRANS_A
   ROLLED for (uint step = 0; step < depth; step++, a += pitch) {
     UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
       strip[step * BLOCK_M + row] = LOAD(1, a, min(row, rows - 1));
@@ -50,12 +61,12 @@ void pack_strip(local real *strip, global const storage *a, index_t pitch, uint 
   }
 #else
   ROLLED for (uint row = 0; row < BLOCK_M; row++) {
-    global const storage *from = a + min(row, rows - 1) * pitch;
+    global const storage *line = a + min(row, rows - 1) * pitch;
     uint step = 0;
     for (; step + WIDTH <= depth; step += WIDTH)
-      *(local real_vector *)(strip + (row * STRIP_PITCH + step)) = LOAD(WIDTH, from, step);
+      *(local real_vector *)(strip + (row * STRIP_PITCH + step)) = LOAD(WIDTH, line, step);
     ROLLED for (; step < depth; step++) {
-      strip[row * STRIP_PITCH + step] = LOAD(1, from, step);
+      strip[row * STRIP_PITCH + step] = LOAD(1, line, step);
     }
   }
 #endif
@@ -77,6 +88,32 @@ void prefetch_strip(global const storage *a, index_t pitch, uint panel) {
 #endif
 }
 
+#if HOOKED_B
+/* Packs b's slice at line `left` and depth `from`, SIDE lines at a time, with zeros to fill the
+ * last panel. */
+#if BLOCK_N % 4
+#define SIDE 1
+#else
+#define SIDE 4
+#endif
+void pack_panels(local real *panels, matrix b, extras more, index_t left, index_t from,
+                 uint columns, uint depth) {
+  for (uint column = 0; column < (columns + BLOCK_N - 1) / BLOCK_N * BLOCK_N; column += SIDE) {
+    ROLLED for (uint step = 0; step < depth; step += WIDTH_B) {
+      real terms[SIDE * WIDTH_B];
+      UNROLLED for (uint line = 0; line < SIDE; line++) {
+        const REAL(WIDTH_B) vector = unpack_b(
+            fetch_b(b.data, more, left + column + line, from + step, column + line < columns));
+        SPREAD(WIDTH_B, vector, terms, line * WIDTH_B);
+      }
+      UNROLLED for (uint lane = 0; lane < WIDTH_B; lane++) {
+        *(local REAL(SIDE) *)panel_element(panels, column, step + lane) =
+            GATHER(SIDE, terms, lane, WIDTH_B);
+      }
+    }
+  }
+}
+#else
 /* Packs the part of b's slice that whole vectors cover, and returns its columns and steps. A
    transposed b goes in squares of 4 x 4. */
 uint2 pack_vectors(local real *panels, global const storage *b, index_t pitch, uint columns,
@@ -109,8 +146,10 @@ uint2 pack_vectors(local real *panels, global const storage *b, index_t pitch, u
 
 /* Packs b's slice: whole vectors, then the remaining elements, then zeros to fill the
    last panel. */
-void pack_panels(local real *panels, global const storage *b, index_t pitch, uint columns,
-                 uint depth) {
+void pack_panels(local real *panels, matrix source, extras more, index_t left, index_t from,
+                 uint columns, uint depth) {
+  global const storage *b = source.data + offset_of(source, left, from);
+  const index_t pitch = source.pitch;
   const matrix slice = {b, columns, pitch, ALONG_K_B};
   const uint2 whole = pack_vectors(panels, b, pitch, columns, depth);
   const uint padded = (columns + BLOCK_N - 1) / BLOCK_N * BLOCK_N;
@@ -121,23 +160,25 @@ void pack_panels(local real *panels, global const storage *b, index_t pitch, uin
     }
   }
 }
+#endif
 
-/* Writes `width` sums at offset `at` of the output: the first slice's start it, and those of later
-   slices add to it. It is a macro because it serves both vectors and single elements. */
+/* Writes `width` sums at offset `at` of the output: the first slice's start it, those of later
+   slices add to it, and the last slice's finish it. It is a macro because it serves both vectors
+   and single elements. */
 #if PARTIALS
 #define LOAD_REALS(width, p) BY_WIDTH(width, *(p), JOIN(vload, width)(0, p))
 #define STORE_REALS(width, value, p)                                                               \
   BY_WIDTH(width, *(p) = (value), JOIN(vstore, width)(value, 0, p))
-#define ADD_TO_OUTPUT(width, out, is_first, sums, at)                                              \
+#define ADD_TO_OUTPUT(width, out, more, is_first, is_last, sums, at, column)                       \
   STORE_REALS(width, (is_first) ? (sums) : (sums) + LOAD_REALS(width, output_matrix(out) + (at)),  \
               output_matrix(out) + (at))
 #else
-#define ADD_TO_OUTPUT(width, out, is_first, sums, at)                                              \
+#define ADD_TO_OUTPUT(width, out, more, is_first, is_last, sums, at, column)                       \
   do {                                                                                             \
-    if (is_first)                                                                                  \
-      STORE(width, SCALED((out).alpha, sums, (out).beta, LOAD(width, (out).c0, at)), (out).c, at); \
-    else                                                                                           \
-      STORE(width, (out).alpha *(sums) + LOAD(width, (out).c, at), (out).c, at);                   \
+    const REAL(width) total =                                                                      \
+        (is_first) ? SCALED((out).alpha, sums, (out).beta, LOAD(width, (out).c0, at))              \
+                   : (out).alpha * (sums) + LOAD(width, (out).c, at);                              \
+    STORE(width, (is_last) ? FINISHED(width, total, more, column) : total, (out).c, at);           \
   } while (0)
 #endif
 
@@ -147,12 +188,14 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(global const storage *restrict data_a,
                                           global result *restrict c, index_t m, index_t n,
                                           index_t k, index_t pitch_a, index_t pitch_b,
                                           index_t height, index_t width, index_t span, real alpha,
-                                          real beta) {
-  local real_vector panels[PANELS][PANEL_LENGTH / WIDTH], edge[BLOCK_M][VECTORS];
+                                          real beta AND_EXTRA_PARAMETERS) {
+  local real_vector panels[PANELS][PANEL_LENGTH / WIDTH] __attribute__((aligned(128))),
+      edge[BLOCK_M][VECTORS];
   /* Declared as vectors, the strip would read as zeros on rusticl. */
   local real strip[BLOCK_M * STRIP_PITCH] __attribute__((aligned(128)));
   const matrix a = {data_a, m, pitch_a, ALONG_K_A}, b = {data_b, n, pitch_b, ALONG_K_B};
   const output out = {c0, c, m, n, alpha, beta};
+  const extras more = {EXTRA_VALUES};
   const index_t across = (n + width - 1) / width;
   const k_range terms = group_terms(k, span);
   const index_t top = get_group_id(0) / across * height, left = get_group_id(0) % across * width;
@@ -160,15 +203,15 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(global const storage *restrict data_a,
 
   for (index_t from = terms.start; from < terms.end; from += TILE_K) {
     const uint depth = min(terms.end - from, (index_t)TILE_K);
-    const bool is_first = from == terms.start;
-    pack_panels((local real *)panels, b.data + offset_of(b, left, from), pitch_b, right - left,
-                depth);
+    const bool is_first = from == terms.start, is_last = from + depth == terms.end;
+    pack_panels((local real *)panels, b, more, left, from, right - left, depth);
     for (index_t y = top; y < bottom; y += BLOCK_M) {
       const uint rows = min(bottom - y, (index_t)BLOCK_M);
-      pack_strip(strip, a.data + offset_of(a, y, from), pitch_a, rows, depth);
+      pack_strip(strip, a, more, y, from, rows, depth);
       for (index_t x = left; x < right; x += BLOCK_N) {
         local const real_vector *panel = panels[(x - left) / BLOCK_N];
-        prefetch_strip(a.data + offset_of(a, y + BLOCK_M, from), pitch_a, (x - left) / BLOCK_N);
+        if (!HOOKED_A)
+          prefetch_strip(a.data + offset_of(a, y + BLOCK_M, from), pitch_a, (x - left) / BLOCK_N);
 
         /* The micro-kernel: one strip times one panel, while the block of c is prefetched. */
         real_vector sums[BLOCK_M][VECTORS];
@@ -189,8 +232,8 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(global const storage *restrict data_a,
         if (rows == BLOCK_M && x + BLOCK_N <= right) {
           UNROLLED for (uint row = 0; row < BLOCK_M; row++) {
             UNROLLED for (uint part = 0; part < VECTORS; part++) {
-              ADD_TO_OUTPUT(WIDTH, out, is_first, sums[row][part],
-                            (y + row) * n + x + part * WIDTH);
+              ADD_TO_OUTPUT(WIDTH, out, more, is_first, is_last, sums[row][part],
+                            (y + row) * n + x + part * WIDTH, x + part * WIDTH);
             }
           }
           continue;
@@ -204,8 +247,8 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(global const storage *restrict data_a,
         }
         ROLLED for (uint row = 0; row < rows; row++) {
           ROLLED for (index_t column = x; column < min(x + BLOCK_N, right); column++) {
-            ADD_TO_OUTPUT(1, out, is_first, ((local real *)edge[row])[column - x],
-                          (y + row) * n + column);
+            ADD_TO_OUTPUT(1, out, more, is_first, is_last, ((local real *)edge[row])[column - x],
+                          (y + row) * n + column, column);
           }
         }
       }

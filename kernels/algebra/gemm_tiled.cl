@@ -45,12 +45,13 @@
                          LOCAL_WIDTH and n.
    WIDTH_A      width    Elements in one load from global memory: 1, 2 or 4. Divides the operand's
    WIDTH_B      width    pitch, and also ADJACENT_M (a) or WIDTH_C (b) unless it is stored along K.
+                         A hook's loads may be as wide as TILE_K.
    SHORT_M               1 if m < TILE_M, or n < TILE_N. Such a tile cannot be shifted inside c, so
    SHORT_N               its loads are clamped and its stores are checked.
+   PLAIN_HALVES          Always defined: see common/halves.cl.
    SHORT_K               1 if k < TILE_K: there is no whole slice to prefetch.
    FIXED_M, FIXED_N,     Optional, all or none: m, n and k as constants, which saves address
    FIXED_K               arithmetic. Set from 2^26 multiply-adds up. */
-#define PLAIN_HALVES
 #include "algebra/gemm_common.cl"
 
 #define ITEMS_M (TILE_M / BLOCK_M)
@@ -118,11 +119,21 @@ typedef struct {
   position own; /* its place in the grid that fetches */
 } operand;
 
+/* A plain matrix is fetched as memory holds it. */
+#if !HOOKED_A
+typedef PACKED(WIDTH_A) fetched_a;
+#define unpack_a(bits) UNPACK(WIDTH_A, bits)
+#endif
+#if !HOOKED_B
+typedef PACKED(WIDTH_B) fetched_b;
+#define unpack_b(bits) UNPACK(WIDTH_B, bits)
+#endif
+
 /* A work-item's registers. The arrays are wrapped in structs because Vivante's compiler refuses a
    private array as an argument. */
 typedef struct {
-  PACKED(WIDTH_A) a[FETCHES_A];
-  PACKED(WIDTH_B) b[FETCHES_B];
+  fetched_a a[FETCHES_A];
+  fetched_b b[FETCHES_B];
 } prefetched;
 
 typedef struct {
@@ -185,18 +196,41 @@ static INLINED global const storage *global_address(operand x, uint fetch, index
          long_offset_of(source, line_in_slot(x, grid.slot), grid.depth);
 }
 
+/* The same vector's line and depth, for a hook. */
+static INLINED index_t fetched_line(operand x, uint fetch) {
+  const index_t line =
+      x.first + line_in_slot(x, x.own.slot) + line_in_slot(x, grid_corner(x, fetch).slot);
+  return x.is_short ? clamp_line(x.source, line, x.width) : line;
+}
+
+static INLINED index_t fetched_depth(operand x, uint fetch, index_t from) {
+  return from + x.own.depth + grid_corner(x, fetch).depth;
+}
+
 /* Global memory to registers. What lies past the end of K becomes zeros. */
-static INLINED void fetch_slices(prefetched *next, operand a, operand b, index_t from,
+static INLINED void fetch_slices(prefetched *next, operand a, operand b, extras more, index_t from,
                                  k_range terms, bool is_tail) {
   UNROLLED for (uint fetch = 0; fetch < FETCHES_A; fetch++) {
+    const bool is_wanted = is_loaded(a, fetch, terms, is_tail);
+#if HOOKED_A
+    next->a[fetch] = fetch_a(a.source.data, more, fetched_line(a, fetch),
+                             fetched_depth(a, fetch, from), is_wanted);
+#else
     next->a[fetch] = 0;
-    if (is_loaded(a, fetch, terms, is_tail))
-      next->a[fetch] = *(global const PACKED(WIDTH_A) *)global_address(a, fetch, from);
+    if (is_wanted)
+      next->a[fetch] = *(global const fetched_a *)global_address(a, fetch, from);
+#endif
   }
   UNROLLED for (uint fetch = 0; fetch < FETCHES_B; fetch++) {
+    const bool is_wanted = is_loaded(b, fetch, terms, is_tail);
+#if HOOKED_B
+    next->b[fetch] = fetch_b(b.source.data, more, fetched_line(b, fetch),
+                             fetched_depth(b, fetch, from), is_wanted);
+#else
     next->b[fetch] = 0;
-    if (is_loaded(b, fetch, terms, is_tail))
-      next->b[fetch] = *(global const PACKED(WIDTH_B) *)global_address(b, fetch, from);
+    if (is_wanted)
+      next->b[fetch] = *(global const fetched_b *)global_address(b, fetch, from);
+#endif
   }
 }
 
@@ -233,13 +267,13 @@ static INLINED void store_slices(const prefetched *next, operand a, operand b, l
                                  local real *slice_b) {
   UNROLLED for (uint fetch = 0; fetch < FETCHES_A; fetch++) {
     if (has_slot(a, fetch)) {
-      const REAL(WIDTH_A) vector = UNPACK(WIDTH_A, next->a[fetch]);
+      const REAL(WIDTH_A) vector = unpack_a(next->a[fetch]);
       STORE_LOCAL(WIDTH_A, ALONG_K_A, LOCAL_PITCH_A, vector, local_address(a, fetch, slice_a));
     }
   }
   UNROLLED for (uint fetch = 0; fetch < FETCHES_B; fetch++) {
     if (has_slot(b, fetch)) {
-      const REAL(WIDTH_B) vector = UNPACK(WIDTH_B, next->b[fetch]);
+      const REAL(WIDTH_B) vector = unpack_b(next->b[fetch]);
       STORE_LOCAL(WIDTH_B, ALONG_K_B, LOCAL_PITCH_B, vector, local_address(b, fetch, slice_b));
     }
   }
@@ -286,14 +320,15 @@ static INLINED bool stores_line(operand x, size_t line) {
 }
 
 static INLINED void store_block(const register_block *block, operand a, operand b, output out,
-                                bool is_checked) {
+                                extras more, bool is_checked) {
   const size_t left = b.first + line_of(b, b.owner, 0);
   UNROLLED for (uint nth = 0; nth < BLOCK_M; nth++) {
     const index_t row = a.first + line_of(a, a.owner, nth);
     UNROLLED for (uint column = 0; column < BLOCK_N; column += WIDTH_C) {
       const REAL(WIDTH_C) sums = GATHER(WIDTH_C, block->sums[nth], column, 1);
       if (!is_checked || (stores_line(a, row) && stores_line(b, left + line_of(b, 0, column))))
-        store_sums(out, sums, row * out.n + left + line_of(b, 0, column));
+        store_sums(out, finished(sums, more, left + line_of(b, 0, column)),
+                   row * out.n + left + line_of(b, 0, column));
     }
   }
 }
@@ -304,7 +339,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
                                              global result *restrict c, index_t m, index_t n,
                                              index_t k, index_t pitch_a, index_t pitch_b,
                                              index_t height, index_t width, index_t span,
-                                             real alpha, real beta) {
+                                             real alpha, real beta AND_EXTRA_PARAMETERS) {
   local local_vector slices_a[2][TILE_K][LOCAL_PITCH_A / LOCAL_WIDTH] __attribute__((aligned(16)));
   local local_vector slices_b[2][TILE_K][LOCAL_PITCH_B / LOCAL_WIDTH] __attribute__((aligned(16)));
 #ifdef FIXED_M
@@ -350,15 +385,16 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
                      .owner = item / pair % ITEMS_N,
                      .own = place_in_grid(ALONG_K_B, ACROSS_B, WIDTH_B, item)};
   const k_range terms = group_terms(k, span);
+  const extras more = {EXTRA_VALUES};
   prefetched next;
   step_values values;
   register_block block = {{{0}}};
 
   /* Fill the pipeline: the tail in local memory, and the first whole slice in registers. */
   uint buffer = 1;
-  fetch_slices(&next, a, b, terms.tail, terms, true);
+  fetch_slices(&next, a, b, more, terms.tail, terms, true);
   store_slices(&next, a, b, (local real *)slices_a[buffer], (local real *)slices_b[buffer]);
-  fetch_slices(&next, a, b, terms.start < terms.tail ? terms.start : 0, terms, false);
+  fetch_slices(&next, a, b, more, terms.start < terms.tail ? terms.start : 0, terms, false);
   barrier(CLK_LOCAL_MEM_FENCE);
   read_step(&values, 0, a, b, slices_a[buffer][0], slices_b[buffer][0]);
 
@@ -371,7 +407,8 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
         /* Fetching before the barrier keeps compilers from sinking the loads to their use. A branch
            would keep them from interleaving the loads with the arithmetic, so the last passes fetch
            the slice at depth 0, and never use it. */
-        fetch_slices(&next, a, b, from + TILE_K < terms.tail ? from + TILE_K : 0, terms, false);
+        fetch_slices(&next, a, b, more, from + TILE_K < terms.tail ? from + TILE_K : 0, terms,
+                     false);
         barrier(CLK_LOCAL_MEM_FENCE);
       }
       const uint ahead = (step + 1) % TILE_K;
@@ -383,7 +420,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
   /* Two copies of the stores: in the one without a branch for each, the loads of c0 overlap. */
   const output out = {c0, c, m, n, alpha, beta};
   if (stores_every_line(a) && stores_every_line(b))
-    store_block(&block, a, b, out, false);
+    store_block(&block, a, b, out, more, false);
   else
-    store_block(&block, a, b, out, true);
+    store_block(&block, a, b, out, more, true);
 }

@@ -1,8 +1,6 @@
 /* gemm: the general matrix product. */
-#include "benchmarks/algebra/gemm_launch.h"
-#include "benchmarks/algebra/gemm_panels.h"
+#include "benchmarks/algebra/gemm_product.h"
 #include "benchmarks/algebra/gemm_tensor.h"
-#include "benchmarks/algebra/gemm_tiled.h"
 #include "benchmarks/algebra/gemm_verify.h"
 #include "benchmarks/common/reference.h"
 #include "benchmarks/common/stream.h"
@@ -38,19 +36,18 @@ static void plan(cls_job *job) {
 }
 
 static void naive(cls_job *job) {
-  gemm_problem p = gemm_problem_of(job);
+  gemm_launch launch = gemm_launch_of(job);
+  gemm_problem p = launch.p;
   cls_program(job, "algebra/gemm_naive.cl");
-  cls_argument c0 = gemm_define_problem(job, &p);
+  cls_argument c0 = gemm_define_problem(job, &launch);
   cls_launch(job, "gemm_naive", image_range_naive(job, p.m, p.n), cls_arg_buffer("a"),
              cls_arg_buffer("b"), c0, cls_arg_buffer("c"), cls_arg_index(p.m), cls_arg_index(p.n),
              cls_arg_index(p.k), cls_arg_coefficient(p.alpha), cls_arg_coefficient(p.beta));
 }
 
 static void tuned(cls_job *job) {
-  if (cls_takes_cpu_path(job))
-    gemm_panels(job);
-  else
-    gemm_tiled(job);
+  gemm_product product = gemm_product_of(job);
+  gemm_record_product(job, &product);
 }
 
 static const cls_key params[] = {
@@ -66,18 +63,7 @@ static const cls_key params[] = {
     {0}};
 
 static const cls_key knobs[] = {
-    CLS_PATH_KNOB,
-    {"staged", "1 passes a GPU's operands through local memory", CLS_INTEGER, NULL, 0, 1, CLS_ANY,
-     NULL},
-    {"tile_m", "Most rows of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_ANY, NULL},
-    {"tile_n", "Most columns of c for a group", CLS_INTEGER, NULL, 8, 512, CLS_ANY, NULL},
-    {"tile_k", "Terms that are loaded at a time; not used by tensor", CLS_INTEGER, NULL, 4, 512,
-     CLS_POWER_OF_TWO, NULL},
-    {"rows", "Rows of sums in a work-item's registers", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
-    {"columns", "Columns of sums in a work-item's registers; on a CPU, counted in vectors",
-     CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL},
-    WIDTH_KNOB,
-    {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, GEMM_MOST_SPLITS, CLS_ANY, NULL},
+    GEMM_PRODUCT_KNOBS,
     {"stages", "Slices in flight, for tensor", CLS_INTEGER, NULL, 2, 6, CLS_ANY, NULL},
     {"padded", "1 first copies unaligned rows, for tensor", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL},
     {0}};

@@ -7,6 +7,24 @@
 
 enum { GEMM_MOST_SPLITS = 1024 };
 
+/* A benchmark's own loads, and its last step on the sums: see "Hooks" in gemm_common.cl. */
+typedef struct {
+  const char *file; /* under kernels/; NULL for a plain product */
+  /* For an operand that the file loads, the most terms in one load: a power of two up to 16 that
+     divides k. Such an operand counts as stored along K. 0 for a plain matrix. */
+  uint64_t width_a, width_b;
+  const cls_argument *extras; /* the arguments for its EXTRA_PARAMETERS */
+  size_t extra_count;
+} gemm_hooks;
+
+/* c = alpha op(a) op(b) + beta c0, in buffers that the caller has declared. */
+typedef struct {
+  gemm_problem p;
+  const char *a, *b, *c;
+  const char *c0; /* not used if beta is 0 */
+  gemm_hooks hooks;
+} gemm_product;
+
 typedef struct {
   const char *buffer;
   uint64_t rows, pitch; /* as stored */
@@ -15,13 +33,26 @@ typedef struct {
 typedef struct {
   gemm_problem p;
   gemm_operand a, b;
+  const char *c, *c0;
+  gemm_hooks hooks;
   uint64_t part_m, part_n; /* the rows and columns of c for each group */
   uint64_t span;           /* the terms of K for each group */
   bool has_partials;       /* whether gemm_finish makes c from partial sums */
 } gemm_launch;
 
-/* A launch on the problem's own buffers, without a split of K. */
-gemm_launch gemm_launch_of(const cls_job *job);
+/* The product that a case of gemm itself asks for. */
+gemm_product gemm_product_of(const cls_job *job);
+
+/* A launch on the product's own buffers, without a split of K. */
+gemm_launch gemm_launch_for(const gemm_product *product);
+
+static inline gemm_launch gemm_launch_of(const cls_job *job) {
+  gemm_product product = gemm_product_of(job);
+  return gemm_launch_for(&product);
+}
+
+/* Begins a program from a file of product kernels, after the launch's hooks if it has any. */
+void gemm_program(cls_job *job, const gemm_launch *launch, const char *file);
 
 /* Cuts K into about as many spans as the `splits` knob says, each a multiple of `depth`. */
 void gemm_split(cls_job *job, gemm_launch *launch, uint64_t splits, uint64_t depth);
@@ -33,7 +64,7 @@ static inline uint64_t gemm_aligned_width(uint64_t pitch, uint64_t most) {
 
 /* Defines TRANS_A, TRANS_B and HAS_C0 for the current program. Returns the argument for c0, which
    with a beta of 0 is a placeholder that is never read. */
-cls_argument gemm_define_problem(cls_job *job, const gemm_problem *p);
+cls_argument gemm_define_problem(cls_job *job, const gemm_launch *launch);
 
 /* Records the launch of `entry` in the current program, and that of gemm_finish if it is needed. */
 void gemm_record(cls_job *job, const gemm_launch *launch, const char *entry, uint64_t group);

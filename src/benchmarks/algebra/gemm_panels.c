@@ -1,4 +1,4 @@
-/* gemm's tuned variant on a CPU: register blocks over packed panels. */
+/* A product on a CPU: register blocks over packed panels. */
 #include "benchmarks/algebra/gemm_panels.h"
 
 #include "benchmarks/algebra/gemm_cost_model.h"
@@ -47,16 +47,19 @@ static void divide_among_cores(cls_job *job, gemm_launch *launch, const gemm_til
   launch->part_n = cls_round_up(cls_divide_up(p->n, across), tile->columns);
 }
 
-void gemm_panels(cls_job *job) {
-  gemm_launch launch = gemm_launch_of(job);
+void gemm_panels(cls_job *job, gemm_launch launch) {
   uint64_t native = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
   uint64_t width = cls_knob(job, "width", native * sizeof(float) / real_bytes(job));
   gemm_tile tile = panel_tile(job, width);
   divide_among_cores(job, &launch, &tile);
   /* Accumulating in c would round the sums to fp16 after every slice. */
   launch.has_partials |= job->precision == CLS_FP16 && launch.p.k > tile.depth;
-  cls_program(job, "algebra/gemm_panels.cl");
+  gemm_program(job, &launch, "algebra/gemm_panels.cl");
   cls_define(job, "WIDTH", width);
+  if (launch.hooks.width_a)
+    cls_define(job, "WIDTH_A", cls_min(launch.hooks.width_a, tile.depth));
+  if (launch.hooks.width_b)
+    cls_define(job, "WIDTH_B", cls_min(launch.hooks.width_b, tile.depth));
   cls_define(job, "BLOCK_M", tile.rows);
   cls_define(job, "BLOCK_N", tile.columns);
   cls_define(job, "TILE_K", tile.depth);

@@ -1,4 +1,4 @@
-/* gemm's tuned variant on a GPU: tiles of register blocks. "Staged" is gemm_tiled.cl, which goes
+/* A product on a GPU: tiles of register blocks. "Staged" is gemm_tiled.cl, which goes
    through local memory, and "direct" is gemm_direct.cl. Each describes its -D options. */
 #include "benchmarks/algebra/gemm_tiled.h"
 
@@ -99,6 +99,7 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
 /* A large product gets its size as constants, which saves address arithmetic. Small ones do not, so
    that they can share a compiled program. */
 static void define_staging(cls_job *job, const gemm_problem *p, const gemm_tile *tile) {
+  cls_options(job, "-DPLAIN_HALVES");
   if ((double)p->m * (double)p->n * (double)p->k >= 1 << 26) {
     cls_define(job, "FIXED_M", p->m);
     cls_define(job, "FIXED_N", p->n);
@@ -109,8 +110,7 @@ static void define_staging(cls_job *job, const gemm_problem *p, const gemm_tile 
   cls_define(job, "SHORT_K", p->k < tile->depth);
 }
 
-void gemm_tiled(cls_job *job) {
-  gemm_launch launch = gemm_launch_of(job);
+void gemm_tiled(cls_job *job, gemm_launch launch) {
   const gemm_problem *p = &launch.p;
   bool is_staged = cls_knob(job, "staged", job->device->has_dedicated_local);
   gemm_tile tile = choose_tile(job, p, is_staged);
@@ -123,15 +123,19 @@ void gemm_tiled(cls_job *job) {
   if (is_staged && slice_bytes(job, &tile, local_width) > job->device->local_bytes)
     cls_skip(job, "the tiles do not fit in local memory");
   gemm_split(job, &launch, gemm_choose_splits(job, p, &tile), tile.depth);
-  cls_program(job, is_staged ? "algebra/gemm_tiled.cl" : "algebra/gemm_direct.cl");
+  gemm_program(job, &launch, is_staged ? "algebra/gemm_tiled.cl" : "algebra/gemm_direct.cl");
   gemm_use_tile(job, &launch, &tile);
   cls_define(job, "BLOCK_M", tile.rows);
   cls_define(job, "BLOCK_N", tile.columns);
   cls_define(job, "LOCAL_WIDTH", local_width);
   cls_define(job, "ADJACENT_M", adjacent_m);
   cls_define(job, "WIDTH_C", width_c);
-  cls_define(job, "WIDTH_A", gemm_aligned_width(launch.a.pitch, p->trans_a ? adjacent_m : width_k));
-  cls_define(job, "WIDTH_B", gemm_aligned_width(launch.b.pitch, p->trans_b ? width_k : width_c));
+  uint64_t width_a = gemm_aligned_width(launch.a.pitch, p->trans_a ? adjacent_m : width_k);
+  uint64_t width_b = gemm_aligned_width(launch.b.pitch, p->trans_b ? width_k : width_c);
+  cls_define(job, "WIDTH_A",
+             launch.hooks.width_a ? cls_min(launch.hooks.width_a, tile.depth) : width_a);
+  cls_define(job, "WIDTH_B",
+             launch.hooks.width_b ? cls_min(launch.hooks.width_b, tile.depth) : width_b);
   if (is_staged)
     define_staging(job, p, &tile);
   gemm_record(job, &launch, is_staged ? "gemm_tiled" : "gemm_direct", gemm_group_of(&tile));

@@ -1,9 +1,9 @@
-/* Records gemm's tuned variant for a GPU. */
+/* Records a product for a GPU. */
 #ifndef BENCHMARKS_ALGEBRA_GEMM_TILED_H
 #define BENCHMARKS_ALGEBRA_GEMM_TILED_H
 
-#include <clsuite.h>
+#include "benchmarks/algebra/gemm_launch.h"
 
-void gemm_tiled(cls_job *job);
+void gemm_tiled(cls_job *job, gemm_launch launch);
 
 #endif
