@@ -21,6 +21,7 @@ benchmarks:
   - {benchmark: maxpool, sizes: 67x131}
   - {benchmark: softmax, sizes: 67x131}
   - {benchmark: wavelet, sizes: 10006}
+  - {benchmark: conv-layer, sizes: 19x23, params: {channels: 12, filters: 20}}
   - {benchmark: cifar10, sizes: 11}
   - {benchmark: preprocess, sizes: 66x130, params: {rows: 37, columns: 53}}
   - {benchmark: buffer-copy, sizes: 100003}

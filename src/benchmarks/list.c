@@ -19,6 +19,7 @@
   X(maxpool) \
   X(softmax) \
   X(wavelet) \
+  X(conv_layer) \
   X(cifar10) \
   X(preprocess) \
   X(buffer_copy) \

@@ -1,0 +1,206 @@
+/* A convolution layer whose sums are short: a depthwise one, or one with few channels. It reads x
+   straight from global memory, and uses each value for every window of its block that holds it.
+
+   A *block* is BLOCK_ROWS x BLOCK_COLUMNS pixels of y, for VECTORS x WIDTH neighbouring filters,
+   and its sums stay in registers:
+
+          x                          y
+      +--------------+          +----------+        Drawn: a block of 2 x 4 pixels, and the
+      |  ######      |          |          |        4 x 6 pixels that its windows of 3 x 3 cover.
+      |  ######      |   --->   |   ####   |        Each row of those is loaded once.
+      |  ######      |          |   ####   |
+      |  ######      |          |          |
+      +--------------+          +----------+
+
+   On a GPU a work-item takes one block. Neighbours take neighbouring filters, and then the blocks
+   further along the row, so their loads and stores coalesce. On a CPU a work-item takes a whole
+   row of blocks in that same order.
+
+   The weights are SIDE x SIDE x channels x filters; in a depthwise layer, without the channels.
+
+   src/benchmarks/network/conv_layer_windows.c sets these:
+
+   -D name         Knob     Meaning, and legal values
+   DEPTHWISE                The parameter: 0 or 1
+   SIDE, STRIDE             The parameters k and stride
+   CPU_PATH        path     Defined for a CPU
+   BLOCK_ROWS      rows     A block's pixels down
+   BLOCK_COLUMNS   columns  A block's pixels across
+   WIDTH           width    Filters in a vector: 1, 2, 4, 8 or 16
+   VECTORS         vectors  Vectors in a block: 1 if depthwise. A block has no more filters than the
+                            layer, and on a GPU their number divides the layer's
+   UNROLL_ROWS              1 unrolls the loop over the rows of x; it must be, with several
+   BLOCK_ROWS FIXED_CHANNELS,          Optional: those parameters as constants, which saves address
+   arithmetic FIXED_FILTERS */
+#include "common/types.cl"
+
+enum {
+  BLOCK_FILTERS = VECTORS * WIDTH,
+  SPAN_ROWS = (BLOCK_ROWS - 1) * STRIDE + SIDE, /* the pixels of x under a block */
+  SPAN_COLUMNS = (BLOCK_COLUMNS - 1) * STRIDE + SIDE
+};
+
+typedef REAL(WIDTH) real_vector;
+
+/* On a CPU the last block of filters may start anywhere. */
+#ifdef CPU_PATH
+#define LOAD_VECTOR(p, i) LOAD(WIDTH, p, i)
+#define STORE_VECTOR(value, p, i) STORE(WIDTH, value, p, i)
+#else
+#define LOAD_VECTOR(p, i) LOAD_ALIGNED(WIDTH, p, i)
+#define STORE_VECTOR(value, p, i) STORE_ALIGNED(WIDTH, value, p, i)
+#endif
+
+#if UNROLL_ROWS
+#define OVER_ROWS UNROLLED
+#else
+#define OVER_ROWS ROLLED
+#endif
+
+/* One image of the batch. */
+typedef struct {
+  global const storage *x, *w, *bias;
+  global storage *y;
+  index_t rows, columns, out_rows, out_columns, channels, filters;
+} layer;
+
+/* A block's first row, column and filter in y. */
+typedef struct {
+  index_t row, column, filter;
+} corner;
+
+/* The arrays are wrapped in structs because Vivante's compiler refuses a private array as an
+   argument. */
+typedef struct {
+  real_vector sums[BLOCK_ROWS][BLOCK_COLUMNS][VECTORS];
+} register_block;
+
+typedef struct {
+#if DEPTHWISE
+  real_vector pixels[SPAN_COLUMNS];
+#else
+  real pixels[SPAN_COLUMNS];
+#endif
+} span_row;
+
+/* The first row or column of x in a window. Before the edge it wraps around, so that one comparison
+   checks both edges. */
+static INLINED index_t window_start(index_t in_y) {
+  return in_y * STRIDE - SIDE / 2;
+}
+
+/* Loads row `down` of the pixels under a block: one channel, or if depthwise a vector from it on.
+ */
+static INLINED void load_row(span_row *span, layer l, corner first, uint down, index_t channel,
+                             bool is_checked) {
+  const index_t row = window_start(first.row) + down, left = window_start(first.column);
+  global const storage *from = l.x + (offset_t)((row * l.columns + left) * l.channels + channel);
+  UNROLLED for (uint across = 0; across < SPAN_COLUMNS; across++) {
+    span->pixels[across] = 0;
+    if (!is_checked || (row < l.rows) & (left + across < l.columns)) {
+#if DEPTHWISE
+      span->pixels[across] = LOAD_VECTOR(from, (size_t)across * l.channels);
+#else
+      span->pixels[across] = LOAD(1, from, (size_t)across * l.channels);
+#endif
+    }
+  }
+}
+
+/* Adds that row to one row of the block. Its weights start at `w`, and lie `pitch` apart. */
+static INLINED void add_row(register_block *block, uint row, const span_row *span,
+                            global const storage *w, size_t pitch) {
+  UNROLLED for (uint tap = 0; tap < SIDE; tap++) {
+    UNROLLED for (uint part = 0; part < VECTORS; part++) {
+      const real_vector weights = LOAD_VECTOR(w, tap * pitch + part * WIDTH);
+      UNROLLED for (uint column = 0; column < BLOCK_COLUMNS; column++) {
+        block->sums[row][column][part] += span->pixels[column * STRIDE + tap] * weights;
+      }
+    }
+  }
+}
+
+/* Without `is_checked`, the block must lie within y, and its windows within x. */
+static INLINED void compute_block(layer l, corner first, bool is_checked) {
+  const index_t summed = DEPTHWISE ? 1 : l.channels;
+  const size_t pitch = (size_t)summed * l.filters;
+  register_block block;
+  UNROLLED for (uint at = 0; at < BLOCK_ROWS * BLOCK_COLUMNS * VECTORS; at++) {
+    block.sums[at / VECTORS / BLOCK_COLUMNS][at / VECTORS % BLOCK_COLUMNS][at % VECTORS] =
+        LOAD_VECTOR(l.bias + first.filter, at % VECTORS * WIDTH);
+  }
+  for (index_t channel = 0; channel < summed; channel++) {
+    global const storage *w = l.w + (channel * l.filters + first.filter);
+    OVER_ROWS for (uint down = 0; down < SPAN_ROWS; down++) {
+      span_row span;
+      load_row(&span, l, first, down, DEPTHWISE ? first.filter : channel, is_checked);
+      UNROLLED for (uint row = 0; row < BLOCK_ROWS; row++) {
+        const uint in_window = down - row * STRIDE;
+        if (in_window < SIDE)
+          add_row(&block, row, &span, w + in_window * SIDE * pitch, pitch);
+      }
+    }
+  }
+  UNROLLED for (uint row = 0; row < BLOCK_ROWS; row++) {
+    global storage *to =
+        l.y + (((first.row + row) * l.out_columns + first.column) * l.filters + first.filter);
+    UNROLLED for (uint column = 0; column < BLOCK_COLUMNS; column++) {
+      if (is_checked && (first.row + row >= l.out_rows) | (first.column + column >= l.out_columns))
+        continue;
+      UNROLLED for (uint part = 0; part < VECTORS; part++) {
+        STORE_VECTOR(max(block.sums[row][column][part], (real)0), to,
+                     (size_t)column * l.filters + part * WIDTH);
+      }
+    }
+  }
+}
+
+static INLINED bool spans_inside(index_t in_y, uint span, index_t length) {
+  return window_start(in_y) < length && window_start(in_y) + span <= length;
+}
+
+/* The launch's first axis runs along a row of blocks, and its second over the rows of every image.
+ */
+kernel void conv_layer_windows(global const storage *restrict x, global const storage *restrict w,
+                               global const storage *restrict bias, global storage *restrict y,
+                               index_t batch, index_t rows, index_t columns, index_t channels,
+                               index_t filters) {
+#ifdef FIXED_CHANNELS
+  channels = FIXED_CHANNELS;
+  filters = FIXED_FILTERS;
+#endif
+  const index_t out_rows = (rows + STRIDE - 1) / STRIDE,
+                out_columns = (columns + STRIDE - 1) / STRIDE;
+  const index_t down = (out_rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+  const index_t image = (index_t)get_global_id(1) / down,
+                top = (index_t)get_global_id(1) % down * BLOCK_ROWS;
+  const layer l = {x + image * rows * columns * channels,
+                   w,
+                   bias,
+                   y + image * out_rows * out_columns * filters,
+                   rows,
+                   columns,
+                   out_rows,
+                   out_columns,
+                   channels,
+                   filters};
+#ifdef CPU_PATH
+  for (index_t left = 0; left < out_columns; left += BLOCK_COLUMNS) {
+    const bool is_inside =
+        spans_inside(top, SPAN_ROWS, rows) && spans_inside(left, SPAN_COLUMNS, columns);
+    for (index_t filter = 0; filter < filters; filter += BLOCK_FILTERS) {
+      /* A last block that would stick out is shifted back, and repeats some filters. */
+      const corner first = {top, left, min(filter, filters - BLOCK_FILTERS)};
+      if (is_inside)
+        compute_block(l, first, false);
+      else
+        compute_block(l, first, true);
+    }
+  }
+#else
+  const index_t item = get_global_id(0), deep = filters / BLOCK_FILTERS;
+  const corner first = {top, item / deep * BLOCK_COLUMNS, item % deep * BLOCK_FILTERS};
+  if (image < batch && first.column < out_columns)
+    compute_block(l, first, true);
+#endif
+}
