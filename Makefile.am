@@ -57,6 +57,7 @@ EXTRA_DIST = $(kernel_files) .clang-format CHANGELOG.md LICENSE README.md bootst
 EXTRA_DIST += build-aux/embed build-aux/fuzz build-aux/list-sources tests/run
 EXTRA_DIST += .clang-tidy .flake8 build-aux/compile-flags build-aux/format build-aux/lint build-aux/tidy
 EXTRA_DIST += build-aux/check-repeatability build-aux/compare-clpeak build-aux/compare-pytorch
+EXTRA_DIST += build-aux/compare-opencv build-aux/survey
 EXTRA_DIST += build-aux/cross-build build-aux/write-manual tests/arm/check tests/arm/large.yaml
 CLEANFILES = generated/kernels.c clsuite.pc
 
