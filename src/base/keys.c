@@ -179,7 +179,7 @@ void key_add_value(text *target, cls_value value) {
   }
 }
 
-void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint32_t chosen) {
+void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint64_t chosen) {
   size_t count = keys_count(keys);
   for (const char *separator = "";; separator = " ") {
     size_t first = count;
@@ -188,7 +188,7 @@ void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, 
         first = at;
     if (first == count)
       return;
-    chosen &= ~(UINT32_C(1) << first);
+    chosen &= ~(UINT64_C(1) << first);
     text_format(target, "%s%s=", separator, keys[first].name);
     key_add_value(target, values[first]);
   }

@@ -37,6 +37,6 @@ void key_add_value(text *target, cls_value value);
 void key_add_help(text *target, const cls_key *key);
 
 /* Adds "name=value" for each key whose bit is set in `chosen`, sorted by name, joined by spaces. */
-void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint32_t chosen);
+void keys_add_pairs(text *target, const cls_key *keys, const cls_value *values, uint64_t chosen);
 
 #endif

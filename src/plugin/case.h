@@ -20,10 +20,13 @@ extern const char *const clock_names[4];
 
 enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000, MAX_IN_FLIGHT = 8 };
 
+/* A chain has the knobs of all its stages, and so more than any other benchmark. */
+enum { MAX_STAGES = 32, MAX_KNOBS = 64 };
+
 /* Values for some of a benchmark's knobs: those whose bit is set. */
 typedef struct {
-  cls_value values[CLS_MAX_KEYS];
-  uint32_t known;
+  cls_value values[MAX_KNOBS];
+  uint64_t known;
 } knob_set;
 
 /* What all the cases of an entry share. Strings are never NULL, and times are in seconds. */
@@ -50,8 +53,8 @@ typedef struct {
   double rate;      /* frames a second; 0 for back to back */
   uint64_t size[3]; /* unused extents are 1 */
   cls_value params[CLS_MAX_KEYS];
-  cls_value knobs[CLS_MAX_KEYS];
-  uint32_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
+  cls_value knobs[MAX_KNOBS];
+  uint64_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
   /* Set by the tuner. A user's kernel with no reference must then give the same output as it does
      with these knobs. */
   knob_set baseline_knobs;

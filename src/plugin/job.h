@@ -88,8 +88,8 @@ typedef struct {
   bool assumes_cancellation; /* every element gets the widest bound that the reference could give */
 
   knob_set given, used;
-  uint32_t calibrated_knobs;
-  const char *const *candidates[CLS_MAX_KEYS]; /* of the knobs left to cls_best_of */
+  uint64_t calibrated_knobs;
+  const char *const *candidates[MAX_KNOBS]; /* of the knobs left to cls_best_of */
   struct {
     bool is_wanted;
     size_t knob;

@@ -29,7 +29,7 @@ cls_value job_knob(cls_job *public, const char *name, cls_value chosen) {
            !key_parse(&self->item->benchmark->knobs[at], chosen.word, &chosen, &self->stop))
     return chosen;
   self->used.values[at] = chosen;
-  self->used.known |= UINT32_C(1) << at;
+  self->used.known |= UINT64_C(1) << at;
   return chosen;
 }
 
@@ -52,7 +52,7 @@ uint64_t job_calibrate(cls_job *public, const char *name, uint64_t start, double
   job *self = job_of(public);
   int at = knob_position(self, name);
   if (at >= 0)
-    self->calibrated_knobs |= UINT32_C(1) << at;
+    self->calibrated_knobs |= UINT64_C(1) << at;
   if (at >= 0 && !is_set(&self->given, at)) {
     self->calibration.is_wanted = true;
     self->calibration.knob = (size_t)at;

@@ -57,8 +57,8 @@ typedef struct {
   bool device_failed; /* the device did not open, or did not even run a helper kernel */
   failure dump_error;
   knob_set knobs;
-  uint32_t calibrated_knobs;
-  uint32_t unused_knobs; /* pinned, but the plan never asked for them */
+  uint64_t calibrated_knobs;
+  uint64_t unused_knobs; /* pinned, but the plan never asked for them */
   conditions sensed;
   sample *samples;
   size_t sample_count;

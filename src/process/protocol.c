@@ -18,10 +18,17 @@ static size_t count_words(const cls_key *key) {
   return count;
 }
 
+static uint64_t code_knob_bits(codec *self, const cls_key *keys, uint64_t bits) {
+  bits = code_bits(self, bits);
+  bool are_known = self->body || keys_count(keys) == MAX_KNOBS || !(bits >> keys_count(keys));
+  codec_require(self, are_known);
+  return are_known ? bits : 0;
+}
+
 /* A word travels as its position among its key's words. `keys` is needed only for reading. */
 static void code_knobs(codec *self, const cls_key *keys, knob_set *knobs) {
-  knobs->known = (uint32_t)code_index(self, knobs->known, (size_t)1 << keys_count(keys));
-  for (size_t at = 0; at < CLS_MAX_KEYS; at++) {
+  knobs->known = code_knob_bits(self, keys, knobs->known);
+  for (size_t at = 0; at < MAX_KNOBS; at++) {
     cls_value *value = &knobs->values[at];
     if (!(knobs->known >> at & 1))
       continue;
@@ -159,9 +166,8 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   result->device_failed = code_flag(self, result->device_failed);
   code_error(self, &result->dump_error);
   code_knobs(self, knobs, &result->knobs);
-  result->calibrated_knobs =
-      (uint32_t)code_index(self, result->calibrated_knobs, 1U << CLS_MAX_KEYS);
-  result->unused_knobs = (uint32_t)code_index(self, result->unused_knobs, 1U << CLS_MAX_KEYS);
+  result->calibrated_knobs = code_knob_bits(self, knobs, result->calibrated_knobs);
+  result->unused_knobs = code_knob_bits(self, knobs, result->unused_knobs);
   conditions *sensed = &result->sensed;
   sensed->temperature_c = code_number(self, sensed->temperature_c);
   sensed->gpu_mhz = code_number(self, sensed->gpu_mhz);

@@ -17,7 +17,7 @@ static const char *keep(text *string, arena *pool) {
   return kept;
 }
 
-static const char *knob_pairs(const bench_case *item, const cls_value *values, uint32_t known,
+static const char *knob_pairs(const bench_case *item, const cls_value *values, uint64_t known,
                               arena *pool) {
   text pairs = {0};
   keys_add_pairs(&pairs, item->benchmark->knobs, values, known);

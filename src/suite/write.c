@@ -48,7 +48,7 @@ static cls_value word(const char *string) {
 }
 
 static void add_map(text *target, entry_key key, const cls_key *keys, const cls_value *values,
-                    uint32_t chosen) {
+                    uint64_t chosen) {
   bool is_open = false;
   for (size_t at = 0; at < keys_count(keys); at++) {
     if (!(chosen >> at & 1))

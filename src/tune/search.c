@@ -57,7 +57,7 @@ knob_set pinnable_knobs(const bench_case *item, const outcome *found) {
   knobs.known &= ~found->calibrated_knobs | item->pinned_knobs;
   for (size_t at = 0; at < keys_count(item->benchmark->knobs); at++)
     if (!is_legal(&item->benchmark->knobs[at], knobs.values[at]))
-      knobs.known &= ~(UINT32_C(1) << at);
+      knobs.known &= ~(UINT64_C(1) << at);
   return knobs;
 }
 
@@ -94,7 +94,7 @@ static bool step(const cls_key *key, cls_value *value, int direction) {
 /* Whether these knobs are new; from now on they are not. */
 static bool mark_as_seen(searcher *self, const knob_set *knobs) {
   uint64_t hash = knobs->known;
-  for (size_t at = 0; at < CLS_MAX_KEYS; at++)
+  for (size_t at = 0; at < MAX_KNOBS; at++)
     if (knobs->known >> at & 1)
       hash = hash_bytes(hash, &knobs->values[at].number, sizeof(double));
   for (size_t at = 0; at < self->seen_count; at++)
@@ -163,7 +163,7 @@ static bool attempt(searcher *self, const knob_set *pins) {
   return true;
 }
 
-static uint32_t free_knobs(const searcher *self) {
+static uint64_t free_knobs(const searcher *self) {
   return self->best.known & ~self->item->pinned_knobs;
 }
 
@@ -171,14 +171,14 @@ static uint32_t free_knobs(const searcher *self) {
 static bool move(const searcher *self, knob_set *pins, size_t knob, int direction) {
   if (!(pins->known >> knob & 1))
     pins->values[knob] = self->best.values[knob];
-  pins->known |= UINT32_C(1) << knob;
+  pins->known |= UINT64_C(1) << knob;
   return step(&self->item->benchmark->knobs[knob], &pins->values[knob], direction);
 }
 
 static void climb(searcher *self) {
   for (double before = INFINITY; self->best_cost < before;) {
     before = self->best_cost;
-    for (size_t knob = 0; knob < CLS_MAX_KEYS; knob++) {
+    for (size_t knob = 0; knob < MAX_KNOBS; knob++) {
       for (int direction = -1; direction <= 1 && (free_knobs(self) >> knob & 1); direction += 2) {
         knob_set pins = self->pins;
         while (move(self, &pins, knob, direction) && attempt(self, &pins)) {
@@ -193,7 +193,7 @@ static knob_set random_neighbour(searcher *self, size_t repeats) {
   knob_set pins = self->best;
   for (size_t moves = 2 + repeats / 8; moves > 0;) {
     uint64_t bits = random_bits(self->item->settings.seed, self->draws++);
-    size_t knob = bits % CLS_MAX_KEYS;
+    size_t knob = bits % MAX_KNOBS;
     if (free_knobs(self) >> knob & 1) {
       move(self, &pins, knob, bits >> 63 ? 1 : -1);
       moves--;

@@ -12,7 +12,7 @@ enum { TRIAL_RUNS = 4 };
 
 static void set_knob(knob_set *knobs, size_t position, cls_value value) {
   knobs->values[position] = value;
-  knobs->known |= UINT32_C(1) << position;
+  knobs->known |= UINT64_C(1) << position;
 }
 
 /* The shortest of a few runs; NaN on failure. */
@@ -86,7 +86,7 @@ static void choose(execution *run, knob_set *knobs, size_t knob, bool by_events)
 
 static size_t first_unchosen_knob(const job *plan) {
   size_t knob = 0;
-  while (knob < CLS_MAX_KEYS && !plan->candidates[knob])
+  while (knob < MAX_KNOBS && !plan->candidates[knob])
     knob++;
   return knob;
 }
@@ -96,7 +96,7 @@ bool prepare_calibrated_case(execution *run, bool by_events) {
   for (;;) {
     bool prepared = execution_prepare(run, &knobs);
     size_t knob = first_unchosen_knob(run->job);
-    if (knob == CLS_MAX_KEYS)
+    if (knob == MAX_KNOBS)
       return prepared && (!run->job->calibration.is_wanted || calibrate(run, &knobs, by_events));
     choose(run, &knobs, knob, by_events);
   }

@@ -42,7 +42,7 @@ static void apply(bench_case *item, const axis *line, const axis_value *value) {
     break;
   default:
     item->knobs[line->slot] = plain;
-    item->pinned_knobs |= UINT32_C(1) << line->slot;
+    item->pinned_knobs |= UINT64_C(1) << line->slot;
   }
 }
 
