@@ -75,7 +75,8 @@ bool plan_fits(const execution *run) {
   for (size_t at = 0; at < plan->launch_count; at++)
     if (plan->launches[at].call.entry && !launch_fits(plan, &plan->launches[at].call, target))
       return false;
-  return job_within(plan, "the case", total, facts->global_bytes, "the device's memory is");
+  return job_within(plan, "the case", total * cls_max(1, plan->item->in_flight),
+                    facts->global_bytes, "the device's memory is");
 }
 
 bool memory_suffices(execution *run) {

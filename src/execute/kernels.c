@@ -9,6 +9,7 @@
 #include "opencl/program.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 bool kernels_try_build(void *context, const char *file, const char *options) {
@@ -218,9 +219,13 @@ static bool mark(execution *run, cl_event *event) {
 static bool enqueue_steps(execution *run, unsigned repeats, cl_event *first, cl_event *last) {
   job *plan = run->job;
   cls_opencl handles = execution_handles(run);
+  /* Frames in flight have a thread each, and a plugin need not be safe for threads. */
+  static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+  pthread_mutex_lock(&one_at_a_time);
   mark(run, first);
   for (unsigned repeat = 0; repeat < repeats && !plan->stop.failed; repeat++)
     plan->step.enqueue(&plan->public, &handles, plan->step.state);
+  pthread_mutex_unlock(&one_at_a_time);
   return !plan->stop.failed && mark(run, last);
 }
 

@@ -103,6 +103,7 @@ static cl_program obtain(session *open, program_recipe recipe, bool retries, tex
                          failure *error) {
   text source = {0};
   cl_program program = NULL;
+  open = open->owner ? open->owner : open;
   if (source_expand(&source, recipe.name, recipe.source, error)) {
     recipe.source = text_string(&source);
     uint64_t key = hash_string(hash_string(recipe.needs_source, recipe.source), recipe.options);

@@ -13,17 +13,25 @@ typedef struct second_session {
   session open;
 } second_session;
 
+static bool create_queue(session *open, failure *error) {
+  cl_int status = CL_SUCCESS;
+  open->queue =
+      cl.CreateCommandQueue(open->context, open->device->id, CL_QUEUE_PROFILING_ENABLE, &status);
+  return opencl_ok(status, "clCreateCommandQueue", error);
+}
+
 bool session_open(session *open, const device *target, failure *error) {
   *open = (session){.device = target};
   cl_int status = CL_SUCCESS;
   const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                               (cl_context_properties)target->platform_id, 0};
   open->context = cl.CreateContext(properties, 1, &target->id, NULL, NULL, &status);
-  if (!opencl_ok(status, "clCreateContext", error))
-    return false;
-  open->queue =
-      cl.CreateCommandQueue(open->context, target->id, CL_QUEUE_PROFILING_ENABLE, &status);
-  return opencl_ok(status, "clCreateCommandQueue", error);
+  return opencl_ok(status, "clCreateContext", error) && create_queue(open, error);
+}
+
+bool session_open_beside(session *open, session *owner, failure *error) {
+  *open = (session){owner, owner->device, owner->context, .group_limit = owner->group_limit};
+  return create_queue(open, error);
 }
 
 cl_sampler session_sampler(session *open, unsigned sampler, failure *error) {
@@ -103,7 +111,7 @@ void session_close(session *open) {
       cl.ReleaseProgram(open->programs[at].program);
   if (open->queue)
     cl.ReleaseCommandQueue(open->queue);
-  if (open->context)
+  if (open->context && !open->owner)
     cl.ReleaseContext(open->context);
   *open = (session){0};
 }

@@ -11,7 +11,8 @@ typedef struct {
 
 enum { KEPT_PROGRAMS = 64 };
 
-typedef struct {
+typedef struct session {
+  struct session *owner; /* or NULL: the session whose context and programs this one borrows */
   const device *device;
   cl_context context;
   cl_command_queue queue;
@@ -27,6 +28,10 @@ typedef struct {
 
 /* Close the session even if this fails. */
 bool session_open(session *open, const device *target, failure *error);
+
+/* Opens another queue in the owner's context. Close it before the owner, and even if this fails. */
+bool session_open_beside(session *open, session *owner, failure *error);
+
 void session_close(session *open);
 
 /* The session owns the sampler. NULL on failure. */

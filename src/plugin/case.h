@@ -19,6 +19,7 @@ extern const char *const cache_names[3];
 extern const char *const clock_names[4];
 
 enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000, MAX_IN_FLIGHT = 8 };
+enum { FEWEST_AUTO_ROUNDS = 5 };
 
 /* A chain has the knobs of all its stages, and so more than any other benchmark. */
 enum { MAX_STAGES = 32, MAX_KNOBS = 64 };

@@ -8,10 +8,10 @@
 #include <stdlib.h>
 
 const column series_columns[SERIES_COUNT] = {
-    [SERIES_VALUE] = COLUMN_VALUE,          [SERIES_FILL] = COLUMN_FILL_MS,
-    [SERIES_UPLOAD] = COLUMN_UPLOAD_MS,     [SERIES_KERNEL] = COLUMN_KERNEL_MS,
-    [SERIES_DOWNLOAD] = COLUMN_DOWNLOAD_MS, [SERIES_READ] = COLUMN_READ_MS,
-    [SERIES_TOTAL] = COLUMN_TOTAL_MS};
+    [SERIES_VALUE] = COLUMN_VALUE,      [SERIES_WAIT] = COLUMN_WAIT_MS,
+    [SERIES_FILL] = COLUMN_FILL_MS,     [SERIES_UPLOAD] = COLUMN_UPLOAD_MS,
+    [SERIES_KERNEL] = COLUMN_KERNEL_MS, [SERIES_DOWNLOAD] = COLUMN_DOWNLOAD_MS,
+    [SERIES_READ] = COLUMN_READ_MS,     [SERIES_TOTAL] = COLUMN_TOTAL_MS};
 
 outcome outcome_new(const bench_case *item) {
   return (outcome){.verified = {.error = NAN, .tolerance = NAN},

@@ -10,6 +10,7 @@
 /* In seconds; NaN for a phase that the scope lacks. */
 typedef enum {
   SERIES_VALUE, /* the headline figure, in its own unit */
+  SERIES_WAIT,
   SERIES_FILL,
   SERIES_UPLOAD,
   SERIES_KERNEL,
@@ -34,12 +35,12 @@ typedef struct {
   char governors[1024];
 } conditions;
 
-/* How an output was verified. With `hash`, a later round can tell that it has the very same output
-   for the same inputs, and so need not work out the expected values again. */
+/* How an output was verified. With `hashes`, a later round can tell that it has the very same
+   output for the same inputs, and so need not work out the expected values again. */
 typedef struct {
   char method[64]; /* for the `check` column */
   double error, tolerance;
-  uint64_t hash; /* of outputs that passed, or 0 */
+  uint64_t hashes[MAX_IN_FLIGHT]; /* of each slot's outputs that passed, or 0 */
 } verification;
 
 typedef struct {
@@ -51,6 +52,8 @@ typedef struct {
   double work;   /* of one iteration, as the headline figure counts it */
   double build_seconds;
   double host_probe_seconds;
+  double frames_per_second; /* NaN in the kernel scope */
+  double processor_seconds; /* of one iteration */
   double drift;   /* the last samples' time over the first ones'; 1 unless they clearly differ */
   bool by_events; /* the kernels were timed by the device's event stamps */
   bool value_on_host; /* the host's processors do work that the headline figure times */

@@ -63,7 +63,8 @@ static void code_verification(codec *self, verification *verified) {
   code_chars(self, verified->method, sizeof verified->method);
   verified->error = code_number(self, verified->error);
   verified->tolerance = code_number(self, verified->tolerance);
-  verified->hash = code_bits(self, verified->hash);
+  for (size_t slot = 0; slot < MAX_IN_FLIGHT; slot++)
+    verified->hashes[slot] = code_bits(self, verified->hashes[slot]);
 }
 
 static int code_count_or_auto(codec *self, int count) {
@@ -157,6 +158,8 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   code_chars(self, result->warnings, sizeof result->warnings);
   code_verification(self, &result->verified);
   result->host_probe_seconds = code_number(self, result->host_probe_seconds);
+  result->frames_per_second = code_number(self, result->frames_per_second);
+  result->processor_seconds = code_number(self, result->processor_seconds);
   result->work = code_number(self, result->work);
   result->drift = code_number(self, result->drift);
   result->checks = code_index(self, result->checks, (size_t)4 * MAX_ITERATIONS);

@@ -71,17 +71,38 @@ static const char *list_rounds(const measurement *figure, double scale, arena *p
   return keep(&list, pool);
 }
 
-static void add_extremes(row *record, const outcome *rounds, size_t count, arena *pool) {
+static void add_extremes(row *record, const member *source, arena *pool) {
+  enum { FEWEST_FOR_P99 = 100 };
+  const outcome *rounds = source->rounds;
   double *totals = NULL;
   size_t length = 0;
-  for (size_t round = 0; round < count; round++)
+  for (size_t round = 0; round < source->round_count; round++)
     for (size_t at = 0; at < rounds[round].sample_count; at++)
       *APPEND(totals, length) = rounds[round].samples[at].figures[SERIES_TOTAL];
   sort_numbers(totals, length);
   row_set_number(record, COLUMN_MIN_MS, 1e3 * quantile(totals, length, 0), pool);
   row_set_number(record, COLUMN_P95_MS, 1e3 * quantile(totals, length, 0.95), pool);
+  if (length >= FEWEST_FOR_P99)
+    row_set_number(record, COLUMN_P99_MS, 1e3 * quantile(totals, length, 0.99), pool);
+  row_set_number(record, COLUMN_MAX_MS, 1e3 * quantile(totals, length, 1), pool);
+  double deadline = case_deadline(&source->item), late = 0;
+  for (size_t at = 0; at < length; at++)
+    late += totals[at] > deadline;
+  if (!isnan(deadline))
+    row_set_number(record, COLUMN_LATE, late / (double)length, pool);
   row_set_number(record, COLUMN_ITERATIONS, (double)length, pool);
   free(totals);
+}
+
+static void add_throughput(row *record, const outcome *rounds, size_t count, arena *pool) {
+  double *rates = arena_allocate(pool, count, sizeof *rates), processor = 0;
+  for (size_t round = 0; round < count; round++) {
+    rates[round] = rounds[round].frames_per_second;
+    processor += rounds[round].processor_seconds / (double)count;
+  }
+  if (!isnan(rates[0]))
+    row_set_number(record, COLUMN_FRAMES_PER_S, estimate_from_rounds(rates, count).middle, pool);
+  row_set_number(record, COLUMN_HOST_CPU_MS, 1e3 * processor, pool);
 }
 
 static void add_figures(row *record, const member *source, arena *pool) {
@@ -90,11 +111,11 @@ static void add_figures(row *record, const member *source, arena *pool) {
   set_interval(record, COLUMN_VALUE, COLUMN_VALUE_LOW, COLUMN_VALUE_HIGH, value.estimate, 1, pool);
   set_interval(record, COLUMN_TOTAL_MS, COLUMN_TOTAL_LOW_MS, COLUMN_TOTAL_HIGH_MS, total.estimate,
                1e3, pool);
-  for (series each = 0; each < SERIES_COUNT; each++)
-    if (columns[series_columns[each]].flags & IS_PHASE)
-      row_set_number(record, series_columns[each],
-                     1e3 * member_measurement(source, each, pool).estimate.middle, pool);
-  add_extremes(record, source->rounds, source->round_count, pool);
+  for (series each = SERIES_WAIT; each < SERIES_TOTAL; each++)
+    row_set_number(record, series_columns[each],
+                   1e3 * member_measurement(source, each, pool).estimate.middle, pool);
+  add_extremes(record, source, pool);
+  add_throughput(record, source->rounds, source->round_count, pool);
   row_set_number(record, COLUMN_WORK, source->rounds->work, pool);
   row_set_number(record, COLUMN_ROUNDS, (double)source->round_count, pool);
   record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);

@@ -7,7 +7,7 @@
 
 /* With `rounds: auto`, `max_time` is cut into at least ten rounds. Processes differ more than one
    process's samples do, so a long `max_time` buys more rounds before it buys longer ones. */
-enum { FEWEST_AUTO_ROUNDS = 5, LOWEST_ROUND_LIMIT = 10, MOST_AUTO_ROUNDS = 50 };
+enum { LOWEST_ROUND_LIMIT = 10, MOST_AUTO_ROUNDS = 50 };
 static const double usual_turn_seconds = 0.1;
 
 /* A stated number of iterations fixes the number of rounds too, so that all of them are run. */

@@ -19,7 +19,7 @@ static size_t list_columns(column_facts listed[COLUMN_COUNT]) {
   listed[count++] = (column_facts){"time_s", .kind = CELL_NUMBER};
   listed[count++] = columns[COLUMN_VALUE];
   listed[count++] = columns[COLUMN_UNIT];
-  for (series phase = SERIES_FILL; phase <= SERIES_TOTAL; phase++)
+  for (series phase = SERIES_WAIT; phase <= SERIES_TOTAL; phase++)
     listed[count++] = columns[series_columns[phase]];
   return count;
 }
@@ -88,7 +88,7 @@ void samples_add_round(text *target, const row *record, size_t row_number, size_
                 each->ended_at - origin);
     add_figure(target, each->figures[SERIES_VALUE]);
     text_format(target, ",%s", row_text(record, COLUMN_UNIT));
-    for (series phase = SERIES_FILL; phase <= SERIES_TOTAL; phase++)
+    for (series phase = SERIES_WAIT; phase <= SERIES_TOTAL; phase++)
       add_figure(target, 1e3 * each->figures[phase]);
     text_add(target, "\n");
   }

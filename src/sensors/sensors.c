@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A reading can take milliseconds, and NVML's energy counter moves only ten times a second. */
 static const double first_delay = 0.05, spacing = 0.25, shortest_nvml_window = 0.2;
@@ -43,11 +42,6 @@ void sensors_close(sensors *all) {
 
 static sensor_reading read_now(const sensors *all) {
   return all->card ? nvml_read(all->card) : sysfs_read(all->files);
-}
-
-static void sleep_until(double deadline) {
-  while (clock_seconds() < deadline)
-    usleep((useconds_t)(1e6 * fmax(0, fmin(0.5, deadline - clock_seconds()))));
 }
 
 void sensors_cool_down(sensors *all, const case_settings *settings, outcome *result) {

@@ -7,6 +7,7 @@
 #include "execute/lifecycle.h"
 #include "worker/calibrate.h"
 #include "worker/explain.h"
+#include "worker/frames.h"
 #include "worker/host_probe.h"
 #include "worker/sampling.h"
 #include "worker/thread_placement.h"
@@ -44,21 +45,23 @@ static void note_knobs(const job *plan, outcome *result) {
 }
 
 /* What this turn verified, or else what it took over from an earlier one. */
-static verification verification_of(const validation *check, const verification *known) {
-  const job *plan = check->run->job;
-  verification found = known->hash ? *known : (verification){.error = NAN, .tolerance = NAN};
-  if (!known->hash)
+static verification verification_of(const slot_set *slots, const verification *known) {
+  const job *plan = slots->items->run.job;
+  verification found = known->hashes[0] ? *known : (verification){.error = NAN, .tolerance = NAN};
+  if (!known->hashes[0])
     snprintf(found.method, sizeof found.method, "%s%s", plan->method,
              plan->has_exact_run ? "+exact" : "");
   if (plan->checked.has_compared) {
     found.error = plan->checked.error;
     found.tolerance = plan->checked.tolerance;
   }
-  found.hash = check->accepted_hash;
+  for (size_t at = 0; at < slots->count; at++)
+    found.hashes[at] = slots->items[at].check.accepted_hash;
   return found;
 }
 
-static void conclude(const validation *check, const case_turn *turn, outcome *result) {
+static void conclude(const slot_set *slots, const case_turn *turn, outcome *result) {
+  const validation *check = &slots->items->check;
   const execution *run = check->run;
   const job *plan = run->job;
   result->dump_error = check->dump_error;
@@ -71,7 +74,7 @@ static void conclude(const validation *check, const case_turn *turn, outcome *re
     return;
   }
   result->build_seconds = run->build_seconds;
-  result->verified = verification_of(check, &turn->known);
+  result->verified = verification_of(slots, &turn->known);
   result->checks = check->checks;
   if (plan->checked.mismatch.failed)
     outcome_stop(result, STATUS_MISMATCH, "%s", plan->checked.mismatch.message);
@@ -84,14 +87,18 @@ static void verify_and_sample(measurer *self, validation *check, const case_turn
   while (!prepare_calibrated_case(check->run, by_events) || !validate_first(check)) {
     if (!execution_lower_group_limit(check->run))
       return;
-    check->accepted_hash = turn->known.hash;
+    check->accepted_hash = turn->known.hashes[0];
     check->has_verified = false; /* the new plan has no expected values yet */
   }
+  if (!slots_add_further(&self->slots, &turn->known))
+    return;
   /* Some runtimes start their threads only at the first real launch. */
   if (self->session.device->facts.is_cpu)
     place_driver_threads();
   sensors_cool_down(self->device_sensors, settings, result);
-  if (!take_samples(check, turn->share, by_events, self->device_sensors, result))
+  if (case_runs_frames(&turn->item)
+          ? !take_frames(&self->slots, turn->share, by_events, self->device_sensors, result)
+          : !take_samples(check, turn->share, by_events, self->device_sensors, result))
     return;
   progress(STAGE_HOST);
   if (turn->has_several_rounds)
@@ -113,27 +120,23 @@ outcome measure_case(measurer *self, const device *target, const case_turn *turn
     result.device_failed = true;
     return result;
   }
-  execution *run = &self->last;
   if (self->last_problem != turn->problem)
-    execution_release(run);
+    slots_release(&self->slots);
   self->last_problem = turn->problem;
-  run->session = &self->session;
-  run->item = &turn->item;
-  run->has_run_before = turn->known.hash != 0;
-  validation check = {run, turn->dump_folder[0] ? turn->dump_folder : NULL,
-                      .accepted_hash = turn->known.hash};
-  verify_and_sample(self, &check, turn, &result);
-  conclude(&check, turn, &result);
+  validation *check = slots_begin(&self->slots, &self->session, &turn->item, &turn->known);
+  check->dump_folder = turn->dump_folder[0] ? turn->dump_folder : NULL;
+  verify_and_sample(self, check, turn, &result);
+  conclude(&self->slots, turn, &result);
   result.device_failed = self->clocks == DEVICE_FAILING && result.status == STATUS_ERROR;
   if (turn->explains)
-    explain_case(run, &result);
-  execution_keep_only_inputs(run);
+    explain_case(check->run, &result);
+  slots_end(&self->slots);
   return result;
 }
 
 void measurer_close(measurer *self) {
   progress(STAGE_RELEASING);
-  execution_release(&self->last);
+  slots_release(&self->slots);
   sensors_close(self->device_sensors);
   session_close(&self->session);
 }

@@ -5,6 +5,7 @@
 #include "execute/helper_kernels.h"
 #include "process/protocol.h"
 #include "sensors/sensors.h"
+#include "worker/slots.h"
 
 /* What a worker keeps from case to case. A zeroed one has not opened its device yet. */
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
   failure error; /* why the device did not open */
   sensors *device_sensors;
   clock_check clocks;
-  execution last; /* holds only the last turn's inputs */
+  slot_set slots; /* between turns, they hold only the last one's inputs */
   uint64_t last_problem;
 } measurer;
 

@@ -1,13 +1,11 @@
-/* Takes a round's samples; worker/stopping.c says how many. Both clocks are kept for every sample,
-   so that the host's can take over afterwards. */
+/* Takes a round's samples, one iteration at a time; worker/stopping.c says how many. */
 #include "worker/sampling.h"
 
 #include "base/clock.h"
 #include "execute/buffers.h"
-#include "execute/headline.h"
 #include "execute/helper_kernels.h"
 #include "execute/lifecycle.h"
-#include "worker/stopping.h"
+#include "worker/readings.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,22 +19,15 @@ static const double shortest_lead_in = 0.2e-3, longest_lead_in = 50e-3;
 static const double short_kernel = 0.3e-3;
 
 typedef struct {
-  timing times;
-  double ended_at;
-} reading;
-
-typedef struct {
   execution *run;
   const case_settings *settings;
   validation *check;
   double checking_seconds;
   execution evictor; /* used when the cache is to be cold */
   execution lead_in; /* used when the host cannot queue launches as fast as they run */
-  bool by_events;
   unsigned repeats;
-  reading *readings;
-  sample_times *seconds; /* of each reading */
-  size_t count;
+  readings taken;
+  double processor_seconds; /* that the latest iteration used */
   stopping_rule rule;
 } sampler;
 
@@ -45,8 +36,12 @@ static bool is_cold(const sampler *self) {
 }
 
 static bool run_once(sampler *self, timing *times) {
-  return (!is_cold(self) || evict_cache(&self->evictor, self->run)) &&
-         iterate(self->run, self->repeats, times);
+  if (is_cold(self) && !evict_cache(&self->evictor, self->run))
+    return false;
+  double before = processor_seconds();
+  bool ran = iterate(self->run, self->repeats, times);
+  self->processor_seconds = (processor_seconds() - before) / self->repeats;
+  return ran;
 }
 
 /* The host's clock, stopped while outputs are verified. */
@@ -76,7 +71,7 @@ static bool can_batch(const sampler *self) {
 static bool needs_lead_in(const sampler *self, const timing *times) {
   bool shows_host = 2 * times->queueing > times->kernel_by_events ||
                     times->kernel_by_events * self->repeats < short_kernel;
-  return shows_host && self->run->job->work.time == CLS_TIME_KERNELS && self->by_events &&
+  return shows_host && self->run->job->work.time == CLS_TIME_KERNELS && self->taken.by_events &&
          !self->run->session->device->facts.is_cpu;
 }
 
@@ -91,7 +86,8 @@ static bool warm_up(sampler *self) {
     ran = run_once(self, &times) && recheck(self, &times);
     *APPEND(totals, count) = times.total;
     if (!repeats_are_known) {
-      double each = fmin(times.kernel_by_host, self->by_events ? times.kernel_by_events : NAN);
+      double each =
+          fmin(times.kernel_by_host, self->taken.by_events ? times.kernel_by_events : NAN);
       unsigned before = self->repeats;
       self->repeats = launches_per_sample(before, each);
       repeats_are_known = self->repeats == before;
@@ -109,64 +105,30 @@ static bool retime_kernels(sampler *self, timing *times) {
 }
 
 static bool record(sampler *self) {
-  self->seconds = heap_grow(self->seconds, self->count, sizeof *self->seconds);
-  reading *added = APPEND(self->readings, self->count);
-  timing *times = &added->times;
+  reading added = {.wait = NAN};
+  timing *times = &added.times;
   bool ran = run_once(self, times) && recheck(self, times) &&
              (!self->lead_in.job || retime_kernels(self, times));
-  added->ended_at = clock_seconds();
-  double headline = headline_seconds(self->run, times, self->by_events);
-  self->seconds[self->count - 1] =
-      (sample_times){headline > 0 ? headline : times->total, times->total};
+  added.cycle = times->total;
+  added.ended_at = clock_seconds();
+  readings_add(&self->taken, &added);
   return ran;
 }
 
-static bool has_usable_stamps(const sampler *self) {
-  for (size_t at = 0; at < self->count; at++)
-    if (!(self->readings[at].times.kernel_by_events > 0))
-      return false;
-  return true;
-}
-
-static bool publish(sampler *self, outcome *result) {
-  if (self->by_events && !has_usable_stamps(self)) {
-    self->by_events = false;
-    outcome_warn(result, "event stamps were unset or impossible, so the host's clock was used");
-  }
-  job *plan = self->run->job;
-  if (plan->work.time == CLS_TIME_DISPATCH && !self->by_events)
-    return job_skip(plan, "the time until a launch starts needs the device's event stamps");
-  result->samples = heap_allocate(self->count, sizeof *result->samples);
-  for (size_t at = 0; at < self->count; at++) {
-    const timing *times = &self->readings[at].times;
-    double value = headline_value(plan, headline_seconds(self->run, times, self->by_events));
-    if (!(value > 0 && isfinite(value)))
-      return fail(&plan->stop, "the time or the count of work gives no figure");
-    double kernel = self->by_events ? times->kernel_by_events : times->kernel_by_host;
-    result->samples[at] = (sample){
-        self->readings[at].ended_at,
-        {value, times->fill, times->upload, kernel, times->download, times->read, times->total}};
-  }
-  result->sample_count = self->count;
-  result->work = headline_work(plan);
-  result->by_events = self->by_events;
-  result->value_on_host = !self->by_events || plan->work.time != CLS_TIME_KERNELS ||
-                          self->run->session->device->facts.is_cpu;
-  result->drift = drift_of(self->seconds, self->count);
-  return true;
-}
-
 static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
-  double start = own_clock(self);
+  readings *taken = &self->taken;
+  double start = own_clock(self), processor = 0;
   sensors_begin(device_sensors);
-  while (!has_enough_samples(&self->rule, self->seconds, self->count, own_clock(self) - start)) {
+  while (!has_enough_samples(&self->rule, taken->seconds, taken->count, own_clock(self) - start)) {
     if (!record(self))
       return false;
-    sensors_poll(device_sensors, (double)self->count * self->repeats);
+    processor += self->processor_seconds;
+    sensors_poll(device_sensors, (double)taken->count * self->repeats);
   }
+  taken->processor_seconds = processor / (double)taken->count;
   /* Evictions and lead-ins would be charged to the kernel. */
   sensors_end(device_sensors,
-              is_cold(self) || self->lead_in.job ? NAN : (double)self->count * self->repeats,
+              is_cold(self) || self->lead_in.job ? NAN : (double)taken->count * self->repeats,
               result);
   return true;
 }
@@ -183,14 +145,13 @@ bool take_samples(validation *check, double share, bool by_events, sensors *devi
                   outcome *result) {
   execution *run = check->run;
   sampler self = {run,          &run->item->settings,
-                  check,        .by_events = by_events,
+                  check,        .taken = {run, by_events},
                   .repeats = 1, .rule = {&run->item->settings, .share = share}};
   bool done = (!is_cold(&self) || evictor_prepare(&self.evictor, run)) && warm_up(&self) &&
               collect(&self, device_sensors, result) && verify_one_more(&self) &&
-              publish(&self, result);
+              readings_publish(&self.taken, result);
   execution_release(&self.evictor);
   execution_release(&self.lead_in);
-  free(self.readings);
-  free(self.seconds);
+  readings_free(&self.taken);
   return done;
 }

@@ -10,6 +10,7 @@ enum {
   FEWEST_WHEN_SLOW = 3,
   FEWEST = 10,
   ENOUGH_FOR_A_ROUND = 200,
+  FEWEST_PACED_FRAMES = 200, /* a 99th percentile then rests on two of them */
   MOST_AUTOMATIC = 200000,
   MOST_REPEATS = 1024
 };
@@ -66,6 +67,17 @@ bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t
   rule->next_look = count + 1 + count / 8;
   return is_narrow(median_of(samples, count, false), settings->noise) &&
          is_narrow(median_of(samples, count, true), settings->noise);
+}
+
+bool has_enough_frames(const stopping_rule *rule, const bench_case *item, size_t count,
+                       double elapsed) {
+  const case_settings *settings = rule->settings;
+  if (settings->iterations != COUNT_AUTO)
+    return count >= (size_t)settings->iterations;
+  size_t paced = FEWEST_PACED_FRAMES / (rule->share < 1 ? FEWEST_AUTO_ROUNDS : 1);
+  return count >= (item->rate > 0 ? paced : (size_t)FEWEST_WHEN_SLOW * item->in_flight) &&
+         (elapsed >= settings->max_time * rule->share ||
+          (double)count >= MOST_AUTOMATIC * rule->share);
 }
 
 double drift_of(const sample_times *samples, size_t count) {

@@ -24,6 +24,10 @@ bool is_warm(const stopping_rule *rule, const double *totals, size_t count, doub
 bool has_enough_samples(stopping_rule *rule, const sample_times *samples, size_t count,
                         double elapsed);
 
+/* The same for frames that overlap or follow a schedule, whose number is fixed before they end. */
+bool has_enough_frames(const stopping_rule *rule, const bench_case *item, size_t count,
+                       double elapsed);
+
 /* The last third of the samples' time over the first third's; 1 unless they clearly differ. */
 double drift_of(const sample_times *samples, size_t count);
 

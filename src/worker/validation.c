@@ -159,14 +159,14 @@ bool validate_last(validation *check, const timing *times) {
   return !run->job->stop.failed && !run->job->checked.mismatch.failed;
 }
 
+bool validate_checksum(validation *check, const timing *times) {
+  bool is_same = times->checksum == check->accepted_checksum;
+  check->checks += is_same;
+  return is_same || check->outputs_vary;
+}
+
 bool validate_if_changed(validation *check, const timing *times) {
-  if (check->run->item->settings.scope != SCOPE_END_TO_END)
-    return true;
-  if (times->checksum == check->accepted_checksum) {
-    check->checks++;
-    return true;
-  }
-  if (check->outputs_vary)
+  if (check->run->item->settings.scope != SCOPE_END_TO_END || validate_checksum(check, times))
     return true;
   check->outputs_vary = true;
   return validate_last(check, times);
@@ -176,6 +176,10 @@ static bool validate_run(validation *check, bool exact) {
   timing times;
   return execution_load(check->run, exact) && buffers_poison(check->run) &&
          iterate(check->run, 1, &times) && validate_last(check, &times);
+}
+
+bool validate_once(validation *check) {
+  return validate_run(check, false);
 }
 
 bool validate_first(validation *check) {
@@ -196,7 +200,7 @@ bool validate_first(validation *check) {
 bool validate_more(validation *check, size_t wanted, double seconds) {
   for (double deadline = clock_seconds() + seconds;
        check->checks < wanted && clock_seconds() < deadline;)
-    if (!validate_run(check, false))
+    if (!validate_once(check))
       return false;
   return true;
 }

@@ -24,12 +24,19 @@ typedef struct {
    ordinary run repeats the accepted output bit for bit, it is the only one. */
 bool validate_first(validation *check);
 
+/* Loads the data, and makes one ordinary untimed run. */
+bool validate_once(validation *check);
+
 /* Makes further untimed, checked iterations, until `wanted` have been checked or `seconds` are
  * spent. */
 bool validate_more(validation *check, size_t wanted, double seconds);
 
 /* Verifies the iteration just made, which followed buffers_poison. */
 bool validate_last(validation *check, const timing *times);
+
+/* The cheap part of validate_if_changed, which records no mismatch. Returns false if the output
+   needs verifying. */
+bool validate_checksum(validation *check, const timing *times);
 
 /* Verifies the iteration just made if the host read other outputs than those verified. Only the
    first such is, since a kernel that sums in any order would need it every time. */

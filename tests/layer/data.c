@@ -2,6 +2,7 @@
 
    output=zeros|nan|wrong: spoils each output as it is read; `place` (0 to 1) picks the element,
      `type` is fp16, fp32 or byte, and `only_read` counts to the one read that is spoilt
+   swap_reads=BYTES: each read of that length gets the data that the one before it should have
    overrun: the bytes behind each buffer's data read as zeros
    lose_writes=BYTES: write commands of that length do nothing */
 #include "layer.h"
@@ -35,6 +36,19 @@ static void spoil(void *array, size_t bytes) {
   }
 }
 
+static void swap_with_last_read(char *host, size_t bytes) {
+  static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+  static char last[1 << 20];
+  static bool has_last;
+  HOLD(lock);
+  for (size_t at = 0; at < bytes && at < sizeof last; at++) {
+    char own = host[at];
+    host[at] = has_last ? last[at] : own;
+    last[at] = own;
+  }
+  has_last = true;
+}
+
 static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
                           size_t bytes, void *host, cl_uint waits, const cl_event *wait_list,
                           cl_event *event) {
@@ -45,6 +59,8 @@ static cl_int read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks,
   unsigned number = offset == 0 ? ++reads : 0;
   if (number && setting("output") && number == setting_number("only_read", number))
     spoil(host, bytes);
+  if ((double)bytes == setting_number("swap_reads", -1))
+    swap_with_last_read(host, bytes);
   if (offset > 0 && setting("overrun"))
     memset(host, 0, 1);
   return status;

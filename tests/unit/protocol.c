@@ -13,11 +13,11 @@ static const cls_benchmark benchmark = {.name = "made-up", .knobs = knobs};
 static outcome measured(void) {
   outcome result = outcome_new(&(bench_case){.benchmark = &benchmark});
   result.knobs = (knob_set){{{1, paths[1]}}, 1};
-  result.verified = (verification){"full", 1e-7, 1e-6, UINT64_MAX - 1};
+  result.verified = (verification){"full", 1e-7, 1e-6, {UINT64_MAX - 1}};
   outcome_warn(&result, "throttled");
   for (int at = 0; at < 3; at++)
     *APPEND(result.samples, result.sample_count) =
-        (sample){0, {7.5, NAN, NAN, 1, NAN, NAN, 2 + at}};
+        (sample){0, {7.5, NAN, NAN, NAN, 1, NAN, NAN, 2 + at}};
   result.explained.is_given = true;
   *APPEND(result.explained.launches, result.explained.count) =
       (explained_launch){"rows", 4096, 0.5, 2, {8, 4, 1}, {0}, NAN, 64, 256, 32};
@@ -42,7 +42,7 @@ UNIT(an_outcome_arrives_as_it_was_sent) {
   put_outcome(&body, &sent);
   assert_true(take_outcome((message){body.bytes, body.length, false}, &benchmark, &taken));
   assert_ptr_equal(taken.knobs.values[0].word, paths[1]);
-  assert_true(taken.verified.hash == UINT64_MAX - 1 && taken.sample_count == 3);
+  assert_true(taken.verified.hashes[0] == UINT64_MAX - 1 && taken.sample_count == 3);
   assert_true(taken.samples[2].figures[SERIES_TOTAL] == 4);
   assert_true(taken.explained.count == 1 && taken.explained.launches->global[1] == 4);
   assert_string_equal(text_string(&taken.explained.build_log), "a warning");
