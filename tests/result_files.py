@@ -43,6 +43,27 @@ def failed(status, reason="it went wrong", **cells):
     return {**COMMON, "status": status, "reason": reason, **cells}
 
 
+def frames(latency, late=0, **cells):
+    """A chain at 25 frames a second, which gives each 40 ms. With rate="" it is not paced."""
+    paced = {"late": late, "deadline_ms": 40 * cells.get("in_flight", 1), "frames_per_s": 25}
+    return ok(**{"total": float(latency), "benchmark": "chain", "unit": "frames/s", "rate": 25,
+                 "p99_ms": 2 * latency, "max_ms": 3 * latency, "iterations": 200,
+                 "stage_ms": "blur=0.6 relu=0.1 blur=0.3",
+                 **(paced if cells.get("rate", 25) else {}), **cells})
+
+
+def layers(scale=1, **cells):
+    """A model whose kernels take 2 x 5 + 30 x 1 = 40 ms for each token, times `scale`."""
+    return [ok(**{"value": 100 / time / scale, "total": 99.0, "benchmark": name, "scope": "kernel",
+                  "kernel_ms": time * scale, "label": "token", "weight": weight, **cells})
+            for name, time, weight in [("gemm", 5, 2), ("softmax", 1, 30)]]
+
+
+def lines_of(output):
+    """The lines that are not empty, with single spaces."""
+    return [" ".join(line.split()) for line in output.splitlines() if line]
+
+
 def formatted(cell):
     """As the runner writes it: six digits, and never exactly three decimals."""
     if not isinstance(cell, float):

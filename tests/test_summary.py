@@ -4,7 +4,7 @@ import re
 import pytest
 
 from harness import read_rows
-from result_files import CASE, failed, in_rounds, ok, save, save_format_1, unverified
+from result_files import CASE, failed, in_rounds, lines_of, ok, save, save_format_1, unverified
 
 
 def modes(noise=0.01, cells=None, **totals):
@@ -15,7 +15,11 @@ def modes(noise=0.01, cells=None, **totals):
 
 def table(runner, rows):
     shown = runner("summary", save(runner, "a.csv", rows)).stdout
-    return [" ".join(line.split()) for line in shown.splitlines()[2:] if line]
+    return lines_of(shown.split("What to do")[0])[2:]
+
+
+def advice(runner, rows):
+    return lines_of(runner("summary", save(runner, "a.csv", rows)).stdout.split("What to do")[1])[1:]
 
 
 def as_csv(runner, rows, saver=save):
@@ -127,3 +131,25 @@ def test_the_stages_of_a_program_are_added_up(runner):
 
 def test_a_file_with_one_mode_has_no_winner(runner):
     assert "no winner" in runner("summary", save(runner, "a.csv", [ok()])).stderr
+
+
+def test_one_mode_is_advised_with_its_exceptions(runner):
+    rows = [row for size in (1, 2, 3) for row in modes(cells={"size": size}, copy=4, uma=1)]
+    rows += modes(copy=1, uma=4) + [failed("skipped", memory=mode) for mode in ("svm", "svm-fine")]
+    use, *remarks = advice(runner, rows)
+    assert use.startswith("Use uma. It is the fastest, or ties, in 3 of 4 cases. End to end, it "
+                          "is 2.00x as fast as copy on average (95% interval: ")
+    assert remarks == ["Exceptions: copy is 4.00x as fast for vecmul 1024.",
+                       "Not available here: svm, svm-fine."]
+
+
+def test_copy_is_kept_while_no_case_shows_that_it_loses(runner):
+    assert advice(runner, modes(0.6, copy=1.2, uma=1))[0].startswith(
+        "Keep copy. It is tied for fastest in the one case. The next best, uma, is 1.20x")
+
+
+def test_a_mode_that_gave_wrong_output_in_any_case_is_not_advised(runner):
+    rows = modes(copy=4, map=2, uma=1) + modes(cells={"size": 8}, copy=4, map=2)
+    lines = advice(runner, rows + [failed("mismatch", memory="uma", size=8)])
+    assert lines[0].startswith("Use map.")
+    assert lines[-1] == "Beware: uma failed in 1 case (vecmul 8: wrong output)."

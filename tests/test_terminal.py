@@ -60,3 +60,10 @@ def test_a_wrong_command_line_points_to_the_right_one(runner, arguments, hint):
 
 def test_a_far_name_is_not_suggested(runner):
     assert "did you mean" not in runner("compare", expect=2).stderr
+
+
+def test_a_long_run_shows_a_mode_that_is_always_skipped_once(runner):
+    entry = {"benchmark": "vecmul", "sizes": list(range(1, 14)), "memory": ["copy", "svm-system"]}
+    shown = runner(runner.suite(entry, iterations=1), "-o", "a.csv").stderr
+    assert shown.count(" ok ") == 13 and shown.count("no system SVM") == 1
+    assert "13 ok, 13 skipped" in shown

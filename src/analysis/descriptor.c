@@ -30,6 +30,20 @@ column_set workload_columns(const row *record) {
   return ONLY(BENCHMARK) | (cell_is(record, COLUMN_BENCHMARK, "kernel") ? ONLY(VARIANT) : 0);
 }
 
+row_list rows_with_kernels_apart(row_list rows, arena *pool) {
+  rows = rows_joined(rows, (row_list){0}, pool);
+  for (size_t at = 0; at < rows.count; at++) {
+    column_set naming = workload_columns(rows.items[at]);
+    if (naming == ONLY(BENCHMARK))
+      continue;
+    row *copy = memcpy(arena_allocate(pool, 1, sizeof *copy), rows.items[at], sizeof *copy);
+    copy->cells[COLUMN_BENCHMARK] = row_cells(copy, naming, " ", pool);
+    copy->cells[COLUMN_VARIANT] = NULL;
+    rows.items[at] = copy;
+  }
+  return rows;
+}
+
 static bool all_have_default(row_list rows, const cls_key *key) {
   cls_value usual;
   text value = {0};

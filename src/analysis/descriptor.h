@@ -17,6 +17,9 @@ bool row_is_built_in(const row *record);
    own names are in `variant`. */
 column_set workload_columns(const row *record);
 
+/* The rows, with each user's kernel made a benchmark of its own, which has no variant. */
+row_list rows_with_kernels_apart(row_list rows, arena *pool);
+
 /* Copies of the rows, without the parameters that all rows of a benchmark leave at their default.
  */
 row_list rows_with_changed_params(row_list rows, arena *pool);

@@ -25,6 +25,36 @@ interval row_total(const row *record) {
   return row_interval(record, COLUMN_TOTAL_MS, COLUMN_TOTAL_LOW_MS, COLUMN_TOTAL_HIGH_MS);
 }
 
+interval inverse_of(interval estimate, double scale) {
+  return (interval){scale / estimate.middle, scale / estimate.high, scale / estimate.low};
+}
+
+bool row_is_paced(const row *record) {
+  return row_number(record, COLUMN_RATE) > 0;
+}
+
+bool row_is_frames(const row *record) {
+  return row_is_paced(record) || row_number(record, COLUMN_IN_FLIGHT) > 1;
+}
+
+double row_throughput(const row *record) {
+  double recorded = row_number(record, COLUMN_FRAMES_PER_S);
+  return recorded > 0 ? recorded
+                      : 1000 * row_number(record, COLUMN_IN_FLIGHT) / row_total(record).middle;
+}
+
+bool row_is_weighted(const row *record) {
+  return row_number(record, COLUMN_WEIGHT) > 0;
+}
+
+row_list rows_where(row_list rows, bool (*passes)(const row *record), arena *pool) {
+  row_list kept = {arena_allocate(pool, rows.count, sizeof *kept.items), 0};
+  for (size_t at = 0; at < rows.count; at++)
+    if (passes(rows.items[at]))
+      kept.items[kept.count++] = rows.items[at];
+  return kept;
+}
+
 bool row_measures_time(const row *record) {
   return cell_is(record, COLUMN_UNIT, "us") || cell_is(record, COLUMN_UNIT, "ns");
 }
@@ -111,6 +141,21 @@ static figure format_with(double number, double least) {
 
 figure figure_of(double number) {
   return format_with(number, 1e2);
+}
+
+figure readable_figure_of(double number) {
+  if (!(number >= 1e4 && number < 1e15))
+    return figure_of(number);
+  double last_place = pow(10, floor(log10(number)) - 2);
+  char digits[24];
+  int count = snprintf(digits, sizeof digits, "%.0f", round(number / last_place) * last_place);
+  figure result = {""};
+  for (int at = 0, length = 0; at < count; at++) {
+    if (at && (count - at) % 3 == 0)
+      result.string[length++] = ',';
+    result.string[length++] = digits[at];
+  }
+  return result;
 }
 
 figure exact_figure_of(double number) {

@@ -10,6 +10,23 @@
 interval row_value(const row *record);
 interval row_total(const row *record);
 
+/* The inverse of an estimate, times `scale`: a rate from a time, or a slow-down from a speed-up. */
+interval inverse_of(interval estimate, double scale);
+
+/* A row is of frames if it is paced by a `rate`, or has several in flight. Its total time is then a
+   frame's latency. */
+bool row_is_paced(const row *record);
+bool row_is_frames(const row *record);
+
+/* Iterations that end each second. */
+double row_throughput(const row *record);
+
+/* Whether the row is a part of a model. */
+bool row_is_weighted(const row *record);
+
+/* The rows that pass the test, in a new list. */
+row_list rows_where(row_list rows, bool (*passes)(const row *record), arena *pool);
+
 /* Whether a lower value is the better one. */
 bool row_measures_time(const row *record);
 bool row_counts_operations(const row *record);
@@ -39,7 +56,11 @@ typedef struct {
 figure figure_of(double number);
 #define FIGURE(number) (figure_of(number).string)
 
-/* The same with six significant digits, without trailing zeros. */
+/* The same for prose and pages, where a large number is rounded and grouped: 1,290,000. */
+figure readable_figure_of(double number);
+#define READABLE(number) (readable_figure_of(number).string)
+
+/* As figure_of, with six significant digits, without trailing zeros. */
 figure exact_figure_of(double number);
 
 #endif

@@ -51,6 +51,23 @@ void print_paragraph(text_style style, colour shade, const char *sentence) {
   text_free(&line);
 }
 
+static void print_line(text_style style, const char *before, const char *string,
+                       const char *after) {
+  text safe = {0};
+  (style.is_markdown ? markdown_add_text : text_add_printable)(&safe, string);
+  fprintf(style.stream, "%s%s%s\n", before, text_string(&safe), after);
+  text_free(&safe);
+}
+
 void print_table_title(text_style style, const char *title) {
-  fprintf(style.stream, style.is_markdown ? "### %s\n\n" : "%s:\n", title);
+  print_line(style, style.is_markdown ? "### " : "", title, style.is_markdown ? "\n" : ":");
+}
+
+void print_list(text_style style, const char *title, const char *first, const char *const *others) {
+  const char *bullet = style.is_markdown ? "- " : "  ";
+  print_table_title(style, title);
+  print_line(style, bullet, first, "");
+  for (; *others; others++)
+    print_line(style, bullet, *others, "");
+  fputc('\n', style.stream);
 }

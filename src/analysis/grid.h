@@ -26,8 +26,11 @@ void grid_add_titles(grid *out, const char *const *titles);
 /* Prints the table and an empty line, and frees it. */
 void grid_print(grid *out);
 
-/* Prints the heading of the table that follows. The title must not hold users' text. */
+/* Prints the heading of the table that follows. */
 void print_table_title(text_style style, const char *title);
+
+/* Prints a heading, and under it `first` and the other items, which end with NULL. */
+void print_list(text_style style, const char *title, const char *first, const char *const *others);
 
 /* Prints the text and an empty line. COLOUR_BOLD makes it a heading. */
 void print_paragraph(text_style style, colour shade, const char *sentence);

@@ -2,14 +2,18 @@
 #include "cli/console.h"
 
 #include "analysis/figures.h"
+#include "analysis/wording.h"
+#include "base/names.h"
 #include "base/table.h"
 #include "cli/changed_params.h"
 
 #include <stdlib.h>
 
 enum { WIDEST_COLUMN = 44, STATUS_WIDTH = sizeof "unverified" - 1, FIGURE_WIDTH = 8 };
+enum { SCREEN_LINES = 24 };
 
-static const column_set always_shown = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY);
+static const column_set always_shown =
+    ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(MEMORY) | ONLY(IN_FLIGHT) | ONLY(RATE);
 
 /* The columns that can name a row. `tuning` shows only the knobs that the suite pinned. */
 #define NAMING_SET (CASE_SET | ONLY(TUNING) | ONLY(SIDE))
@@ -24,6 +28,7 @@ console console_open(const schedule *work) {
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
     record = row_with_changed_params(screen.changed_params, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
+    screen.has_frames |= row_is_frames(&record);
     bench_case item;
     suites_case(work->suites, work->tasks[at].item, &item);
     implied = item.settings.scope == usual_scope(item.benchmark) ? implied : 0;
@@ -31,15 +36,17 @@ console console_open(const schedule *work) {
       screen.host_width =
           (size_t)cls_max(screen.host_width, display_width(row_text(&record, COLUMN_HOST)));
     FOR_EACH_COLUMN (each, NAMING_SET) {
-      const char *cell = row_text(&record, each);
+      const char *cell = row_shown_text(&record, each);
       screen.widths[each] = (size_t)cls_max(screen.widths[each], display_width(cell));
-      if (strcmp(cell, row_text(&first, each)) != 0)
+      if (strcmp(cell, row_shown_text(&first, each)) != 0)
         varying |= COLUMN_BIT(each);
     }
     arena_free(&pool);
   }
+  screen.description = suites_description(work->suites);
   screen.sweeps_modes =
       (varying & ONLY(MEMORY)) || work->count < suites_count(work->suites) * work->sides.count;
+  screen.folds_skips = (varying & ONLY(MEMORY)) && work->count > SCREEN_LINES;
   FOR_EACH_COLUMN (each, NAMING_SET) {
     size_t *width = &screen.widths[each];
     if (*width && (((varying & ~implied) | always_shown) & COLUMN_BIT(each)))
@@ -55,6 +62,10 @@ static void add_cell(text *line, const char *string, size_t width) {
   text_add_printable(line, string);
   size_t used = display_width(text_string(line) + start);
   text_format(line, "%*s", (int)(width > used ? width - used : 0) + 2, "");
+}
+
+static void add_frame_cells(text *line, const char *p99, const char *rate, const char *late) {
+  text_format(line, " %*s %*s %5s", FIGURE_WIDTH, p99, FIGURE_WIDTH, rate, late);
 }
 
 static void print_line(text *line, colour shade) {
@@ -78,7 +89,8 @@ static void show_device(const row *record) {
   print_line(&line, COLOUR_BOLD);
 }
 
-void console_show_devices(const console *screen, const schedule *work, size_t first) {
+void console_show_devices(console *screen, const schedule *work, size_t first) {
+  memset(screen->shown_skips, 0, sizeof screen->shown_skips);
   size_t end = schedule_device_end(work, first);
   for (size_t side = 0; side < work->sides.count; side++) {
     size_t at = first;
@@ -100,6 +112,8 @@ void console_show_devices(const console *screen, const schedule *work, size_t fi
       add_cell(&line, columns[each].name, screen->widths[each]);
   text_format(&line, "%-*s %*s %-8s %*s", STATUS_WIDTH, "status", FIGURE_WIDTH, "value", "",
               FIGURE_WIDTH, "total ms");
+  if (screen->has_frames)
+    add_frame_cells(&line, "p99 ms", "frames/s", "late");
   print_line(&line, COLOUR_BOLD);
 }
 
@@ -117,7 +131,23 @@ void console_add_status(text *line, row_status status) {
   text_add_coloured(line, stderr, shade, status_names[status]);
 }
 
-void console_show_row(const console *screen, const row *record, const char *pinned) {
+/* Every device has copy, so a skip in that mode is about the case, and is always shown. */
+static bool repeats_skip(console *screen, const row *record) {
+  int mode = names_find(mode_names, row_text(record, COLUMN_MEMORY));
+  if (row_status_of(record) != STATUS_SKIPPED || mode <= MODE_COPY || !screen->folds_skips)
+    return false;
+  const char *reason = row_text(record, COLUMN_REASON), **shown = &screen->shown_skips[mode];
+  bool is_repeat = *shown && strcmp(*shown, reason) == 0;
+  if (!is_repeat)
+    *shown = arena_copy(&screen->pool, reason);
+  if (is_repeat && screen->folded++ == 0)
+    console_note("a mode that is skipped again for the same reason is listed only in the results");
+  return is_repeat;
+}
+
+void console_show_row(console *screen, const row *record, const char *pinned) {
+  if (repeats_skip(screen, record))
+    return;
   arena pool = {0};
   row shortened = row_with_changed_params(screen->changed_params, record, &pool);
   text line = {0};
@@ -134,6 +164,10 @@ void console_show_row(const console *screen, const row *record, const char *pinn
   if (has_figures)
     text_format(&line, "%*s %-8s %*s", FIGURE_WIDTH, FIGURE(row_value(record).middle),
                 row_text(record, COLUMN_UNIT), FIGURE_WIDTH, FIGURE(row_total(record).middle));
+  if (has_figures && screen->has_frames)
+    add_frame_cells(&line, FIGURE(row_number(record, COLUMN_P99_MS)),
+                    FIGURE(row_throughput(record)),
+                    percent_words(row_number(record, COLUMN_LATE), &pool));
   const char *note = row_text(record, has_figures ? COLUMN_WARNINGS : COLUMN_REASON);
   text_add(&line, has_figures && note[0] ? "  " : "");
   text_add_printable(&line, note);

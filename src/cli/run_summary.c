@@ -3,21 +3,29 @@
 
 #include "analysis/descriptor.h"
 #include "analysis/devices.h"
+#include "analysis/figures.h"
 #include "analysis/summary/knobs.h"
 #include "analysis/summary/summary.h"
 
 #include <stdlib.h>
 
 /* Nobody reads a longer summary, and its rows would make a long run's memory grow. */
-enum { MOST_SUMMARISED = 2000 };
+enum { MOST_MEASURED = 2000, MOST_KEPT = 10000 };
+
+static bool is_summarised(const run_summary *summary, const console *screen, const row *record) {
+  return screen->sweeps_modes || screen->has_frames || summary->ranks_knobs ||
+         row_is_probe(record) || row_is_weighted(record) || row_text(record, COLUMN_STAGE_MS)[0] ||
+         cell_is(record, COLUMN_BENCHMARK, "kernel");
+}
 
 void run_summary_add(run_summary *summary, const console *screen, const row *record) {
   summary->counts[row_status_of(record)]++;
-  bool may_win =
-      screen->sweeps_modes || summary->ranks_knobs || cell_is(record, COLUMN_BENCHMARK, "kernel");
-  if (!row_is_probe(record) && !(may_win && row_has_figures(record)))
+  if (row_is_weighted(record))
+    summary->model_description = screen->description;
+  if (!is_summarised(summary, screen, record))
     return;
-  summary->has_too_many |= summary->kept.count == MOST_SUMMARISED;
+  summary->measured += row_has_figures(record);
+  summary->has_too_many |= summary->measured > MOST_MEASURED || summary->kept.count == MOST_KEPT;
   if (summary->has_too_many)
     return;
   row *copy = APPEND(summary->kept.rows, summary->kept.count);
@@ -38,6 +46,8 @@ void run_summary_print(run_summary *summary, const char *csv_path) {
     if (summary->ranks_knobs)
       print_knob_ranking(rows, style, &pool);
     summary_print(rows, style);
+    if (summary->model_description && summary->model_description[0])
+      print_paragraph(style, COLOUR_NONE, summary->model_description);
   }
   arena_free(&pool);
   text line = {0};

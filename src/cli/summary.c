@@ -29,6 +29,6 @@ const command summary_command = {"summary",
                                  "FILE.csv...",
                                  1,
                                  UNLIMITED,
-                                 "Name each case's fastest memory mode, and list the peaks",
+                                 "Say which memory mode to use, and give models' totals and the peaks",
                                  OPTIONS(&format_option, &help_option),
                                  summary};

@@ -104,6 +104,7 @@ typedef enum {
   X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \
     "1 if a busy host slows value, as it does total_ms; 0 if value is a GPU's own time") \
   X(STAGE_MS, "stage_ms", TEXT, IS_SPEED, "For a chain: each stage's name=time, in order") \
+  X(PARTS, "parts", INTEGER, 0, "With a weight: how many cases make up the whole of its label") \
   X(FORMAT, "format", INTEGER, 0, "The version of this file format")
 /* clang-format on */
 

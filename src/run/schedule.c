@@ -37,6 +37,8 @@ bool schedule_read(schedule *work, const run_options *options, const registry *k
       (options->shard && !read_shard(work, options->shard, error)))
     return false;
   work->suites = suites_load(&options->suites, known, error);
+  if (work->suites)
+    work->models = model_sizes_of(work->suites);
   return work->suites != NULL;
 }
 
@@ -172,6 +174,7 @@ void schedule_describe(const schedule *work, size_t index, row *record, arena *p
   bench_case item;
   suites_case(work->suites, which->item, &item);
   row_describe_case(record, &item, which->device, pool);
+  row_set_number(record, COLUMN_PARTS, model_size_for(&work->models, &item), pool);
   const run_side *side = &which->owner->workers.side;
   uint64_t digest = ((case_digest(&item) + side_hash(side)) >> 16) ^ count_twins_before(which);
   /* The letter keeps a spreadsheet from taking the hash for a number. */
@@ -199,6 +202,7 @@ void schedule_free(schedule *work) {
     close(work->bundle);
   suites_free(work->suites);
   sides_free(&work->sides);
+  free(work->models.items);
   free(work->machines);
   free(work->tasks);
 }

@@ -4,6 +4,7 @@
 
 #include "process/supervisor.h"
 #include "remote/fleet.h"
+#include "run/model_sizes.h"
 #include "run/options.h"
 #include "run/sides.h"
 
@@ -27,6 +28,7 @@ typedef struct {
   const run_options *options;
   const registry *known;
   suite_set *suites;
+  model_sizes models;
   size_t shard, shard_count; /* the shard counts from 0 */
   int bundle;
   fleet targets;

@@ -234,6 +234,15 @@ void suites_case(const suite_set *set, size_t index, bench_case *item) {
   item->index = index;
 }
 
+size_t suites_weighted_count(const suite_set *set) {
+  return set->weighted_count;
+}
+
+void suites_weighted_case(const suite_set *set, size_t index, bench_case *item) {
+  combination_case(set->entries[set->weighted[index].entry], set->weighted[index].combination,
+                   item);
+}
+
 const char *suites_name(const suite_set *set) {
   return set->name;
 }
@@ -271,5 +280,6 @@ void suites_free(suite_set *set) {
   snapshot_free(&set->own_files);
   free(set->entries);
   free(set->cases);
+  free(set->weighted);
   free(set);
 }

@@ -25,6 +25,10 @@ size_t suites_count(const suite_set *set);
 /* The case's strings belong to the set. */
 void suites_case(const suite_set *set, size_t index, bench_case *item);
 
+/* The cases that have a weight, with those that a filter removed. */
+size_t suites_weighted_count(const suite_set *set);
+void suites_weighted_case(const suite_set *set, size_t index, bench_case *item);
+
 /* The first suite's name and description. */
 const char *suites_name(const suite_set *set);
 const char *suites_description(const suite_set *set);

@@ -69,6 +69,12 @@ mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool) 
   return means;
 }
 
+mean_speedup overall_mean(const comparison *both, arena *pool) {
+  size_t count = 0;
+  const mean_speedup *means = mean_speedups(both, &count, pool);
+  return count ? means[count - 1] : (mean_speedup){NULL, 0, {NAN, NAN, NAN}, {NAN, NAN, NAN}};
+}
+
 interval slower_mean(const mean_speedup *mean, double threshold) {
   if (judge_speedup(mean->speedup, threshold) == TREND_SLOWER)
     return mean->speedup;

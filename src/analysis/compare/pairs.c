@@ -2,8 +2,7 @@
 #include "analysis/compare/pairs.h"
 
 #include "analysis/compare/repeats.h"
-#include "analysis/compare/row_measurement.h"
-#include "analysis/compare/work_change.h"
+#include "analysis/compare/speed.h"
 #include "analysis/figures.h"
 #include "results/spreadsheet.h"
 
@@ -19,65 +18,16 @@ bool verdict_is_regression(verdict outcome) {
   return outcome == VERDICT_SLOWER || outcome == VERDICT_BROKEN || outcome == VERDICT_MISSING;
 }
 
+colour verdict_colour(verdict outcome) {
+  if (outcome == VERDICT_FASTER || outcome == VERDICT_FIXED)
+    return COLOUR_GREEN;
+  return verdict_is_regression(outcome)                             ? COLOUR_RED
+         : outcome == VERDICT_UNCLEAR || outcome == VERDICT_FAILING ? COLOUR_YELLOW
+                                                                    : COLOUR_NONE;
+}
+
 static void add_note(pair *match, const char *note, arena *pool) {
   match->note = match->note[0] ? arena_format(pool, "%s; %s", match->note, note) : note;
-}
-
-/* Judges one figure's speed-up, and raises `worst` to its trend. `ends` are the columns of the
-   figure's interval. Returns the speed-up, or `unknown` if a row lacks the figure. */
-static interval judge_figure(const pair *match, interval speedup, column_set ends, double threshold,
-                             int *worst) {
-  if (!isnormal(speedup.middle))
-    return unknown;
-  /* A row that is compared with its own copy cannot differ from it, however noisy it is. */
-  bool is_copy = speedup.middle == 1 && rows_agree(match->base, match->other, ends);
-  int found = is_copy ? TREND_SAME : (int)judge_speedup(speedup, threshold);
-  *worst = found > *worst ? found : *worst;
-  return speedup;
-}
-
-/* The speed-up in `value`; or in kernel time, where the two values measure different things. */
-static interval headline_speedup(pair *match, bool has_one_unit, arena *pool) {
-  const row *base = match->base, *other = match->other;
-  double change = has_one_unit ? work_count_change(base, other) : NAN;
-  if (has_one_unit && isnan(change))
-    return rows_speedup(base, other, OF_VALUE);
-  add_note(match,
-           has_one_unit ? arena_format(pool, "the count of work changed by %sx: judged on time",
-                                       FIGURE(change))
-                        : "the units differ: judged on time",
-           pool);
-  return kernel_time_speedup(base, other);
-}
-
-/* Says how large a change the intervals of the two figures leave room for. */
-static const char *describe_doubt(const pair *match, arena *pool) {
-  double slower = 100 * (1 / fmin(match->speedup.low, match->total_speedup.low) - 1);
-  double faster = 100 * (fmax(match->speedup.high, match->total_speedup.high) - 1);
-  if (isnan(slower + faster))
-    return "no figure to compare";
-  if (isinf(slower + faster))
-    return "too few samples to rule out any change";
-  if (slower > 0 && faster > 0)
-    return arena_format(pool, "may be %.0f%% slower to %.0f%% faster", ceil(slower), ceil(faster));
-  return arena_format(pool, "may be up to %.0f%% %s", ceil(fmax(slower, faster)),
-                      slower > 0 ? "slower" : "faster");
-}
-
-static void judge_speed(pair *match, double threshold, arena *pool) {
-  const row *base = match->base, *other = match->other;
-  bool has_one_unit = rows_agree(base, other, ONLY(UNIT)) ||
-                      (row_counts_operations(base) && row_counts_operations(other));
-  int worst = -1;
-  match->speedup = judge_figure(match, headline_speedup(match, has_one_unit, pool),
-                                ONLY(VALUE_LOW) | ONLY(VALUE_HIGH), threshold, &worst);
-  if (!has_one_unit || !did_other_work(base, other))
-    match->total_speedup =
-        judge_figure(match, rows_speedup(base, other, OF_TOTAL),
-                     ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS), threshold, &worst);
-  match->outcome = worst < 0 ? VERDICT_UNCLEAR : (verdict)worst;
-  if (match->outcome == VERDICT_UNCLEAR)
-    add_note(match, describe_doubt(match, pool), pool);
 }
 
 static void note_status(pair *match, const char *prefix, const row *record, arena *pool) {
@@ -108,10 +58,16 @@ static void judge_pair(pair *match, double threshold, arena *pool) {
     note_status(match, "", other, pool);
   if (!has_one_status && !row_is_ok(base))
     note_status(match, "was ", base, pool);
-  if (has_one_status && row_has_figures(base))
-    judge_speed(match, threshold, pool);
-  else
+  if (!has_one_status || !row_has_figures(base)) {
     match->outcome = verdict_of_statuses(base, other);
+    return;
+  }
+  speed_change found = judge_speed(base, other, threshold, pool);
+  match->speedup = found.speedup;
+  match->total_speedup = found.total_speedup;
+  match->outcome = (verdict)found.outcome;
+  if (found.note[0])
+    add_note(match, found.note, pool);
 }
 
 /* A row to print for a missing case. With --by memory, for example, it is a copy of the base's row

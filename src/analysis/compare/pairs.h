@@ -3,6 +3,7 @@
 #define ANALYSIS_COMPARE_PAIRS_H
 
 #include "analysis/compare/verdict.h"
+#include "base/table.h"
 #include "results/row_list.h"
 
 /* The first four are the trends of verdict.h, with the same values. */
@@ -21,11 +22,12 @@ typedef enum {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 bool verdict_is_regression(verdict outcome);
+colour verdict_colour(verdict outcome);
 
 typedef struct {
   const row *base, *other;         /* one is NULL for a case that is new or missing */
   const row *shown;                /* the row whose Case columns are printed */
-  interval speedup, total_speedup; /* NaN where there is none */
+  interval speedup, total_speedup; /* NaN where there is none; see end_to_end_figure */
   verdict outcome;
   const char *note;     /* what else a reader must know of the verdict, or "" */
   const char *settings; /* what tells the pair from others of its case, or "" */
@@ -61,6 +63,9 @@ typedef struct {
 
 /* The geometric means of each benchmark that has a speed-up, followed by the overall mean. */
 mean_speedup *mean_speedups(const comparison *both, size_t *count, arena *pool);
+
+/* The last of those alone. Its figures are NaN if no pair has a speed-up. */
+mean_speedup overall_mean(const comparison *both, arena *pool);
 
 /* The mean of the figure that is slower beyond the threshold and the noise; NaN if neither is. */
 interval slower_mean(const mean_speedup *mean, double threshold);

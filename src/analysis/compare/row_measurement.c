@@ -22,8 +22,12 @@ static const double *read_rounds(const char *cell, size_t count, arena *pool) {
   return cell[strspn(cell, " ")] ? NULL : rounds;
 }
 
-/* Without a pool, the rounds are left out. */
-measurement row_measurement(const row *record, row_figure which, arena *pool) {
+row_figure end_to_end_figure(const row *record) {
+  return row_is_frames(record) && !row_is_paced(record) ? OF_THROUGHPUT : OF_TOTAL;
+}
+
+/* `which` is one of the two figures whose interval and rounds a row records. */
+static measurement recorded_measurement(const row *record, row_figure which, arena *pool) {
   double rounds = row_number(record, COLUMN_ROUNDS);
   measurement found = {which == OF_VALUE ? row_value(record) : row_total(record),
                        which == OF_TOTAL || row_measures_time(record),
@@ -38,6 +42,36 @@ measurement row_measurement(const row *record, row_figure which, arena *pool) {
   return found;
 }
 
+/* A figure that varies in proportion to `source`, or inversely if it is better the other way. */
+static measurement varying_like(measurement source, double middle, bool lower_is_better,
+                                arena *pool) {
+  bool is_inverse = source.lower_is_better != lower_is_better;
+  interval known = source.estimate;
+  double scale = !(middle > 0) ? NAN : is_inverse ? middle * known.middle : middle / known.middle;
+  measurement found = source;
+  found.lower_is_better = lower_is_better;
+  found.estimate = is_inverse
+                       ? inverse_of(known, scale)
+                       : (interval){scale * known.middle, scale * known.low, scale * known.high};
+  double *rounds = source.rounds ? arena_allocate(pool, source.round_count, sizeof *rounds) : NULL;
+  for (size_t at = 0; rounds && at < source.round_count; at++)
+    rounds[at] = is_inverse ? scale / source.rounds[at] : scale * source.rounds[at];
+  found.rounds = rounds;
+  return found;
+}
+
+/* Kernel time varies just as the value that comes from it. With a fixed number of frames in flight,
+   throughput is that number over the latency (Little's law), and so varies as the latency does. */
+measurement row_measurement(const row *record, row_figure which, arena *pool) {
+  if (which == OF_KERNEL)
+    return varying_like(recorded_measurement(record, OF_VALUE, pool),
+                        row_number(record, COLUMN_KERNEL_MS), true, pool);
+  if (which == OF_THROUGHPUT)
+    return varying_like(recorded_measurement(record, OF_TOTAL, pool), row_throughput(record), false,
+                        pool);
+  return recorded_measurement(record, which, pool);
+}
+
 bool rows_share_a_batch(const row *a, const row *b) {
   return row_text(a, COLUMN_BATCH)[0] && rows_agree(a, b, ONLY(BATCH));
 }
@@ -47,7 +81,7 @@ double rows_host_speedup(const row *base, const row *other, row_figure which) {
   /* Between two kinds of machine, the hosts' speeds are a real part of the difference. */
   bool counts = isnormal(ratio) && ratio > 0 && rows_agree(base, other, ONLY(DEVICE)) &&
                 !rows_share_a_batch(base, other) &&
-                (which == OF_TOTAL || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
+                (which == OF_TOTAL || which == OF_THROUGHPUT || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
   return counts ? ratio : 1;
 }
 

@@ -5,9 +5,19 @@
 #include "analysis/compare/verdict.h"
 #include "results/row.h"
 
-typedef enum { OF_VALUE, OF_TOTAL } row_figure;
+typedef enum {
+  OF_VALUE,
+  OF_TOTAL,
+  OF_KERNEL,    /* `kernel_ms` */
+  OF_THROUGHPUT /* `frames_per_s` */
+} row_figure;
 
-/* Its middle is NaN unless the row has a positive figure. */
+/* What decides between two ways to run a case from end to end: its time or, where frames overlap
+   and run back to back, how many end each second. */
+row_figure end_to_end_figure(const row *record);
+
+/* Its middle is NaN unless the row has a positive figure. Without a pool, the rounds are left
+   out. */
 measurement row_measurement(const row *record, row_figure which, arena *pool);
 
 /* Whether they were measured in the same rounds. */

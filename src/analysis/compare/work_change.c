@@ -2,7 +2,6 @@
  * time. */
 #include "analysis/compare/work_change.h"
 
-#include "analysis/compare/row_measurement.h"
 #include "analysis/descriptor.h"
 #include "analysis/figures.h"
 
@@ -45,23 +44,4 @@ double work_count_change(const row *base, const row *other) {
   return row_is_built_in(base) && rows_agree(base, other, ONLY(RUNNER_VERSION))
              ? NAN
              : work_ratio(base, other);
-}
-
-/* Kernel time has no interval of its own, but it varies just as the value that comes from it. */
-static measurement kernel_time_of(const row *record) {
-  measurement found = row_measurement(record, OF_VALUE, NULL);
-  double time = row_number(record, COLUMN_KERNEL_MS);
-  double down = found.estimate.low / found.estimate.middle;
-  double up = found.estimate.high / found.estimate.middle;
-  if (isnan(work_of(record)))
-    time = NAN;
-  found.estimate = found.lower_is_better ? (interval){time, time * down, time * up}
-                                         : (interval){time, time / up, time / down};
-  found.lower_is_better = true;
-  return found;
-}
-
-interval kernel_time_speedup(const row *base, const row *other) {
-  measurement before = kernel_time_of(base), after = kernel_time_of(other);
-  return speedup_between(&before, &after);
 }

@@ -2,7 +2,6 @@
 #ifndef ANALYSIS_COMPARE_WORK_CHANGE_H
 #define ANALYSIS_COMPARE_WORK_CHANGE_H
 
-#include "base/statistics.h"
 #include "results/row.h"
 
 /* A probe calibrates how much it does in an iteration, and records that under `tuning`. Where two
@@ -13,8 +12,5 @@ bool did_other_work(const row *base, const row *other);
    other's count divided by the base's; else NaN. Their times can be compared, but not their values.
  */
 double work_count_change(const row *base, const row *other);
-
-/* The speed-up in kernel time, for rows whose values cannot be compared. */
-interval kernel_time_speedup(const row *base, const row *other);
 
 #endif

@@ -2,6 +2,7 @@
 #include "analysis/diff/print.h"
 #include "analysis/figures.h"
 #include "analysis/markup.h"
+#include "analysis/wording.h"
 #include "results/csv_write.h"
 
 #include <math.h>
@@ -82,10 +83,10 @@ static void add_problem(text *target, const char *element, const char *type, con
 }
 
 static void add_test_case(text *target, const pair *match) {
-  text name = {0}, words = {0};
-  row_add_cells(&name, match->shown, CASE_SET, " ");
+  text words = {0};
+  arena pool = {0};
   markup_format(target, "    <testcase classname=\"%s\" name=\"%s%s%s\">",
-                row_text(match->shown, COLUMN_BENCHMARK), text_string(&name),
+                row_text(match->shown, COLUMN_BENCHMARK), case_name(match->shown, CASE_SET, " ", &pool),
                 match->settings[0] ? " " : "", match->settings);
   const char *message = describe_pair(match, &words);
   if (verdict_is_regression(match->outcome))
@@ -95,7 +96,7 @@ static void add_test_case(text *target, const pair *match) {
   else
     markup_format(target, "<system-out>%s</system-out>", message);
   text_add(target, "</testcase>\n");
-  text_free(&name);
+  arena_free(&pool);
   text_free(&words);
 }
 

@@ -18,11 +18,8 @@ static bool has_regressed_row(const comparison *both) {
 }
 
 static void check_mean(gate_findings *found, const comparison *both, arena *pool) {
-  size_t count = 0;
-  const mean_speedup *means = mean_speedups(both, &count, pool);
-  if (!count)
-    return;
-  interval mean = slower_mean(&means[count - 1], both->threshold);
+  mean_speedup overall = overall_mean(both, pool);
+  interval mean = slower_mean(&overall, both->threshold);
   if (!isnan(mean.middle))
     found->items[found->count++] = (gate_finding){
         GATE_FAILED, "the overall mean is not slower", "slower",

@@ -3,7 +3,9 @@
 
 #include "analysis/diff/setting.h"
 #include "analysis/figures.h"
+#include "analysis/models/print.h"
 #include "analysis/summary/knobs.h"
+#include "analysis/wording.h"
 
 #include <math.h>
 #include <string.h>
@@ -46,14 +48,6 @@ static void print_origin(side which, text_style style, arena *pool) {
 static bool sweeps_knobs(row_list rows, arena *pool) {
   return group_rows(rows, CASE_SET | ONLY(TUNING), pool).count >
          group_rows(rows, CASE_SET, pool).count;
-}
-
-static colour verdict_colour(verdict outcome) {
-  if (outcome == VERDICT_FASTER || outcome == VERDICT_FIXED)
-    return COLOUR_GREEN;
-  return verdict_is_regression(outcome)                             ? COLOUR_RED
-         : outcome == VERDICT_UNCLEAR || outcome == VERDICT_FAILING ? COLOUR_YELLOW
-                                                                    : COLOUR_NONE;
 }
 
 static void add_speedup(grid *out, interval speedup) {
@@ -123,7 +117,7 @@ static void print_cases(const comparison *both, text_style style, arena *pool) {
     lists_settings |= both->pairs[at].settings[0] != '\0';
   }
   column_set shown = varying_columns(rows, CASE_SET) | ONLY(BENCHMARK) | ONLY(SIZE);
-  const char *shared = row_cells(rows.items[0], CASE_SET & ~shown, ", ", pool);
+  const char *shared = case_name(rows.items[0], CASE_SET & ~shown, ", ", pool);
   if (shared[0])
     print_paragraph(style, COLOUR_NONE, arena_format(pool, "All cases: %s", shared));
   const char **params = shown & ONLY(PARAMS) ? own_params(rows, style, pool) : NULL;
@@ -229,6 +223,7 @@ void diff_print(const comparison *both, text_style style, bool lists_cases) {
   if (both->ignored == ONLY(VARIANT) && sweeps_knobs(rows, &pool))
     print_best_knobs(rows, style, &pool);
   print_means(both, style, &pool);
+  print_model_changes(both, style, lists_cases, &pool);
   print_counts(both, style, &pool);
   arena_free(&pool);
 }

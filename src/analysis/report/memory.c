@@ -50,11 +50,8 @@ static void add_winner(report *self, const sweep *sizes) {
     const mode_ranking *step = &sizes->steps[at];
     if (mode_count(step) < 2)
       continue;
-    text winners = {0};
-    ranking_add_winners(&winners, step);
     markup_format(self->page, "<li>Fastest at %s: <b>%s</b>%s</li>", short_size(step->best).string,
-                  text_string(&winners), unverified_mark(step->best));
-    text_free(&winners);
+                  winners_words(step, self->pool), unverified_mark(step->best));
     return;
   }
 }

@@ -115,19 +115,6 @@ static row_list latest_rows(const findings *trends, arena *pool) {
   return rows;
 }
 
-/* Makes each user's kernel a benchmark of its own, so that every section draws it apart. */
-static void separate_kernels(row_list rows, arena *pool) {
-  for (size_t at = 0; at < rows.count; at++) {
-    column_set naming = workload_columns(rows.items[at]);
-    if (naming == ONLY(BENCHMARK))
-      continue;
-    row *copy = memcpy(arena_allocate(pool, 1, sizeof *copy), rows.items[at], sizeof *copy);
-    copy->cells[COLUMN_BENCHMARK] = row_cells(copy, naming, " ", pool);
-    copy->cells[COLUMN_VARIANT] = NULL;
-    rows.items[at] = copy;
-  }
-}
-
 void report_add_page(text *page, const report_input *input) {
   arena pool = {0};
   report self = {input, .pool = &pool};
@@ -137,7 +124,7 @@ void report_add_page(text *page, const report_input *input) {
               &(failure){0});
   self.rows = self.trends.judged ? latest_rows(&self.trends, &pool)
                                  : rows_with_device_names(input->files, input->file_count, &pool);
-  separate_kernels(self.rows, &pool);
+  self.rows = rows_with_kernels_apart(self.rows, &pool);
   self.devices = name_groups(self.rows, ONLY(DEVICE), &pool);
   add_heading(page, &self);
   for (size_t at = 0; at < CLS_LENGTH(sections); at++)

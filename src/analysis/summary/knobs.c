@@ -4,6 +4,7 @@
 #include "analysis/compare/row_measurement.h"
 #include "analysis/descriptor.h"
 #include "analysis/figures.h"
+#include "analysis/wording.h"
 
 #include <stdlib.h>
 
@@ -90,7 +91,7 @@ static bool print_problems(const knob_table *kind, row_list rows, text_style sty
   grid out = {style, .aligned = {.alignment = "lllrll"}};
   grid_add_titles(&out, CLS_WORDS("case", "variant", kind->knobs_title, "value", "", ""));
   for (size_t at = 0; at < firsts.count; at++)
-    kind->add_problem(&out, problems.items[at], row_cells(firsts.items[at], shown, " ", pool),
+    kind->add_problem(&out, problems.items[at], case_name(firsts.items[at], shown, " ", pool),
                       pool);
   grid_print(&out);
   return true;

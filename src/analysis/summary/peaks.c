@@ -6,6 +6,7 @@
 #include "analysis/descriptor.h"
 #include "analysis/devices.h"
 #include "analysis/figures.h"
+#include "analysis/wording.h"
 #include "base/modes.h"
 #include "base/names.h"
 #include "base/table.h"
@@ -33,9 +34,7 @@ static const char *line_name(const row *record, arena *pool) {
     add_param(&name, record, "op");
     add_param(&name, record, "kind");
   }
-  const char *kept = arena_copy(pool, text_string(&name));
-  text_free(&name);
-  return kept;
+  return keep_text(&name, pool);
 }
 
 /* Groups the transfers' rows, or the other probes', into the table's lines. The rows are copies

@@ -1,12 +1,17 @@
-/* Prints the rankings of memory modes, as a table or as CSV. */
+/* Prints the rankings of memory modes, and puts the summary's other tables in order. */
 #include "analysis/summary/summary.h"
 
-#include "analysis/compare/verdict.h"
+#include "analysis/compare/lateness.h"
 #include "analysis/descriptor.h"
+#include "analysis/devices.h"
 #include "analysis/figures.h"
+#include "analysis/frames/print.h"
+#include "analysis/models/print.h"
+#include "analysis/summary/advice.h"
 #include "analysis/summary/knobs.h"
 #include "analysis/summary/peaks.h"
 #include "analysis/summary/winners.h"
+#include "analysis/wording.h"
 #include "results/csv_write.h"
 
 #include <math.h>
@@ -25,9 +30,11 @@ static const char *note_of(const mode_ranking *found, arena *pool) {
     text_separate(&note, "; ");
     text_add(&note, "mostly kernel time");
   }
-  const char *kept = arena_copy(pool, text_string(&note));
-  text_free(&note);
-  return kept;
+  if (!row_keeps_up(found->best)) {
+    text_separate(&note, "; ");
+    text_add(&note, "no mode keeps up");
+  }
+  return keep_text(&note, pool);
 }
 
 static const char *gain_over_copy(const mode_ranking *found, arena *pool) {
@@ -45,16 +52,13 @@ static const char *gain_over_copy(const mode_ranking *found, arena *pool) {
 }
 
 static void add_line(grid *out, const char *name, const mode_ranking *found, arena *pool) {
-  text winners = {0};
-  ranking_add_winners(&winners, found);
   grid_add(out, COLOUR_NONE, name);
-  grid_add(out, found->winner_count == 1 ? COLOUR_GREEN : COLOUR_NONE, text_string(&winners));
+  grid_add(out, found->winner_count == 1 ? COLOUR_GREEN : COLOUR_NONE, winners_words(found, pool));
   grid_add(out, COLOUR_NONE,
            found->winner_count ? FIGURE(row_number(found->best, COLUMN_TOTAL_MS)) : "-");
   grid_add(out, COLOUR_NONE, found->copy ? FIGURE(row_number(found->copy, COLUMN_TOTAL_MS)) : "-");
   grid_add(out, COLOUR_NONE, gain_over_copy(found, pool));
   grid_add(out, COLOUR_YELLOW, note_of(found, pool));
-  text_free(&winners);
 }
 
 static bool print_winners(row_list rows, text_style style, arena *pool) {
@@ -67,16 +71,14 @@ static bool print_winners(row_list rows, text_style style, arena *pool) {
     cases.items[at] = all.items[at].best;
     has_kernel_lead |= all.items[at].lead_is_in_kernels;
   }
-  column_set shown =
-      ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(PARAMS) | varying_columns(cases, RANKED_CASE_SET);
-  cases = rows_with_changed_params(cases, pool);
+  const char **names = case_names(cases, 0, RANKED_CASE_SET, pool);
   print_table_title(style, "Fastest memory mode, end to end");
   grid out = {style, .aligned = {.alignment = "llrrrl"}};
   grid_add_titles(&out, CLS_WORDS("case", "winner", "total ms", "copy ms", "over copy", ""));
   for (size_t at = 0; at < all.count; at++) {
-    column_set naming =
-        shown | workload_columns(cases.items[at]) | (all.items[at].sweeps_knobs ? ONLY(TUNING) : 0);
-    add_line(&out, row_cells(cases.items[at], naming, " ", pool), &all.items[at], pool);
+    const char *knobs = all.items[at].sweeps_knobs ? row_text(cases.items[at], COLUMN_TUNING) : "";
+    add_line(&out, arena_format(pool, "%s%s%s", names[at], knobs[0] ? " " : "", knobs),
+             &all.items[at], pool);
   }
   if (all.sum.best)
     add_line(&out, arena_format(pool, "sum of the %zu", all.count), &all.sum, pool);
@@ -101,12 +103,30 @@ static bool has_peaks(row_list rows) {
   return has_transfer && !has_workload;
 }
 
+static void print_advice(row_list rows, text_style style, arena *pool) {
+  named_row_lists devices = name_groups(rows, ONLY(DEVICE), pool);
+  for (const named_rows *each = devices.items; each < devices.items + devices.count; each++) {
+    mode_advice advice = advise_mode(each->rows, pool);
+    if (!advice.action)
+      continue;
+    print_list(style, arena_format(pool, "What to do on %s", each->name),
+               arena_format(pool, "%s %s", advice.action, advice.reason), advice.remarks);
+  }
+}
+
+/* The details come first, so that the answers are what stays on the screen. */
 bool summary_print(row_list rows, text_style style) {
   arena pool = {0};
-  bool has_printed = print_winners(rows, style, &pool);
+  frame_choices frames = choose_frames(rows, &pool);
+  bool has_printed = print_winners(frames.others, style, &pool);
   has_printed |= print_best_knobs(rows_measured(rows, "kernel", &pool), style, &pool);
+  has_printed |= !style.is_markdown && has_peaks(rows) && print_peaks(style.stream, rows);
+  has_printed |= print_stages(rows, style, &pool);
+  print_advice(frames.others, style, &pool);
+  has_printed |= print_frame_choices(frames, style, &pool);
+  has_printed |= print_models(rows, style, &pool);
   arena_free(&pool);
-  return (!style.is_markdown && has_peaks(rows) && print_peaks(style.stream, rows)) || has_printed;
+  return has_printed;
 }
 
 void summary_print_csv(row_list rows, FILE *stream) {

@@ -1,15 +1,16 @@
-/* Ranks a case's memory modes by total time. */
+/* Ranks a case's memory modes end to end. */
 #include "analysis/summary/winners.h"
 
-#include "analysis/compare/ranking.h"
-#include "analysis/compare/row_measurement.h"
+#include "analysis/compare/lateness.h"
+#include "analysis/compare/sum.h"
 #include "analysis/compare/work_change.h"
 #include "analysis/figures.h"
+#include "analysis/wording.h"
 #include "base/names.h"
 
 #include <math.h>
 
-/* A row and its total time for each mode that has one. */
+/* A row and its end-to-end figure for each mode that has one. */
 typedef struct {
   const row *rows[MODE_COUNT];
   measurement totals[MODE_COUNT];
@@ -28,7 +29,7 @@ static contenders contenders_of(grouping modes, bool has_verified, arena *pool) 
     if (has_verified && !row_is_ok(fastest))
       continue;
     found.rows[found.count] = fastest;
-    found.totals[found.count++] = row_measurement(fastest, OF_TOTAL, pool);
+    found.totals[found.count++] = row_measurement(fastest, end_to_end_figure(fastest), pool);
   }
   return found;
 }
@@ -42,7 +43,7 @@ static mode_ranking no_ranking(const row *best) {
 
 static mode_ranking rank(const contenders *modes) {
   bool is_winner[MODE_COUNT];
-  ranking order = rank_measurements(modes->totals, modes->count, is_winner);
+  ranking order = rank_on_time(modes->rows, modes->totals, modes->count, is_winner);
   mode_ranking found = no_ranking(modes->rows[order.best]);
   found.winners[found.winner_count++] = row_text(found.best, COLUMN_MEMORY);
   found.tie_bound = order.tie_bound;
@@ -68,15 +69,14 @@ bool mode_beats_copy(const mode_ranking *found, memory_mode mode) {
          judge_speedup(found->gains[mode], DEFAULT_THRESHOLD) == TREND_FASTER;
 }
 
-void ranking_add_winners(text *words, const mode_ranking *found) {
-  if (found->winner_count == 0)
-    text_add(words, "none: the modes did different work");
-  text_add(words, found->winner_count > 1 ? "tie: " : "");
-  names_join(words, found->winners);
-  if (found->winner_count > 1 && found->tie_bound < 10)
-    text_format(words, " (within %.0f%%)", ceil(100 * found->tie_bound));
-  else if (found->winner_count > 1)
-    text_add(words, " (too few samples)");
+const char *winners_words(const mode_ranking *found, arena *pool) {
+  if (found->winner_count < 2)
+    return found->winner_count ? found->winners[0] : "none: the modes did different work";
+  text words = {0};
+  text_add(&words, "tie: ");
+  names_join(&words, found->winners);
+  text_format(&words, " (%s)", tie_words(found->tie_bound, pool));
+  return keep_text(&words, pool);
 }
 
 /* The row to compare the winner with: copy if it lost, else the fastest mode that lost. NULL if all
@@ -104,7 +104,7 @@ static mode_ranking rank_if_same_work(const contenders *modes) {
       return no_ranking(found.best);
   const row *loser = main_loser(modes, &found);
   found.lead_is_in_kernels =
-      loser && rows_agree(loser, found.best, ONLY(TUNING)) &&
+      loser && !row_is_frames(loser) && rows_agree(loser, found.best, ONLY(TUNING)) &&
       2 * gap(loser, found.best, COLUMN_KERNEL_MS) > gap(loser, found.best, COLUMN_TOTAL_MS);
   return found;
 }
@@ -122,33 +122,6 @@ mode_ranking rank_case(row_list rows, arena *pool) {
   return found;
 }
 
-/* Adds up the stages' total times, and also round by round, for as many rounds as all stages have.
- * The sum's batch joins the stages' batches, so two sums are compared in pairs only if every stage
- * could be. */
-static measurement add_stages(row_list stages, arena *pool) {
-  measurement sum = {{0, 0, 0}, true, SIZE_MAX, .batch = ""};
-  measurement *parts = arena_allocate(pool, stages.count, sizeof *parts);
-  bool has_rounds = true;
-  text batches = {0};
-  for (size_t at = 0; at < stages.count; at++) {
-    measurement part = parts[at] = row_measurement(stages.items[at], OF_TOTAL, pool);
-    sum.estimate =
-        (interval){sum.estimate.middle + part.estimate.middle, sum.estimate.low + part.estimate.low,
-                   sum.estimate.high + part.estimate.high};
-    sum.round_count = part.round_count < sum.round_count ? part.round_count : sum.round_count;
-    has_rounds = has_rounds && part.rounds && part.batch[0];
-    text_add(&batches, part.batch);
-  }
-  double *rounds = has_rounds ? arena_allocate(pool, sum.round_count, sizeof *rounds) : NULL;
-  for (size_t at = 0; rounds && at < stages.count; at++)
-    for (size_t round = 0; round < sum.round_count; round++)
-      rounds[round] += parts[at].rounds[round];
-  sum.rounds = rounds;
-  sum.batch = arena_copy(pool, text_string(&batches));
-  text_free(&batches);
-  return sum;
-}
-
 /* Several benchmarks with one case each are taken for the stages of a program, which must use one
  * mode throughout. Ranks the modes by the sum of the stages' times. */
 static mode_ranking rank_sum(row_list rows, size_t cases, arena *pool) {
@@ -160,7 +133,7 @@ static mode_ranking rank_sum(row_list rows, size_t cases, arena *pool) {
     if (mode->count != cases || group_rows(*mode, ONLY(BENCHMARK), pool).count != cases)
       continue;
     row *whole = arena_allocate(pool, 1, sizeof *whole);
-    sums.totals[sums.count] = add_stages(*mode, pool);
+    sums.totals[sums.count] = sum_times(*mode, pool);
     whole->cells[COLUMN_MEMORY] = mode->items[0]->cells[COLUMN_MEMORY];
     row_set_number(whole, COLUMN_TOTAL_MS, sums.totals[sums.count].estimate.middle, pool);
     sums.rows[sums.count++] = whole;
@@ -187,7 +160,8 @@ mode_rankings rank_modes(row_list rows, arena *pool) {
       continue;
     mode_ranking *ranked = &found.items[found.count++];
     *ranked = rank_case(*each, pool);
-    can_add_up = can_add_up && ranked->winner_count && !ranked->has_unverified;
+    can_add_up = can_add_up && ranked->winner_count && !ranked->has_unverified &&
+ !row_is_weighted(ranked->best);
   }
   if (can_add_up)
     found.sum = rank_sum(rows, cases.count, pool);

@@ -39,8 +39,8 @@ mode_ranking rank_case(row_list rows, arena *pool);
 /* Whether copy lost, and this mode is clearly faster than it. */
 bool mode_beats_copy(const mode_ranking *found, memory_mode mode);
 
-/* Adds the winner's name, or those that tie and their bound, or why there is none. */
-void ranking_add_winners(text *words, const mode_ranking *found);
+/* The winner's name, or those that tie and their bound, or why there is none. */
+const char *winners_words(const mode_ranking *found, arena *pool);
 
 /* A ranking for each case that was measured end to end in two modes or more. Rows of different
    devices must differ in `device`. */

@@ -3,6 +3,7 @@
 
 #include "analysis/descriptor.h"
 #include "analysis/figures.h"
+#include "analysis/wording.h"
 #include "results/csv_write.h"
 
 #include <math.h>
@@ -65,7 +66,7 @@ static void print_device(const finding *items, text_style style) {
                                   "tags", "note"));
   for (size_t at = 0; at < count; at++)
     add_line(&out, &items[at],
-             row_cells(cases.items[at], shown | workload_columns(cases.items[at]), " ", &pool),
+             case_name(cases.items[at], shown | workload_columns(cases.items[at]), " ", &pool),
              &pool);
   grid_print(&out);
   print_counts(items, count, style, &pool);

@@ -68,6 +68,11 @@ static bool add_cases(expansion *work, entry *source, const key_source *top,
     fine = !kept[number] || combination_check(source, shared, number, work->input.error);
   }
   fine = fine && check_shapes(&work->input, source, kept);
+  for (size_t number = 0; fine && source->settings.weight > 0 && number < source->combinations;
+       number++)
+    if (kept[number])
+      *APPEND(set->weighted, set->weighted_count) =
+          (case_number){(uint32_t)set->entry_count, (uint32_t)number};
   for (size_t at = 0; fine && at < work->filter_count; at++)
     combinations_select(source, &work->filters[at], true, kept);
   for (size_t number = 0; fine && number < source->combinations; number++)

@@ -17,6 +17,8 @@ typedef struct suite_set {
   size_t entry_count;
   case_number *cases;
   size_t count;
+  case_number *weighted; /* the cases that have a weight, even if --filter removed them */
+  size_t weighted_count;
 } suite_set;
 
 typedef struct {

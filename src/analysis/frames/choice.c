@@ -1,0 +1,128 @@
+/* Ranks the ways in which a pipeline ran. */
+#include "analysis/frames/choice.h"
+
+#include "analysis/compare/lateness.h"
+#include "analysis/compare/row_measurement.h"
+#include "analysis/figures.h"
+#include "analysis/wording.h"
+
+#include <math.h>
+
+enum { MOST_NAMED = 2 };
+
+bool has_p99(const row *record) {
+  return row_number(record, COLUMN_P99_MS) > 0;
+}
+
+double tail_latency(const row *record) {
+  return row_number(record, has_p99(record) ? COLUMN_P99_MS : COLUMN_MAX_MS);
+}
+
+double budget_share(const row *record) {
+  return tail_latency(record) * row_number(record, COLUMN_RATE) / 1000;
+}
+
+static bool has_total(const row *record) {
+  return row_total(record).middle > 0;
+}
+
+/* Of two that tie, the one with fewer frames in flight needs less memory. */
+static bool breaks_tie(const row *candidate, const row *chosen) {
+  double more = row_number(candidate, COLUMN_IN_FLIGHT) - row_number(chosen, COLUMN_IN_FLIGHT);
+  if (more != 0)
+    return more < 0;
+  return row_is_paced(chosen) ? tail_latency(candidate) < tail_latency(chosen)
+                              : row_throughput(candidate) > row_throughput(chosen);
+}
+
+static frame_choice choose(row_list rows, arena *pool) {
+  frame_choice found = {rows, .naming = ONLY(MEMORY) | ONLY(IN_FLIGHT)};
+  row_list options = rows_where(rows, has_total, pool);
+  row_list verified = rows_where(options, row_is_ok, pool);
+  options = verified.count ? verified : options;
+  if (!options.count)
+    return found;
+  if (group_rows(options, found.naming, pool).count < options.count)
+    found.naming |= varying_columns(options, ONLY(TUNING));
+  row_figure judged = row_is_paced(options.items[0]) ? OF_TOTAL : OF_THROUGHPUT;
+  measurement *figures = arena_allocate(pool, options.count, sizeof *figures);
+  for (size_t at = 0; at < options.count; at++)
+    figures[at] = row_measurement(options.items[at], judged, pool);
+  bool *is_winner = arena_allocate(pool, options.count, sizeof *is_winner);
+  ranking order = rank_on_time(options.items, figures, options.count, is_winner);
+  found.chosen = options.items[order.best];
+  found.tie_bound = order.tie_bound;
+  for (size_t at = 0; at < options.count; at++)
+    if (is_winner[at] && breaks_tie(options.items[at], found.chosen))
+      found.chosen = options.items[at];
+  found.ties.items = options.items;
+  for (size_t at = 0; at < options.count; at++)
+    if (is_winner[at] && options.items[at] != found.chosen)
+      found.ties.items[found.ties.count++] = options.items[at];
+  return found;
+}
+
+static bool has_frames(row_list rows) {
+  for (size_t at = 0; at < rows.count; at++)
+    if (row_is_frames(rows.items[at]))
+      return true;
+  return false;
+}
+
+frame_choices choose_frames(row_list rows, arena *pool) {
+  if (!has_frames(rows))
+    return (frame_choices){.others = rows};
+  grouping cases = group_rows(rows, PIPELINE_SET, pool);
+  frame_choices found = {arena_allocate(pool, cases.count, sizeof *found.items),
+                         .firsts = {arena_allocate(pool, cases.count, sizeof *rows.items), 0},
+                         .others = {arena_allocate(pool, rows.count, sizeof *rows.items), 0}};
+  for (const row_list *each = cases.items; each < cases.items + cases.count; each++) {
+    if (has_frames(*each)) {
+      found.items[found.count++] = choose(*each, pool);
+      found.firsts.items[found.firsts.count++] = each->items[0];
+    } else {
+      for (size_t at = 0; at < each->count; at++)
+        found.others.items[found.others.count++] = each->items[at];
+    }
+  }
+  return found;
+}
+
+const char *option_name(const frame_choice *choice, const row *option, arena *pool) {
+  const char *knobs = row_cells(option, choice->naming & ONLY(TUNING), "", pool);
+  return arena_format(pool, "%s%s%s with %s in flight", row_text(option, COLUMN_MEMORY),
+                      knobs[0] ? " " : "", knobs, row_text(option, COLUMN_IN_FLIGHT));
+}
+
+/* Adds the rows' modes, each once. */
+static void add_modes(text *note, const char *opening, row_list rows, arena *pool) {
+  grouping modes = group_rows(rows, ONLY(MEMORY), pool);
+  if (modes.count)
+    text_separate(note, "; ");
+  for (size_t at = 0; at < modes.count; at++)
+    text_format(note, "%s%s", at ? ", " : opening,
+                row_text(modes.items[at].items[0], COLUMN_MEMORY));
+}
+
+static void add_ties(text *note, const frame_choice *choice, arena *pool) {
+  text_separate(note, "; ");
+  for (size_t at = 0; at < choice->ties.count && at < MOST_NAMED; at++)
+    text_format(note, "%s%s", at ? ", " : "ties: ",
+                option_name(choice, choice->ties.items[at], pool));
+  if (choice->ties.count > MOST_NAMED)
+    text_format(note, " and %zu more", choice->ties.count - MOST_NAMED);
+  text_format(note, " (%s)", tie_words(choice->tie_bound, pool));
+}
+
+const char *choice_note(const frame_choice *choice, arena *pool) {
+  text note = {0};
+  const row *chosen = choice->chosen;
+  text_add(&note, chosen ? doubt_word(chosen) : "");
+  if (chosen && row_keeps_up(chosen) && choice->ties.count)
+    add_ties(&note, choice, pool);
+  add_modes(&note, "failed: ", rows_where(choice->rows, row_has_failed, pool), pool);
+  if (chosen && row_is_ok(chosen))
+    add_modes(&note, "unverified, so left out: ", rows_where(choice->rows, row_is_unverified, pool),
+              pool);
+  return keep_text(&note, pool);
+}

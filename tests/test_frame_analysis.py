@@ -1,0 +1,93 @@
+"""Paced and overlapping frames, and chains' stages, in `summary` and `diff`."""
+import pytest
+
+from harness import read_rows
+from result_files import failed, frames, lines_of, save
+
+
+def choice(runner, rows):
+    lines = lines_of(runner("summary", save(runner, "a.csv", rows)).stdout)
+    return [line for line in lines if line.startswith("chain 1024")][-1].removeprefix("chain 1024 ")
+
+
+def winners(runner, rows):
+    shown = runner("summary", save(runner, "a.csv", rows), "--format", "csv").stdout
+    return [(line["winners"], line["note"]) for line in read_rows(shown)]
+
+
+def unpaced(latency, rate, **cells):
+    return frames(latency, rate="", frames_per_s=rate, **cells)
+
+
+def judged(runner, base, other):
+    line, = read_rows(runner("diff", save(runner, "a.csv", [base]), save(runner, "b.csv", [other]),
+                             "--format", "csv").stdout)
+    return line["verdict"], line["note"]
+
+
+def test_a_paced_case_names_what_to_ship_with_its_p99_and_its_share_of_the_budget(runner):
+    rows = [frames(12), frames(5, memory="uma"), frames(8, memory="uma", in_flight=2)]
+    assert choice(runner, rows) == "25 a second uma with 1 in flight 5.00 10.0 25% 0%"
+    assert choice(runner, [frames(5, p99_ms="")]).endswith("5.00 max 15.0 38% 0%")
+
+
+def test_a_mode_with_late_frames_never_beats_one_without(runner):
+    rows = [frames(15), frames(1, late=0.005, memory="uma")]
+    assert "second copy with 1 in flight" in choice(runner, rows)
+    assert winners(runner, rows) == [("copy", "")]
+
+
+def test_of_those_that_tie_the_fewest_in_flight_is_shipped(runner):
+    assert "copy with 1 in flight 5.05 10.1 25% 0% ties: copy with 2 in flight (within" in choice(
+        runner, [frames(5, in_flight=2), frames(5.05)])
+
+
+def test_when_none_keeps_up(runner):
+    rows = [frames(10, late=0.5), frames(30, late=0.02, memory="uma")]
+    assert "none keeps up; nearest: uma with 1 in flight 30.0 60.0 150% 2.0%" in choice(runner, rows)
+    assert winners(runner, rows) == [("uma", "no mode keeps up")]
+    assert "none keeps up" in choice(runner, [frames(900, deadline_ms=5000, frames_per_s=10)])
+
+
+def test_failed_and_unverified_modes_are_named_and_not_shipped(runner):
+    broken = failed("mismatch", benchmark="chain", rate=25, memory="svm")
+    rows = [frames(9), frames(1, memory="uma", status="unverified"), broken]
+    assert choice(runner, rows).endswith(
+        "copy with 1 in flight 9.00 18.0 45% 0% failed: svm; unverified, so left out: uma")
+    assert choice(runner, [broken]) == "25 a second none ran failed: svm"
+
+
+def test_frames_back_to_back_are_judged_by_their_number_a_second(runner):
+    rows = [unpaced(10, 100), unpaced(15, 200, in_flight=3),
+            unpaced(14, 150, in_flight=3, memory="uma")]
+    assert choice(runner, rows).startswith("copy with 3 in flight 200 198 to 202 15.0")
+    assert winners(runner, rows) == [("copy", "")]
+    save(runner, "a.csv", rows[:2])
+    line, = read_rows(runner("diff", "a.csv", "--by", "in_flight", "--format", "csv").stdout)
+    assert (line["verdict"], line["total_speedup"]) == ("faster", "2")
+
+
+def test_stages_keep_their_order_and_may_repeat(runner):
+    assert lines_of(runner("summary", save(runner, "a.csv", [frames(5)])).stdout)[2:5] == [
+        "chain 1024 copy blur 0.600 60%", "relu 0.100 10%", "blur 0.300 30%"]
+
+
+@pytest.mark.parametrize("cell", ["blur", "=", "a=0", "a=-1", "a=1e999", "a=1 b", "a=1 b= c=2"])
+def test_stages_that_cannot_be_read_are_left_out(runner, cell):
+    assert "Stages" not in runner(
+        "summary", save(runner, "a.csv", [frames(5, stage_ms=cell)])).stdout
+
+
+@pytest.mark.parametrize("base, other, verdict, note", [
+    (frames(5), frames(8), "slower", "p99 ms 10.0 to 16.0"),
+    (frames(5), frames(4, late=0.05), "slower", "late frames 0% to 5.0%"),
+    (frames(5), frames(5, late=0.015), "unclear", "late frames 0% to 1.5%"),
+    (frames(5), frames(5, late=0.005), "same", "late frames 0% to 0.5%"),
+    (frames(5, late=0.3), frames(5), "faster", "late frames 30% to 0%"),
+    (frames(5), frames(5, late=0.5, deadline_ms=5), "same", "late frames 0% to 50%"),
+    (unpaced(9, 200, in_flight=2), unpaced(9, 150, in_flight=2), "slower", "frames/s 200 to 150"),
+    (frames(5), frames(6, stage_ms="blur=0.6 relu=0.1 blur=1.3"), "slower",
+     "stage 3 (blur) ms 0.300 to 1.30")])
+def test_diff_judges_latency_throughput_and_late_frames(runner, base, other, verdict, note):
+    found = judged(runner, base, other)
+    assert found[0] == verdict and note in found[1]
