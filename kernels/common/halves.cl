@@ -1,10 +1,13 @@
 /* The fp16 part of types.cl, which includes it: loads, stores, and conversions to and from float.
-   It needs no cl_khr_fp16.
+   It needs no cl_khr_fp16. A kernel that reads halves in other precisions may include it too, for
+   the conversions alone.
 
    NVIDIA's compiler splits vloada_half and vstorea_half into accesses of two bytes, so aligned
    vectors of halves are moved as integers, and converted in registers.
 
    A kernel that is faster without the inline PTX below defines PLAIN_HALVES before its includes. */
+#ifndef HALVES_CL
+#define HALVES_CL
 
 /* The same bytes are accessed both as halves and as these integers. The attribute exempts them from
    C's rule that an object has one type, by which a compiler could reorder those accesses. */
@@ -20,13 +23,18 @@ typedef uint2 packed4 MAY_ALIAS;
 typedef uint4 packed8 MAY_ALIAS;
 typedef uint8 packed16 MAY_ALIAS;
 
+#if defined(__F16C__) && defined(__clang__)
+#define HAS_HALF_BUILTINS
+#endif
+
+#ifdef PRECISION_FP16
 #define PACKED(n) JOIN(packed, n)
 #define PACK(n, value) JOIN(pack, n)(value)
 #define UNPACK(n, bits) JOIN(unpack, n)(bits)
 
 /* On x86, PoCL converts single halves in software, and its vload_halfN and vstore_halfN crash on
    addresses that are not aligned to the whole vector. */
-#if defined(__F16C__) && defined(__clang__)
+#ifdef HAS_HALF_BUILTINS
 typedef packed1 unaligned1 __attribute__((aligned(2)));
 typedef packed2 unaligned2 __attribute__((aligned(2)));
 typedef packed4 unaligned4 __attribute__((aligned(2)));
@@ -35,10 +43,10 @@ typedef packed16 unaligned16 __attribute__((aligned(2)));
 
 #define LOAD(n, p, i) UNPACK(n, (*(global const JOIN(unaligned, n) *)((p) + (i))))
 #define STORE(n, value, p, i) (*(global JOIN(unaligned, n) *)((p) + (i)) = PACK(n, value))
-#define HAS_HALF_BUILTINS
 #else
 #define LOAD(n, p, i) WIDE(vload_half, n)(0, (p) + (i))
 #define STORE(n, value, p, i) WIDE(vstore_half, n)(value, 0, (p) + (i))
+#endif
 #endif
 
 packed1 pack1(float value) {
@@ -121,4 +129,6 @@ float8 unpack8(packed8 halves) {
 float16 unpack16(packed16 halves) {
   return vload_half16(0, (const half *)&halves);
 }
+#endif
+
 #endif
