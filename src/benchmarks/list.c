@@ -22,6 +22,7 @@
   X(conv_layer) \
   X(cifar10) \
   X(preprocess) \
+  X(qgemm) \
   X(buffer_copy) \
   X(local_bandwidth) \
   X(image_bandwidth) \

@@ -1,0 +1,152 @@
+/* qgemm's tuned variant: packs the weights once, and picks the kernel that reads them. The kernels'
+   files describe their -D options. */
+#include "benchmarks/algebra/gemm_product.h"
+#include "benchmarks/language/qgemm.h"
+
+enum {
+  STRIP = 32, /* as in qgemm_packed.cl */
+  WARP = 32,
+  MOST_THIN_SUMS = 256,
+  MOST_MMA_ROWS = 64
+};
+
+/* A group's part of y, and the team that shares each of its sums: see qgemm_team.cl. */
+typedef struct {
+  uint64_t m, n;
+  uint64_t member; /* work-items in a member of the team */
+} team_tile;
+
+/* Records the packing in the current program. */
+static void record_packing(cls_job *job, const qgemm_problem *p) {
+  uint64_t strips = cls_divide_up(p->n, STRIP);
+  cls_define(job, "BITS", p->bits);
+  cls_launch_packing(job, "qgemm_pack",
+                     cls_range_1d(strips * p->blocks * STRIP, cls_min(64, usual_group(job))),
+                     cls_arg_buffer("q"), cls_arg_buffer("scales"), cls_arg_buffer("packed"),
+                     cls_arg_index(p->n), cls_arg_index(p->blocks));
+}
+
+static uint64_t tile_count(const qgemm_problem *p, team_tile tile) {
+  return cls_divide_up(p->m, tile.m) * cls_divide_up(p->n, tile.n);
+}
+
+/* Enough members to give each compute unit about `items` work-items, as far as the blocks along K,
+   the largest group and local memory allow. */
+static uint64_t team_size(const cls_job *job, const qgemm_problem *p, team_tile tile,
+                          uint64_t items, uint64_t largest_group) {
+  uint64_t wanted =
+      cls_divide_up(items * job->device->compute_units, tile_count(p, tile) * tile.member);
+  uint64_t in_group = cls_min(largest_group, job->device->max_group_size) / tile.member;
+  uint64_t in_local = job->device->local_bytes / (tile.m * tile.n * sizeof(float));
+  return cls_power_below(cls_min(cls_min(wanted, p->blocks), cls_min(in_group, in_local)));
+}
+
+static void launch_teams(cls_job *job, const qgemm_problem *p, const char *entry, team_tile tile,
+                         uint64_t team) {
+  team = cls_knob(job, "team", team);
+  uint64_t group = team * tile.member;
+  require_local(job, team * tile.m * tile.n * sizeof(float));
+  cls_define(job, "TILE_M", tile.m);
+  cls_define(job, "TILE_N", tile.n);
+  cls_define(job, "TEAM", team);
+  cls_define(job, "GROUP", group);
+  cls_launch(job, entry, cls_range_1d(tile_count(p, tile) * group, group), cls_arg_buffer("x"),
+             cls_arg_buffer("packed"), cls_arg_buffer("y"), cls_arg_index(p->m),
+             cls_arg_index(p->n), cls_arg_index(p->k));
+}
+
+static bool is_power_of_two(uint64_t count) {
+  return cls_power_below(count) == count;
+}
+
+/* The rows of a tile, when they are spread evenly over tiles of at most `most`. */
+static uint64_t even_rows(uint64_t rows, uint64_t most) {
+  return cls_divide_up(rows, cls_divide_up(rows, most));
+}
+
+/* A CPU keeps up to 8 vectors of sums in registers, and a GPU 4 columns of up to 4 rows. */
+static void record_thin(cls_job *job, const qgemm_problem *p) {
+  cls_program(job, "language/qgemm_thin.cl");
+  bool is_cpu = define_path(job);
+  uint64_t rows = cls_knob(job, "rows", even_rows(p->m, 4));
+  uint64_t width = cls_knob(job, "width", is_cpu ? register_width(job) : 4);
+  uint64_t columns =
+      is_cpu ? width * cls_knob(job, "columns", cls_min(STRIP / width, cls_power_below(8 / rows)))
+             : cls_knob(job, "columns", width);
+  uint64_t tile_n = cls_knob(job, "tile_n",
+                             is_cpu ? cls_max(8, columns)
+                                    : cls_min(STRIP, cls_max(8, columns * usual_group(job))));
+  if (!is_power_of_two(columns) || !is_power_of_two(tile_n) || columns < width ||
+      columns > cls_min(STRIP, tile_n) || rows * columns > MOST_THIN_SUMS) {
+    cls_skip(job,
+             "the thin kernel needs powers of two for columns and tile_n, and a work-item's "
+             "columns must be "
+             "at least a vector, at most %d and tile_n, and make at most %d sums",
+             STRIP, MOST_THIN_SUMS);
+    return;
+  }
+  team_tile tile = {rows, tile_n, tile_n / columns};
+  cls_define(job, "WIDTH", width);
+  cls_define(job, "VECTORS", columns / width);
+  launch_teams(job, p, "qgemm_thin", tile, is_cpu ? 1 : team_size(job, p, tile, 2048, 256));
+}
+
+static bool has_matrix_units(cls_job *job) {
+  return job->precision == CLS_FP16 && job->device->sub_group_size == WARP &&
+         cls_builds(job, "algebra/gemm_mma_trial.cl", "-DSMALL_MMA=0");
+}
+
+static void record_mma(cls_job *job, const qgemm_problem *p) {
+  uint64_t rows = cls_knob(job, "tile_m", cls_min(32, cls_max(8, power_above(p->m))));
+  uint64_t tile_n = cls_knob(job, "tile_n", p->m > 32 ? 4 * STRIP : STRIP);
+  if (!has_matrix_units(job)) {
+    cls_skip(job, "the mma kernel needs fp16, and matrix units that inline PTX reaches");
+    return;
+  }
+  if (!is_power_of_two(rows) || !is_power_of_two(tile_n) || rows > MOST_MMA_ROWS ||
+      tile_n < STRIP) {
+    cls_skip(job, "the mma kernel needs powers of two: a tile_m up to %d, and a tile_n from %d",
+             MOST_MMA_ROWS, STRIP);
+    return;
+  }
+  team_tile tile = {cls_min(rows, power_above(p->m)), tile_n, tile_n / STRIP * WARP};
+  cls_program(job, "language/qgemm_mma.cl");
+  cls_define(job, "UNROLL", cls_knob(job, "unroll", rows > 16 ? 2 : 4));
+  launch_teams(job, p, "qgemm_mma", tile, team_size(job, p, tile, 1024, 512));
+}
+
+static void record_gemm(cls_job *job, const qgemm_problem *p) {
+  cls_argument blocks = cls_arg_index(p->blocks);
+  gemm_record_product(job, &(gemm_product){.p = {p->m, p->n, p->k, .alpha = 1},
+                                           .a = "x",
+                                           .b = "packed",
+                                           .c = "y",
+                                           .hooks = {.file = "language/qgemm_hooks.cl",
+                                                     .width_b = 32 / p->bits,
+                                                     .extras = &blocks,
+                                                     .extra_count = 1}});
+}
+
+/* The thin kernel decodes the weights again for every few rows, and gemm's once for a whole tile.
+ */
+static const char *best_kernel(cls_job *job, const qgemm_problem *p) {
+  bool is_cpu = cls_takes_cpu_path(job);
+  if (!is_cpu && has_matrix_units(job))
+    return "mma";
+  return p->m <= (is_cpu ? 48 : 32) ? "thin" : "gemm";
+}
+
+void qgemm_tuned(cls_job *job) {
+  qgemm_problem p = qgemm_problem_of(job);
+  uint64_t record_words = p.bits * STRIP + STRIP / 2;
+  cls_declare(job, .name = "packed", .role = CLS_PACKED, .type = CLS_UINT32,
+              .shape = {cls_divide_up(p.n, STRIP), p.blocks, record_words});
+  const char *kernel = cls_knob_word(job, "kernel", best_kernel(job, &p));
+  if (strcmp(kernel, "thin") == 0)
+    record_thin(job, &p);
+  else if (strcmp(kernel, "mma") == 0)
+    record_mma(job, &p);
+  else
+    record_gemm(job, &p);
+  record_packing(job, &p);
+}
