@@ -12,7 +12,7 @@ from harness import (DOT, MODES, RELU, RUNNER, VECMUL, column, environment, faul
 from own_kernels import SCALE, SOURCE_TEXT
 from result_files import as_text
 
-NUMBERS = ("value", "error", "tolerance")
+NUMBERS = ("frames_per_s", "value", "error", "tolerance")
 ENTRIES = [{**VECMUL, "sizes": [1, 2]}, RELU, {**VECMUL, "sizes": 3}]
 
 
@@ -184,6 +184,15 @@ def test_a_deleted_row_never_misfiles_samples_or_dumps(runner, option, name):
     assert "rows were deleted" in done.stderr
     runner("suite.yaml", "-o", "out.csv", "--resume", option, f"new-{name}")
     assert len(saved(runner)) == 4
+
+
+def test_a_deleted_last_row_loses_its_old_samples(runner):
+    command = [runner.suite(*ENTRIES), "-o", "out.csv", "--samples", "s.csv"]
+    runner(*command)
+    *kept, _ = (runner.folder / "out.csv").read_text().splitlines(keepends=True)
+    runner.write("out.csv", "".join(kept))
+    runner(*command, "--resume")
+    assert column(read_rows((runner.folder / "s.csv").read_text()), "row") == ["1", "2", "3", "4"]
 
 
 def test_a_row_whose_samples_did_not_fit_is_run_again(runner):

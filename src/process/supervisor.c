@@ -172,7 +172,8 @@ bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result) {
   if (result->status == STATUS_SKIPPED)
     return true;
   self->failed_starts = result->device_failed ? self->failed_starts + 1 : 0;
-  self->timeouts = result->status == STATUS_TIMEOUT ? self->timeouts + 1 : 0;
+  self->timeouts =
+      result->status == STATUS_TIMEOUT && !self->forgives_timeouts ? self->timeouts + 1 : 0;
   /* After a watchdog or a stray write, nothing in the old process can be trusted. */
   if (result->status != STATUS_OK) {
     supervisor_stop_worker(self);

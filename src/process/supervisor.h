@@ -15,10 +15,11 @@ typedef struct {
 
 /* Set the first group, and leave the rest zero. */
 typedef struct {
-  const char *library; /* NULL for the usual ones */
-  local_worker local;  /* its `on_idle` serves a target too */
-  connection *target;  /* the link to `runner serve` on another machine; NULL for this machine */
-  run_side side;       /* may be zero; `local` has its environment too */
+  const char *library;    /* NULL for the usual ones */
+  local_worker local;     /* its `on_idle` serves a target too */
+  connection *target;     /* the link to `runner serve` on another machine; NULL for this machine */
+  run_side side;          /* may be zero; `local` has its environment too */
+  bool forgives_timeouts; /* while tuning, a stall is the candidate's fault, not the device's */
 
   const device_summary *device;
   const cls_benchmark *last_benchmark; /* NULL while the worker has run nothing */

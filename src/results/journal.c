@@ -73,16 +73,32 @@ bool journal_begins_as(const journal *file, const text *header) {
   return agrees;
 }
 
+/* The position after the last line end that comes before `end`, or 0. */
+static off_t line_start(int reader, off_t end) {
+  char byte = 0;
+  while (end > 0 && pread(reader, &byte, 1, end - 1) == 1 && byte != '\n')
+    end--;
+  return end;
+}
+
 bool journal_cut_torn_line(journal *file, failure *error) {
   int reader = open(file->path, O_RDONLY | O_CLOEXEC);
   if (reader < 0)
     return cannot_write(file->path, error);
-  char byte = 0;
-  off_t length = file->length;
-  while (length > 0 && pread(reader, &byte, 1, length - 1) == 1 && byte != '\n')
-    length--;
+  off_t length = line_start(reader, file->length);
   close(reader);
   return journal_cut(file, length, error);
+}
+
+size_t journal_last_number(const journal *file) {
+  char digits[24] = "";
+  int reader = open(file->path, O_RDONLY | O_CLOEXEC);
+  if (reader < 0)
+    return 0;
+  off_t start = line_start(reader, line_start(reader, file->length) - 1);
+  bool is_read = pread(reader, digits, sizeof digits - 1, start) > 0;
+  close(reader);
+  return is_read ? strtoul(digits, NULL, 10) : 0;
 }
 
 bool journal_replace(journal *file, const text *contents, failure *error) {

@@ -30,6 +30,9 @@ bool journal_begins_as(const journal *file, const text *header);
 /* Drops what follows the last line end. */
 bool journal_cut_torn_line(journal *file, failure *error);
 
+/* The number with which the last whole line starts, or 0. */
+size_t journal_last_number(const journal *file);
+
 /* Replaces a regular file's contents atomically, and reopens it for appending. */
 bool journal_replace(journal *file, const text *contents, failure *error);
 

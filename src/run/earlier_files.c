@@ -41,7 +41,8 @@ static bool read_samples(earlier_files *self, failure *error) {
   if (!file->path || !file->is_regular || !file->length)
     return true;
   samples_add_header(&self->new_samples);
-  if (!self->outdated_count && !self->has_gap && journal_begins_as(file, &self->new_samples)) {
+  if (!self->outdated_count && !self->has_gap && journal_begins_as(file, &self->new_samples) &&
+      journal_last_number(file) <= self->read_count) {
     text_clear(&self->new_samples);
     return true;
   }

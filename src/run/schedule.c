@@ -49,37 +49,57 @@ static void blame(const machine *owner, const failure *cause, failure *error) {
        side[0] ? "side " : "", side, side[0] ? ": " : "", cause->message);
 }
 
-/* Finds what takes turns with a device of the first side: on each side, the device of the same rank
-   among those selected. `sides` are one target's machines. Leaves NULL if it is not selected. */
+/* The devices of one machine that the selectors name, in order. The caller frees the list. */
+typedef struct {
+  const device_summary **items;
+  size_t count;
+} selected_devices;
+
+static selected_devices select_on(const machine *owner, string_list selectors, failure *cause) {
+  const device_listing *all = &owner->devices;
+  bool *chosen = heap_allocate(all->count, sizeof *chosen);
+  selected_devices found = {heap_allocate(all->count, sizeof(device_summary *)), 0};
+  devices_select(all, selectors, chosen, cause);
+  for (size_t at = 0; at < all->count; at++)
+    if (chosen[at])
+      found.items[found.count++] = &all->items[at];
+  free(chosen);
+  return found;
+}
+
+/* The side's device that has the place which `device` has in `first`; NULL if it has none there. */
+static const device_summary *counterpart_on(const machine *side, string_list selectors,
+                                            selected_devices first, const device_summary *device,
+                                            failure *error) {
+  failure cause = {0};
+  selected_devices own = select_on(side, selectors, &cause);
+  const device_summary *found = NULL;
+  if (own.count != first.count)
+    fail(&cause, "%zu devices are selected, and %zu on the first side; choose with --device",
+         own.count, first.count);
+  for (size_t at = 0; at < first.count && !cause.failed; at++)
+    if (first.items[at] == device)
+      found = own.items[at];
+  free(own.items);
+  /* Without a GPU the default is any device, which would hide a driver that did not load. */
+  if (!selectors.count && found && found->is_gpu != device->is_gpu)
+    fail(&cause,
+         "its device is %s, but the first side's is %s. Did a GPU's driver fail to load? If "
+         "this is meant, give --device",
+         found->name, device->name);
+  if (cause.failed)
+    blame(side, &cause, error);
+  return found;
+}
+
+/* Finds what takes turns with a device of the first side. `sides` are one target's machines. */
 static bool find_counterparts(const machine *sides, size_t count, string_list selectors,
                               const device_summary *device, const device_summary **found,
                               failure *error) {
-  size_t rank = SIZE_MAX, baseline_count = 0;
-  for (size_t side = 0; side < count && !error->failed; side++) {
-    const device_listing *all = &sides[side].devices;
-    bool *chosen = heap_allocate(all->count, sizeof *chosen);
-    failure cause = {0};
-    size_t chosen_count = 0;
-    devices_select(all, selectors, chosen, &cause);
-    found[side] = NULL;
-    for (size_t at = 0; at < all->count; chosen_count += chosen[at++]) {
-      rank = chosen[at] && &all->items[at] == device ? chosen_count : rank;
-      found[side] = chosen[at] && chosen_count == rank ? &all->items[at] : found[side];
-    }
-    free(chosen);
-    baseline_count = side ? baseline_count : chosen_count;
-    if (chosen_count != baseline_count)
-      fail(&cause, "%zu devices are selected, and %zu on the first side; choose with --device",
-           chosen_count, baseline_count);
-    /* Without a GPU the default is any device, which would hide a driver that did not load. */
-    if (!selectors.count && found[side] && found[side]->is_gpu != device->is_gpu)
-      fail(&cause,
-           "its device is %s, but the first side's is %s. Did a GPU's driver fail to load? If "
-           "this is meant, give --device",
-           found[side]->name, device->name);
-    if (cause.failed)
-      blame(&sides[side], &cause, error);
-  }
+  selected_devices first = select_on(sides, selectors, &(failure){0});
+  for (size_t side = 0; side < count && !error->failed; side++)
+    found[side] = counterpart_on(&sides[side], selectors, first, device, error);
+  free(first.items);
   return !error->failed;
 }
 

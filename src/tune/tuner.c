@@ -40,7 +40,6 @@ static void add_comment(text *suite, const char *indent, const char *remark) {
 static bool run_trial(void *context, const bench_case *trial, outcome *result) {
   supervisor *workers = context;
   case_turn turn = {*trial, .share = 1, .problem = problem_key(trial), .dump_folder = ""};
-  workers->timeouts = 0; /* a stall is the candidate's fault, not the device's */
   return !supervisor_has_given_up(workers) && supervisor_run(workers, &turn, result);
 }
 
@@ -71,7 +70,6 @@ static row_status decide(tuner *self, bench_case *item, const search_result *fou
     text_format(remark, "%s: %s", status_names[found->first.status], found->first.reason);
     return found->first.status;
   }
-  self->workers->timeouts = 0;
   winner best = confirm_winner(self->workers, item, found);
   if (best.error.failed) {
     text_format(remark, "not tuned, as %s", best.error.message);
@@ -186,6 +184,7 @@ size_t count_searches(const schedule *work) {
 tuning_result tune_schedule(schedule *work, double budget, const char *home,
                             tuning_observer observer) {
   tuner self = {&work->tasks->owner->workers, budget, home, .observer = observer};
+  self.workers->forgives_timeouts = true;
   self.workers->local.on_idle = observer.on_idle;
   supervisor_use_device(self.workers, work->tasks->device);
   begin_suite(&self.result.suite, work);
