@@ -12,9 +12,11 @@ description: Does zero-copy pay on this device?
 # Every entry inherits these, unless it says otherwise.
 defaults:
   # copy: write and read commands. map: map a plain buffer. uma: map a buffer that the driver placed
-  # in host memory. svm: shared virtual memory. A mode that the device lacks gives a skipped row.
-  # There are also pinned, hostptr, svm-fine and svm-system; `all` means all eight.
-  memory: [copy, map, uma, svm]
+  # in host memory. svm: shared virtual memory. usm: Intel's unified shared memory. import: the host's
+  # own array, on a Mali. dma-buf, hardware-buffer: what cameras and codecs hand out.
+  # A mode that the device lacks gives skipped rows, and costs no time.
+  # There are also pinned, hostptr, svm-fine and svm-system; `all` means every mode.
+  memory: [copy, map, uma, svm, usm-host, usm-shared, usm-device, import, dma-buf, hardware-buffer]
   # Time the whole trip: the host fills the inputs, hands them over, and reads the outputs.
   scope: end-to-end
   # Each case runs in five to ten rounds, in fresh processes, and the modes take turns in each.

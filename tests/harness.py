@@ -15,7 +15,10 @@ RUNNER = BUILD / "runner"
 # Settings that make a case as short as it can be.
 QUICK = {"iterations": 1, "warmup": 0}
 
-MODES = ["copy", "pinned", "map", "uma", "hostptr", "svm", "svm-fine", "svm-system"]
+CORE_MODES = ["copy", "pinned", "map", "uma", "hostptr", "svm", "svm-fine", "svm-system"]
+USM_MODES = ["usm-host", "usm-shared", "usm-device"]
+IMPORT_MODES = ["import", "dma-buf", "hardware-buffer"]
+MODES = CORE_MODES + USM_MODES + IMPORT_MODES
 
 # For tests of the runner itself: they share these, and so their compiled programs.
 VECMUL = {"benchmark": "vecmul", "sizes": 20011}
@@ -81,6 +84,16 @@ class Runner:
         wrapper = self.write("wrapper", f'#!/bin/sh\n{command}\nexec "$@"\n')
         wrapper.chmod(0o755)
         return {"CLSUITE_WORKER_WRAPPER": wrapper}
+
+    def importing(self, driver, **settings):
+        """Like `faults`, with a driver that imports memory, a DMA heap and hardware buffers."""
+        env = faults(imports=driver, **settings)
+        library = self.folder / "libnativewindow.so"
+        if not library.exists():
+            library.symlink_to(env["OPENCL_LAYERS"])
+        return {**env, "LD_PRELOAD": env["OPENCL_LAYERS"],
+                "LD_LIBRARY_PATH": f"{self.folder}:{os.environ.get('LD_LIBRARY_PATH', '')}",
+                "ASAN_OPTIONS": f"verify_asan_link_order=0:{os.environ.get('ASAN_OPTIONS', '')}"}
 
     def suite(self, *entries, name="suite.yaml", **defaults):
         document = {"defaults": {**QUICK, **defaults}, "benchmarks": list(entries)}

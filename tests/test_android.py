@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import RUNNER, SOURCE, assert_ok, read_rows
+from harness import CORE_MODES, RUNNER, SOURCE, assert_ok, read_rows
 
 RELU = {"benchmark": "relu", "sizes": "8x8"}
 INCLUDES = [f"-I{SOURCE}/src", f"-I{SOURCE}/src/base/public", "-D_GNU_SOURCE"]
@@ -51,7 +51,7 @@ def test_old_libraries_skip_only_what_they_lack(runner, library, version, lackin
                        {"benchmark": "vecmul", "sizes": 9, "precision": "fp64"},
                        options=("--opencl-library", library("old.so", f"-DVERSION={version}")))
     for row in rows:
-        is_lacking = row["memory"].startswith("svm") or row["precision"] in lacking
+        is_lacking = row["memory"] not in CORE_MODES[:5] or row["precision"] in lacking
         assert row["status"] == ("skipped" if is_lacking else "ok"), row
 
 

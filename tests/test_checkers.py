@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from harness import DOT, MODES, VECMUL, assert_ok, column, faults
+from harness import CORE_MODES, DOT, IMPORT_MODES, VECMUL, assert_ok, column, faults
 from workloads import each_workload, first_entry
 
 SPEED = ("value", "value_low", "value_high", "kernel_ms", "total_ms", "min_ms", "p95_ms")
@@ -19,12 +19,13 @@ def assert_mismatch(rows):
 
 @each_workload
 def test_every_mode_works_on_a_device_with_its_own_memory(runner, workload):
-    rows = runner.rows(first_entry(workload), memory="all", iterations=2, expect=None,
-                       env=faults(strict=1, system_svm=1))
+    modes = CORE_MODES + IMPORT_MODES
+    rows = runner.rows(first_entry(workload), memory=modes, iterations=2, expect=None,
+                       env=runner.importing("arm-1.1", strict=1, system_svm=1))
     assert_ok([row for row in rows if row["memory"] not in workload.skipped_modes])
     skipped = {row["memory"] for row in rows if row["status"] == "skipped"}
     assert skipped == set(workload.skipped_modes)
-    assert set(column(rows, "memory")) == set(MODES)
+    assert set(column(rows, "memory")) == set(modes)
 
 
 @each_workload

@@ -8,7 +8,7 @@ import yaml
 
 import targets
 from exports import assert_passes, export, plugin, readme, repro
-from harness import BUILD, DOT, MODES, RELU, SOURCE, VECMUL, faults, read_trace, wait_for
+from harness import BUILD, CORE_MODES, DOT, RELU, SOURCE, VECMUL, faults, read_trace, wait_for
 
 SMOKE = yaml.safe_load((SOURCE / "suites/smoke.yaml").read_text())["benchmarks"]
 FFT = {"benchmark": "fft", "sizes": 512, "params": {"batch": 19}}
@@ -56,7 +56,7 @@ def test_the_smoke_suite(runner, entry):
     assert ("own output" in readme(runner)) == entry["benchmark"].startswith("fft")
 
 
-@pytest.mark.parametrize("mode", MODES)
+@pytest.mark.parametrize("mode", CORE_MODES)
 def test_each_mode_allocates_as_the_runner_does(runner, mode):
     def allocations(trace):
         buffers = {(each["bytes"], each["placement"]) for each in read_trace(trace, "buffer")

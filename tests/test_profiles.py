@@ -4,7 +4,7 @@ import platform
 import numpy as np
 import pytest
 
-from harness import SOURCE, VECMUL, assert_ok, column, faults, read_rows
+from harness import IMPORT_MODES, SOURCE, USM_MODES, VECMUL, assert_ok, column, faults, read_rows
 
 POWERVR = faults(profile="powervr")
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64",
@@ -18,6 +18,7 @@ def test_the_smoke_suite_skips_only_what_a_phone_lacks(runner, profile, name, la
     done = runner(SOURCE / "suites/smoke.yaml", "-o", "-", "--set", "iterations=1",
                   env=faults(profile=profile), expect=None)
     rows = read_rows(done.stdout)
+    lacking = {*lacking, *USM_MODES, *IMPORT_MODES}
     if profile == "powervr":  # its 4 KiB of local memory cannot hold the widest table
         wide, = (row for row in rows if row["benchmark"] == "local-bandwidth")
         assert wide["status"] == "skipped" and "local memory" in wide["reason"]

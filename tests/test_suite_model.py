@@ -5,7 +5,8 @@ import random
 import pytest
 import yaml
 
-MODES = ["copy", "pinned", "map", "uma", "hostptr", "svm", "svm-fine", "svm-system"]
+from harness import MODES
+
 FLOATS = ["fp16", "fp32", "fp64"]
 BENCHMARKS = {
     "dot": {"rank": 1, "precision": FLOATS + ["int32"], "params": {}, "knobs": ["group"]},

@@ -16,6 +16,12 @@
   X(SVM, "svm", svm_strategy, true) \
   X(SVM_FINE, "svm-fine", svm_fine_strategy, true) \
   X(SVM_SYSTEM, "svm-system", svm_system_strategy, true) \
+  X(USM_HOST, "usm-host", usm_host_strategy, true) \
+  X(USM_SHARED, "usm-shared", usm_shared_strategy, true) \
+  X(USM_DEVICE, "usm-device", usm_device_strategy, false) \
+  X(IMPORT, "import", import_strategy, true) \
+  X(DMA_BUF, "dma-buf", dma_buf_strategy, true) \
+  X(HARDWARE_BUFFER, "hardware-buffer", hardware_buffer_strategy, true) \
   /* the end */
 /* clang-format on */
 

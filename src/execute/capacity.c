@@ -45,10 +45,26 @@ static bool image_fits(const execution *run, const planned_buffer *buffer) {
   memory_mode mode = buffer_mode(run, buffer);
   text lack = {0};
   if (image_is_supported(run->session, &image, &lack) && !memory_mode_holds_images(mode))
-    text_format(&lack, "an image cannot be in %s memory", mode_names[mode]);
+    text_format(&lack,
+                memory_mode_has_objects(mode)
+                    ? "the runner imports only buffers in %s memory, and no images"
+                    : "an image cannot be in %s memory",
+                mode_names[mode]);
   bool fits = !lack.length || job_skip(run->job, "%s", text_string(&lack));
   text_free(&lack);
   return fits;
+}
+
+/* Whether the memory mode serves a library's step, and the driver's own copies. */
+static bool commands_fit(job *plan, const device *target) {
+  if (plan->step.enqueue && !memory_mode_has_objects(plan->item->memory))
+    return job_skip(plan, "the library takes buffer objects, not SVM or USM pointers");
+  bool has_commands = plan->step.enqueue;
+  for (size_t at = 0; at < plan->launch_count; at++)
+    has_commands |= !plan->launches[at].call.entry;
+  const char *refusal =
+      has_commands ? memory_mode_refuses_commands(plan->item->memory, target) : NULL;
+  return !refusal || job_skip(plan, "%s", refusal);
 }
 
 bool plan_fits(const execution *run) {
@@ -70,8 +86,8 @@ bool plan_fits(const execution *run) {
   }
   if (job_has_wide_indices(plan) && !facts->has_int64)
     return job_skip(plan, "the size needs 64-bit indices, which the device lacks");
-  if (plan->step.enqueue && !memory_mode_has_objects(plan->item->memory))
-    return job_skip(plan, "the library takes buffer objects, not SVM pointers");
+  if (!commands_fit(plan, target))
+    return false;
   for (size_t at = 0; at < plan->launch_count; at++)
     if (plan->launches[at].call.entry && !launch_fits(plan, &plan->launches[at].call, target))
       return false;

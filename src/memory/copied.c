@@ -14,18 +14,6 @@ static bool transfer(device_buffer *buffer, void *view, failure *error) {
                 !part.non_blocking, part.offset, part.bytes, view, 0, NULL, NULL);
 }
 
-static bool read_if_needed(device_buffer *buffer, failure *error) {
-  void *view = (char *)buffer->host + buffer->opened.offset;
-  if (!buffer->opened.writes && !transfer(buffer, view, error))
-    return false;
-  buffer->view = view;
-  return true;
-}
-
-static bool write_if_needed(device_buffer *buffer, failure *error) {
-  return !buffer->opened.writes || transfer(buffer, buffer->view, error);
-}
-
 static bool allocate_copy(device_buffer *buffer, failure *error) {
   buffer->host = host_allocate(buffer->bytes, error);
   return buffer->host && allocate_plain(buffer, error);
@@ -34,6 +22,7 @@ static bool allocate_copy(device_buffer *buffer, failure *error) {
 const memory_strategy copy_strategy = {.allocate = allocate_copy,
                                        .open = read_if_needed,
                                        .close = write_if_needed,
+                                       .transfer = transfer,
                                        .holds_images = true};
 
 /* The host's array is a staging buffer, kept in `state`, that stays mapped. */
@@ -62,5 +51,6 @@ static void release_pinned(device_buffer *buffer) {
 const memory_strategy pinned_strategy = {.allocate = allocate_pinned,
                                          .open = read_if_needed,
                                          .close = write_if_needed,
+                                         .transfer = transfer,
                                          .release = release_pinned,
                                          .holds_images = true};

@@ -18,6 +18,10 @@ bool memory_mode_has_objects(memory_mode mode) {
   return strategies[mode]->bind == NULL;
 }
 
+const char *memory_mode_refuses_commands(memory_mode mode, const device *target) {
+  return strategies[mode]->refuses_commands ? strategies[mode]->refuses_commands(target) : NULL;
+}
+
 bool memory_mode_holds_images(memory_mode mode) {
   return strategies[mode]->holds_images;
 }

@@ -11,6 +11,10 @@ const char *memory_mode_missing(memory_mode mode, const device *target);
 /* Whether the mode's buffers are cl_mem objects, which libraries need. */
 bool memory_mode_has_objects(memory_mode mode);
 
+/* Why the driver's own commands cannot use the mode's buffers, or NULL. A copy is one, and a
+   library may enqueue any. */
+const char *memory_mode_refuses_commands(memory_mode mode, const device *target);
+
 bool memory_mode_holds_images(memory_mode mode);
 
 /* The image's kind is 0 for a plain buffer. Release the buffer even if this fails. */

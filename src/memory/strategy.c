@@ -48,3 +48,41 @@ cl_map_flags map_flags(const device_buffer *buffer) {
   bool can_invalidate = buffer->session->device->facts.version >= 120;
   return can_invalidate ? CL_MAP_WRITE_INVALIDATE_REGION : CL_MAP_WRITE;
 }
+
+bool map_object(device_buffer *buffer, failure *error) {
+  region part = buffer->opened;
+  if (image_is_opaque(&buffer->image)) {
+    buffer->view = image_map(buffer->session, &buffer->image, buffer->object, map_flags(buffer),
+                             !part.non_blocking, &buffer->pitches, error);
+    return buffer->view != NULL;
+  }
+  cl_int status = CL_SUCCESS;
+  buffer->view =
+      cl.EnqueueMapBuffer(buffer->session->queue, buffer->object, !part.non_blocking,
+                          map_flags(buffer), part.offset, part.bytes, 0, NULL, NULL, &status);
+  return opencl_ok(status, "clEnqueueMapBuffer", error) &&
+         (buffer->view || fail(error, "clEnqueueMapBuffer gave no address"));
+}
+
+bool unmap_object(device_buffer *buffer, failure *error) {
+  return OPENCL(error, EnqueueUnmapMemObject, buffer->session->queue, buffer->object, buffer->view,
+                0, NULL, NULL);
+}
+
+bool read_if_needed(device_buffer *buffer, failure *error) {
+  void *view = (char *)buffer->host + buffer->opened.offset;
+  if (!buffer->opened.writes && !buffer->strategy->transfer(buffer, view, error))
+    return false;
+  buffer->view = view;
+  return true;
+}
+
+bool write_if_needed(device_buffer *buffer, failure *error) {
+  return !buffer->opened.writes || buffer->strategy->transfer(buffer, buffer->view, error);
+}
+
+bool open_in_place(device_buffer *buffer, failure *error) {
+  (void)error;
+  buffer->view = (char *)buffer->state + buffer->opened.offset;
+  return true;
+}

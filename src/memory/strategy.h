@@ -29,15 +29,20 @@ typedef struct {
   cl_mem buffer_image;   /* or NULL: the 1D buffer image of `object`, which kernels are given */
 } device_buffer;
 
-/* Only `allocate` and `open` are required. No step waits for the queue; its caller does. */
+/* Only `allocate` and `open` are required. The caller waits for the queue after `open` and `close`.
+   Several threads may work on buffers at once, so only `load` may change anything else. */
 struct memory_strategy {
   /* Looks up the functions that the mode needs, with opencl_function. Returns why the device cannot
      use the mode, or NULL. It is called before any other step. */
   const char *(*load)(const device *target);
+  /* Returns why the driver's commands, such as a copy, cannot use the mode's objects, or NULL. */
+  const char *(*refuses_commands)(const device *target);
   bool (*allocate)(device_buffer *buffer, failure *error);
   /* These hand `opened` to the host, setting `view`, and back to the device. */
   bool (*open)(device_buffer *buffer, failure *error);
   bool (*close)(device_buffer *buffer, failure *error);
+  /* For read_if_needed and write_if_needed: enqueues a copy of `opened`, to or from `view`. */
+  bool (*transfer)(device_buffer *buffer, void *view, failure *error);
   /* For a mode that has no `object`: sets a kernel's argument, and enqueues a copy. */
   bool (*bind)(const device_buffer *buffer, cl_kernel kernel, cl_uint position, failure *error);
   bool (*copy)(const device_buffer *from, const device_buffer *to, size_t bytes, cl_event *event,
@@ -65,5 +70,16 @@ void free_host_with_object(device_buffer *buffer);
 
 /* The flags with which to map the open region. */
 cl_map_flags map_flags(const device_buffer *buffer);
+
+/* To open and close by a map of `object`. */
+bool map_object(device_buffer *buffer, failure *error);
+bool unmap_object(device_buffer *buffer, failure *error);
+
+/* To open and close by the strategy's `transfer`, with the host working on `host`. */
+bool read_if_needed(device_buffer *buffer, failure *error);
+bool write_if_needed(device_buffer *buffer, failure *error);
+
+/* To open memory that is at `state`. */
+bool open_in_place(device_buffer *buffer, failure *error);
 
 #endif

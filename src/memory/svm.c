@@ -34,12 +34,6 @@ static void release(device_buffer *buffer) {
     svm.free(buffer->session->context, buffer->state);
 }
 
-static bool point_at(device_buffer *buffer, failure *error) {
-  (void)error;
-  buffer->view = (char *)buffer->state + buffer->opened.offset;
-  return true;
-}
-
 static bool bind(const device_buffer *buffer, cl_kernel kernel, cl_uint position, failure *error) {
   return opencl_ok(svm.bind(kernel, position, buffer->state), "clSetKernelArgSVMPointer", error);
 }
@@ -66,7 +60,7 @@ static bool map(device_buffer *buffer, failure *error) {
   region part = buffer->opened;
   cl_int status = svm.map(buffer->session->queue, !part.non_blocking, map_flags(buffer),
                           (char *)buffer->state + part.offset, part.bytes, 0, NULL, NULL);
-  return opencl_ok(status, "clEnqueueSVMMap", error) && point_at(buffer, error);
+  return opencl_ok(status, "clEnqueueSVMMap", error) && open_in_place(buffer, error);
 }
 
 static bool unmap(device_buffer *buffer, failure *error) {
@@ -93,7 +87,7 @@ static bool allocate_fine(device_buffer *buffer, failure *error) {
 
 const memory_strategy svm_fine_strategy = {.load = load_fine,
                                            .allocate = allocate_fine,
-                                           .open = point_at,
+                                           .open = open_in_place,
                                            .bind = bind,
                                            .copy = copy,
                                            .release = release};
@@ -107,5 +101,8 @@ static bool allocate_system(device_buffer *buffer, failure *error) {
   return buffer->host != NULL;
 }
 
-const memory_strategy svm_system_strategy = {
-    .load = load_system, .allocate = allocate_system, .open = point_at, .bind = bind, .copy = copy};
+const memory_strategy svm_system_strategy = {.load = load_system,
+                                             .allocate = allocate_system,
+                                             .open = open_in_place,
+                                             .bind = bind,
+                                             .copy = copy};

@@ -188,6 +188,29 @@ bool device_computes_in(const cls_device *facts, cls_type type) {
                           : !device_lacks_type(facts, type);
 }
 
+bool device_has_extension(const device *target, const char *name) {
+  const char *all = target->facts.extensions;
+  size_t length = strlen(name);
+  for (const char *found = all; (found = strstr(found, name)); found += length)
+    if ((found == all || found[-1] == ' ') && (found[length] == ' ' || !found[length]))
+      return true;
+  return false;
+}
+
+/* OpenCL 3.0 has the query, and cl_khr_extended_versioning gives it to earlier drivers. */
+cl_version device_extension_version(const device *target, const char *name) {
+  cl_name_version *listed = heap_allocate(LONGEST_ANSWER, 1);
+  size_t bytes = 0;
+  cl_version version = 0;
+  if (cl.GetDeviceInfo(target->id, CL_DEVICE_EXTENSIONS_WITH_VERSION, LONGEST_ANSWER, listed,
+                       &bytes) == CL_SUCCESS)
+    for (size_t at = 0; at < bytes / sizeof *listed; at++)
+      if (strncmp(listed[at].name, name, sizeof listed[at].name) == 0)
+        version = listed[at].version;
+  free(listed);
+  return version;
+}
+
 void *opencl_function(const device *target, const char *name) {
   void *exported = opencl_symbol(name);
   if (exported || target->facts.version < 120 || !cl.GetExtensionFunctionAddressForPlatform)

@@ -36,6 +36,12 @@ const char *device_lacks_type(const cls_device *facts, cls_type type);
 /* Whether the device declares arithmetic in this type. */
 bool device_computes_in(const cls_device *facts, cls_type type);
 
+/* Matches whole names, since one extension's name often begins another's. */
+bool device_has_extension(const device *target, const char *name);
+
+/* As CL_MAKE_VERSION packs it, or 0 if the driver does not say. */
+cl_version device_extension_version(const device *target, const char *name);
+
 /* A function of a later OpenCL version, or of an extension of the device's platform; else NULL. */
 void *opencl_function(const device *target, const char *name);
 

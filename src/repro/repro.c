@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-/* Each mode's template defines allocate, to_host and to_device. */
+/* Each mode's template defines allocate, to_host and to_device. The imports have none. */
 static const struct {
   const char *template, *placement, *definition;
 } modes[MODE_COUNT] = {
@@ -17,6 +17,10 @@ static const struct {
     [MODE_SVM] = {"svm.h", "0", "SVM_LEVEL CL_DEVICE_SVM_COARSE_GRAIN_BUFFER"},
     [MODE_SVM_FINE] = {"svm.h", "0", "SVM_LEVEL CL_DEVICE_SVM_FINE_GRAIN_BUFFER"},
     [MODE_SVM_SYSTEM] = {"svm.h", "0", "SVM_LEVEL CL_DEVICE_SVM_FINE_GRAIN_SYSTEM"},
+    [MODE_USM_HOST] = {"usm.h", "0", "USM_KIND CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL"},
+    [MODE_USM_SHARED] = {"usm.h", "0",
+                         "USM_KIND CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL"},
+    [MODE_USM_DEVICE] = {"usm.h", "0", "USM_KIND CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL"},
 };
 
 bool repro_is_possible(job *plan) {
@@ -29,7 +33,8 @@ bool repro_is_possible(job *plan) {
         &plan->stop,
         "an exported program runs one iteration at a time: add --set in_flight=1 --set rate=none");
   if (!modes[item->memory].template)
-    return fail(&plan->stop, "export has no program for the memory mode %s",
+    return fail(&plan->stop,
+                "export writes no program that imports memory, as %s does; choose another mode",
                 mode_names[item->memory]);
   if (case_uses_images(plan) && plan->device.version < 120)
     return fail(&plan->stop, "an exported program needs OpenCL 1.2 for its images");

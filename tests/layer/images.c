@@ -21,7 +21,7 @@ static void *map_image(cl_command_queue queue, cl_mem image, cl_bool blocks, cl_
   size_t bytes = *row * (region[1] + 2) * region[2];
   padded_map *map = aligned_alloc(64, (sizeof *map + bytes + 63) / 64 * 64);
   *map = (padded_map){{region[0], region[1], region[2]}, *row, *slice, flags};
-  memset(map + 1, 0x5a, bytes);
+  memset(map + 1, GARBAGE, bytes);
   *status = flags == CL_MAP_WRITE_INVALIDATE_REGION
                 ? CL_SUCCESS
                 : next.clEnqueueReadImage(queue, image, CL_TRUE, origin, region, *row, *slice,

@@ -66,6 +66,20 @@ void require(bool holds, const char *rule) {
   }
 }
 
+cl_int give(reply to, const void *answer, size_t bytes) {
+  if (to.value && to.room < bytes)
+    return CL_INVALID_VALUE;
+  if (to.value)
+    memcpy(to.value, answer, bytes);
+  if (to.length)
+    *to.length = bytes;
+  return CL_SUCCESS;
+}
+
+cl_int give_text(reply to, const char *text) {
+  return give(to, text, strlen(text) + 1);
+}
+
 cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size, void *param_value,
                       size_t *param_value_size_ret) {
   const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
@@ -91,6 +105,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     install_padded_images(&table);
   if (setting("profile"))
     install_profile(&table);
+  if (setting("imports"))
+    install_imports(&table);
   install_argument_tracking(&table);
   install_device_faults(&table);
   install_launch_faults(&table);

@@ -14,6 +14,8 @@
 
 typedef struct _cl_icd_dispatch dispatch;
 
+enum { GARBAGE = 0x5a }; /* fills memory whose contents are undefined */
+
 /* The value of a setting ("" if it has none), or NULL. */
 const char *setting(const char *name);
 bool setting_is(const char *name, const char *value);
@@ -31,6 +33,18 @@ void trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Aborts unless the rule holds. */
 void require(bool holds, const char *rule);
+
+/* Where a query's answer goes. */
+typedef struct {
+  size_t room;
+  void *value;
+  size_t *length;
+} reply;
+
+cl_int give(reply to, const void *answer, size_t bytes);
+cl_int give_text(reply to, const char *text);
+
+#define GIVE(to, type, ...) give(to, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
 /* Locks the mutex until the end of the block. */
 #define HOLD(mutex)                                                                                \
@@ -50,6 +64,7 @@ void install_argument_tracking(dispatch *table);
 void install_strict(dispatch *table);
 void install_padded_images(dispatch *table);
 void install_profile(dispatch *table);
+void install_imports(dispatch *table);
 void install_device_faults(dispatch *table);
 void install_launch_faults(dispatch *table);
 void install_data_faults(dispatch *table);

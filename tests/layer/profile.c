@@ -67,29 +67,6 @@ static const char toward_zero_prelude[] =
 static dispatch next;
 static const gpu_profile *gpu;
 
-/* Where a query's answer goes. */
-typedef struct {
-  size_t room;
-  void *value;
-  size_t *length;
-} reply;
-
-static cl_int give(reply to, const void *answer, size_t bytes) {
-  if (to.value && to.room < bytes)
-    return CL_INVALID_VALUE;
-  if (to.value)
-    memcpy(to.value, answer, bytes);
-  if (to.length)
-    *to.length = bytes;
-  return CL_SUCCESS;
-}
-
-static cl_int give_text(reply to, const char *text) {
-  return give(to, text, strlen(text) + 1);
-}
-
-#define GIVE(to, type, ...) give(to, (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
-
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t size, void *value,
                           size_t *length) {
   reply to = {size, value, length};

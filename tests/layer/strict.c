@@ -7,7 +7,7 @@
 
 #include <sys/mman.h>
 
-enum { MOST = 1024, GARBAGE = 0x5a };
+enum { MOST = 1024 };
 
 static dispatch next;
 

@@ -38,7 +38,7 @@ WORKLOADS = [
                               {"params": {"width": 1},
                                "tuning": {"loops": 3, "waves": 2, "group": 32}}]),
     probe("image-bandwidth", [{"sizes": "35x291"}, {"sizes": [1, "2x1025"]}], has_paths=True,
-          skipped_modes=("svm", "svm-fine", "svm-system")),
+          skipped_modes=("svm", "svm-fine", "svm-system", "import", "dma-buf", "hardware-buffer")),
     probe("launch-latency", [{"params": {"kind": ["roundtrip", "back-to-back"]}}], marked),
     probe("memory-latency", [{"sizes": [70001, 1], "tuning": {"loads": 100}}]),
     probe("roofline",

@@ -133,13 +133,14 @@ static void add_stacks(report *self, const sweep *sizes) {
   double tops[MOST_SIZES + 1] = {0};
   for (size_t at = 0; at < count; at++)
     tops[at + 1] = tops[at] + HEADING + PITCH * (double)mode_count(drawn_step(sizes, at));
-  bool has_long_name = false;
+  size_t longest_name = 0;
   for (size_t at = 0; at < count; at++)
     for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
-      has_long_name |= drawn_step(sizes, at)->rows[mode] && strlen(mode_names[mode]) > SHORT_NAME;
+      if (drawn_step(sizes, at)->rows[mode] && strlen(mode_names[mode]) > longest_name)
+        longest_name = strlen(mode_names[mode]);
   chart plot = {self->page,
                 {.title = "time, % of the slowest mode at that size"},
-                .left = has_long_name ? 68 : 46,
+                .left = longest_name > SHORT_NAME ? 8 + 6 * (double)longest_name : 46,
                 .right = CHART_WIDTH - 72,
                 .bottom = tops[count] + 3};
   chart_axis_cover(&plot.x, 100);
