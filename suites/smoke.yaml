@@ -25,6 +25,7 @@ benchmarks:
   - {benchmark: cifar10, sizes: 11}
   - {benchmark: preprocess, sizes: 66x130, params: {rows: 37, columns: 53}}
   - {benchmark: qgemm, sizes: 3x131x96}
+  - {benchmark: attention, sizes: 3x131x24}
   - {benchmark: buffer-copy, sizes: 100003}
   - {benchmark: compute, params: {op: mad, width: 4}}
   - {benchmark: local-bandwidth, params: {width: 16}}

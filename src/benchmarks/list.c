@@ -23,6 +23,7 @@
   X(cifar10) \
   X(preprocess) \
   X(qgemm) \
+  X(attention) \
   X(buffer_copy) \
   X(local_bandwidth) \
   X(image_bandwidth) \

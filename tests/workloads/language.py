@@ -1,5 +1,6 @@
 """The two halves of a language model's work."""
 import numpy as np
+from scipy import special
 
 from . import Workload
 
@@ -14,9 +15,22 @@ def qgemm(data, params):
     return {"y": data["x"] @ (integers * data["scales"][..., None]).reshape(rows, -1).T}
 
 
+def attention(data, _):
+    q, k, v = data["q"], data["k"], data["v"]
+    (queries, heads, width), positions = q.shape, k.shape[1]
+    k, v = (np.repeat(cache, heads // len(cache), axis=0) for cache in (k, v))
+    scores = np.einsum("qhd,hld->hql", q, k) / np.sqrt(width)
+    scores[:, ~np.tri(queries, positions, positions - queries, dtype=bool)] = -np.inf
+    return {"y": np.einsum("hql,hld->qhd", special.softmax(scores, axis=2), v)}
+
+
 WORKLOADS = [
     Workload("qgemm",
              [{"sizes": "5x71x160"}, {"sizes": "1x3x32", "params": {"bits": 8}},
               {"sizes": "13x37x96", "tuning": {"kernel": "gemm"}}],
              qgemm, ("fp16", "fp32")),
+    Workload("attention",
+             [{"sizes": "2x301x24", "params": {"heads": 6, "kv_heads": 2}},
+              {"sizes": "35x70x11", "params": {"heads": 3, "kv_heads": 1}, "tuning": {"splits": 2}}],
+             attention, ("fp16", "fp32")),
 ]

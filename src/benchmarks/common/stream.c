@@ -129,7 +129,8 @@ static void zeros(cls_job *job, const void *context, uint64_t first, size_t coun
 }
 
 bool define_one_launch(cls_job *job, cls_range range, bool may_fuse) {
-  cls_declare(job, .name = "arrivals", .role = CLS_TABLE, .type = CLS_UINT32, .generate = zeros);
+  cls_declare(job, .name = "arrivals", .role = CLS_TABLE, .type = CLS_UINT32,
+              .shape = {range.global[1]}, .generate = zeros);
   if (groups_of(range) == 1)
     return true;
   if (!may_fuse || job->device->is_cpu || !cls_builds(job, "common/last_group_trial.cl", ""))

@@ -87,7 +87,8 @@ cls_range reduction_tuned(cls_job *job, uint64_t count, uint64_t resident);
 
 /* Declares the buffer `arrivals`, and returns whether one launch finishes the reduction. It does if
    it has one group. It also does, and ONE_LAUNCH is defined, if `may_fuse` and the device can run
-   kernels/common/last_group.cl. */
+   kernels/common/last_group.cl. Each row of a two-dimensional range is a reduction of its own, with
+   its own counter. */
 bool define_one_launch(cls_job *job, cls_range range, bool may_fuse);
 
 /* The bound of a sum of `count` terms of one sign, in roundoffs of the sum. */

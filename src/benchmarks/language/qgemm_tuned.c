@@ -1,11 +1,11 @@
 /* qgemm's tuned variant: packs the weights once, and picks the kernel that reads them. The kernels'
    files describe their -D options. */
 #include "benchmarks/algebra/gemm_product.h"
+#include "benchmarks/language/matrix_units.h"
 #include "benchmarks/language/qgemm.h"
 
 enum {
   STRIP = 32, /* as in qgemm_packed.cl */
-  WARP = 32,
   MOST_THIN_SUMS = 256,
   MOST_MMA_ROWS = 64
 };
@@ -89,11 +89,6 @@ static void record_thin(cls_job *job, const qgemm_problem *p) {
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", columns / width);
   launch_teams(job, p, "qgemm_thin", tile, is_cpu ? 1 : team_size(job, p, tile, 2048, 256));
-}
-
-static bool has_matrix_units(cls_job *job) {
-  return job->precision == CLS_FP16 && job->device->sub_group_size == WARP &&
-         cls_builds(job, "algebra/gemm_mma_trial.cl", "-DSMALL_MMA=0");
 }
 
 static void record_mma(cls_job *job, const qgemm_problem *p) {
