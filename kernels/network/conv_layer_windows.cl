@@ -29,9 +29,12 @@
    WIDTH           width    Filters in a vector: 1, 2, 4, 8 or 16
    VECTORS         vectors  Vectors in a block: 1 if depthwise. A block has no more filters than the
                             layer, and on a GPU their number divides the layer's
-   UNROLL_ROWS              1 unrolls the loop over the rows of x; it must be, with several
-   BLOCK_ROWS FIXED_CHANNELS,          Optional: those parameters as constants, which saves address
-   arithmetic FIXED_FILTERS */
+   UNROLL_ROWS              1 unrolls the loop over the rows of x; needed with several BLOCK_ROWS
+   BYPASS_CACHE    bypass   Optional, where a block's filters are whole cache lines
+   FIXED_CHANNELS,          Optional: those parameters as constants, which saves address arithmetic
+   FIXED_FILTERS
+   FIXED_ROWS,              Optional: likewise the size of an image of x
+   FIXED_COLUMNS */
 #include "common/types.cl"
 
 enum {
@@ -42,13 +45,13 @@ enum {
 
 typedef REAL(WIDTH) real_vector;
 
-/* On a CPU the last block of filters may start anywhere. */
-#ifdef CPU_PATH
+/* Where a CPU's last block of filters is shifted back, it may start anywhere. */
+#if defined(CPU_PATH) && !defined(BYPASS_CACHE)
 #define LOAD_VECTOR(p, i) LOAD(WIDTH, p, i)
 #define STORE_VECTOR(value, p, i) STORE(WIDTH, value, p, i)
 #else
 #define LOAD_VECTOR(p, i) LOAD_ALIGNED(WIDTH, p, i)
-#define STORE_VECTOR(value, p, i) STORE_ALIGNED(WIDTH, value, p, i)
+#define STORE_VECTOR(value, p, i) STORE_OUTPUT(WIDTH, value, p, i)
 #endif
 
 #if UNROLL_ROWS
@@ -120,6 +123,22 @@ static INLINED void add_row(register_block *block, uint row, const span_row *spa
   }
 }
 
+static INLINED void store_block(const register_block *block, layer l, corner first,
+                                bool is_checked) {
+  UNROLLED for (uint row = 0; row < BLOCK_ROWS; row++) {
+    global storage *to =
+        l.y + (((first.row + row) * l.out_columns + first.column) * l.filters + first.filter);
+    UNROLLED for (uint column = 0; column < BLOCK_COLUMNS; column++) {
+      if (is_checked && (first.row + row >= l.out_rows) | (first.column + column >= l.out_columns))
+        continue;
+      UNROLLED for (uint part = 0; part < VECTORS; part++) {
+        STORE_VECTOR(max(block->sums[row][column][part], (real)0), to,
+                     (size_t)column * l.filters + part * WIDTH);
+      }
+    }
+  }
+}
+
 /* Without `is_checked`, the block must lie within y, and its windows within x. */
 static INLINED void compute_block(layer l, corner first, bool is_checked) {
   const index_t summed = DEPTHWISE ? 1 : l.channels;
@@ -141,17 +160,41 @@ static INLINED void compute_block(layer l, corner first, bool is_checked) {
       }
     }
   }
-  UNROLLED for (uint row = 0; row < BLOCK_ROWS; row++) {
-    global storage *to =
-        l.y + (((first.row + row) * l.out_columns + first.column) * l.filters + first.filter);
-    UNROLLED for (uint column = 0; column < BLOCK_COLUMNS; column++) {
-      if (is_checked && (first.row + row >= l.out_rows) | (first.column + column >= l.out_columns))
-        continue;
-      UNROLLED for (uint part = 0; part < VECTORS; part++) {
-        STORE_VECTOR(max(block.sums[row][column][part], (real)0), to,
-                     (size_t)column * l.filters + part * WIDTH);
-      }
+  store_block(&block, l, first, is_checked);
+}
+
+#ifdef CPU_PATH
+/* Prefetches a share of the next block along the row: all of it, once called for every block of
+   filters. The hardware does not follow accesses that jump from pixel to pixel. The rows of x that
+   the blocks above have read are in the cache already, and a dense layer reads few bytes of x. */
+static INLINED void prefetch_next_block(layer l, corner first) {
+  const uint line = 64 / sizeof(storage);
+  const size_t done =
+      (size_t)(first.column + BLOCK_COLUMNS) * l.filters + first.filter * BLOCK_COLUMNS;
+  UNROLLED for (uint down = SIDE > STRIDE ? SIDE - STRIDE : 0; DEPTHWISE && down < SPAN_ROWS;
+                down++) {
+    global const storage *row =
+        l.x + ((size_t)(window_start(first.row) + down) * l.columns + SIDE / 2) * l.channels;
+    UNROLLED for (uint at = 0; at < BLOCK_FILTERS * BLOCK_COLUMNS * STRIDE; at += line) {
+      ASK_FOR_LINE((size_t)(row + done * STRIDE + at), 3);
     }
+  }
+#ifndef BYPASS_CACHE
+  UNROLLED for (uint down = 0; down < BLOCK_ROWS; down++) {
+    global const storage *row = l.y + (size_t)(first.row + down) * l.out_columns * l.filters;
+    UNROLLED for (uint at = 0; at < BLOCK_FILTERS * BLOCK_COLUMNS; at += line) {
+      ASK_FOR_LINE((size_t)(row + done + at), 3);
+    }
+  }
+#endif
+}
+
+/* A last block that would stick out of the filters is shifted back, and repeats some. */
+static INLINED void compute_all_filters(layer l, index_t top, index_t left, bool is_checked) {
+  ROLLED for (index_t filter = 0; filter < l.filters; filter += BLOCK_FILTERS) {
+    const corner first = {top, left, min(filter, l.filters - BLOCK_FILTERS)};
+    prefetch_next_block(l, first);
+    compute_block(l, first, is_checked);
   }
 }
 
@@ -159,8 +202,20 @@ static INLINED bool spans_inside(index_t in_y, uint span, index_t length) {
   return window_start(in_y) < length && window_start(in_y) + span <= length;
 }
 
-/* The launch's first axis runs along a row of blocks, and its second over the rows of every image.
- */
+static INLINED void compute_row_of_blocks(layer l, index_t top) {
+  for (index_t left = 0; left < l.out_columns; left += BLOCK_COLUMNS) {
+    if (spans_inside(top, SPAN_ROWS, l.rows) && spans_inside(left, SPAN_COLUMNS, l.columns))
+      compute_all_filters(l, top, left, false);
+    else
+      compute_all_filters(l, top, left, true);
+  }
+}
+#endif
+
+static INLINED index_t divide_up(index_t count, index_t step) {
+  return (count + step - 1) / step;
+}
+
 kernel void conv_layer_windows(global const storage *restrict x, global const storage *restrict w,
                                global const storage *restrict bias, global storage *restrict y,
                                index_t batch, index_t rows, index_t columns, index_t channels,
@@ -169,11 +224,21 @@ kernel void conv_layer_windows(global const storage *restrict x, global const st
   channels = FIXED_CHANNELS;
   filters = FIXED_FILTERS;
 #endif
-  const index_t out_rows = (rows + STRIDE - 1) / STRIDE,
-                out_columns = (columns + STRIDE - 1) / STRIDE;
-  const index_t down = (out_rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
-  const index_t image = (index_t)get_global_id(1) / down,
-                top = (index_t)get_global_id(1) % down * BLOCK_ROWS;
+#ifdef FIXED_ROWS
+  rows = FIXED_ROWS;
+  columns = FIXED_COLUMNS;
+#endif
+  const index_t out_rows = divide_up(rows, STRIDE), out_columns = divide_up(columns, STRIDE);
+  const index_t item = get_global_id(0), down = divide_up(out_rows, BLOCK_ROWS);
+#ifdef CPU_PATH
+  const index_t row_of_blocks = item;
+#else
+  const index_t deep = filters / BLOCK_FILTERS, across = divide_up(out_columns, BLOCK_COLUMNS);
+  const index_t row_of_blocks = item / deep / across;
+#endif
+  const index_t image = row_of_blocks / down, top = row_of_blocks % down * BLOCK_ROWS;
+  if (image >= batch)
+    return;
   const layer l = {x + image * rows * columns * channels,
                    w,
                    bias,
@@ -185,22 +250,9 @@ kernel void conv_layer_windows(global const storage *restrict x, global const st
                    channels,
                    filters};
 #ifdef CPU_PATH
-  for (index_t left = 0; left < out_columns; left += BLOCK_COLUMNS) {
-    const bool is_inside =
-        spans_inside(top, SPAN_ROWS, rows) && spans_inside(left, SPAN_COLUMNS, columns);
-    for (index_t filter = 0; filter < filters; filter += BLOCK_FILTERS) {
-      /* A last block that would stick out is shifted back, and repeats some filters. */
-      const corner first = {top, left, min(filter, filters - BLOCK_FILTERS)};
-      if (is_inside)
-        compute_block(l, first, false);
-      else
-        compute_block(l, first, true);
-    }
-  }
+  compute_row_of_blocks(l, top);
 #else
-  const index_t item = get_global_id(0), deep = filters / BLOCK_FILTERS;
-  const corner first = {top, item / deep * BLOCK_COLUMNS, item % deep * BLOCK_FILTERS};
-  if (image < batch && first.column < out_columns)
-    compute_block(l, first, true);
+  const corner first = {top, item / deep % across * BLOCK_COLUMNS, item % deep * BLOCK_FILTERS};
+  compute_block(l, first, true);
 #endif
 }

@@ -50,6 +50,7 @@ static const cls_key knobs[] = {
      .words = CLS_WORDS("product", "windows")},
     {"vectors", "Vectors of filters in a block of windows", CLS_INTEGER, NULL, 1, 8, CLS_ANY, NULL},
     CLS_GROUP_KNOB,
+    BYPASS_KNOB,
     {0}};
 
 const cls_benchmark conv_layer_benchmark = {

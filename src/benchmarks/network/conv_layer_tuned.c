@@ -40,7 +40,10 @@ static void record_product(cls_job *job, const conv_problem *p, const char *weig
 
 void conv_layer_tuned(cls_job *job) {
   conv_problem p = conv_problem_of(job);
-  const char *method = p.side > 1 && p.channels <= 4 ? "windows" : "product";
+  /* Timed with 3x3 windows and 32 filters: on a Zen 3, windows win up to 32 channels. On an H200
+   * they win with 3, and lose with 8. */
+  bool has_few_channels = p.channels <= (cls_takes_cpu_path(job) ? 32 : 7);
+  const char *method = p.side > 1 && has_few_channels ? "windows" : "product";
   if (p.is_depthwise)
     conv_layer_windows(job, &p, "w");
   else if (strcmp(cls_knob_word(job, "method", method), "windows") == 0)

@@ -9,18 +9,63 @@ typedef struct {
   uint64_t rows, columns, vectors, width;
 } window_block;
 
-static window_block choose_block(cls_job *job, const conv_problem *p, bool is_cpu) {
-  window_block block = {.rows = is_cpu || p->side > 5 ? 1 : 2, .columns = 4, .vectors = 1};
-  uint64_t width = cls_knob(job, "width", is_cpu ? register_width(job) : 4);
-  block.width =
-      is_cpu ? cls_min(width, cls_power_below(p->filters)) : gemm_aligned_width(p->filters, width);
+/* The blocks here were the fastest of about twenty each, timed on 3x3 layers on a Zen 3 and on an
+   NVIDIA H200. Several rows pay only while windows overlap, and are small enough to unroll. */
+static bool shares_rows(const conv_problem *p) {
+  return p->stride <= 2 && p->side > 1 && p->side <= 7;
+}
+
+/* A non-temporal store pays only if it fills a cache line. */
+static bool fills_lines(const cls_job *job, const conv_problem *p, uint64_t block_filters) {
+  return block_filters * cls_type_bytes(job->precision) % CACHE_LINE == 0 &&
+         p->filters % block_filters == 0;
+}
+
+static uint64_t moved_bytes(const cls_job *job, const conv_problem *p) {
+  return (p->batch * p->rows * p->columns * p->channels + conv_pixels(p) * p->filters) *
+         cls_type_bytes(job->precision);
+}
+
+static window_block cpu_block(const cls_job *job, const conv_problem *p) {
   if (!p->is_depthwise)
-    block.vectors = cls_min(cls_knob(job, "vectors", is_cpu ? 2 : 1), p->filters / block.width);
-  while (!is_cpu && p->filters % (block.vectors * block.width))
-    block.vectors--;
+    return (window_block){1, 4, 2, register_width(job)};
+  if (moved_bytes(job, p) > job->device->cache_bytes && fills_lines(job, p, 16))
+    return (window_block){1, 4, 1, 16};
+  if (shares_rows(p) && p->side == 3)
+    return (window_block){3, 2, 1, register_width(job)};
+  return (window_block){1, 8, 1, register_width(job)};
+}
+
+/* Only GPUs that report sub-groups of 32 or more are known to have registers for over 16 sums. */
+static window_block gpu_block(const cls_job *job, const conv_problem *p) {
+  bool is_tall = p->is_depthwise && p->stride == 1 && job->device->sub_group_size >= 32;
+  return shares_rows(p) ? (window_block){is_tall ? 4 : 2, 2, 1, 4} : (window_block){1, 4, 1, 4};
+}
+
+static window_block choose_block(cls_job *job, const conv_problem *p, bool is_cpu) {
+  window_block block = is_cpu ? cpu_block(job, p) : gpu_block(job, p);
   block.rows = cls_knob(job, "rows", block.rows);
   block.columns = cls_knob(job, "columns", block.columns);
+  uint64_t most = is_cpu ? cls_power_below(p->filters) : gemm_aligned_width(p->filters, 16);
+  block.width = cls_min(most, cls_knob(job, "width", cls_min(most, block.width)));
+  most = p->filters / block.width;
+  if (!p->is_depthwise)
+    block.vectors = cls_min(most, cls_knob(job, "vectors", cls_min(most, block.vectors)));
+  while (!is_cpu && most % block.vectors)
+    block.vectors--;
   return block;
+}
+
+/* On a CPU, constants do not speed a depthwise layer up, so all sizes share one program. */
+static void define_sizes(cls_job *job, const conv_problem *p, bool is_cpu) {
+  if (!is_cpu || !p->is_depthwise) {
+    cls_define(job, "FIXED_CHANNELS", p->channels);
+    cls_define(job, "FIXED_FILTERS", p->filters);
+  }
+  if (!is_cpu) {
+    cls_define(job, "FIXED_ROWS", p->rows);
+    cls_define(job, "FIXED_COLUMNS", p->columns);
+  }
 }
 
 void conv_layer_windows(cls_job *job, const conv_problem *p, const char *weights) {
@@ -39,15 +84,14 @@ void conv_layer_windows(cls_job *job, const conv_problem *p, const char *weights
   cls_define(job, "VECTORS", block.vectors);
   cls_define(job, "WIDTH", block.width);
   cls_define(job, "UNROLL_ROWS", unrolls);
-  if (!is_cpu || !p->is_depthwise) {
-    cls_define(job, "FIXED_CHANNELS", p->channels);
-    cls_define(job, "FIXED_FILTERS", p->filters);
-  }
+  define_sizes(job, p, is_cpu);
+  if (fills_lines(job, p, block.vectors * block.width))
+    define_bypass(job, moved_bytes(job, p));
   uint64_t down = p->batch * cls_divide_up(p->out_rows, block.rows);
   uint64_t across =
       cls_divide_up(p->out_columns, block.columns) * p->filters / (block.vectors * block.width);
-  cls_range range = is_cpu ? cls_range_2d(1, down, 1, 1)
-                           : cls_range_2d(across, down, cls_group_size(job, 128), 1);
+  cls_range range =
+      is_cpu ? cls_range_1d(down, 1) : cls_range_1d(down * across, cls_group_size(job, 128));
   cls_launch(job, "conv_layer_windows", range, cls_arg_buffer("x"), cls_arg_buffer(weights),
              cls_arg_buffer("bias"), cls_arg_buffer("y"), cls_arg_index(p->batch),
              cls_arg_index(p->rows), cls_arg_index(p->columns), cls_arg_index(p->channels),
