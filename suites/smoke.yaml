@@ -33,3 +33,4 @@ benchmarks:
   - {benchmark: launch-latency, params: {kind: [dispatch, roundtrip, back-to-back]}}
   - {benchmark: memory-latency, sizes: 100003}
   - {benchmark: roofline, params: {intensity: 64}}
+  - {benchmark: chain, stages: [{benchmark: relu, sizes: 64}, {benchmark: maxpool}]}

@@ -8,7 +8,8 @@ from harness import SOURCE
 
 MAY_INCLUDE = {
     "base": [], "opencl": ["base"], "memory": ["opencl"], "verify": ["base"], "plugin": ["verify"],
-    "custom": ["plugin"], "suite": ["custom"], "results": ["base"], "benchmarks": [],
+    "custom": ["plugin"], "chain": ["custom"], "suite": ["chain"],
+    "results": ["base"], "benchmarks": [],
     "peers": ["benchmarks"], "execute": ["memory", "plugin"], "process": ["suite", "results"],
     "sensors": ["opencl", "process"], "repro": ["execute"], "worker": ["repro", "sensors"],
     "remote": ["process"],

@@ -61,7 +61,7 @@ def test_the_manual_has_every_key_and_its_default():
 def test_each_description_ends_with_the_default_case(runner):
     names = [line.split()[0] for line in runner("list").stdout.splitlines()]
     assert "gemm" in names
-    for name in set(names) - {"kernel"}:
+    for name in set(names) - {"kernel", "chain"}:
         description, pasted = runner("describe", name.upper()).stdout.split("to paste:\n")
         assert all(f"\n{title}" in description for title in (
             "Size", "Precisions", "Work", "Tolerance", "Variants", "Parameters", "Knobs"))

@@ -24,7 +24,7 @@ def entries(workload, cases, precisions=("fp32",)):
 
 def test_every_benchmark_is_covered(runner):
     listed = {line.split()[0] for line in runner("list").stdout.splitlines()}
-    assert listed - {"kernel"} == {workload.name for workload in all_workloads()}
+    assert listed - {"kernel", "chain"} == {workload.name for workload in all_workloads()}
 
 
 @each_workload

@@ -32,6 +32,7 @@
   X(memory_latency) \
   X(roofline) \
   X(kernel) \
+  X(chain) \
   /* the end */
 /* clang-format on */
 

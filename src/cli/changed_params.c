@@ -2,6 +2,7 @@
 #include "cli/changed_params.h"
 
 #include "base/keys.h"
+#include "chain/chain.h"
 
 static bool has(string_list changed, const char *benchmark, const char *name, size_t length) {
   for (size_t at = 0; at < changed.count; at += 2)
@@ -30,9 +31,11 @@ string_list changed_params(const suite_set *suites) {
 
 row row_with_changed_params(string_list changed, const row *record, arena *pool) {
   text kept = {0};
+  /* A chain's params leave defaults out already. */
+  bool is_chain = strcmp(row_text(record, COLUMN_BENCHMARK), chain_benchmark.name) == 0;
   for (const char *pair = row_text(record, COLUMN_PARAMS); *pair; pair += strspn(pair, " ")) {
     size_t length = strcspn(pair, " ");
-    if (has(changed, row_text(record, COLUMN_BENCHMARK), pair, strcspn(pair, "="))) {
+    if (is_chain || has(changed, row_text(record, COLUMN_BENCHMARK), pair, strcspn(pair, "="))) {
       text_separate(&kept, " ");
       text_add_bytes(&kept, pair, length);
     }

@@ -2,6 +2,7 @@
 #include "base/elements.h"
 #include "base/keys.h"
 #include "base/table.h"
+#include "chain/chain.h"
 #include "cli/commands.h"
 #include "custom/kernel.h"
 #include "suite/expand/value.h"
@@ -16,7 +17,7 @@ static void add_fact(table *grid, const char *title, const char *fact) {
 }
 
 static void add_size(text *fact, const cls_benchmark *benchmark) {
-  if (benchmark_is_custom(benchmark)) {
+  if (benchmark_is_custom(benchmark) || benchmark_is_chain(benchmark)) {
     text_add(fact, benchmark->size_help);
     return;
   }
@@ -150,6 +151,25 @@ static void print_kernel_keys(void) {
        "    reference: {entry: saxpy_plain, global: n}");
 }
 
+static void print_chain_keys(void) {
+  text names = {0};
+  for (entry_key key = 0; key < KEY_SOURCE; key++) {
+    if (key_suits_stage(key)) {
+      text_separate(&names, ", ");
+      text_add(&names, entry_keys[key].key.name);
+    }
+  }
+  printf("\nKeys of a stage, besides those of a kernel:\n  %s\n", text_string(&names));
+  text_free(&names);
+  puts("\nA suite entry to paste:\n\n"
+       "benchmarks:\n"
+       "  - benchmark: chain\n"
+       "    stages:\n"
+       "      - {benchmark: conv2d, sizes: 1080x1920, params: {k: 5}}\n"
+       "      - {benchmark: relu}\n"
+       "      - {benchmark: maxpool}");
+}
+
 static exit_code describe(const invocation *call, failure *error) {
   const char *name = call->operands.items[0];
   const cls_benchmark *benchmark = registry_find(call->known, name);
@@ -166,6 +186,10 @@ static exit_code describe(const invocation *call, failure *error) {
   print_facts(benchmark);
   if (benchmark_is_custom(benchmark)) {
     print_kernel_keys();
+    return EXIT_FINE;
+  }
+  if (benchmark_is_chain(benchmark)) {
+    print_chain_keys();
     return EXIT_FINE;
   }
   print_variants(benchmark);

@@ -198,8 +198,12 @@ void custom_declare(const calculator *self, const custom_argument *argument, cls
   else
     handle->api->declare(handle, &spec);
   planned_buffer *buffer = job_find_buffer(plan, spec.name);
-  if (buffer && has_fields)
+  if (!buffer)
+    return;
+  if (has_fields)
     plan_fields(plan, buffer, layout, argument->shape.count);
-  if (buffer)
-    buffer->is_refilled = spec.role == CLS_SCRATCH && has_starting_values(argument);
+  buffer->has_lanes = argument->lanes > 1;
+  buffer->is_shapeless =
+      argument->shape.count == 1 && !argument->field_count && !argument->image.kind;
+  buffer->is_refilled = spec.role == CLS_SCRATCH && has_starting_values(argument);
 }

@@ -13,13 +13,16 @@ enum { GUARD_BYTES = 256, GRANULE = 64 };
 
 /* The host never sees scratch, so a real program would keep it in a plain buffer too. */
 memory_mode buffer_mode(const execution *run, const planned_buffer *buffer) {
-  return role_stays_on_device(buffer->spec.role) ? MODE_MAP : run->item->memory;
+  return role_stays_on_device(buffer->spec.role) || buffer->stays_on_device ? MODE_MAP
+                                                                            : run->item->memory;
 }
 
 image_spec buffer_image_spec(const planned_buffer *buffer) {
   cls_role role = buffer->spec.role;
-  image_spec image = {
-      buffer->image, buffer->spec.type, {1, 1, 1}, role_is_generated(role) && role != CLS_IN_OUT};
+  image_spec image = {buffer->image,
+                      buffer->spec.type,
+                      {1, 1, 1},
+                      role_is_generated(role) && !role_is_restored(role)};
   size_t rank = buffer->spec.is_image ? image_rank(buffer->image.kind) : 0;
   for (size_t axis = 0; axis < rank; axis++)
     image.extents[axis] = buffer->spec.shape[rank - 1 - axis];
@@ -147,6 +150,7 @@ bool buffers_poison(execution *run) {
   /* Where every iteration uploads the inputs, stale ones must not stand in for a lost upload. */
   bool uploads = run->item->settings.scope == SCOPE_END_TO_END;
   run->poisonings++;
+  run->is_freshly_poisoned = true;
   for (size_t at = 0; at < plan->buffer_count; at++) {
     cls_role role = plan->buffers[at].spec.role;
     bool is_kept = buffer_is_generated(&plan->buffers[at]) || role == CLS_PACKED;
@@ -154,6 +158,18 @@ bool buffers_poison(execution *run) {
       return false;
   }
   return true;
+}
+
+bool buffer_is_intact(execution *run, size_t index) {
+  const planned_buffer *buffer = &run->job->buffers[index];
+  device_buffer *memory = &run->buffers[index].memory;
+  progress(STAGE_TRANSFERRING);
+  const void *view = buffer_open(memory, (region){.bytes = (size_t)buffer->bytes}, &run->job->stop);
+  if (!view)
+    return true;
+  bool is_intact = memcmp(view, buffer->generated, (size_t)buffer->bytes) == 0;
+  buffer_close(memory, &run->job->stop);
+  return is_intact;
 }
 
 bool buffers_check_guards(execution *run) {

@@ -32,6 +32,9 @@ bool buffers_refill(execution *run);
 /* Overwrites all that the next iteration must write by itself. */
 bool buffers_poison(execution *run);
 
+/* False if the device's copy of a generated buffer is seen to differ from the host's. */
+bool buffer_is_intact(execution *run, size_t index);
+
 /* Records a mismatch if any guard bytes changed. */
 bool buffers_check_guards(execution *run);
 

@@ -57,11 +57,14 @@ static bool image_fits(const execution *run, const planned_buffer *buffer) {
 
 /* Whether the memory mode serves a library's step, and the driver's own copies. */
 static bool commands_fit(job *plan, const device *target) {
-  if (plan->step.enqueue && !memory_mode_has_objects(plan->item->memory))
+  if (plan->stage_count && job_calls_library(plan) && target->facts.version < 120)
+    return job_skip(plan, "timing a library within a chain needs OpenCL 1.2");
+  if (job_calls_library(plan) && !memory_mode_has_objects(plan->item->memory))
     return job_skip(plan, "the library takes buffer objects, not SVM or USM pointers");
-  bool has_commands = plan->step.enqueue;
+  bool has_commands = job_calls_library(plan);
   for (size_t at = 0; at < plan->launch_count; at++)
-    has_commands |= !plan->launches[at].call.entry;
+    has_commands |=
+        !plan->launches[at].call.entry && !plan->buffers[plan->launches[at].to].stays_on_device;
   const char *refusal =
       has_commands ? memory_mode_refuses_commands(plan->item->memory, target) : NULL;
   return !refusal || job_skip(plan, "%s", refusal);

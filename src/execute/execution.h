@@ -22,6 +22,8 @@ typedef struct {
   bool has_run_before;  /* an earlier turn has checked the kernels' arguments, and their output */
   bool has_prepared_step;
   unsigned poisonings;
+  bool is_freshly_poisoned;             /* the next iteration is a checked one */
+  cl_event stage_events[MAX_STAGES][2]; /* of each stage's first and last launch, until read */
   double build_seconds;
   text build_log;
 } execution;

@@ -73,14 +73,34 @@ static double plausible_seconds(cl_ulong from, cl_ulong to, double waited) {
   return from > 0 && to >= from && seconds <= 1.1 * waited + 2e-6 ? seconds : NAN;
 }
 
+/* A library's work begins once the marker before it has ended. */
+static cl_ulong start_stamp(cl_event event, bool is_marker) {
+  return stamp(event, is_marker ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START);
+}
+
+/* The iteration's own first and last events stand in where they are also a stage's. */
+static void read_stage_events(execution *run, cl_event first, cl_event last, timing *times) {
+  const job *plan = run->job;
+  for (size_t at = 0; at < plan->stage_count; at++) {
+    const planned_stage *stage = &plan->stages[at];
+    cl_event *own = run->stage_events[at];
+    cl_event end = own[1] ? own[1] : at + 1 == plan->stage_count ? last : first;
+    cl_event start = stage->first_launch == stage->last_launch ? end : own[0] ? own[0] : first;
+    times->stages[at] =
+        (float)plausible_seconds(start_stamp(start, plan->launches[stage->first_launch].is_marker),
+                                 stamp(end, CL_PROFILING_COMMAND_END), times->kernel_by_host);
+  }
+}
+
 static void read_events(execution *run, cl_event first, cl_event last, timing *times) {
   cl_int status = CL_COMPLETE;
   if (OPENCL(&run->job->stop, GetEventInfo, last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status,
              &status, NULL) &&
       status < 0)
     opencl_ok(status, "a kernel", &run->job->stop);
-  bool is_marker = run->job->step.enqueue;
-  cl_ulong start = stamp(first, is_marker ? CL_PROFILING_COMMAND_END : CL_PROFILING_COMMAND_START);
+  const job *plan = run->job;
+  cl_ulong start = start_stamp(first, plan->step.enqueue);
+  read_stage_events(run, first, last, times);
   times->kernel_by_events =
       plausible_seconds(start, stamp(last, CL_PROFILING_COMMAND_END), times->kernel_by_host);
   if (run->job->work.time != CLS_TIME_DISPATCH)
@@ -97,7 +117,7 @@ static bool upload(execution *run, timing *times, double *last) {
   bool is_whole = run->item->settings.scope == SCOPE_END_TO_END;
   for (size_t at = 0; at < plan->buffer_count; at++) {
     cls_role role = plan->buffers[at].spec.role;
-    if ((is_whole ? role_is_uploaded(role) : role == CLS_IN_OUT) &&
+    if ((is_whole ? role_is_uploaded(role) : role_is_restored(role)) &&
         !hand_over(run, at, true, times, last))
       return false;
   }
@@ -115,15 +135,23 @@ static void launch(execution *run, unsigned repeats, cl_event events[2], timing 
   lap(last, &times->kernel_by_host);
 }
 
+static void release_pair(cl_event events[2]) {
+  for (size_t at = 0; at < 2; at++) {
+    if (events[at])
+      cl.ReleaseEvent(events[at]);
+    events[at] = NULL;
+  }
+}
+
 static void consume_events(execution *run, cl_event events[2], timing *times) {
   if (events[0] && !run->job->stop.failed)
     read_events(run, events[0], events[1] ? events[1] : events[0], times);
-  for (size_t at = 0; at < 2; at++)
-    if (events[at])
-      cl.ReleaseEvent(events[at]);
+  release_pair(events);
+  for (size_t at = 0; at < run->job->stage_count; at++)
+    release_pair(run->stage_events[at]);
 }
 
-bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, double *seconds) {
+bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, timing *retimed) {
   timing times = {.kernel_by_events = NAN};
   if (!buffers_refill(run))
     return false;
@@ -135,7 +163,8 @@ bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, d
     return fail(&run->job->stop, "%s", lead_in->job->stop.message);
   launch(run, repeats, events, &times, &last);
   consume_events(run, events, &times);
-  *seconds = times.kernel_by_events / repeats;
+  retimed->kernel_by_events = times.kernel_by_events / repeats;
+  memcpy(retimed->stages, times.stages, sizeof times.stages);
   return !run->job->stop.failed;
 }
 
@@ -152,7 +181,7 @@ bool time_launches_apart(execution *run, bool by_events, double *seconds) {
     timing times = {.kernel_by_events = NAN};
     cl_event events[2] = {NULL, NULL};
     double last = clock_seconds();
-    if (kernels_enqueue_one(run, at, events))
+    if (kernels_enqueue_one(run, at, plan->launches[at].is_marker ? NULL : events))
       OPENCL(&plan->stop, Finish, run->session->queue);
     lap(&last, &times.kernel_by_host);
     consume_events(run, events, &times);

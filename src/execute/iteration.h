@@ -8,16 +8,17 @@
 typedef struct {
   double fill, upload, download, read, total;
   double kernel_by_host, kernel_by_events, dispatch;
-  double queueing;   /* the part of kernel_by_host that the host spent in queueing */
-  uint64_t checksum; /* of the outputs, as the host read them */
+  double queueing;          /* the part of kernel_by_host that the host spent in queueing */
+  float stages[MAX_STAGES]; /* of a chain, by events */
+  uint64_t checksum;        /* of the outputs, as the host read them */
 } timing;
 
 /* `repeats` is above 1 only in the kernel scope. */
 bool iterate(execution *run, unsigned repeats, timing *times);
 
 /* Uploads as an iteration does, and times the kernels by events behind a lead-in: a kernel that
-   keeps the device busy while the host queues them. */
-bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, double *seconds);
+   keeps the device busy while the host queues them. Sets only the times by events. */
+bool time_kernels_behind(execution *run, unsigned repeats, execution *lead_in, timing *retimed);
 
 /* Uploads as an iteration does, and then runs the launches one at a time. `seconds` receives a time
    for each of the plan's launches, 0 for an untimed one. */

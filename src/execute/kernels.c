@@ -28,7 +28,7 @@ void kernels_add_options(text *options, const job *plan, const planned_program *
   text_add(options, text_string(&program->options));
   if (job_has_wide_indices(plan))
     text_add(options, " -DWIDE_INDEX");
-  if (plan->item->settings.build_options[0])
+  if (plan->item->settings.build_options[0] && !plan->stage_count) /* stages add their own */
     text_format(options, " %s", plan->item->settings.build_options);
 }
 
@@ -194,9 +194,30 @@ cl_uint kernels_extents(const cls_range *range, size_t global[3], size_t group[3
   return range->global[2] ? 3 : range->global[1] ? 2 : 1;
 }
 
+/* A library's own event covers one of its kernels at most, so markers bracket the calls. */
+static bool mark(execution *run, cl_event *event) {
+  return run->session->device->facts.version < 120 || !cl.EnqueueMarkerWithWaitList ||
+         OPENCL(&run->job->stop, EnqueueMarkerWithWaitList, run->session->queue, 0, NULL, event);
+}
+
+/* Frames in flight have a thread each, and a plugin need not be safe for threads. */
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+
+static bool enqueue_marker(execution *run, const planned_launch *launch, cl_event *event) {
+  if (launch->library.enqueue) {
+    cls_opencl handles = execution_handles(run);
+    pthread_mutex_lock(&one_at_a_time);
+    launch->library.enqueue(launch->library.context, &handles);
+    pthread_mutex_unlock(&one_at_a_time);
+  }
+  return !run->job->stop.failed && (!event || mark(run, event));
+}
+
 bool kernels_enqueue_one(execution *run, size_t index, cl_event *event) {
   job *plan = run->job;
   const planned_launch *launch = &plan->launches[index];
+  if (launch->is_marker)
+    return enqueue_marker(run, launch, event);
   if (!launch->call.entry)
     return buffer_copy(&run->buffers[launch->from].memory, &run->buffers[launch->to].memory,
                        (size_t)plan->buffers[launch->from].bytes, event, &plan->stop);
@@ -210,17 +231,9 @@ bool kernels_enqueue_one(execution *run, size_t index, cl_event *event) {
   return opencl_ok(status, "clEnqueueNDRangeKernel", &plan->stop);
 }
 
-/* A library's own event covers one of its kernels at most, so markers bracket the calls. */
-static bool mark(execution *run, cl_event *event) {
-  return run->session->device->facts.version < 120 || !cl.EnqueueMarkerWithWaitList ||
-         OPENCL(&run->job->stop, EnqueueMarkerWithWaitList, run->session->queue, 0, NULL, event);
-}
-
 static bool enqueue_steps(execution *run, unsigned repeats, cl_event *first, cl_event *last) {
   job *plan = run->job;
   cls_opencl handles = execution_handles(run);
-  /* Frames in flight have a thread each, and a plugin need not be safe for threads. */
-  static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&one_at_a_time);
   mark(run, first);
   for (unsigned repeat = 0; repeat < repeats && !plan->stop.failed; repeat++)
@@ -229,19 +242,35 @@ static bool enqueue_steps(execution *run, unsigned repeats, cl_event *first, cl_
   return !plan->stop.failed && mark(run, last);
 }
 
+/* Where to keep the event of a launch that begins or ends a stage of a chain; else NULL. */
+static cl_event *stage_event(execution *run, size_t launch) {
+  for (size_t at = 0; at < run->job->stage_count; at++) {
+    const planned_stage *stage = &run->job->stages[at];
+    if (launch == stage->first_launch || launch == stage->last_launch)
+      return &run->stage_events[at][launch == stage->last_launch];
+  }
+  return NULL;
+}
+
 bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event *last) {
   const job *plan = run->job;
   if (plan->step.enqueue)
     return enqueue_steps(run, repeats, first, last);
+  bool takes_snapshots = run->is_freshly_poisoned;
+  run->is_freshly_poisoned = false;
   size_t total = 0, done = 0;
   for (size_t at = 0; at < plan->launch_count; at++)
     total += plan->launches[at].kind == LAUNCH_TIMED ? repeats : 0;
   for (unsigned repeat = 0; repeat < repeats; repeat++) {
     for (size_t at = 0; at < plan->launch_count; at++) {
-      if (plan->launches[at].kind != LAUNCH_TIMED)
+      launch_kind kind = plan->launches[at].kind;
+      if (kind == LAUNCH_SNAPSHOT && takes_snapshots && !kernels_enqueue_one(run, at, NULL))
+        return false;
+      if (kind != LAUNCH_TIMED)
         continue;
       done++;
-      if (!kernels_enqueue_one(run, at, done == 1 ? first : done == total ? last : NULL))
+      cl_event *of_stage = repeat + 1 == repeats ? stage_event(run, at) : NULL;
+      if (!kernels_enqueue_one(run, at, done == 1 ? first : done == total ? last : of_stage))
         return false;
     }
   }

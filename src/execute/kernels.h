@@ -16,7 +16,8 @@ cl_program kernels_build_from_source(execution *run, size_t index, bool warns, t
 bool kernels_bind(execution *run);
 
 /* Enqueues the timed launches `repeats` times over. The caller releases the events of the first and
-   last commands; where there is one command only, `last` stays NULL. */
+   last commands; where there is one command only, `last` stays NULL. In a chain's last repeat, any
+   other launch that begins or ends a stage gets an event in `stage_events`. */
 bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event *last);
 
 /* Enqueues one of the plan's launches. `event` may be NULL. */

@@ -187,8 +187,10 @@ static void resolve_typedefs(execution *run, cl_kernel kernel, parameter *all, c
     return;
   char *source = heap_allocate(length + 1, 1);
   cl.GetProgramInfo(built, CL_PROGRAM_SOURCE, length, source, NULL);
-  /* This line marks the `real` that the runner defines. A source's own could be any type. */
-  bool real_is_precision = strstr(source, "\n#define real real\n") != NULL, needs_compiler = false;
+  /* This line marks the `real` that the runner defines. A source's own could be any type, and so
+     could that of a chain's stage. */
+  bool real_is_precision = strstr(source, "\n#define real real\n") && !run->job->stage_count;
+  bool needs_compiler = false;
   for (cl_uint at = 0; at < count; at++) {
     if (real_is_precision)
       resolve_name(&all[at], "real", run->job->public.precision);

@@ -50,6 +50,8 @@ static const char *value_of(text *value, const schedule *work, size_t index, sel
     text_format(value, "%zu", each->device->index);
   else if (which == BY_SIZE)
     case_add_size(value, &item);
+  else if (which == BY_PARAMS && item.stage_params)
+    text_add(value, item.stage_params);
   else if (which == BY_PARAMS)
     keys_add_pairs(value, item.benchmark->params, item.params, UINT32_MAX);
   else if (which == BY_IN_FLIGHT)

@@ -38,15 +38,21 @@ void case_add_size(text *target, const bench_case *item) {
 void case_add_params(text *target, const bench_case *item) {
   const cls_key *keys = item->benchmark->params;
   uint32_t named = UINT32_MAX;
+  if (item->stage_params)
+    text_add(target, item->stage_params);
   for (size_t at = 0; at < keys_count(keys); at++)
     if (keys[at].rule == CLS_OMIT_DEFAULT && key_is_default(&keys[at], item->params[at]))
       named &= ~(UINT32_C(1) << at);
   keys_add_pairs(target, keys, item->params, named);
 }
 
+static bool has_params(const bench_case *item) {
+  return item->stage_params || keys_count(item->benchmark->params);
+}
+
 void case_add_problem(text *target, const bench_case *item) {
   case_add_size(target, item);
-  if (keys_count(item->benchmark->params))
+  if (has_params(item))
     text_separate(target, " ");
   case_add_params(target, item);
 }
@@ -91,7 +97,7 @@ void case_add_line(text *line, const bench_case *item) {
   if (benchmark->size_kind != CLS_SIZE_NONE)
     text_add(line, " ");
   case_add_size(line, item);
-  if (keys_count(benchmark->params))
+  if (has_params(item))
     text_add(line, " ");
   case_add_params(line, item);
   text_format(line, " %s %s %s", mode_names[item->memory], scope_names[item->settings.scope],

@@ -45,6 +45,12 @@ typedef struct {
   supplied_arrays inputs;
 } case_settings;
 
+/* The data that an earlier stage of a chain wrote for one input. */
+typedef struct {
+  const char *buffer; /* NULL for none */
+  const void *data;
+} received_array;
+
 typedef struct {
   const cls_benchmark *benchmark;
   const char *variant;
@@ -54,12 +60,14 @@ typedef struct {
   double rate;      /* frames a second; 0 for back to back */
   uint64_t size[3]; /* unused extents are 1 */
   cls_value params[CLS_MAX_KEYS];
+  const char *stage_params; /* of a chain: the text that stands in for `params`; else NULL */
   cls_value knobs[MAX_KNOBS];
   uint64_t pinned_knobs; /* a bit for each item of `knobs` that the suite set */
   /* Set by the tuner. A user's kernel with no reference must then give the same output as it does
      with these knobs. */
   knob_set baseline_knobs;
   case_settings settings;
+  received_array received;
   size_t index; /* among the cases of the suites; how a supervisor names the case to a worker */
   bool is_reference; /* the untimed run that gives a user's kernel its expected outputs */
   /* For an inherited value that the benchmark does not offer: why the case is skipped, and the

@@ -86,11 +86,27 @@ bool job_has_wide_indices(const job *self) {
   return false;
 }
 
+bool job_calls_library(const job *self) {
+  bool calls = self->step.enqueue;
+  for (size_t at = 0; at < self->stage_count; at++)
+    calls |= job_calls_library(self->stages[at].plan);
+  return calls;
+}
+
+bool job_has_exact_run(const job *self) {
+  bool has = self->has_exact_run;
+  for (size_t at = 0; at < self->stage_count; at++)
+    has |= job_has_exact_run(self->stages[at].plan);
+  return has;
+}
+
 void job_free(job *self) {
   if (!self)
     return;
   for (size_t at = 0; at < self->program_count; at++)
     text_free(&self->programs[at].options);
+  for (size_t at = 0; at < self->stage_count; at++)
+    job_free(self->stages[at].plan);
   free(self->programs);
   free(self->buffers);
   free(self->launches);

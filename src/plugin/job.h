@@ -8,11 +8,17 @@
 
 #include <setjmp.h>
 
+/* Only in a chain's plan: an in-out buffer that is not handed back, as a proof is not. */
+#define ROLE_IN_PROOF ((cls_role)(CLS_PACKED + 1))
+
 typedef struct planned_buffer {
-  cls_buffer spec;  /* an image's shape ends with its channels, if it has several */
-  cls_image image;  /* where spec.is_image */
-  bool is_refilled; /* scratch that gets its generated values again before each iteration */
-  double slack;     /* adds to the default bound, in the buffer's own type */
+  cls_buffer spec;      /* an image's shape ends with its channels, if it has several */
+  cls_image image;      /* where spec.is_image */
+  bool is_refilled;     /* scratch that gets its generated values again before each iteration */
+  bool stays_on_device; /* an output of a chain's stage that the host reads only to check it */
+  bool has_lanes;       /* the last extent counts the lanes of a user's vectors */
+  bool is_shapeless;    /* a user gave only its count */
+  double slack;         /* adds to the default bound, in the buffer's own type */
   /* Where elements are structs or padded vectors, each field is checked as an array of its own. */
   struct planned_buffer *fields;
   size_t field_count;
@@ -39,13 +45,23 @@ typedef struct {
   text options;
 } planned_program;
 
-typedef enum { LAUNCH_TIMED, LAUNCH_PROOF, LAUNCH_PACKING } launch_kind;
+typedef enum {
+  LAUNCH_TIMED,
+  LAUNCH_PROOF,
+  LAUNCH_PACKING,
+  LAUNCH_SNAPSHOT /* a copy that runs among the timed launches, but only in checked iterations */
+} launch_kind;
 
 typedef struct {
   cls_kernel_call call;
   launch_kind kind;
   size_t program;
   size_t from, to; /* the buffers of a copy, which is a launch with no entry */
+  bool is_marker;  /* has no entry either, and times the library's call in a chain's stage */
+  struct {
+    void (*enqueue)(void *context, const cls_opencl *opencl); /* or NULL; precedes the marker */
+    void *context;
+  } library;
 } planned_launch;
 
 /* Callbacks that need a device. They are NULL where a case is planned without one. */
@@ -63,7 +79,26 @@ typedef struct {
   void (*norm)(void *context, const planned_buffer *part, const cls_measured_error *measured);
 } comparison_observer;
 
+/* The positions of a stage's buffer among those of its chain. */
 typedef struct {
+  size_t on_device;
+  size_t verified; /* the same, or a snapshot if the next stage overwrites it */
+} stage_buffer;
+
+typedef struct {
+  const char *name;
+  bench_case item;
+  struct job *plan, *chain; /* its own, and the one that runs */
+  stage_buffer *buffers;    /* for each buffer of its own plan */
+  planned_buffer *input;    /* the one that the stage before writes; NULL in the first stage */
+  size_t received;          /* the chain's buffer that shows what that input held */
+  void *usual_input;        /* or NULL: what that input would hold outside a chain */
+  uint64_t verified_input;  /* a hash of what it had received when it was last verified; or 0 */
+  size_t first_launch, last_launch; /* of the chain's timed ones */
+  bool has_prepared_step;
+} planned_stage;
+
+typedef struct job {
   cls_job public; /* first, so that one pointer serves both sides */
   const bench_case *item;
   cls_device device;
@@ -86,6 +121,11 @@ typedef struct {
   bool is_unchecked;         /* there is nothing to compare the outputs with */
   bool can_perturb_inputs;   /* the reference can show which elements are sums that cancel */
   bool assumes_cancellation; /* every element gets the widest bound that the reference could give */
+
+  /* For chains only. */
+  planned_stage *stages;
+  size_t stage_count;
+  void (*generate)(struct job *self, planned_buffer *buffer, void *array);
 
   knob_set given, used;
   uint64_t calibrated_knobs;
@@ -143,11 +183,22 @@ const void *part_values(const planned_buffer *part, const void *whole, arena *po
 /* Sets the `produced` of an output and of its fields. `whole` may be NULL. */
 void buffer_set_produced(job *self, planned_buffer *buffer, const void *whole);
 
+/* Whether it, or one of its stages, calls a library. */
+bool job_calls_library(const job *self);
+
+/* Whether it, or one of its stages, asks for an exact run. */
+bool job_has_exact_run(const job *self);
+
 /* Whether kernels need 64-bit indices. */
 bool job_has_wide_indices(const job *self);
 
+/* Whether the kernels overwrite its data, which must so be uploaded again in any scope. */
+static inline bool role_is_restored(cls_role role) {
+  return role == CLS_IN_OUT || role == ROLE_IN_PROOF;
+}
+
 static inline bool role_is_generated(cls_role role) {
-  return role == CLS_INPUT || role == CLS_CONSTANT || role == CLS_IN_OUT || role == CLS_TABLE;
+  return role == CLS_INPUT || role == CLS_CONSTANT || role_is_restored(role) || role == CLS_TABLE;
 }
 
 static inline bool buffer_is_generated(const planned_buffer *buffer) {
@@ -155,7 +206,7 @@ static inline bool buffer_is_generated(const planned_buffer *buffer) {
 }
 
 static inline bool role_is_uploaded(cls_role role) {
-  return role == CLS_INPUT || role == CLS_IN_OUT;
+  return role == CLS_INPUT || role_is_restored(role);
 }
 
 static inline bool role_is_downloaded(cls_role role) {
@@ -163,7 +214,7 @@ static inline bool role_is_downloaded(cls_role role) {
 }
 
 static inline bool role_is_checked(cls_role role) {
-  return role_is_downloaded(role) || role == CLS_PROOF;
+  return role_is_downloaded(role) || role == CLS_PROOF || role == ROLE_IN_PROOF;
 }
 
 /* Whether a suite may supply the buffer's data. */

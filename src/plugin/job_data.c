@@ -18,6 +18,15 @@ void job_generate(job *self, planned_buffer *buffer, void *array) {
   bool as_signs = self->public.exact && spec->role != CLS_TABLE;
   double density = exact_density(self->public.precision, self->exact_terms);
   buffer->generated = array;
+  if (self->generate) {
+    self->generate(self, buffer, array);
+    return;
+  }
+  const received_array *received = &self->item->received;
+  if (received->buffer && strcmp(received->buffer, spec->name) == 0 && !as_signs) {
+    memcpy(array, received->data, (size_t)buffer->bytes);
+    return;
+  }
   const supplied_array *given = supplied_input(self->item, spec);
   if (given && !as_signs) {
     if (supplied_check(given, spec, &self->stop))

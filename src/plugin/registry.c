@@ -79,8 +79,8 @@ static bool add_variant(registry *known, const cls_added_variant *added, failure
   cls_benchmark *benchmark = find(known, added->benchmark);
   if (!benchmark)
     return fail(error, "it adds a variant to %s, which is no benchmark", added->benchmark);
-  if (strcmp(benchmark->name, "kernel") == 0)
-    return fail(error, "kernel takes no variants, as each suite defines its own");
+  if (strcmp(benchmark->name, "kernel") == 0 || strcmp(benchmark->name, "chain") == 0)
+    return fail(error, "%s takes no variants, as each suite defines its own", benchmark->name);
   if (!added->variant.name || !added->variant.plan)
     return fail(error, "its variant of %s needs a name and a plan", benchmark->name);
   const cls_variant *reserved = benchmark_variant(benchmark, added->variant.name);

@@ -61,7 +61,9 @@ typedef struct {
   failure dump_error;
   knob_set knobs;
   uint64_t calibrated_knobs;
-  uint64_t unused_knobs; /* pinned, but the plan never asked for them */
+  uint64_t unused_knobs;            /* pinned, but the plan never asked for them */
+  double stage_seconds[MAX_STAGES]; /* of a chain: each stage's median kernel time */
+  size_t stage_count;
   conditions sensed;
   sample *samples;
   size_t sample_count;

@@ -171,6 +171,11 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
   code_knobs(self, knobs, &result->knobs);
   result->calibrated_knobs = code_knob_bits(self, knobs, result->calibrated_knobs);
   result->unused_knobs = code_knob_bits(self, knobs, result->unused_knobs);
+  result->stage_count = code_index(self, result->stage_count, MAX_STAGES + 1);
+  for (size_t at = 0; at < result->stage_count; at++) {
+    result->stage_seconds[at] = code_number(self, result->stage_seconds[at]);
+    codec_require(self, isfinite(result->stage_seconds[at]) && result->stage_seconds[at] >= 0);
+  }
   conditions *sensed = &result->sensed;
   sensed->temperature_c = code_number(self, sensed->temperature_c);
   sensed->gpu_mhz = code_number(self, sensed->gpu_mhz);

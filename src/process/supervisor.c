@@ -4,7 +4,7 @@
 #include "base/arena_format.h"
 #include "base/files.h"
 #include "base/interruption.h"
-#include "custom/kernel.h"
+#include "chain/chain.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -160,7 +160,7 @@ bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result) {
   }
   /* A user's kernel may have written where no guard lies, and that must not harm the next one. */
   const cls_benchmark *last = self->last_benchmark;
-  if (last && last != item->benchmark && benchmark_is_custom(last))
+  if (last && last != item->benchmark && runs_users_kernel(last))
     supervisor_stop_worker(self);
   self->last_benchmark = item->benchmark;
   *result = measure(self, turn);

@@ -25,6 +25,10 @@ static const struct {
 
 bool repro_is_possible(job *plan) {
   const bench_case *item = plan->item;
+  if (plan->stage_count)
+    return fail(&plan->stop,
+                "what is right for a chain's later stages depends on the device. Export one stage "
+                "instead: as an entry of its own, with its arrays from --dump under inputs");
   if (plan->step.enqueue)
     return fail(&plan->stop, "the variant %s calls a library, whose kernels are its own",
                 item->variant);

@@ -3,6 +3,7 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
+#include "chain/chain.h"
 #include "config.h"
 #include "plugin/registry.h"
 
@@ -105,6 +106,21 @@ static void add_throughput(row *record, const outcome *rounds, size_t count, are
   row_set_number(record, COLUMN_HOST_CPU_MS, 1e3 * processor, pool);
 }
 
+/* Each stage's median over the rounds: "conv2d=0.12 relu=0.03". */
+static const char *list_stages(const member *source, arena *pool) {
+  const chain *whole = chain_of(source->item.benchmark);
+  double *seconds = arena_allocate(pool, source->round_count, sizeof *seconds);
+  text list = {0};
+  for (size_t stage = 0; stage < whole->stage_count; stage++) {
+    for (size_t round = 0; round < source->round_count; round++)
+      seconds[round] = source->rounds[round].stage_seconds[stage];
+    sort_numbers(seconds, source->round_count);
+    text_format(&list, "%s%s=%.4g", stage ? " " : "", whole->stages[stage].name,
+                1e3 * quantile(seconds, source->round_count, 0.5));
+  }
+  return keep(&list, pool);
+}
+
 static void add_figures(row *record, const member *source, arena *pool) {
   measurement value = member_measurement(source, SERIES_VALUE, pool);
   measurement total = member_measurement(source, SERIES_TOTAL, pool);
@@ -120,6 +136,8 @@ static void add_figures(row *record, const member *source, arena *pool) {
   row_set_number(record, COLUMN_ROUNDS, (double)source->round_count, pool);
   record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);
   record->cells[COLUMN_ROUND_TOTAL_MS] = list_rounds(&total, 1e3, pool);
+  if (benchmark_is_chain(source->item.benchmark))
+    record->cells[COLUMN_STAGE_MS] = list_stages(source, pool);
   record->cells[COLUMN_BATCH] = arena_copy(pool, source->batch);
   row_set_number(record, COLUMN_HOST_PROBE_MS, 1e3 * member_host_probe(source, pool), pool);
   row_set_number(record, COLUMN_VALUE_ON_HOST, source->rounds->value_on_host, pool);

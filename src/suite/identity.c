@@ -3,6 +3,7 @@
 
 #include "base/keys.h"
 #include "base/random.h"
+#include "chain/chain.h"
 #include "suite/kernel/spec.h"
 
 static uint64_t hash_numbers(uint64_t hash, const double *numbers, size_t count) {
@@ -51,6 +52,11 @@ uint64_t problem_key(const bench_case *item) {
   double numbers[] = {bound->given, bound->relative, bound->absolute};
   uint64_t hash = hash_arrays(hash_numbers(hash_problem(item), numbers, CLS_LENGTH(numbers)),
                               &item->settings.inputs);
+  if (benchmark_is_chain(item->benchmark)) {
+    const chain *whole = chain_of(item->benchmark);
+    for (size_t at = 0; at < whole->stage_count; at++)
+      hash = random_bits(hash, problem_key(&whole->stages[at].item));
+  }
   if (!benchmark_is_custom(item->benchmark))
     return hash;
   const kernel_spec *spec = kernel_spec_of(item->benchmark);

@@ -90,6 +90,8 @@ const entry_key_facts entry_keys[KEY_COUNT] = {
                      "How often the case runs in one unit of the work that its label names",
                      CLS_REAL, "none", 1e-9, 1e9, CLS_ANY, CLS_WORDS("none")}},
     [KEY_EXCLUDE] = PLAIN(FORM_EXCLUDE, "exclude", "Combinations to leave out"),
+    [KEY_STAGES] = PLAIN(FORM_STAGES, "stages",
+                         "A chain's benchmarks, each of which takes the output of the one before"),
     [KEY_INPUTS] =
         PLAIN(FORM_FILES, "inputs", "A .npy file for each named input, or a folder from --dump"),
     [KEY_SOURCE] =
@@ -192,6 +194,11 @@ entry_key entry_key_find(const char *name) {
 
 const char *key_column_name(entry_key key) {
   return key == KEY_SUITE ? "suite" : key == KEY_SIZES ? "size" : entry_keys[key].key.name;
+}
+
+bool key_suits_stage(entry_key key) {
+  return key <= KEY_VARIANT || key_is_named(key) || key == KEY_TOLERANCE ||
+         key == KEY_BUILD_OPTIONS || key == KEY_INPUTS || key == KEY_EXCLUDE || key >= KEY_SOURCE;
 }
 
 const cls_key *named_keys(const cls_benchmark *benchmark, entry_key key) {

@@ -35,6 +35,7 @@ typedef enum {
   KEY_WEIGHT,
   KEY_INPUTS,
   KEY_EXCLUDE,
+  KEY_STAGES,
   KEY_SOURCE, /* this and those after it define a user's kernel */
   KEY_ENTRY,
   KEY_ARGS,
@@ -59,6 +60,7 @@ typedef enum {
   FORM_TOLERANCE,
   FORM_COOLDOWN,
   FORM_EXCLUDE,
+  FORM_STAGES,
   FORM_FILES,      /* a map of .npy files, or a folder */
   FORM_KERNEL_SPEC /* read along with the rest of a user's kernel */
 } key_form;
@@ -79,6 +81,9 @@ const char *key_column_name(entry_key key);
 static inline bool key_is_named(entry_key key) {
   return key == KEY_PARAMS || key == KEY_TUNING;
 }
+
+/* Whether a stage of a chain can have the key. The others concern the chain as a whole. */
+bool key_suits_stage(entry_key key);
 
 /* The table that `params` or `tuning` draws on. */
 const cls_key *named_keys(const cls_benchmark *benchmark, entry_key key);

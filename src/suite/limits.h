@@ -13,6 +13,7 @@ enum {
   MAX_CASES = 1000000,
   MAX_EXCLUDE_TESTS = 50000000,
   MAX_KERNELS = 10000,
+  MAX_CHAINED_STAGES = 20000, /* each sweep of a stage's keys makes further chains */
   MAX_SOURCE_BYTES = 64 << 20,
   INCLUDE_COST = 10, /* the values that an #include counts for */
   MAX_ARRAYS = 1000,

@@ -5,6 +5,8 @@
 #include "base/elements.h"
 #include "base/keys.h"
 #include "base/paths.h"
+#include "chain/chain.h"
+#include "chain/link.h"
 #include "plugin/job_data.h"
 #include "plugin/plan.h"
 #include "suite/kernel/sources.h"
@@ -65,6 +67,13 @@ static void add_map(text *target, entry_key key, const cls_key *keys, const cls_
   text_add(target, is_open ? "}\n" : "");
 }
 
+static void add_tolerance(text *target, const case_settings *settings) {
+  const cls_value bounds[CLS_MAX_KEYS] = {[TOLERANCE_REL] = number(settings->tolerance.relative),
+                                          [TOLERANCE_ABS] = number(settings->tolerance.absolute)};
+  add_map(target, KEY_TOLERANCE, tolerance_keys, bounds,
+          settings->tolerance.given ? UINT32_MAX : 0);
+}
+
 static void add_settings(text *target, const case_settings *settings) {
   add_setting(target, KEY_SCOPE, word(scope_names[settings->scope]), "");
   add_setting(target, KEY_CACHE, word(cache_names[settings->cache]), "");
@@ -82,10 +91,6 @@ static void add_settings(text *target, const case_settings *settings) {
     add_setting(target, KEY_COOLDOWN, number(settings->cooldown_seconds), "s");
   if (settings->cooldown_celsius > 0)
     add_setting(target, KEY_COOLDOWN, number(settings->cooldown_celsius), "C");
-  const cls_value bounds[CLS_MAX_KEYS] = {[TOLERANCE_REL] = number(settings->tolerance.relative),
-                                          [TOLERANCE_ABS] = number(settings->tolerance.absolute)};
-  add_map(target, KEY_TOLERANCE, tolerance_keys, bounds,
-          settings->tolerance.given ? UINT32_MAX : 0);
   add_setting(target, KEY_SEED, number((double)settings->seed), "");
   if (settings->deadline > 0)
     add_setting(target, KEY_DEADLINE, number(settings->deadline), "s");
@@ -160,7 +165,8 @@ static void add_kernel_spec(text *target, const kernel_spec *kernel, const char 
 }
 
 /* Of the entry's inputs, those that this one case has: a parameter may add a buffer. */
-static void add_inputs(text *target, const bench_case *item, const char *home) {
+static void add_inputs(text *target, const bench_case *item, bool is_later_stage,
+                       const char *home) {
   if (!item->settings.inputs.count)
     return;
   job *plan = job_plan_problem(item);
@@ -168,31 +174,77 @@ static void add_inputs(text *target, const bench_case *item, const char *home) {
                          NULL};
   for (size_t at = 0; at < plan->buffer_count; at++) {
     const supplied_array *given = supplied_input(item, &plan->buffers[at].spec);
-    if (given)
+    if (given && !(is_later_stage && &plan->buffers[at] == stage_input(plan)))
       own.items[own.count++] = *given;
   }
   add_arrays(target, KEY_INPUTS, &own, home);
   job_free(plan);
 }
 
-void suite_add_entry(text *target, const bench_case *item, const char *home) {
+static void add_benchmark(text *target, const bench_case *item) {
   text size = {0};
   case_add_size(&size, item);
   add_text(target, KEY_BENCHMARK, item->benchmark->name);
   add_text(target, KEY_SIZES, text_string(&size));
   add_text(target, KEY_PRECISION, precision_name(item->precision));
   add_text(target, KEY_VARIANT, item->variant);
+  text_free(&size);
+}
+
+static void add_named_values(text *target, const bench_case *item) {
+  add_map(target, KEY_PARAMS, item->benchmark->params, item->params, UINT32_MAX);
+  add_map(target, KEY_TUNING, item->benchmark->knobs, item->knobs, item->pinned_knobs);
+}
+
+static void add_checks_and_files(text *target, const bench_case *item, bool is_later_stage,
+                                 const char *home) {
+  add_tolerance(target, &item->settings);
+  if (benchmark_is_custom(item->benchmark))
+    add_kernel_spec(target, kernel_spec_of(item->benchmark), home);
+  if (!item->skip_reason[0])
+    add_inputs(target, item, is_later_stage, home);
+}
+
+/* A stage is written as an entry is, but further in. */
+static void add_stage(text *target, const bench_case *whole, size_t number, const char *home) {
+  knob_set pins = pins_of(whole);
+  bench_case item = chain_stage_case(whole, number, &pins);
+  text lines = {0};
+  add_benchmark(&lines, &item);
+  add_named_values(&lines, &item);
+  const char *options = item.settings.build_options;
+  if (!options[0] && whole->settings.build_options[0]) {
+    add_key(&lines, KEY_BUILD_OPTIONS);
+    text_add(&lines, "\"\"\n");
+  } else if (benchmark_is_custom(item.benchmark) ||
+             strcmp(options, whole->settings.build_options) != 0) {
+    add_build_options(&lines, &item, home);
+  }
+  add_checks_and_files(&lines, &item, number > 0, home);
+  for (char *rest = lines.bytes; rest && *rest;)
+    text_format(target, "    %s\n", strsep(&rest, "\n"));
+  text_free(&lines);
+}
+
+void suite_add_entry(text *target, const bench_case *item, const char *home) {
+  bool is_chain = benchmark_is_chain(item->benchmark);
+  if (is_chain)
+    add_text(target, KEY_BENCHMARK, item->benchmark->name);
+  else
+    add_benchmark(target, item);
   add_text(target, KEY_MEMORY, mode_names[item->memory]);
   add_setting(target, KEY_IN_FLIGHT, number(item->in_flight), "");
   if (item->rate > 0)
     add_setting(target, KEY_RATE, number(item->rate), "");
-  add_map(target, KEY_PARAMS, item->benchmark->params, item->params, UINT32_MAX);
-  add_map(target, KEY_TUNING, item->benchmark->knobs, item->knobs, item->pinned_knobs);
+  if (!is_chain)
+    add_named_values(target, item);
   add_settings(target, &item->settings);
   add_build_options(target, item, home);
-  if (benchmark_is_custom(item->benchmark))
-    add_kernel_spec(target, kernel_spec_of(item->benchmark), home);
-  if (!item->skip_reason[0])
-    add_inputs(target, item, home);
-  text_free(&size);
+  if (!is_chain) {
+    add_checks_and_files(target, item, false, home);
+    return;
+  }
+  text_format(target, "    %s:\n", entry_keys[KEY_STAGES].key.name);
+  for (size_t at = 0; at < chain_of(item->benchmark)->stage_count; at++)
+    add_stage(target, item, at, home);
 }

@@ -2,7 +2,7 @@
 #include "tune/tuner.h"
 
 #include "base/interruption.h"
-#include "custom/kernel.h"
+#include "chain/chain.h"
 #include "results/row_list.h"
 #include "run/result_row.h"
 #include "suite/identity.h"
@@ -139,18 +139,29 @@ static void begin_suite(text *suite, const schedule *work) {
   arena_free(&pool);
 }
 
+/* Equal for the cases that come from one entry. */
+static const void *entry_of(const bench_case *item) {
+  return benchmark_is_chain(item->benchmark) ? chain_of(item->benchmark)->origin : item->benchmark;
+}
+
+static bool differ_only_in_knobs(const bench_case *item, const bench_case *other) {
+  return group_key(item) == group_key(other) && problem_key(item) == problem_key(other) &&
+         item->memory == other->memory && strcmp(item->variant, other->variant) == 0;
+}
+
 /* Only its author knows which values a user's kernel takes, so the cases that differ in `tuning`
    alone are the candidates of one search. Marks each but the first as covered by that search. */
 static listed_knobs list_candidates(const schedule *work, size_t first, const bench_case *item,
                                     bool *is_covered) {
   listed_knobs listed = {0};
-  for (size_t at = first; at < work->count && benchmark_is_custom(item->benchmark); at++) {
+  for (size_t at = first; at < work->count && runs_users_kernel(item->benchmark); at++) {
     bench_case other;
     suites_case(work->suites, work->tasks[at].item, &other);
-    if (other.benchmark != item->benchmark || problem_key(&other) != problem_key(item))
+    /* A chain's later stages vary faster than the knobs of its earlier ones. */
+    bool is_past = !benchmark_is_chain(item->benchmark) && problem_key(&other) != problem_key(item);
+    if (entry_of(&other) != entry_of(item) || is_past)
       break;
-    if (other.memory == item->memory && other.in_flight == item->in_flight &&
-        other.rate == item->rate) {
+    if (differ_only_in_knobs(item, &other)) {
       is_covered[at] = at > first;
       *APPEND(listed.items, listed.count) = pins_of(&other);
     }

@@ -1,6 +1,7 @@
 /* Writes each buffer as a .npy file. */
 #include "worker/dump.h"
 
+#include "base/arena_format.h"
 #include "base/elements.h"
 #include "base/files.h"
 
@@ -32,10 +33,10 @@ static void write_data(FILE *file, const planned_buffer *buffer, const void *dat
   }
 }
 
-static void write_array(const planned_buffer *buffer, const void *data, const char *folder,
+static void write_array(const planned_buffer *buffer, const void *data, const char *start,
                         const char *suffix, failure *error) {
   text path = {0};
-  text_format(&path, "%s/%s%s.npy", folder, buffer->spec.name, suffix);
+  text_format(&path, "%s%s%s.npy", start, buffer->spec.name, suffix);
   FILE *file = fopen(text_string(&path), "wb");
   bool written = file != NULL;
   if (file) {
@@ -52,20 +53,23 @@ static void write_array(const planned_buffer *buffer, const void *data, const ch
   text_free(&path);
 }
 
-bool dump_buffers(const job *plan, const char *folder, failure *error) {
+bool dump_buffers(const job *plan, const char *folder, const char *stage, failure *error) {
   if (!folder_create(folder))
     return fail(error, "cannot create %s: %s", folder, strerror(errno));
+  arena pool = {0};
+  const char *start = arena_format(&pool, "%s/%s%s", folder, stage ? stage : "", stage ? "." : "");
   for (size_t at = 0; at < plan->buffer_count; at++) {
     const planned_buffer *buffer = &plan->buffers[at];
     if (buffer->generated && role_is_public(buffer->spec.role))
-      write_array(buffer, buffer->generated, folder, "", error);
+      write_array(buffer, buffer->generated, start, "", error);
     if (buffer->produced)
-      write_array(buffer, buffer->produced, folder, buffer->generated ? ".out" : "", error);
+      write_array(buffer, buffer->produced, start, buffer->generated ? ".out" : "", error);
     for (size_t each = 0; each < buffer_part_count(buffer); each++) {
       const planned_buffer *part = buffer_part(buffer, each);
       if (part->expected && part->tally.seen_count == part->count)
-        write_array(part, part->expected, folder, ".expected", error);
+        write_array(part, part->expected, start, ".expected", error);
     }
   }
+  arena_free(&pool);
   return !error->failed;
 }

@@ -5,6 +5,7 @@
 #include "plugin/job.h"
 
 /* Writes FOLDER/BUFFER.npy. An in-out buffer's result is BUFFER.out.npy. */
-bool dump_buffers(const job *plan, const char *folder, failure *error);
+/* With a stage, each file's name starts with that and a dot. */
+bool dump_buffers(const job *plan, const char *folder, const char *stage, failure *error);
 
 #endif

@@ -35,6 +35,8 @@ static explained_launch describe_launch(const execution *run, size_t index) {
                              .group_limit = kernel_figure(run, index, CL_KERNEL_WORK_GROUP_SIZE),
                              .preferred_multiple = kernel_figure(
                                  run, index, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)};
+  if (run->job->launches[index].is_marker)
+    snprintf(launch.entry, sizeof launch.entry, "(library)");
   if (!call->entry)
     return launch;
   snprintf(launch.entry, sizeof launch.entry, "%s", call->entry);
@@ -49,7 +51,8 @@ static explained_launch describe_launch(const execution *run, size_t index) {
 
 static bool are_alike(const planned_launch *a, const planned_launch *b) {
   if (!a->call.entry || !b->call.entry)
-    return a->call.entry == b->call.entry;
+    return a->call.entry == b->call.entry && a->is_marker == b->is_marker &&
+           a->library.context == b->library.context;
   return a->program == b->program && strcmp(a->call.entry, b->call.entry) == 0 &&
          memcmp(&a->call.range, &b->call.range, sizeof a->call.range) == 0;
 }

@@ -10,6 +10,7 @@
 #include "worker/frames.h"
 #include "worker/host_probe.h"
 #include "worker/sampling.h"
+#include "worker/stages.h"
 #include "worker/thread_placement.h"
 
 #include <math.h>
@@ -50,7 +51,7 @@ static verification verification_of(const slot_set *slots, const verification *k
   verification found = known->hashes[0] ? *known : (verification){.error = NAN, .tolerance = NAN};
   if (!known->hashes[0])
     snprintf(found.method, sizeof found.method, "%s%s", plan->method,
-             plan->has_exact_run ? "+exact" : "");
+             job_has_exact_run(plan) && strcmp(plan->method, "none") != 0 ? "+exact" : "");
   if (plan->checked.has_compared) {
     found.error = plan->checked.error;
     found.tolerance = plan->checked.tolerance;
@@ -99,6 +100,8 @@ static void verify_and_sample(measurer *self, validation *check, const case_turn
   if (case_runs_frames(&turn->item)
           ? !take_frames(&self->slots, turn->share, by_events, self->device_sensors, result)
           : !take_samples(check, turn->share, by_events, self->device_sensors, result))
+    return;
+  if (!stages_time_if_needed(check->run, result))
     return;
   progress(STAGE_HOST);
   if (turn->has_several_rounds)

@@ -1,6 +1,7 @@
 /* Both clocks are kept for every iteration, so that the host's can take over afterwards. */
 #include "worker/readings.h"
 
+#include "base/statistics.h"
 #include "execute/headline.h"
 
 #include <math.h>
@@ -35,6 +36,23 @@ static double frames_per_second(const readings *all) {
                                                   : NAN;
 }
 
+/* Gives each stage of a chain its median, unless some stamp is missing. */
+static void publish_stages(const readings *all, outcome *result) {
+  size_t stages = all->run->job->stage_count;
+  double *seconds = heap_allocate(all->count, sizeof *seconds);
+  bool are_known = true;
+  for (size_t stage = 0; stage < stages; stage++) {
+    for (size_t at = 0; at < all->count; at++)
+      are_known &= !isnan(seconds[at] = all->items[at].times.stages[stage]);
+    if (!are_known)
+      break;
+    sort_numbers(seconds, all->count);
+    result->stage_seconds[stage] = quantile(seconds, all->count, 0.5);
+  }
+  result->stage_count = are_known ? stages : 0;
+  free(seconds);
+}
+
 bool readings_publish(const readings *all, outcome *result) {
   job *plan = all->run->job;
   bool by_events = all->by_events && has_usable_stamps(all);
@@ -55,6 +73,8 @@ bool readings_publish(const readings *all, outcome *result) {
                                     times->download, times->read, latency(each)}};
   }
   result->sample_count = all->count;
+  if (by_events)
+    publish_stages(all, result);
   result->work = headline_work(plan);
   result->by_events = by_events;
   result->value_on_host =

@@ -191,7 +191,9 @@ static void refuse_reference(job *plan, const planned_buffer *buffer, size_t ind
 
 static void keep(job *plan, planned_buffer *buffer, const void *written) {
   size_t bytes = (size_t)buffer->bytes;
-  buffer->from_reference = memcpy(arena_allocate(&plan->pool, bytes, 1), written, bytes);
+  void *room = buffer->from_reference ? (void *)buffer->from_reference
+                                      : arena_allocate(&plan->pool, bytes, 1);
+  buffer->from_reference = memcpy(room, written, bytes);
   const char *name = buffer->spec.name; /* a field's starts with its buffer's, and a dot */
   name = arena_format(&plan->pool, "%.*s", (int)strcspn(name, "."), name);
   if (supplied_find(&custom_of(plan->item->benchmark)->expected, name))

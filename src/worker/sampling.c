@@ -60,7 +60,7 @@ static bool recheck(sampler *self, const timing *times) {
 static bool can_batch(const sampler *self) {
   const job *plan = self->run->job;
   for (size_t at = 0; at < plan->buffer_count; at++)
-    if (plan->buffers[at].spec.role == CLS_IN_OUT || plan->buffers[at].is_refilled)
+    if (role_is_restored(plan->buffers[at].spec.role) || plan->buffers[at].is_refilled)
       return false;
   return self->settings->scope == SCOPE_KERNEL && !is_cold(self) &&
          (plan->work.time == CLS_TIME_KERNELS || plan->work.time == CLS_TIME_QUEUEING);
@@ -101,7 +101,7 @@ static bool warm_up(sampler *self) {
 /* Runs the kernels again, all queued before they start. The host's times stay as they were. */
 static bool retime_kernels(sampler *self, timing *times) {
   return (!is_cold(self) || evict_cache(&self->evictor, self->run)) &&
-         time_kernels_behind(self->run, self->repeats, &self->lead_in, &times->kernel_by_events);
+         time_kernels_behind(self->run, self->repeats, &self->lead_in, times);
 }
 
 static bool record(sampler *self) {

@@ -1,7 +1,7 @@
 /* Every slot plans the case for itself, so slots share nothing but the context and the programs. */
 #include "worker/slots.h"
 
-#include "custom/kernel.h"
+#include "chain/chain.h"
 #include "execute/lifecycle.h"
 
 #include <inttypes.h>
@@ -9,9 +9,7 @@
 /* With other data in each slot, a frame that gets another's output is a mismatch. Expected outputs
    that come from files are right for one seed only. */
 static uint64_t seed_of_slot(const bench_case *item, size_t index) {
-  bool is_fixed =
-      benchmark_is_custom(item->benchmark) && custom_of(item->benchmark)->expected.count;
-  return item->settings.seed + (is_fixed ? 0 : index);
+  return item->settings.seed + (expects_files(item->benchmark) ? 0 : index);
 }
 
 static frame_slot *add_slot(slot_set *slots, const bench_case *item, const verification *known) {

@@ -4,15 +4,16 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "base/random.h"
-#include "base/system_files.h"
-#include "custom/advice.h"
+#include "chain/chain.h"
+#include "chain/data.h"
 #include "custom/kernel.h"
 #include "execute/buffers.h"
 #include "execute/kernels.h"
 #include "execute/lifecycle.h"
-#include "plugin/job_data.h"
 #include "worker/dump.h"
+#include "worker/outputs.h"
 #include "worker/reference.h"
+#include "worker/stages.h"
 
 static bool open_outputs(execution *run) {
   job *plan = run->job;
@@ -57,25 +58,6 @@ static fingerprint fingerprint_outputs(const execution *run) {
   return found;
 }
 
-/* Measuring which elements cancel takes several runs of the reference, so it is done only where the
-   answer decides the result. */
-static void compare_outputs(execution *run, bool may_measure) {
-  job *plan = run->job;
-  output_check before = plan->checked;
-  job_verify(plan, system_free_memory());
-  if (!may_measure || !plan->checked.mismatch.failed || before.mismatch.failed)
-    return;
-  plan->checked = before;
-  plan->assumes_cancellation = true;
-  job_verify(plan, system_free_memory());
-  plan->assumes_cancellation = false;
-  if (!plan->checked.mismatch.failed && !reference_measure_sensitivity(run))
-    return;
-  plan->checked = before;
-  progress(STAGE_HOST);
-  job_verify(plan, system_free_memory());
-}
-
 /* A change to a buffer that is not uploaded again gives later iterations other data. That is the
    likely cause of any mismatch, so it goes first in the message. */
 static void check_inputs_are_intact(execution *run) {
@@ -86,31 +68,17 @@ static void check_inputs_are_intact(execution *run) {
     cls_role role = buffer->spec.role;
     if (buffer->spec.is_image || !(role == CLS_CONSTANT || (role == CLS_INPUT && !uploads)))
       continue;
-    progress(STAGE_TRANSFERRING);
-    device_buffer *memory = &run->buffers[at].memory;
-    const void *view = buffer_open(memory, (region){.bytes = (size_t)buffer->bytes}, &plan->stop);
-    if (!view)
-      return;
-    is_intact = memcmp(view, buffer->generated, (size_t)buffer->bytes) == 0;
-    buffer_close(memory, &plan->stop);
+    is_intact = buffer_is_intact(run, at);
     if (is_intact)
       continue;
     failure effect = plan->checked.mismatch;
     plan->checked.mismatch.failed = false;
     fail(&plan->checked.mismatch,
-         benchmark_is_custom(run->item->benchmark)
+         runs_users_kernel(run->item->benchmark)
              ? "the kernel changed its input %s; give it role: in-out, to have it restored%s%s"
              : "the input %s changed on the device, which only an in-out buffer may%s%s",
          buffer->spec.name, effect.failed ? "; " : "", effect.failed ? effect.message : "");
   }
-}
-
-/* A normalized channel has no NaN, and its poison may be within the bound of the right value. */
-static bool poison_could_pass(const job *plan) {
-  bool could = false;
-  for (size_t at = 0; at < plan->buffer_count; at++)
-    could |= plan->buffers[at].image.is_normalized && plan->buffers[at].spec.role == CLS_OUTPUT;
-  return could && benchmark_is_custom(plan->item->benchmark) && !plan->stop.failed;
 }
 
 static void verify(validation *check) {
@@ -119,15 +87,10 @@ static void verify(validation *check) {
     return;
   check->has_verified = true;
   plan->keeps_expected = check->dump_folder != NULL;
-  progress(STAGE_HOST);
-  if (plan->is_unchecked)
-    check_outputs_are_written(check->run);
+  if (plan->stage_count)
+    stages_verify(check->run, plan->keeps_expected, !check->run->has_run_before);
   else
-    compare_outputs(check->run, plan->can_perturb_inputs);
-  if (plan->needs_reference && plan->checked.mismatch.failed && !plan->checked.user.given)
-    advise_on_mismatch(plan);
-  if (!plan->is_unchecked && !plan->checked.mismatch.failed && poison_could_pass(plan))
-    check_outputs_are_written(check->run);
+    outputs_verify(check->run);
   if (plan->checked.mismatch.failed || strcmp(plan->method, "none") == 0)
     check_inputs_are_intact(check->run);
 }
@@ -145,8 +108,12 @@ static void judge_outputs(validation *check, const timing *times) {
   if (now.checksum != times->checksum)
     fail(&plan->checked.mismatch, "the output changed after the iteration handed it to the host");
   /* The dump shows the last ordinary run, or the run that failed. */
-  if (check->dump_folder && is_new && (!plan->public.exact || plan->checked.mismatch.failed))
-    dump_buffers(plan, check->dump_folder, &check->dump_error);
+  if (!check->dump_folder || !is_new || (plan->public.exact && !plan->checked.mismatch.failed))
+    return;
+  if (plan->stage_count)
+    stages_dump(plan, check->dump_folder, &check->dump_error);
+  else
+    dump_buffers(plan, check->dump_folder, check->stage, &check->dump_error);
 }
 
 bool validate_last(validation *check, const timing *times) {
@@ -182,16 +149,40 @@ bool validate_once(validation *check) {
   return validate_run(check, false);
 }
 
+/* In a chain, no stage but the first would get the inputs that an exact run needs. So each makes
+   that run alone, with the same knobs. */
+static bool validate_stages_exactly(validation *check) {
+  job *whole = check->run->job;
+  bool fine = true;
+  for (size_t at = 0; fine && at < whole->stage_count; at++) {
+    planned_stage *stage = &whole->stages[at];
+    if (!stage->plan->has_exact_run)
+      continue;
+    execution run = {check->run->session, .item = &stage->item, .has_run_before = true};
+    validation alone = {&run, check->dump_folder, .stage = stage->name};
+    if (!execution_prepare(&run, &stage->plan->used) || !validate_run(&alone, true)) {
+      stage->plan->stop = run.job->stop;
+      stage->plan->is_skipped = run.job->is_skipped;
+      stage->plan->checked = run.job->checked;
+      check->dump_error = alone.dump_error;
+      fine = stage_passes_checks_on(stage);
+    }
+    execution_release(&run);
+  }
+  return fine;
+}
+
 bool validate_first(validation *check) {
   const job *plan = check->run->job;
   if (check->accepted_hash) {
     bool is_right = validate_run(check, false);
-    if (!is_right || !check->has_verified || !plan->has_exact_run)
+    if (!is_right || !check->has_verified || !job_has_exact_run(plan))
       return is_right;
   } else if (benchmark_is_custom(plan->item->benchmark) && !check_for_stray_writes(check->run)) {
     return false;
   }
-  bool fine = (!plan->has_exact_run || validate_run(check, true)) && validate_run(check, false);
+  bool fine = (!plan->has_exact_run || validate_run(check, true)) &&
+              validate_stages_exactly(check) && validate_run(check, false);
   if (!fine && plan->needs_reference && !plan->stop.failed)
     reference_explain(check->run);
   return fine;

@@ -10,6 +10,7 @@ typedef struct {
   execution *run;
   const char *dump_folder; /* or NULL */
   uint64_t accepted_hash;  /* of outputs that were verified, in this turn or an earlier one; or 0 */
+  const char *stage;       /* or NULL: the name of the chain's stage that runs alone here */
 
   uint64_t accepted_checksum;
   failure dump_error;

@@ -2,6 +2,7 @@
 #include "suite/expand/arrays.h"
 
 #include "base/arena_format.h"
+#include "chain/descriptor.h"
 #include "suite/limits.h"
 
 #include <errno.h>
@@ -81,8 +82,9 @@ static bool add_map(gathering *self, const node *map, bool is_own) {
   return true;
 }
 
-/* In a dump, what an in-out buffer became is NAME.out.npy, beside its NAME.npy. */
-static bool add_folder(gathering *self, const node *named, const char *ending) {
+/* In a dump, what an in-out buffer became is NAME.out.npy, beside its NAME.npy. In a chain's,
+   each name starts with its stage's. */
+static bool add_folder(gathering *self, const node *named, const char *stage, const char *ending) {
   const reader *input = self->input;
   arena *pool = &input->store->pool;
   const char *folder = path_beside(&input->store->pool, node_file(named), named->text);
@@ -93,11 +95,12 @@ static bool add_folder(gathering *self, const node *named, const char *ending) {
                      errno == ENOTDIR ? "; for one file, write {BUFFER: FILE}" : "");
   self->found.folder = named->text;
   for (size_t at = 0; at < names.count; at++) {
-    const char *name = names.items[at], *dot = strchr(name, '.');
+    const char *file = names.items[at], *name = stage ? name_within_stage(stage, file) : file;
+    const char *dot = name ? strchr(name, '.') : NULL;
     if (!input->error->failed && dot && dot != name && strcmp(dot, ending) == 0)
       add(self, named,
           (supplied_array){arena_format(pool, "%.*s", (int)(dot - name), name),
-                           .written = arena_format(pool, "%s/%s", named->text, name)});
+                           .written = arena_format(pool, "%s/%s", named->text, file)});
   }
   free(names.items);
   return !input->error->failed;
@@ -113,8 +116,8 @@ bool arrays_read(const reader *input, const key_source *top, entry_key key,
     const node *written = source->written[key];
     if (written->kind == NODE_MAP
             ? !add_map(&self, written, source->kind == FROM_ENTRY)
-            : (key == KEY_EXPECTED && !add_folder(&self, written, ".out.npy")) ||
-                  !add_folder(&self, written, ".npy"))
+            : (key == KEY_EXPECTED && !add_folder(&self, written, source->stage, ".out.npy")) ||
+                  !add_folder(&self, written, source->stage, ".npy"))
       return false;
   }
   *result = self.found;

@@ -2,12 +2,13 @@
 #include "suite/expand/combination.h"
 
 #include "base/keys.h"
+#include "chain/descriptor.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
-static void pick_values(const entry *source, size_t number, const axis_value **picked) {
+void combination_values(const entry *source, size_t number, const axis_value **picked) {
   for (size_t at = source->axis_count; at-- > 0;) {
     const value_list *values = &source->axes[at]->values;
     picked[at] = &values->items[number % values->count];
@@ -50,7 +51,9 @@ static void apply(bench_case *item, const axis *line, const axis_value *value) {
 static bool assemble(const entry *source, size_t number, const axis_value **picked,
                      bench_case *item) {
   *item = (bench_case){source->benchmark, .size = {1, 1, 1}, .settings = source->settings};
-  pick_values(source, number, picked);
+  combination_values(source, number, picked);
+  if (benchmark_is_chain(source->benchmark))
+    chain_complete_case(item);
   bool offered = true;
   for (size_t at = 0; at < source->axis_count; at++) {
     apply(item, source->axes[at], picked[at]);
@@ -154,7 +157,10 @@ static bool meets(const entry *source, const condition *test, const axis_value *
 /* A column that all the entry's cases share, or NULL. */
 static const char *shared_column(const entry *source, entry_key key) {
   const case_settings *settings = &source->settings;
+  bool is_chain = benchmark_is_chain(source->benchmark);
   const char *const words[] = {[KEY_BENCHMARK] = source->benchmark->name,
+                               [KEY_STAGES] =
+                                   is_chain ? chain_of(source->benchmark)->stage_names : NULL,
                                [KEY_SCOPE] = scope_names[settings->scope],
                                [KEY_CACHE] = cache_names[settings->cache],
                                [KEY_LABEL] = settings->label,
@@ -162,8 +168,29 @@ static const char *shared_column(const entry *source, entry_key key) {
   return words[key];
 }
 
+/* A chain has a parameter's or a knob's value if any stage does, or the stage that is named. */
+static bool stage_meets(const entry *source, const condition *test, const chain_stage *stage) {
+  const bench_case *item = &stage->item;
+  const char *within = name_within_stage(stage->name, test->name);
+  int at = keys_find(named_keys(item->benchmark, test->key), within ? within : test->name);
+  if (at < 0 || (test->key == KEY_TUNING && !(item->pinned_knobs >> at & 1)))
+    return false;
+  cls_value value = (test->key == KEY_PARAMS ? item->params : item->knobs)[at];
+  return meets(source, test, &(axis_value){{value.number}, .word = value.word});
+}
+
+static bool chain_meets(const entry *source, const condition *test) {
+  const chain *whole = chain_of(source->benchmark);
+  for (size_t at = 0; at < whole->stage_count; at++)
+    if (stage_meets(source, test, &whole->stages[at]))
+      return true;
+  return false;
+}
+
 /* Clears holds[number] where the condition fails. Returns false if it fails everywhere. */
 static bool narrow(const entry *source, const condition *test, bool *holds) {
+  if (test->name && benchmark_is_chain(source->benchmark))
+    return chain_meets(source, test);
   size_t period = source->combinations;
   for (size_t at = 0; at < source->axis_count; at++) {
     const axis *line = source->axes[at];

@@ -6,6 +6,9 @@
 
 void combination_case(const entry *source, size_t number, bench_case *item);
 
+/* Sets picked[i] to the value that the combination has on axis i. */
+void combination_values(const entry *source, size_t number, const axis_value **picked);
+
 /* Makes the case without trying its rule, and tells whether the benchmark offers its values. */
 bool combination_is_offered(const entry *source, size_t number, bench_case *item);
 

@@ -3,6 +3,7 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
+#include "chain/chain.h"
 #include "custom/kernel.h"
 #include "suite/limits.h"
 
@@ -48,8 +49,9 @@ static bool add_axis(gathering *found, entry_key key, const char *name, size_t s
     if (!*fallback || !fill(input, *fallback))
       return false;
   }
-  /* A user's kernel has one variant, which is itself. */
-  bool is_fixed = key == KEY_VARIANT && benchmark_is_custom(found->benchmark);
+  /* A user's kernel has one variant, which is itself. A chain's stages have taken these keys. */
+  bool is_fixed = (key == KEY_VARIANT && benchmark_is_custom(found->benchmark)) ||
+                  (key_suits_stage(key) && benchmark_is_chain(found->benchmark));
   const key_source *source = is_fixed ? NULL : key_source_find(found->top, key, name);
   axis *line = *fallback;
   if (source) {
@@ -70,7 +72,8 @@ static bool add_axis(gathering *found, entry_key key, const char *name, size_t s
 }
 
 static bool add_named_axes(gathering *found, entry_key key) {
-  const cls_key *keys = named_keys(found->benchmark, key);
+  const cls_key *keys =
+      benchmark_is_chain(found->benchmark) ? NULL : named_keys(found->benchmark, key);
   for (size_t slot = 0; keys && keys[slot].name; slot++)
     if (!add_axis(found, key, keys[slot].name, slot,
                   key == KEY_PARAMS ? keys[slot].fallback : NULL))
@@ -99,6 +102,11 @@ static bool check_own_keys(const reader *input, const key_source *top,
     if (own->written[key])
       return node_fail(own->written[key], input->error, "%s is for 'benchmark: kernel', not for %s",
                        entry_keys[key].key.name, benchmark->name);
+  if (benchmark_is_chain(benchmark))
+    return true;
+  if (own->written[KEY_STAGES])
+    return node_fail(own->written[KEY_STAGES], input->error,
+                     "stages is for 'benchmark: chain', not for %s", benchmark->name);
   if (own->written[KEY_SIZES] && benchmark->size_kind == CLS_SIZE_NONE)
     return node_fail(own->written[KEY_SIZES], input->error, "%s has no size", benchmark->name);
   if (key_source_find(top, KEY_SCOPE, NULL) == own && benchmark->family == CLS_TRANSFER &&

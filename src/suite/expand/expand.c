@@ -1,19 +1,17 @@
-/* Stacks each entry's key sources, and keeps the combinations that are valid and wanted. */
+/* Stacks each entry's key sources, and adds its cases to the set. */
 #include "suite/expand/expand.h"
 
 #include "base/keys.h"
-#include "suite/expand/arrays.h"
-#include "suite/expand/combination.h"
-#include "suite/expand/shape_checks.h"
+#include "chain/descriptor.h"
+#include "suite/expand/chains.h"
 #include "suite/limits.h"
-
-#include <stdlib.h>
 
 bool expansion_begin(expansion *work, string_list overrides, string_list filters) {
   const reader *input = &work->input;
   arena *pool = &input->store->pool;
   work->cases_left = MAX_CASES;
   work->exclude_tests_left = MAX_EXCLUDE_TESTS;
+  work->stages_left = MAX_CHAINED_STAGES;
   work->shared = arena_allocate(pool, input->known->count, sizeof *work->shared);
   work->override_count = overrides.count;
   work->overrides = arena_allocate(pool, work->override_count, sizeof *work->overrides);
@@ -31,107 +29,16 @@ bool expansion_begin(expansion *work, string_list overrides, string_list filters
   return true;
 }
 
-static bool exclude(expansion *work, const entry *source, const key_source *top, bool *kept) {
-  const key_source *excluding = key_source_find(top, KEY_EXCLUDE, NULL);
-  if (!excluding)
-    return true;
-  uint64_t tests = (uint64_t)source->combinations * excluding->excluded.values;
-  if (tests > work->exclude_tests_left)
-    return node_fail(excluding->written[KEY_EXCLUDE], work->input.error,
-                     "cases times the values under exclude are past the limit of %d",
-                     MAX_EXCLUDE_TESTS);
-  work->exclude_tests_left -= (size_t)tests;
-  combinations_select(source, &excluding->excluded, false, kept);
-  return true;
-}
-
-static bool require(const entry *source, bool *kept, failure *error) {
-  if (!benchmark_is_custom(source->benchmark) || !custom_of(source->benchmark)->rule_count)
-    return true;
-  for (size_t number = 0; number < source->combinations && !error->failed; number++) {
-    bench_case item;
-    if (kept[number] && combination_is_offered(source, number, &item))
-      kept[number] = custom_is_wanted(&item, error);
-  }
-  return !error->failed;
-}
-
-/* Rules are checked after `exclude` but before --filter, so that a filter hides no error. */
-static bool add_cases(expansion *work, entry *source, const key_source *top,
-                      const shared_axes *shared) {
-  suite_set *set = work->set;
-  bool *kept =
-      memset(heap_allocate(source->combinations, sizeof *kept), true, source->combinations);
-  bool fine = exclude(work, source, top, kept) && require(source, kept, work->input.error);
-  for (size_t number = 0; fine && number < source->combinations; number++) {
-    work->unfiltered += kept[number];
-    fine = !kept[number] || combination_check(source, shared, number, work->input.error);
-  }
-  fine = fine && check_shapes(&work->input, source, kept);
-  for (size_t number = 0; fine && source->settings.weight > 0 && number < source->combinations;
-       number++)
-    if (kept[number])
-      *APPEND(set->weighted, set->weighted_count) =
-          (case_number){(uint32_t)set->entry_count, (uint32_t)number};
-  for (size_t at = 0; fine && at < work->filter_count; at++)
-    combinations_select(source, &work->filters[at], true, kept);
-  for (size_t number = 0; fine && number < source->combinations; number++)
-    if (kept[number])
-      *APPEND(set->cases, set->count) = (case_number){(uint32_t)set->entry_count, (uint32_t)number};
-  free(kept);
-  set->entries = heap_grow(set->entries, set->entry_count, sizeof(entry *));
-  set->entries[set->entry_count++] = source;
-  return fine;
-}
-
-/* With no size given, the shapes of the entry's files may imply one. */
-static entry *read_sized(expansion *work, const node *written, key_source *own,
-                         const key_source *top, const cls_benchmark *benchmark,
-                         shared_axes *shared) {
-  const reader *input = &work->input;
-  size_t cases_before = work->cases_left;
-  supplied_arrays inputs;
-  entry *added = entry_read(input, written, top, benchmark, shared, &work->cases_left);
-  if (!added || !arrays_read(input, top, KEY_INPUTS, &inputs))
-    return NULL;
-  added->settings.inputs = inputs;
-  if (key_source_find(top, KEY_SIZES, NULL) || benchmark->size_kind == CLS_SIZE_NONE ||
-      !(inputs.count || benchmark_is_custom(benchmark)))
-    return added;
-  if (!size_from_shapes(input, added, &own->written[KEY_SIZES]))
-    return NULL;
-  work->cases_left = cases_before;
-  added = entry_read(input, written, top, benchmark, shared, &work->cases_left);
-  if (added)
-    added->settings.inputs = inputs;
-  return added;
-}
-
 static bool add_with_inherited_keys(expansion *work, const node *written, key_source *own,
                                     const key_source *top, const inherited_keys *from) {
-  const reader *input = &work->input;
-  const key_source *naming = key_source_find(top, KEY_BENCHMARK, NULL);
-  if (!naming)
-    return node_fail(written, input->error, "this entry needs 'benchmark: NAME'");
-  const cls_benchmark *benchmark =
-      registry_find(input->known, naming->written[KEY_BENCHMARK]->text);
-  shared_axes *shared = &work->shared[benchmark - input->known->benchmarks];
-  if (benchmark_is_custom(benchmark)) {
-    work->last_kernel = kernel_spec_read(input, written, top, work->last_kernel);
-    if (!work->last_kernel)
-      return false;
-    benchmark = &work->last_kernel->kernel.benchmark;
-    *shared = (shared_axes){0};
+  shared_axes *shared = NULL;
+  const cls_benchmark *benchmark = read_benchmark(work, written, top, &shared);
+  if (benchmark && benchmark_is_chain(benchmark)) {
+    size_t first = work->set->entry_count;
+    return add_chains(work, written, own, top, from) && expansion_check_used(work, own, first);
   }
-  if (own->written[KEY_EXCLUDE] &&
-      !selection_read_exclude(input, own->written[KEY_EXCLUDE], benchmark, &own->excluded))
-    return false;
-  entry *added = read_sized(work, written, own, top, benchmark, shared);
-  if (!added)
-    return false;
-  added->settings.suite = from->name;
-  added->devices = from->devices;
-  return add_cases(work, added, top, shared);
+  entry *added = benchmark ? read_entry(work, written, own, top, benchmark, shared, true) : NULL;
+  return added && add_cases(work, added, top, shared, from);
 }
 
 bool expansion_add_entry(expansion *work, const node *written, const inherited_keys *from) {
@@ -159,9 +66,23 @@ bool expansion_add_entry(expansion *work, const node *written, const inherited_k
   return fine;
 }
 
+static bool has_own_name(const cls_benchmark *benchmark, const case_settings *settings,
+                         entry_key key, const char *name) {
+  return key == KEY_INPUTS ? supplied_find(&settings->inputs, name) != NULL
+                           : keys_find(named_keys(benchmark, key), name) >= 0;
+}
+
 static bool has_name(const entry *source, entry_key key, const char *name) {
-  return key == KEY_INPUTS ? supplied_find(&source->settings.inputs, name) != NULL
-                           : keys_find(named_keys(source->benchmark, key), name) >= 0;
+  if (!benchmark_is_chain(source->benchmark))
+    return has_own_name(source->benchmark, &source->settings, key, name);
+  const chain *whole = chain_of(source->benchmark);
+  for (const chain_stage *each = whole->stages; each < whole->stages + whole->stage_count; each++) {
+    const char *within = name_within_stage(each->name, name);
+    if ((within || key != KEY_INPUTS || each == whole->stages) &&
+        has_own_name(each->item.benchmark, &each->item.settings, key, within ? within : name))
+      return true;
+  }
+  return false;
 }
 
 bool expansion_check_used(const expansion *work, const key_source *inherited, size_t first) {
@@ -176,7 +97,9 @@ bool expansion_check_used(const expansion *work, const key_source *inherited, si
       while (at < set->entry_count && !has_name(set->entries[at], key, name->text))
         at++;
       if (at == set->entry_count)
-        return node_fail(name, work->input.error, "no benchmark in the suite has the %s '%s'",
+        return node_fail(name, work->input.error, "no %s has the %s '%s'",
+                         inherited->kind == FROM_ENTRY ? "stage of this chain"
+                                                       : "benchmark in the suite",
                          things[key], name->text);
     }
   }

@@ -114,6 +114,8 @@ static bool read_key(const reader *input, entry_key key, key_source *result) {
   case FORM_FILES:
     return written->kind == NODE_SCALAR ||
            node_expect(written, NODE_MAP, facts->name, input->error);
+  case FORM_STAGES:
+    return node_expect(written, NODE_LIST, facts->name, input->error);
   case FORM_KERNEL_SPEC:
     return true;
   default:

@@ -15,6 +15,7 @@ typedef struct key_source {
   double celsius;
   cls_value bounds[TOLERANCE_COUNT];
   selection excluded;
+  const char *stage; /* or NULL: the chain's stage whose files a folder of inputs is read for */
 } key_source;
 
 /* Reads the settings in a map, which may be NULL. Axes and `exclude` of an inherited source are

@@ -1,12 +1,13 @@
 /* Reads exclude items and filters into conditions. */
 #include "suite/expand/select.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <strings.h>
 
 static const entry_key selectable[] = {
     KEY_BENCHMARK, KEY_VARIANT, KEY_PRECISION, KEY_SIZES, KEY_PARAMS,    KEY_TUNING, KEY_MEMORY,
-    KEY_SCOPE,     KEY_CACHE,   KEY_LABEL,     KEY_SUITE, KEY_IN_FLIGHT, KEY_RATE};
+    KEY_SCOPE,     KEY_CACHE,   KEY_LABEL,     KEY_SUITE, KEY_IN_FLIGHT, KEY_RATE,   KEY_STAGES};
 
 const char **selectable_names(const registry *known, const cls_benchmark *benchmark) {
   string_list names = {0};
@@ -32,10 +33,11 @@ static bool read_bare_name(const reader *input, const char *name, field *target)
 }
 
 /* Reads a column, params.NAME, tuning.NAME, or a parameter's or knob's bare name. A kernel's own
-   `rate`, such as a learning rate, goes before the column. */
+   `rate`, such as a learning rate, or its `stages`, goes before the column. */
 static bool read_field(const reader *input, const char *name, const node *where, field *target) {
   entry_key plain = entry_key_find(name);
-  if ((plain == KEY_RATE || plain == KEY_IN_FLIGHT) && read_bare_name(input, name, target))
+  if ((plain == KEY_RATE || plain == KEY_IN_FLIGHT || plain == KEY_STAGES) &&
+      read_bare_name(input, name, target))
     return true;
   for (size_t at = 0; at < CLS_LENGTH(selectable); at++) {
     target->key = selectable[at];
@@ -58,9 +60,18 @@ static bool read_field(const reader *input, const char *name, const node *where,
   return false;
 }
 
+/* A chain's stages are names. Any parameter or knob called `stages` is taken to be a number. */
+static bool names_stages(const field *target, const char *value) {
+  return target->name && !target->benchmark && entry_key_find(target->name) == KEY_STAGES &&
+         !isdigit((unsigned char)value[0]);
+}
+
 /* Any benchmark's values will do, so that an inherited value's skipped case can be picked too. */
 static bool add_condition(const reader *input, field target, const node *written,
                           selection *result) {
+  const node *first = node_length(written) ? node_item(written, 0) : written;
+  if (first->kind == NODE_SCALAR && names_stages(&target, first->text))
+    target = (field){.key = KEY_STAGES};
   condition *added = arena_allocate(&input->store->pool, 1, sizeof *added);
   const condition **current = &result->alternatives[result->count];
   *added = (condition){*current, target.key, target.name, {0}};
@@ -155,7 +166,7 @@ static bool add_formatted_pairs(const reader *input, field *target, char *pairs,
       target->name = strsep(&value, "=");
     if (!target->name)
       return node_fail(place, input->error, "write %s=NAME=VALUE", key_column_name(target->key));
-    if (!field_check_name(input, target, place) ||
+    if (!(names_stages(target, value) || field_check_name(input, target, place)) ||
         !add_formatted(input, target, value, place, result))
       return false;
   } while (pairs && *(pairs = trim(pairs)));

@@ -4,6 +4,7 @@
 
 #include "base/elements.h"
 #include "base/keys.h"
+#include "chain/chain.h"
 #include "plugin/job_data.h"
 #include "plugin/plan.h"
 #include "suite/expand/arrays.h"
@@ -145,10 +146,9 @@ bool size_from_shapes(const reader *input, const entry *source, const node **siz
   double usual[MAX_RANK] = {0}, doubled[MAX_RANK] = {0}, found[MAX_RANK] = {0};
   for (size_t dimension = 0; dimension < MAX_RANK; dimension++)
     doubled[dimension] = 2 * (usual[dimension] = (double)item.size[dimension]);
-  bool has_files =
-      item.settings.inputs.count || (is_custom && custom_of(item.benchmark)->expected.count);
-  bool usual_suits = !has_files || size_suits(item, usual, FIT_EXACTLY);
-  if (usual_suits && is_custom && (!has_files || size_suits(item, doubled, FIT_EXACTLY)))
+  bool has_arrays = item.settings.inputs.count || expects_files(item.benchmark);
+  bool usual_suits = !has_arrays || size_suits(item, usual, FIT_EXACTLY);
+  if (usual_suits && is_custom && (!has_arrays || size_suits(item, doubled, FIT_EXACTLY)))
     return node_fail(source->where, input->error, "this kernel's expressions need 'sizes'");
   if (usual_suits)
     return true;
@@ -203,12 +203,21 @@ static bool check_files(const reader *input, const entry *source, const bench_ca
   return !input->error->failed;
 }
 
+static bool has_files(const entry *source) {
+  const supplied_arrays *inputs = &source->settings.inputs;
+  return inputs->count || inputs->folder || expects_files(source->benchmark);
+}
+
+bool check_case_shapes(const reader *input, const entry *source, const bench_case *item,
+                       const char **names) {
+  return (!benchmark_is_custom(source->benchmark) || custom_check(item, input->error)) &&
+         (!has_files(source) || check_files(input, source, item, names));
+}
+
 bool check_shapes(const reader *input, entry *source, const bool *kept) {
   supplied_arrays *inputs = &source->settings.inputs;
-  bool is_custom = benchmark_is_custom(source->benchmark), has_cases = false;
-  bool has_files = inputs->count || inputs->folder ||
-                   (is_custom && custom_of(source->benchmark)->expected.count);
-  if (!is_custom && !has_files)
+  bool has_cases = false;
+  if (!benchmark_is_custom(source->benchmark) && !has_files(source))
     return true;
   const char *names[MAX_ARGUMENTS + 1] = {0};
   for (size_t number = 0; number < source->combinations; number++) {
@@ -217,8 +226,7 @@ bool check_shapes(const reader *input, entry *source, const bool *kept) {
     if (!kept[number] || item.skip_reason[0])
       continue;
     has_cases = true;
-    if ((is_custom && !custom_check(&item, input->error)) ||
-        (has_files && !check_files(input, source, &item, names)))
+    if (!check_case_shapes(input, source, &item, names))
       return false;
   }
   return !has_cases || arrays_keep_used(input, inputs, "input buffer", names);

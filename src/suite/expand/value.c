@@ -8,9 +8,12 @@
 #include <stdlib.h>
 #include <strings.h>
 
+/* A name that is not meant for one benchmark may start with that of a chain's stage: conv2d.k. */
 static const cls_key *key_in(const cls_benchmark *benchmark, const field *target) {
   const cls_key *keys = named_keys(benchmark, target->key);
+  const char *dot = target->benchmark ? NULL : strchr(target->name, '.');
   int at = keys_find(keys, target->name);
+  at = at < 0 && dot ? keys_find(keys, dot + 1) : at;
   return at < 0 ? NULL : &keys[at];
 }
 
@@ -131,7 +134,11 @@ static bool read_for_any(const registry *known, const field *target, const char 
                          axis_value *value) {
   if (target->key == KEY_SIZES)
     return size_read(string, value->numbers) && !size_overflows(value->numbers);
-  if (target->key == KEY_LABEL || target->key == KEY_SUITE) {
+  bool is_mixed_variant = /* a chain's, in a selection */
+      target->key == KEY_VARIANT && target->is_inherited && !target->benchmark &&
+      strchr(string, '+');
+  if (target->key == KEY_LABEL || target->key == KEY_SUITE || target->key == KEY_STAGES ||
+      is_mixed_variant) {
     value->word = string;
     return true;
   }

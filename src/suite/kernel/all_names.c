@@ -23,6 +23,9 @@ static void add_names(cls_key **keys, arena *pool, const node *map) {
 void kernel_names_collect(kernel_names *names, arena *pool, const node *map) {
   if (!map || map->kind != NODE_MAP)
     return;
+  const node *stages = map_find(map, entry_keys[KEY_STAGES].key.name);
+  for (size_t at = 0; stages && stages->kind == NODE_LIST && at < stages->count; at++)
+    kernel_names_collect(names, pool, node_item(stages, at));
   const node *benchmark = map_find(map, entry_keys[KEY_BENCHMARK].key.name);
   if (benchmark &&
       (benchmark->kind != NODE_SCALAR || strcasecmp(benchmark->text, kernel_benchmark.name) != 0))

@@ -48,9 +48,9 @@ void schema_add_kernel_definitions(json *out) {
   add_table(out, "reference", reference_keys, launch_kinds);
   add_list(out, "arguments", "argument");
   add_list(out, "launches", "launch");
-  const char *names[KEY_COUNT - KEY_SOURCE + 1] = {0};
-  for (entry_key key = KEY_SOURCE; key < KEY_COUNT; key++)
-    names[key - KEY_SOURCE] = entry_keys[key].key.name;
+  const char *names[KEY_COUNT - KEY_STAGES + 1] = {0};
+  for (entry_key key = KEY_STAGES; key < KEY_COUNT; key++)
+    names[key - KEY_STAGES] = entry_keys[key].key.name;
   json_object(out, "built-in-key");
   json_object(out, "not");
   json_strings(out, "enum", names);
@@ -87,7 +87,7 @@ void schema_add_kernel_branch(json *out) {
       json_raw(out, name, "{\"type\": [\"object\", \"null\"]}");
     else if (key == KEY_EXCLUDE)
       json_raw(out, name, "{\"type\": [\"object\", \"array\", \"null\"]}");
-    else
+    else if (key != KEY_STAGES)
       json_format(out, name, "{\"$ref\": \"#/definitions/keys/properties/%s\"}", name);
   }
   schema_add_reference(out, key_column_name(KEY_SIZES), "keys/properties/sizes");

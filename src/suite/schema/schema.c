@@ -1,7 +1,9 @@
 /* Writes the JSON Schema of suites from the key tables and the registry. */
 #include "base/keys.h"
+#include "chain/chain.h"
 #include "custom/kernel.h"
 #include "suite/expand/select.h"
+#include "suite/schema/chain.h"
 #include "suite/schema/kernel.h"
 #include "suite/schema/values.h"
 #include "suite/suite.h"
@@ -110,6 +112,8 @@ static void add_key(const part *here, entry_key key) {
     schema_add_reference(here->out, NULL, "text");
   else if (form == FORM_FILES || form == FORM_KERNEL_SPEC)
     schema_add_kernel_key(here->out, key);
+  else if (form == FORM_STAGES)
+    schema_add_reference(here->out, NULL, "stages");
   else if (form == FORM_EXCLUDE)
     add_one_or_many(here->out, "exclusion");
   else
@@ -166,6 +170,11 @@ static void add_benchmark(json *out, const registry *known, const cls_benchmark 
   text_free(&kernel_spec);
 }
 
+/* Whether its descriptor lists its sizes, parameters and knobs, and not its entry. */
+static bool has_own_tables(const cls_benchmark *benchmark) {
+  return !benchmark_is_custom(benchmark) && !benchmark_is_chain(benchmark);
+}
+
 static void add_entry_definitions(json *out, const registry *known) {
   schema_begin_closed(out, "keys");
   for (entry_key key = 0; key < KEY_COUNT; key++)
@@ -174,7 +183,7 @@ static void add_entry_definitions(json *out, const registry *known) {
   json_object(out, "benchmarks");
   json_object(out, "definitions");
   for (size_t at = 0; at < known->count; at++)
-    if (!benchmark_is_custom(&known->benchmarks[at]))
+    if (has_own_tables(&known->benchmarks[at]))
       add_benchmark(out, known, &known->benchmarks[at]);
   json_end(out, 2);
   json_object(out, "entry");
@@ -184,8 +193,9 @@ static void add_entry_definitions(json *out, const registry *known) {
   json_object(out, "else");
   json_array(out, "allOf");
   schema_add_reference(out, NULL, "keys");
+  schema_add_reference(out, NULL, "chain");
   for (size_t at = 0; at < known->count; at++)
-    if (!benchmark_is_custom(&known->benchmarks[at]))
+    if (has_own_tables(&known->benchmarks[at]))
       json_format(out, NULL, "{\"$ref\": \"#/definitions/benchmarks/definitions/%s\"}",
                   known->benchmarks[at].name);
   json_end(out, 4);
@@ -215,9 +225,11 @@ static void add_requirements(json *out) {
            "{\"if\": {\"minProperties\": 1}, \"then\": {\"required\": [\"benchmark\"]}}}}}");
 }
 
-/* Defaults may name what any benchmark has, or anything where a user's kernel could inherit it. */
+/* Defaults may name what any benchmark has, or anything where a kernel or a chain could inherit it.
+ */
 static void add_inherited_names(json *out, const registry *known) {
-  static const char kernel[] = "{\"$ref\": \"#/definitions/entry/else/if\"}";
+  static const char kernel[] = "{\"anyOf\": [{\"$ref\": \"#/definitions/entry/else/if\"}, "
+                               "{\"$ref\": \"#/definitions/chain/if\"}]}";
   json_array(out, "allOf");
   json_object(out, NULL);
   json_format(
@@ -257,6 +269,7 @@ void suite_add_schema(text *target, const registry *known) {
   json_raw(&out, "text", "{\"type\": [\"string\", \"number\", \"boolean\", \"null\"]}");
   schema_add_definitions(&out);
   schema_add_kernel_definitions(&out);
+  schema_add_chain_definitions(&out);
   add_exclusion(&out, known);
   add_entry_definitions(&out, known);
   json_end(&out, 2);
