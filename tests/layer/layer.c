@@ -59,13 +59,6 @@ void trace(const char *format, ...) {
   fclose(file);
 }
 
-void require(bool holds, const char *rule) {
-  if (!holds) {
-    fprintf(stderr, "test layer: %s\n", rule);
-    abort();
-  }
-}
-
 cl_int give(reply to, const void *answer, size_t bytes) {
   if (to.value && to.room < bytes)
     return CL_INVALID_VALUE;

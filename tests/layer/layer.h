@@ -32,7 +32,12 @@ bool has_target_options(const char *options);
 void trace(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Aborts unless the rule holds. */
-void require(bool holds, const char *rule);
+static inline void require(bool holds, const char *rule) {
+  if (!holds) {
+    fprintf(stderr, "test layer: %s\n", rule);
+    abort();
+  }
+}
 
 /* Where a query's answer goes. */
 typedef struct {
