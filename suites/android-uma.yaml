@@ -58,7 +58,7 @@ benchmarks:
   - {benchmark: buffer-copy, sizes: 8MiB}
   - {benchmark: cifar10, sizes: 256}
 
-  # Transforms take powers of two, and count complex points.
+  # Transforms count complex points.
   - benchmark: fft
     sizes: 1024
     params: {batch: 1024}

@@ -22,18 +22,22 @@ benchmarks:
     variant: [clblast, tuned]
     sizes: 777x1301x555
     params: {trans_b: 1, beta: 1}
-  # Many short transforms, one long one, an image, and overlapping frames.
+  # Many short transforms (4099 is prime, which clFFT skips), a long one, images, and frames.
   - benchmark: fft
     variant: &transforms [clfft, vkfft, tuned]
     sizes: 1024
     params: {batch: 2048}
   - benchmark: fft
     variant: *transforms
+    sizes: [1000, 4099, 4800]
+    params: {batch: 512}
+  - benchmark: fft
+    variant: *transforms
     sizes: 1M
     precision: [fp32, fp64]
   - benchmark: fft2d
     variant: *transforms
-    sizes: 1024
+    sizes: [1024, 1080x1920]
   - benchmark: fft-window
     variant: *transforms
     sizes: 1M

@@ -36,8 +36,10 @@ benchmarks:
   - {benchmark: preprocess, sizes: 1214x2042, params: {rows: 613, columns: 701}, <<: *without_fp64}
   - {benchmark: preprocess, sizes: 2906x3902, params: {rows: 2003, columns: 3001}, <<: *without_fp64}
   - {benchmark: fft, sizes: [32, 2048, 256K], params: {batch: 23}}
-  - {benchmark: fft2d, sizes: [32x64, 256x1024, 4096x1024]}
+  - {benchmark: fft, sizes: [1000, 4099, 4800], params: {batch: 601}}
+  - {benchmark: fft2d, sizes: [32x64, 256x1024, 1080x1920, 4096x1024]}
   - {benchmark: fft-window, sizes: [1009, 50021, 1000003], params: {window: 128, hop: 24}}
+  - {benchmark: fft-window, sizes: 1000003, params: {window: 400, hop: 160}}
   - benchmark: gemm
     sizes: [61x97x43, 613x401x307, 1901x2203x1511]
     <<: *with_int32

@@ -8,26 +8,39 @@ PEERS = ("clfft", "vkfft")
 
 
 @pytest.mark.parametrize("entry, rule", [
-    ({"benchmark": "fft", "sizes": 1000}, "power of two"),
-    ({"benchmark": "fft2d", "sizes": "64x48"}, "power of two"),
-    ({"benchmark": "fft2d", "sizes": "3x64"}, "power of two"),
+    ({"benchmark": "fft", "sizes": 2**30 + 1}, "at most 2^30 points"),
     ({"benchmark": "fft2d", "sizes": "64Kx32K"}, "at most 2^30 points"),
     ({"benchmark": "fft-window", "sizes": 63}, "at least the window"),
-    ({"benchmark": "fft-window", "sizes": 100, "params": {"window": 12}}, "power of two"),
 ])
 def test_an_illegal_size_is_a_suite_error_with_its_rule(runner, entry, rule):
     assert rule in runner("check", runner.suite(entry), expect=2).stderr
 
 
 def test_three_passes_of_overlapping_frames(runner):
-    assert_ok(runner.rows({"benchmark": "fft-window", "sizes": 530,
-                           "params": {"window": 512, "hop": 7},
+    assert_ok(runner.rows({"benchmark": "fft-window", "sizes": 230,
+                           "params": {"window": 210, "hop": 7},
                            "tuning": {"path": ["cpu", "gpu"], "length": 8, "radix": 4}}))
 
 
 def test_several_passes_along_both_axes(runner):
-    assert_ok(runner.rows({"benchmark": "fft2d", "sizes": "16x16",
+    assert_ok(runner.rows({"benchmark": "fft2d", "sizes": "15x12",
                            "tuning": {"length": 4, "width": 4}}))
+
+
+def test_a_prime_length_is_right_in_halves_and_doubles(runner):
+    """`length` keeps it from fitting one pass, so it goes through scratch buffers."""
+    entry = {"benchmark": "fft", "sizes": 101, "params": {"batch": 3}}
+    assert_ok(runner.rows({**entry, "precision": "fp64"},
+                          {**entry, "precision": "fp16", "tuning": {"length": 16}}))
+
+
+@pytest.mark.parametrize("size", [3 * 4099, 8198, "45x101"])
+def test_a_bad_last_value_shows_at_any_length(runner, size):
+    """These are checked in a single part or in two, which end within a block."""
+    entry = {"benchmark": "fft2d", "sizes": f"1x{size}" if isinstance(size, int) else size,
+             "variant": "naive"}
+    [row] = runner.rows(entry, env=faults(output="wrong", place=0.99999), expect=1)
+    assert row["status"] == "mismatch"
 
 
 @pytest.mark.parametrize("output", ["wrong", "nan"])

@@ -1,10 +1,10 @@
-/* Complex arithmetic and bit reversal, for all FFT kernels.
+/* Complex arithmetic, for all FFT kernels.
 
    A `point` holds WIDTH complex numbers, with the real parts in one vector and the imaginary parts
    in another. Memory holds them interleaved; shuffle.cl converts between the two layouts.
 
    -D name  Meaning            Values          Set by
-   WIDTH    Lanes in a vector  1, 2, 4, 8, 16  roots.c. The CPU path's knob `width`; otherwise 1 */
+   WIDTH    Lanes in a vector  1, 2, 4, 8, 16  The CPU path's knob `width`; otherwise 1 */
 #ifndef FOURIER_COMPLEX_CL
 #define FOURIER_COMPLEX_CL
 
@@ -16,6 +16,14 @@
 #define FORCE_INLINE static inline __attribute__((always_inline))
 #else
 #define FORCE_INLINE __attribute__((always_inline))
+#endif
+
+/* For a loop whose count is constant only once its function is inlined. Given UNROLLED, Clang would
+   unroll it in part before that, and never finish. */
+#ifdef __clang__
+#define FULLY_UNROLLED _Pragma("clang loop unroll(full)")
+#else
+#define FULLY_UNROLLED UNROLLED
 #endif
 
 typedef REAL(WIDTH) lanes;
@@ -35,6 +43,27 @@ FORCE_INLINE point make_point(lanes re, lanes im) {
   return made;
 }
 
+FORCE_INLINE point add(point a, point b) {
+  return make_point(a.re + b.re, a.im + b.im);
+}
+
+FORCE_INLINE point subtract(point a, point b) {
+  return make_point(a.re - b.re, a.im - b.im);
+}
+
+/* a + factor x b. */
+FORCE_INLINE point add_scaled(point a, real factor, point b) {
+  return make_point(a.re + factor * b.re, a.im + factor * b.im);
+}
+
+FORCE_INLINE point conjugate(point a) {
+  return make_point(a.re, -a.im);
+}
+
+FORCE_INLINE point times_minus_i(point a) {
+  return make_point(a.im, -a.re);
+}
+
 FORCE_INLINE point multiply(point a, point b) {
   return make_point(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
 }
@@ -48,18 +77,10 @@ FORCE_INLINE butterfly_outputs butterfly(point a, point b, point w) {
   return out;
 }
 
-/* Reverses the order of the bits of a value below 2^bits. It swaps bits by exclusive or, since LLVM
-   turns the usual shifts and masks into intrinsics that Oclgrind lacks. */
-FORCE_INLINE uint reverse_bits(uint value, uint bits) {
-  uint reversed_bits = 1;
-  UNROLLED for (uint size = 1; size < 32; size *= 2) {
-    if (size < bits) {
-      const uint twice = (1u << size) + 1;
-      value ^= ((value ^ value >> size) & UINT_MAX / twice) * twice;
-      reversed_bits = 2 * size;
-    }
-  }
-  return value >> (reversed_bits - bits);
+/* Entry `at` of a table of complex numbers, in every lane. */
+FORCE_INLINE point table_entry(global const real *restrict table, index_t at) {
+  const REAL(2) entry = ((global const REAL(2) *)table)[at];
+  return make_point(entry.x, entry.y);
 }
 
 #endif

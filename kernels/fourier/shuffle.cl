@@ -72,6 +72,13 @@ FORCE_INLINE point interleave(point pair) {
   return SHUFFLE(pair, INTERLEAVE_RULE, 0);
 }
 
+/* The WIDTH entries of a table from entry `at`, one in each lane as deinterleave orders them. */
+FORCE_INLINE point table_entries(global const real *restrict table, index_t at) {
+  typedef lanes unaligned __attribute__((aligned(sizeof(real))));
+  global const unaligned *run = (global const unaligned *)(table + 2 * at);
+  return WIDTH > 1 ? deinterleave(make_point(run[0], run[1])) : table_entry(table, at);
+}
+
 /* One step of a transposition, on two rows that are `size` apart: they swap blocks of `size` lanes,
    or within a segment they interleave. `% WIDTH` keeps the unused cases' indices in range. */
 FORCE_INLINE point transpose_step(point rows, uint size) {

@@ -1,8 +1,14 @@
-/* What the CPU's kernels share. A strip is WIDTH transforms of LENGTH points in local memory, one
-   in each lane. It starts with its samples in bit-reversed order, so every stage works in place.
+/* What the CPU's kernels share. A strip is WIDTH transforms of STRIP_LENGTH points in local memory,
+   one in each lane. It starts with its samples in digit-reversed order, with a digit for each
+   stage, so every stage works in place.
 
-   It takes the -D names of pass.cl. A kernel defines these before it includes this file:
+   It takes the -D names of pass.cl. tuned_cpu.c adds one in the source's first lines:
 
+   SAMPLE_POSITIONS        The array below
+
+   A kernel defines these before it includes this file:
+
+   STRIP_LENGTH            Points in each lane
    FIRST_STAGE, END_STAGE  transform_strip runs from the first of these stages to before the second
    PREFETCHES              Whether it calls prefetch_share for each register block */
 #ifndef FOURIER_STRIP_CL
@@ -10,28 +16,27 @@
 
 #include "fourier/pass.cl"
 
-/* Where a position lies in the strip. Stages step by powers of two, so padding keeps their points,
-   and the strips, in different sets of the cache. For positions with no bit in common, the slot of
-   the sum is the sum of the slots. It is a macro because it sizes arrays. */
-#define SLOT(position) ((position) + (position) / 32 + (position) / 1024)
-#define STRIP_PITCH (SLOT(LENGTH) + 2)
-#define STRIP_REALS (2 * LENGTH * WIDTH)
+/* The position in the strip of each of a lane's samples, as far as the kernel asks. */
+constant ushort sample_positions[] = {SAMPLE_POSITIONS};
 
-/* The early stages run on one block of 16 KiB after another, which stays in the L1 cache. */
+/* Where a position lies in the strip. If the length is a power of two, so are the stages' steps,
+   and padding keeps their points, and the strips, in different sets of the cache. The slot of a
+   block's position plus a register's is the sum of their slots. It is a macro because it sizes
+   arrays. */
+#define IS_PADDED (STRIP_LENGTH > 32 && (STRIP_LENGTH & (STRIP_LENGTH - 1)) == 0)
+#define SLOT(position) ((position) + IS_PADDED * ((position) / 32 + (position) / 1024))
+#define STRIP_PITCH ((SLOT(STRIP_LENGTH) + 2) | !IS_PADDED)
+#define STRIP_REALS (2 * STRIP_LENGTH * WIDTH)
+
+/* The early stages run on one part of at most 16 KiB after another, which stays in the L1 cache. */
 #define L1_POINTS (16384 / (uint)sizeof(point))
-#define CACHE_BLOCK (LENGTH < L1_POINTS ? LENGTH : L1_POINTS)
 
-/* A hop may leave x unaligned. vload would allow that too, but PoCL splits a vload whose lanes are
-   shuffled next. */
-typedef PACKED(WIDTH) unaligned_lanes __attribute__((aligned(sizeof(PACKED(1)))));
-
-FORCE_INLINE lanes load_lanes(global const storage *source) {
-  return UNPACK(WIDTH, *(global const unaligned_lanes *)source);
-}
-
-/* Loads WIDTH consecutive complex numbers, one into each lane. */
-FORCE_INLINE point load_points(global const storage *source) {
-  return deinterleave(make_point(load_lanes(source), load_lanes(source + WIDTH)));
+FORCE_INLINE uint cached_points(void) {
+  uint points = STRIP_LENGTH;
+  UNROLLED for (uint stage = STAGES; stage > 0; stage--) {
+    points = points > L1_POINTS ? stages[stage - 1].span : points;
+  }
+  return points;
 }
 
 /* Transposes each of `squares` matrices of WIDTH x WIDTH reals, which follow one another. */
@@ -55,43 +60,41 @@ typedef struct {
 } prefetcher;
 
 #define CACHE_LINE_REALS (64 / (uint)sizeof(PACKED(1)))
-#define BLOCKS_PER_STRIP (STAGES * LENGTH / RADIX)
 
 FORCE_INLINE void prefetch_share(prefetcher *ahead) {
-  UNROLLED for (uint each = 0; each * BLOCKS_PER_STRIP * CACHE_LINE_REALS < STRIP_REALS; each++) {
-    READ_NEXT_TILE(ahead->source + ahead->offset % STRIP_REALS);
+  const uint blocks = END_STAGE * STRIP_LENGTH / stages[0].block;
+  FULLY_UNROLLED for (uint each = 0; each * blocks * CACHE_LINE_REALS < 2 * POINTS; each++) {
+    READ_NEXT_TILE(ahead->source + ahead->offset % (2 * POINTS));
 #ifndef BYPASS_CACHE
-    READ_NEXT_TILE(ahead->target + ahead->offset % STRIP_REALS);
+    READ_NEXT_TILE(ahead->target + ahead->offset % (2 * POINTS));
 #endif
     ahead->offset += CACHE_LINE_REALS;
   }
 }
 
-/* Register `at` moves from or to position frequency(stage, at), counted from `start`. */
+/* Register `at` moves from or to position_of(stage, at), counted from `start`. */
 FORCE_INLINE void read_block(register_block *block, local const point *start, uint stage) {
-  UNROLLED for (uint at = 0; at < RADIX; at++) {
-    block->at[at] = start[SLOT(frequency(stage, at))];
+  FULLY_UNROLLED for (uint at = 0; at < stages[stage].block; at++) {
+    block->at[at] = start[SLOT(position_of(stage, at))];
   }
 }
 
 FORCE_INLINE void write_block(const register_block *block, local point *start, uint stage) {
-  UNROLLED for (uint at = 0; at < RADIX; at++) {
-    start[SLOT(frequency(stage, at))] = block->at[at];
+  FULLY_UNROLLED for (uint at = 0; at < stages[stage].block; at++) {
+    start[SLOT(position_of(stage, at))] = block->at[at];
   }
 }
 
-/* Runs a stage on one cache block if `is_blocked`, and else on the whole strip. It does nothing if
+/* Runs a stage on one cached part if `is_cached`, and else on the whole strip. It does nothing if
    the stage belongs to the other kind, or to the kernel's loads or stores. */
 FORCE_INLINE void run_stage(local point *points, global const real *roots, index_t line,
-                            prefetcher *ahead, bool is_blocked, uint stage) {
-  if (stage < FIRST_STAGE || stage >= END_STAGE)
+                            prefetcher *ahead, bool is_cached, uint stage) {
+  const uint merged = stages[stage].span * stages[stage].radix;
+  if (stage < FIRST_STAGE || is_cached != (merged <= cached_points()))
     return;
-  const uint merged = stage_span(stage) << stage_levels(stage);
-  if (is_blocked != (merged <= CACHE_BLOCK))
-    return;
-  for (uint k = 0; k < frequency_step(stage); k++) {
-    const stage_twiddles twiddles = load_twiddles(roots, stage, line, k);
-    for (uint first = k; first < (is_blocked ? CACHE_BLOCK : LENGTH); first += merged) {
+  for (uint k = 0; k < stages[stage].step; k++) {
+    const stage_twiddles twiddles = line_twiddles(roots, stage, line, k);
+    for (uint first = k; first < (is_cached ? cached_points() : STRIP_LENGTH); first += merged) {
       local point *start = points + SLOT(first);
       register_block block;
       read_block(&block, start, stage);
@@ -104,19 +107,23 @@ FORCE_INLINE void run_stage(local point *points, global const real *roots, index
 }
 
 FORCE_INLINE void run_stages(local point *points, global const real *roots, index_t line,
-                             prefetcher *ahead, bool is_blocked) {
-  run_stage(points, roots, line, ahead, is_blocked, 0);
-  run_stage(points, roots, line, ahead, is_blocked, 1);
-  run_stage(points, roots, line, ahead, is_blocked, 2);
-  run_stage(points, roots, line, ahead, is_blocked, 3);
-  run_stage(points, roots, line, ahead, is_blocked, 4);
-  run_stage(points, roots, line, ahead, is_blocked, 5);
+                             prefetcher *ahead, bool is_cached) {
+  /* clang-format off */
+  run_stage(points, roots, line, ahead, is_cached, 0);
+  if (END_STAGE > 1) run_stage(points, roots, line, ahead, is_cached, 1);
+  if (END_STAGE > 2) run_stage(points, roots, line, ahead, is_cached, 2);
+  if (END_STAGE > 3) run_stage(points, roots, line, ahead, is_cached, 3);
+  if (END_STAGE > 4) run_stage(points, roots, line, ahead, is_cached, 4);
+  if (END_STAGE > 5) run_stage(points, roots, line, ahead, is_cached, 5);
+  if (END_STAGE > 6) run_stage(points, roots, line, ahead, is_cached, 6);
+  if (END_STAGE > 7) run_stage(points, roots, line, ahead, is_cached, 7);
+  /* clang-format on */
 }
 
 /* `line` is the strip's first line. `ahead` may be null unless the kernel PREFETCHES. */
 FORCE_INLINE void transform_strip(local point *strip, global const real *roots, index_t line,
                                   prefetcher *ahead) {
-  for (uint first = 0; first < LENGTH; first += CACHE_BLOCK)
+  for (uint first = 0; first < STRIP_LENGTH; first += cached_points())
     run_stages(strip + SLOT(first), roots, line, ahead, true);
   run_stages(strip, roots, line, ahead, false);
 }

@@ -72,10 +72,20 @@ static void release(void *state) {
     clfftTeardown(); /* frees cached programs, which hold the context */
 }
 
+static bool has_radices_for(uint64_t length) {
+  enum { LARGEST_RADIX = 13 };
+  for (uint64_t prime = 2; prime <= LARGEST_RADIX; prime++)
+    while (length % prime == 0)
+      length /= prime;
+  return length == 1;
+}
+
 static void plan(cls_job *job) {
   fourier_shape shape = fourier_shape_of(job);
   if (job->precision == CLS_FP16)
     cls_skip(job, "clFFT has no fp16");
+  else if (!has_radices_for(fourier_points(shape)))
+    cls_skip(job, "clFFT takes no length with a prime factor above 13");
   else if (shape.count * cls_max(shape.hop, fourier_points(shape)) > INT32_MAX)
     cls_skip(job, "clFFT takes buffers of fewer than 2^31 points");
   else

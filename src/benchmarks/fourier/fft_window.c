@@ -13,8 +13,7 @@ static void plan(cls_job *job) {
 }
 
 static const cls_key params[] = {
-    {"window", "Samples in a frame", CLS_INTEGER, "64", 1, FOURIER_MOST_POINTS, CLS_POWER_OF_TWO,
-     NULL},
+    {"window", "Samples in a frame", CLS_INTEGER, "64", 1, FOURIER_MOST_POINTS, CLS_ANY, NULL},
     {"hop", "Samples from one frame to the next", CLS_INTEGER, "1", 1, 1 << 30, CLS_ANY, NULL},
     {0}};
 

@@ -7,16 +7,13 @@
 #include <math.h>
 
 const cls_variant fourier_variants[] = {
-    {"naive", "Radix 2, with a launch for each level", fourier_naive},
+    {"naive", "A launch for each prime factor of the length", fourier_naive},
     {"tuned", "High radices in registers and local memory, in few passes", fourier_tuned},
     {"clfft", "needs the clfft plugin: install libclfft-dev, then configure and build again", NULL},
     {"vkfft", "needs the vkfft plugin: install libvkfft-dev, then configure and build again", NULL},
     {0}};
 
 const char *fourier_broken_rule(const cls_job *job) {
-  for (size_t axis = 0; axis < 2; axis++)
-    if (job->size[axis] != cls_power_below(job->size[axis]))
-      return "each side of a transform must be a power of two";
   if (job->size[0] > FOURIER_MOST_POINTS / job->size[1])
     return "a transform may have at most 2^30 points";
   return NULL;
@@ -37,6 +34,6 @@ void fourier_declare(cls_job *job, const uint64_t x_shape[2], const uint64_t y_s
   cls_declare(job, .name = "y", .role = CLS_OUTPUT, .shape = {y_shape[0], y_shape[1]},
               .is_complex = true);
   /* One point needs no arithmetic, and counts as one level so that it still has a rate. */
-  double levels = fmax(1, bits_of(fourier_points(shape)));
+  double levels = fmax(1, log2(points));
   cls_count_work(job, .operations = 5 * points * levels * (double)shape.count);
 }

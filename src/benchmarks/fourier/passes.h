@@ -2,33 +2,41 @@
 #ifndef BENCHMARKS_FOURIER_PASSES_H
 #define BENCHMARKS_FOURIER_PASSES_H
 
-#include "benchmarks/fourier/shape.h"
+#include "benchmarks/fourier/factors.h"
+#include "benchmarks/fourier/method.h"
 
-/* Each pass does at least one of a transform's 30 levels. */
-enum { MOST_PASSES = 30 };
+/* The upper limit of the knob `length`. */
+enum { LONGEST_LINE = 32768 };
 
-/* The most points in a line that is contiguous, interleaved with others, or a stack of rows. */
+typedef enum { CONTIGUOUS_LINE, INTERLEAVED_LINE, STACKED_LINE } line_kind;
+
+/* Which lines one pass can take. It must take any line whose length is a small prime. */
 typedef struct {
-  uint64_t contiguous, interleaved, stacked;
-} line_limits;
+  bool (*fits)(const void *limits, uint64_t length, line_kind kind);
+  const void *limits;
+} line_rule;
 
 typedef struct {
-  bool reorders;    /* the first pass along an axis, which stores lines in bit-reversed order */
-  bool is_in_place; /* reads y instead of x */
-  uint64_t length, lines;  /* points in a line, and lines in the whole launch */
-  uint64_t stride;         /* the distance between a line's points in the source */
-  uint64_t inner;          /* the distance between neighbours along the axis */
-  uint64_t reordered_rows; /* rows, or stacks, that it stores in bit-reversed order */
-  uint64_t stack;          /* rows in a line */
-  uint64_t hop;            /* the distance between transforms in the source */
+  const char *source, *target; /* buffers, which may be the same */
+  bool reorders;               /* lines lie otherwise in the target than in the source */
+  uint64_t length, points;     /* of a line: as it is transformed, and in memory */
+  uint64_t lines;              /* in the whole launch */
+  uint64_t stride;             /* the distance between a line's points in the source */
+  uint64_t inner;              /* the distance between neighbours along the axis */
+  uint64_t prior_span;         /* the length of the transforms that earlier passes have left */
+  uint64_t stack;              /* rows in a line */
+  uint64_t hop;                /* the distance between transforms in the source */
+  /* If it reorders: the lengths of the later passes along its axis, and along the next one. */
+  factor_list later, next_axis;
 } fourier_pass;
 
+/* Each pass does at least one prime factor. */
 typedef struct {
-  fourier_pass items[MOST_PASSES];
+  fourier_pass *items;
   size_t count;
 } pass_list;
 
-/* As few passes as the limits allow. */
-pass_list passes_of(fourier_shape shape, line_limits longest);
+/* As few passes as the rule allows. */
+pass_list passes_of(cls_job *job, fourier_task task, line_rule rule);
 
 #endif

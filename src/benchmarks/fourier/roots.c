@@ -1,52 +1,29 @@
-/* Computes the roots of unity in double, each from its own angle. */
+/* Computes each root of unity from its own angle. */
 #include "benchmarks/fourier/roots.h"
-
-#include "benchmarks/fourier/shape.h"
 
 #include <math.h>
 
-enum { DIRECT_ENTRIES = 2 * DIRECT_SPAN };
-
-/* exp(-i pi fraction), for a fraction from 0 to 1. Folding it into the first octant is exact, and
-   keeps the rounding of the angle below that of the result. */
-static complex_number half_turn(double fraction) {
-  double folded = fmin(fraction, 1 - fraction), angle = M_PI * fmin(folded, 0.5 - folded);
-  double cosine = folded > 0.25 ? sin(angle) : cos(angle);
-  double sine = folded > 0.25 ? cos(angle) : sin(angle);
-  return (complex_number){fraction > 0.5 ? -cosine : cosine, -sine};
+/* Folding the angle into the first octant is exact in integers, and keeps its rounding below that
+   of the result. */
+complex_number root_of_unity(uint64_t k, uint64_t order) {
+  uint64_t quarters = k % order * 4 / order, rest = k % order * 4 % order;
+  bool is_steep = 2 * rest > order;
+  double angle = M_PI / 2 * ((double)(is_steep ? order - rest : rest) / (double)order);
+  complex_number root = {is_steep ? sin(angle) : cos(angle), -(is_steep ? cos(angle) : sin(angle))};
+  for (; quarters > 0; quarters--)
+    root = (complex_number){root.im, -root.re};
+  return root;
 }
 
-uint64_t roots_count(uint64_t length) {
-  return length <= DIRECT_ENTRIES ? length : DIRECT_ENTRIES + length / COARSE_SPAN;
+static const complex_number *every_nth_root(cls_job *job, uint64_t order, uint64_t step,
+                                            uint64_t count) {
+  complex_number *roots = cls_allocate(job, count, sizeof *roots);
+  for (size_t at = 0; at < count; at++)
+    roots[at] = root_of_unity(at * step, order);
+  return roots;
 }
 
-complex_number roots_entry(uint64_t index) {
-  bool is_fine = index >= DIRECT_ENTRIES;
-  uint64_t place = cls_max(1, is_fine ? index - DIRECT_ENTRIES : index);
-  uint64_t start = cls_power_below(place);
-  return half_turn((double)(place - start) / (double)(is_fine ? start * COARSE_SPAN : start));
-}
-
-static void generate(cls_job *job, const void *context, uint64_t first, size_t count,
-                     double *values) {
-  (void)job, (void)context;
-  for (size_t at = 0; at < count; at += 2) {
-    complex_number entry = roots_entry((first + at) / 2);
-    values[at] = entry.re;
-    values[at + 1] = entry.im;
-  }
-}
-
-void roots_declare(cls_job *job) {
-  fourier_shape shape = fourier_shape_of(job);
-  cls_declare(job, .name = "roots", .role = CLS_TABLE, .type = cls_arithmetic_type(job->precision),
-              .shape = {roots_count(cls_max(shape.rows, shape.columns))}, .is_complex = true,
-              .generate = generate);
-}
-
-void roots_program(cls_job *job, const char *file, uint64_t width) {
-  cls_program(job, file);
-  cls_define(job, "DIRECT_SPAN", DIRECT_SPAN);
-  cls_define(job, "COARSE_SPAN", COARSE_SPAN);
-  cls_define(job, "WIDTH", width);
+root_table roots_make(cls_job *job, uint64_t order) {
+  return (root_table){every_nth_root(job, order, 1, cls_min(order, FINE_ROOTS)),
+                      every_nth_root(job, order, FINE_ROOTS, cls_divide_up(order, FINE_ROOTS))};
 }

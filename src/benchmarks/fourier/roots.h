@@ -1,43 +1,47 @@
-/* The table of twiddle factors (roots of unity), for the kernels and for the reference.
-
-   Merging two transforms of `span` points takes exp(-i pi k / span) for each k below span. Up to
-   DIRECT_SPAN, that is entry span + k. Longer spans would need tables as large as the data, so they
-   multiply two entries: with steps = span / COARSE_SPAN, the root of k / steps in COARSE_SPAN, and
-   entry 2 DIRECT_SPAN + steps + k % steps. Steps are 16 or more, so a vector's roots are adjacent.
- */
+/* Roots of unity in double, for the kernels' tables and for the reference. */
 #ifndef BENCHMARKS_FOURIER_ROOTS_H
 #define BENCHMARKS_FOURIER_ROOTS_H
 
 #include <clsuite.h>
 
-enum { DIRECT_SPAN = 4096, COARSE_SPAN = DIRECT_SPAN / 8 };
+/* A table of all roots of a high order would be as large as the data. So root k is the product of
+   two: root k % FINE_ROOTS, and the root of k's remaining multiple of FINE_ROOTS. */
+enum { FINE_ROOTS = 4096 };
 
 typedef struct {
   double re, im;
 } complex_number;
 
+static inline complex_number complex_sum(complex_number a, complex_number b) {
+  return (complex_number){a.re + b.re, a.im + b.im};
+}
+
 static inline complex_number complex_product(complex_number a, complex_number b) {
   return (complex_number){a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
 }
 
-/* Entries in the table for transforms of up to `length` points. */
-uint64_t roots_count(uint64_t length);
-
-complex_number roots_entry(uint64_t index);
-
-static inline complex_number roots_find(const complex_number *table, size_t span, size_t k) {
-  if (span <= DIRECT_SPAN)
-    return table[span + k];
-  size_t steps = span / COARSE_SPAN;
-  complex_number fine = table[2 * (size_t)DIRECT_SPAN + steps + (k & (steps - 1))];
-  complex_number coarse = table[COARSE_SPAN + (k >> __builtin_ctzll(steps))];
-  return complex_product(fine, coarse);
+static inline complex_number complex_conjugate(complex_number a) {
+  return (complex_number){a.re, -a.im};
 }
 
-/* Declares the table as the buffer `roots`. */
-void roots_declare(cls_job *job);
+/* exp(-2 pi i k / order), for any k. */
+complex_number root_of_unity(uint64_t k, uint64_t order);
 
-/* Begins a program that includes fourier/twiddle.cl, with vectors of `width` lanes. */
-void roots_program(cls_job *job, const char *file, uint64_t width);
+/* Point k of Bluestein's chirp: exp(-i pi k^2 / length). */
+static inline complex_number chirp_point(uint64_t k, uint64_t length) {
+  return root_of_unity(k * k, 2 * length);
+}
+
+/* All roots of one order, for the host. */
+typedef struct {
+  const complex_number *fine, *coarse;
+} root_table;
+
+root_table roots_make(cls_job *job, uint64_t order);
+
+/* Root k, for k below the order. */
+static inline complex_number roots_find(root_table roots, size_t k) {
+  return complex_product(roots.fine[k % FINE_ROOTS], roots.coarse[k / FINE_ROOTS]);
+}
 
 #endif

@@ -24,11 +24,6 @@ static inline uint64_t fourier_points(fourier_shape shape) {
   return shape.rows * shape.columns;
 }
 
-/* log2 of a power of two. */
-static inline unsigned bits_of(uint64_t power) {
-  return (unsigned)__builtin_ctzll(power);
-}
-
 /* A plugin's list of variants, from the fields of one cls_variant. */
 #define FOURIER_PEER_VARIANTS(...)                                                                 \
   ((const cls_added_variant[]){                                                                    \

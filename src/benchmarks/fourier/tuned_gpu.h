@@ -4,7 +4,7 @@
 
 #include <clsuite.h>
 
-/* Records a launch for each pass. The table `roots` must be declared. */
+/* Records a launch for each pass. */
 void fourier_on_gpu(cls_job *job);
 
 #endif
