@@ -15,6 +15,10 @@ AC_CHECK_HEADER([yaml.h], [], [AC_MSG_ERROR([yaml.h is missing: install libyaml-
 AC_SEARCH_LIBS([yaml_parser_initialize], [yaml], [],
   [AC_MSG_ERROR([libyaml is missing: install libyaml-dev])])
 AC_CHECK_HEADER([CL/cl.h], [], [AC_MSG_ERROR([CL/cl.h is missing: install opencl-c-headers])])
+AC_CHECK_DECL([CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR], [],
+  [AC_MSG_ERROR([the OpenCL headers are too old: put those of 2022 or later in CPPFLAGS=-IFOLDER])],
+  [[#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_ext.h>]])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([sqrt], [m])

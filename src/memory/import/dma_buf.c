@@ -4,13 +4,21 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/dma-buf.h>
-#include <linux/dma-heap.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define HEAP "/dev/dma_heap/system"
+
+/* The request that <linux/dma-heap.h> declares. Many boards' kernel headers are older than that. */
+typedef struct {
+  uint64_t bytes;
+  uint32_t descriptor, descriptor_flags;
+  uint64_t heap_flags;
+} heap_allocation;
+
+#define DMA_HEAP_IOCTL_ALLOC _IOWR('H', 0, heap_allocation)
 
 /* Allocating needs no right to write, and Android grants none. */
 static int open_heap(failure *error) {
@@ -63,9 +71,9 @@ static bool allocate(external_memory *memory, failure *error) {
   if (heap < 0)
     return false;
   memory->bytes = (memory->bytes + memory->alignment - 1) / memory->alignment * memory->alignment;
-  struct dma_heap_allocation_data wanted = {.len = memory->bytes, .fd_flags = O_RDWR | O_CLOEXEC};
+  heap_allocation wanted = {memory->bytes, .descriptor_flags = O_RDWR | O_CLOEXEC};
   if (request(heap, DMA_HEAP_IOCTL_ALLOC, &wanted, "DMA_HEAP_IOCTL_ALLOC on " HEAP, error))
-    memory->descriptor = (int)wanted.fd;
+    memory->descriptor = (int)wanted.descriptor;
   close(heap);
   return memory->descriptor >= 0 && map_aligned(memory, error);
 }

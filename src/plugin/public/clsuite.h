@@ -490,8 +490,8 @@ static inline void cls_copy(cls_job *job, const char *from, const char *to) {
   job->api->copy(job, from, to);
 }
 
-/* cls_use_step(job, .enqueue = call_library, .state = state). Libraries take no SVM pointers, so
-   such a case is skipped in those modes. */
+/* cls_use_step(job, .enqueue = call_library, .state = state). Libraries take no SVM or USM
+   pointers, so such a case is skipped in those modes. */
 #define cls_use_step(job, ...) (job)->api->step((job), &(cls_step){__VA_ARGS__})
 
 /* In a step: the buffer's cl_mem. */
