@@ -54,6 +54,7 @@ def test_failed_and_unverified_modes_are_named_and_not_shipped(runner):
     rows = [frames(9), frames(1, memory="uma", status="unverified"), broken]
     assert choice(runner, rows).endswith(
         "copy with 1 in flight 9.00 18.0 45% 0% failed: svm; unverified, so left out: uma")
+    assert "copy with 1" in choice(runner, [frames(9), broken, frames(1, memory="svm", in_flight=2)])
     assert choice(runner, [broken]) == "25 a second none ran failed: svm"
 
 
@@ -62,6 +63,7 @@ def test_frames_back_to_back_are_judged_by_their_number_a_second(runner):
             unpaced(14, 150, in_flight=3, memory="uma")]
     assert choice(runner, rows).startswith("copy with 3 in flight 200 198 to 202 15.0")
     assert winners(runner, rows) == [("copy", "")]
+    assert choice(runner, [{**row, "rounds": 1} for row in rows]).startswith("copy with 3 in")
     save(runner, "a.csv", rows[:2])
     line, = read_rows(runner("diff", "a.csv", "--by", "in_flight", "--format", "csv").stdout)
     assert (line["verdict"], line["total_speedup"]) == ("faster", "2")

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from result_files import CASE, as_cells, as_text, failed, ok, save, unverified
+from result_files import CASE, as_cells, as_text, failed, frames, layers, ok, save, unverified
 
 HOSTILE = "</title></script><img src=x onerror=\"document.title='owned'\">'&amp;%s"
 SIZES = [4096, 65536, 1048576, 16777216]
@@ -25,6 +25,10 @@ def section(page, name):
 
 def plain(markup):
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+
+
+def answers(page):
+    return plain(page[page.index('<div id="answers">'):page.index("<section")])
 
 
 def position(markup, style, label, axis):
@@ -100,9 +104,77 @@ def test_the_size_from_which_a_mode_pays(runner):
 def test_devices_are_summarised_and_compared(runner):
     page = report(runner, [ok(), ok(size=1), ok(200, device="Adreno", temperature_c=50),
                            ok(800, size=1, device="Adreno", temperature_c=61)])
-    assert "800 GB/s" in plain(section(page, "devices"))
     assert "50.0 to 61.0 °C" in plain(section(page, "devices"))
-    assert "Overall (2 cases) 4.00×" in plain(section(page, "speedups"))
+    assert "Overall (2 cases) 4.00× faster" in plain(section(page, "speedups"))
+
+
+def test_a_tile_is_of_one_suite_at_its_largest_size_and_avoids_warnings(runner):
+    rows = [ok(900, size=1), ok(1286140, size=4096, suite="other"), ok(),
+            ok(700, memory="uma", warnings="throttled: cpu0")]
+    assert ("Suite tests 100 GB/s vecmul · 1Ki · copy Suite other 1,290,000 GB/s vecmul · 4Ki"
+            in plain(section(report(runner, rows), "devices")))
+
+
+def test_the_page_opens_with_each_devices_mode_and_which_is_faster_in_it(runner):
+    rows = [ok(total=total, memory=mode, device=device, host=device) for device, mode, total in [
+        ("Mali", "copy", 40.0), ("Mali", "uma", 2.0), ("Adreno", "copy", 25.0), ("Adreno", "uma", 50.0)]]
+    page = report(runner, rows)
+    for answer in ["Yes: 4 cases gave the right output", "Mali Use uma.", "Adreno Keep copy.",
+                   "best memory mode Mali is 12.5× as fast as Adreno (95% interval: 12.3 to 12.7)"]:
+        assert answer in answers(page)
+    assert "12.5× slower" in plain(section(page, "speedups"))
+    assert "uma pays at this size" in plain(section(page, "memory"))
+    titles = re.findall("<h3>(.*?)</h3>", section(page, "speedups"))
+    assert len(set(titles)) == len(titles) == 2
+
+
+def test_latency_is_drawn_against_the_deadline(runner):
+    page = report(runner, [frames(10), frames(30, late=0.25, memory="uma"),
+                           frames(5000, late=1, device="Adreno", host="other")])
+    for answer in ["Ship copy with 1 in flight. No frame was late. 99% took at most 20.0 ms, which is "
+                   "50% of the 40.0 ms", "Adreno None keeps up.", "Only Mali-G78 keeps up."]:
+        assert answer in answers(page)
+    chart = section(page, "frames")
+    start, deadline = (position(chart, "tick middle", at, "x") for at in (0, 40))
+    assert f'class="deadline" d="M{deadline} ' in chart and "25% late" in plain(chart)
+    tail = float(re.search(r'"bar tail"[^>]* width="([\d.]+)', chart).group(1))
+    assert tail == pytest.approx((deadline - start) / 2, abs=0.11)
+    assert "3. blur 0.300 ms, 30%" in plain(section(page, "stages"))
+
+
+def test_models_have_totals_and_shares_and_are_compared(runner):
+    page = report(runner, layers() + layers(4, device="Adreno") + layers(label="prompt", parts=3))
+    for answer in ["token: Mali-G78: at most 25.0 a second (95% interval: 24.8 to 25.3)",
+                   "prompt: Mali-G78: no total, since only 2 of its 3 cases ran", "upper bound",
+                   "token Mali-G78 is 4.00× as fast as Adreno"]:
+        assert answer in answers(page)
+    assert "30× softmax · 1Ki 75%" in plain(section(page, "models"))
+
+
+def test_sides_are_compared_case_by_case(runner):
+    rows = [ok(size=size, side="old") for size in (1, 2, 3)]
+    rows += [ok(size=1, side="new"), ok(50, size=2, side="new"), failed("crashed", size=3, side="new")]
+    page = report(runner, rows)
+    assert "2 cases got worse. The verdicts are 1 same, 1 slower, 1 broken." in answers(page)
+    assert re.search("broken vecmul · 3 crashed.* vecmul · 2 2.00× slower .* the same",
+                     plain(section(page, "speedups")))
+
+
+def test_a_step_in_the_history_is_among_the_answers(runner):
+    rows = [ok(100 if day < 7 else 50, timestamp=f"2027-01-{day:02}T00:00:00Z") for day in range(1, 13)]
+    assert re.search("1 case is slower or broken.* 2.00× slower since 2027-01-07",
+                     answers(report(runner, rows)))
+
+
+def test_failed_and_warned_rows_are_marked_wherever_they_belong(runner):
+    page = report(runner, [ok(), ok(memory="map", warnings="drift: time -30%"),
+                           failed("mismatch", memory="uma")])
+    for name in ("memory", "throughput"):
+        assert "failed Not drawn: uma (wrong output) warning The speed may be off: map" in plain(
+            section(page, name))
+    assert "1 case failed (1 wrong output)" in answers(page) and "Yes" not in answers(page)
+    assert "sped up while it was measured" in answers(page)
+    assert re.findall('class="chip (\\w+)', section(page, "results")) == ["ok", "warning", "failed"]
 
 
 def test_two_runs_of_one_device_are_compared_but_shards_are_not(runner):
@@ -147,11 +219,11 @@ def test_the_files_of_a_real_run(runner):
     assert section(page, "time").count("First tenth") == 4
 
 
-def test_failures_come_before_skips_and_warnings(runner):
+def test_failures_come_before_warnings_and_skips(runner):
     rows = [ok(warnings="throttled"), failed("skipped", "no SVM", size=1),
             failed("skipped", "no SVM", size=2), failed("timeout", "it hung", size=3), ok(size=4)]
     page = report(runner, rows)
-    assert re.search("1 timeout it hung.* 2 skipped no SVM.* 1 warned throttled",
+    assert re.search("1 timed out it hung.* 1 with a warning .* throttled.* 2 skipped no SVM",
                      plain(section(page, "problems")))
     assert "2 of 5 cases verified · 1 failed" in plain(page)
 
@@ -169,7 +241,9 @@ def test_unverified_rows_keep_their_figures_and_are_marked(runner):
 
 @pytest.mark.parametrize("rows", [
     [], [failed("error")], [failed("ok")], [ok(0, 0.0)], [ok(size=""), ok(size="odd")],
-    [ok(1e-300, size=1), ok(1e300, size=2, value_low=-1)], [ok(size="2x8"), ok(size="4x4")]])
+    [ok(1e-300, size=1), ok(1e300, size=2, value_low=-1)], [ok(size="2x8"), ok(size="4x4")],
+    [frames(0), frames(1e300, p99_ms="", max_ms="", memory="uma")], layers(1e-300, weight=1e-300),
+    [frames(5, late="", deadline_ms="", frames_per_s="", iterations=1, device=name) for name in "ab"]])
 def test_odd_figures_give_finite_drawings(runner, rows):
     page = report(runner, rows)
     assert page.endswith("</html>\n")
@@ -217,9 +291,19 @@ function inspect(frame) {
   heading('size').click();
   heading('size').click();
   found.falling = column('size');
-  page.getElementById('filter').value = 'GEMM adreno';
-  page.getElementById('filter').dispatchEvent(new Event('input'));
-  found.filtered = column('benchmark');
+  const filter = page.getElementById('filter');
+  found.filtered = ['GEMM adreno 60³', 'adreno 60^3', 'adreno 60x60x60'].map((query) => {
+    filter.value = query;
+    filter.dispatchEvent(new Event('input'));
+    return column('benchmark');
+  });
+  filter.value = 'mismatch'; // as a browser restores it after Back, with no input event
+  frame.contentWindow.dispatchEvent(new Event('pageshow'));
+  found.count = page.getElementById('count').value;
+  const scroller = page.querySelector('.scroll');
+  scroller.scrollLeft = 500;
+  found.hidden_name = scroller.getBoundingClientRect().left -
+      page.querySelector('tbody tr:not([hidden]) td').getBoundingClientRect().left;
   return found;
 }
 onload = () => {
@@ -247,15 +331,17 @@ def inspect_in_browser(runner, page, widths):
 def test_in_a_browser(runner):
     texts = {name: HOSTILE for name in ("label", "suite", "driver", "warnings", "variant")}
     rows = [row for device in (HOSTILE, "Adreno") for make in (memory_rows, probe_rows)
-            for row in make(device=device, **texts)] + [failed("error", HOSTILE, **texts)]
+            for row in make(device=device, **texts)] + [failed("mismatch", HOSTILE, **texts)]
+    rows += [frames(5, stage_ms="<img/src>=1", **texts), *layers(**texts)]
     page = report(runner, rows, save_samples(runner, label=HOSTILE))
     for found in inspect_in_browser(runner, page, [360, 1280]):
-        assert found["sections"] == ["devices", "memory", "throughput", "speedups", "roofline",
-                                     "caches", "time", "problems", "results"]
+        assert found["sections"] == ["frames", "stages", "models", "memory", "speedups", "devices",
+                                     "throughput", "roofline", "caches", "time", "problems", "results"]
         assert [found[name] for name in ("overflow", "foreign", "unlabelled")] == [0, 0, 0]
         assert found["spilled"] == []
         assert found["title"].startswith(HOSTILE) and set(found["labels"]) == {HOSTILE}
         values = [float(value) for value in found["rising"][:-1]]
         assert values == sorted(values) and len(values) == len(rows) - 1
-        assert found["falling"][0] == str(1 << 31) and found["falling"][-1] == ""
-        assert found["filtered"] == ["gemm"]
+        assert found["falling"][0] == "2Gi" and found["falling"][-1] == ""
+        assert found["filtered"] == [["gemm"]] * 3
+        assert found["count"] == f"1 of {len(rows)} rows" and found["hidden_name"] == 0

@@ -137,8 +137,8 @@ def test_one_mode_is_advised_with_its_exceptions(runner):
     rows = [row for size in (1, 2, 3) for row in modes(cells={"size": size}, copy=4, uma=1)]
     rows += modes(copy=1, uma=4) + [failed("skipped", memory=mode) for mode in ("svm", "svm-fine")]
     use, *remarks = advice(runner, rows)
-    assert use.startswith("Use uma. It is the fastest, or ties, in 3 of 4 cases. End to end, it "
-                          "is 2.00x as fast as copy on average (95% interval: ")
+    assert use.startswith("Use uma. It is fastest, or tied for fastest, in 3 of 4 cases. End to "
+                          "end, it is 2.00x as fast as copy on average (95% interval: ")
     assert remarks == ["Exceptions: copy is 4.00x as fast for vecmul 1024.",
                        "Not available here: svm, svm-fine."]
 

@@ -4,6 +4,7 @@
 #include "analysis/compare/repeats.h"
 #include "analysis/compare/speed.h"
 #include "analysis/figures.h"
+#include "analysis/wording.h"
 #include "results/spreadsheet.h"
 
 #include <math.h>
@@ -173,4 +174,13 @@ void compare(comparison *both, double threshold, arena *pool) {
   free(matches.items);
   if (both->verdicts[VERDICT_MISSING])
     note_rewritten_labels(both, pool);
+}
+
+const char *verdict_counts(const comparison *both, arena *pool) {
+  text counts = {0};
+  for (verdict each = 0; each < VERDICT_COUNT; each++)
+    if (both->verdicts[each])
+      text_format(&counts, "%s%zu %s", counts.length ? ", " : "", both->verdicts[each],
+                  verdict_names[each]);
+  return keep_text(&counts, pool);
 }

@@ -55,6 +55,9 @@ typedef struct {
 
 void compare(comparison *both, double threshold, arena *pool);
 
+/* "3 same, 1 slower"; empty if there are no rows. */
+const char *verdict_counts(const comparison *both, arena *pool);
+
 typedef struct {
   const char *benchmark; /* NULL for all */
   size_t count;

@@ -178,13 +178,7 @@ static void warn_of_repeat(const comparison *both, text_style style, arena *pool
 }
 
 static void print_counts(const comparison *both, text_style style, arena *pool) {
-  text counts = {0};
-  for (verdict each = 0; each < VERDICT_COUNT; each++)
-    if (both->verdicts[each])
-      text_format(&counts, "%s%zu %s", counts.length ? ", " : "", both->verdicts[each],
-                  verdict_names[each]);
-  print_paragraph(style, COLOUR_NONE, counts.length ? counts.bytes : "No rows");
-  text_free(&counts);
+  print_paragraph(style, COLOUR_NONE, both->count ? verdict_counts(both, pool) : "No rows");
   warn_of_repeat(both, style, pool);
   if (!both->matched)
     print_paragraph(style, COLOUR_YELLOW, "No row matched: no case ran on both sides.");

@@ -26,20 +26,35 @@ static bool has_total(const row *record) {
   return row_total(record).middle > 0;
 }
 
-/* Of two that tie, the one with fewer frames in flight needs less memory. */
-static bool breaks_tie(const row *candidate, const row *chosen) {
+/* Of two that tie, the one with fewer frames in flight needs less memory. Frames back to back give
+   up no more than the threshold for that, since a noisy tie can hide a large gain. */
+static bool breaks_tie(const row *candidate, const row *chosen, const row *best) {
   double more = row_number(candidate, COLUMN_IN_FLIGHT) - row_number(chosen, COLUMN_IN_FLIGHT);
-  if (more != 0)
-    return more < 0;
-  return row_is_paced(chosen) ? tail_latency(candidate) < tail_latency(chosen)
-                              : row_throughput(candidate) > row_throughput(chosen);
+  if (row_is_paced(best))
+    return more != 0 ? more < 0 : tail_latency(candidate) < tail_latency(chosen);
+  if (row_throughput(candidate) * (1 + DEFAULT_THRESHOLD) < row_throughput(best))
+    return false;
+  return more != 0 ? more < 0 : row_throughput(candidate) > row_throughput(chosen);
+}
+
+/* A mode that gave wrong output with any number in flight is not shipped, if another can be. */
+static row_list without_wrong_modes(row_list options, row_list all, arena *pool) {
+  grouping modes = group_rows(rows_joined(options, all, pool), ONLY(MEMORY), pool);
+  bool *is_wrong = arena_allocate(pool, modes.count, sizeof *is_wrong);
+  for (size_t at = 0; at < all.count; at++)
+    is_wrong[modes.group_of[options.count + at]] |= row_status_of(all.items[at]) == STATUS_MISMATCH;
+  row_list kept = {arena_allocate(pool, options.count, sizeof *kept.items), 0};
+  for (size_t at = 0; at < options.count; at++)
+    if (!is_wrong[modes.group_of[at]])
+      kept.items[kept.count++] = options.items[at];
+  return kept.count ? kept : options;
 }
 
 static frame_choice choose(row_list rows, arena *pool) {
   frame_choice found = {rows, .naming = ONLY(MEMORY) | ONLY(IN_FLIGHT)};
   row_list options = rows_where(rows, has_total, pool);
   row_list verified = rows_where(options, row_is_ok, pool);
-  options = verified.count ? verified : options;
+  options = without_wrong_modes(verified.count ? verified : options, rows, pool);
   if (!options.count)
     return found;
   if (group_rows(options, found.naming, pool).count < options.count)
@@ -53,7 +68,7 @@ static frame_choice choose(row_list rows, arena *pool) {
   found.chosen = options.items[order.best];
   found.tie_bound = order.tie_bound;
   for (size_t at = 0; at < options.count; at++)
-    if (is_winner[at] && breaks_tie(options.items[at], found.chosen))
+    if (is_winner[at] && breaks_tie(options.items[at], found.chosen, options.items[order.best]))
       found.chosen = options.items[at];
   found.ties.items = options.items;
   for (size_t at = 0; at < options.count; at++)
@@ -107,8 +122,8 @@ static void add_modes(text *note, const char *opening, row_list rows, arena *poo
 static void add_ties(text *note, const frame_choice *choice, arena *pool) {
   text_separate(note, "; ");
   for (size_t at = 0; at < choice->ties.count && at < MOST_NAMED; at++)
-    text_format(note, "%s%s", at ? ", " : "ties: ",
-                option_name(choice, choice->ties.items[at], pool));
+    text_format(note, "%s%s",
+                at ? ", " : "ties: ", option_name(choice, choice->ties.items[at], pool));
   if (choice->ties.count > MOST_NAMED)
     text_format(note, " and %zu more", choice->ties.count - MOST_NAMED);
   text_format(note, " (%s)", tie_words(choice->tie_bound, pool));

@@ -127,6 +127,22 @@ model_list find_models(row_list rows, arena *pool) {
   return found;
 }
 
+static bool model_beats(const model *candidate, const model *best) {
+  if (candidate->why_not || best->why_not)
+    return !candidate->why_not;
+  if (row_is_ok(&candidate->name) != row_is_ok(&best->name))
+    return row_is_ok(&candidate->name);
+  return candidate->total.estimate.middle < best->total.estimate.middle;
+}
+
+const model *fastest_model(row_list names) {
+  const model *best = model_named(names.items[0]);
+  for (size_t at = 1; at < names.count; at++)
+    if (model_beats(model_named(names.items[at]), best))
+      best = model_named(names.items[at]);
+  return best;
+}
+
 static int by_falling_time(const void *left, const void *right) {
   double a = weighted_time(*(const row *const *)left),
          b = weighted_time(*(const row *const *)right);

@@ -34,6 +34,15 @@ model_list find_models(row_list rows, arena *pool);
 /* How many parts a whole model has, given the weighted rows of its label. They need no figures. */
 size_t count_model_parts(row_list rows, arena *pool);
 
+/* The model of a name in a model_list. */
+static inline const model *model_named(const row *name) {
+  return (const model *)name; /* the name is the first member */
+}
+
+/* Of the models with these names, the one with the least total; the first if none has one. A
+   verified model beats an unverified one. */
+const model *fastest_model(row_list names);
+
 /* The parts, from the largest share of the total down. The model must have a total. */
 row_list parts_by_share(const model *whole, arena *pool);
 double part_share(const model *whole, const row *part);

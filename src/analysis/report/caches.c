@@ -53,7 +53,7 @@ static void list_levels(report *self, const chart_point *points, size_t count, c
         &size, (uint64_t)fmin(points[is_open ? levels[at].first : levels[at].last].x, 1e18));
     markup_format(self->page, "<li><b>Level %zu%s</b> %s %s <span>%s ns</span></li>", at + 1,
                   is_open && at > 0 ? " or memory" : "", is_open ? "from" : "up to", size.bytes,
-                  FIGURE(levels[at].latency));
+                  READABLE(levels[at].latency));
     text_free(&size);
   }
   text_add(self->page, "</ul>\n");
@@ -95,6 +95,7 @@ void add_cache_levels(report *self) {
                                     caption(self, rows.items[0], key, 0)))
       continue;
     add_sweep(self, rows);
+    add_caveats(self, rows);
     close_figure(self);
   }
 }

@@ -94,10 +94,10 @@ void chart_add_marker(const chart *plot, size_t series, chart_point point) {
   double x = chart_x(plot, point.x);
   markup_format(plot->page,
                 "<g class=\"s%zu\"><title>%s</title><path class=\"whisker\" d=\"M%.1f %.1fV%.1f\"/>"
-                "<path class=\"marker\" d=\"M%.1f %.1f%s\"/></g>\n",
+                "<path class=\"marker%s\" d=\"M%.1f %.1f%s\"/></g>\n",
                 series % MOST_SERIES, point.tip, x, chart_y(plot, point.y.low),
-                chart_y(plot, point.y.high), x, chart_y(plot, point.y.middle),
-                marker_shapes[series % MOST_SERIES]);
+                chart_y(plot, point.y.high), point.is_doubtful ? " hollow" : "", x,
+                chart_y(plot, point.y.middle), marker_shapes[series % MOST_SERIES]);
 }
 
 void chart_add_line(const chart *plot, size_t series, const chart_point *points, size_t count) {
@@ -128,10 +128,15 @@ void chart_add_legend(text *page, const char *const *names, size_t count) {
   text_add(page, "</ul>\n");
 }
 
+static const char *mark_of(const chart_bar *bar) {
+  return bar->mark ? bar->mark : "";
+}
+
 /* SVG does not wrap, so a label is cut where it would run into the figure beside it. */
 static void add_bar_label(const chart *plot, const chart_bar *bar, double y) {
   const char *end = bar->label;
-  for (size_t used = strlen(bar->figure); *end && used < LINE_LETTERS; used++) {
+  for (size_t used = strlen(bar->figure) + strlen(mark_of(bar)) + 1; *end && used < LINE_LETTERS;
+       used++) {
     size_t length = utf8_length(end);
     used += length > 2; /* East Asian letters are twice as wide */
     end += length ? length : 1;
@@ -143,20 +148,36 @@ static void add_bar_label(const chart *plot, const chart_bar *bar, double y) {
   text_free(&label);
 }
 
-static void add_bar(const chart *plot, const chart_bar *bar, double y) {
-  double start = chart_x(plot, plot->x.is_log), end = chart_x(plot, bar->value.middle);
-  double low = chart_x(plot, bar->value.low), high = chart_x(plot, bar->value.high);
-  markup_format(plot->page, "<g class=\"s%zu\"><title>%s: %s to %s</title>",
-                bar->series % MOST_SERIES, bar->label, FIGURE(bar->value.low),
-                FIGURE(bar->value.high));
-  add_bar_label(plot, bar, y + 10);
-  chart_add_text(plot, "figure end", plot->right, y + 10, bar->figure);
+static void add_rectangle(const chart *plot, const char *style, double start, double end,
+                          double y) {
   markup_format(plot->page,
-                "<rect class=\"track\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\"/>"
-                "<rect class=\"bar\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\"/>"
-                "<path class=\"range\" d=\"M%.1f %.1fv5m0-2.5H%.1fm0-2.5v5\"/></g>\n",
-                plot->left, y + 14, plot->right - plot->left, BAR_HEIGHT, fmin(start, end), y + 14,
-                fmax(fabs(end - start), 1), BAR_HEIGHT, low, y + 17, high);
+                "<rect class=\"%s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\"/>", style,
+                fmin(start, end), y, fmax(fabs(end - start), 1), BAR_HEIGHT);
+}
+
+static void add_bar(const chart *plot, const chart_bar *bar, double y) {
+  double start = chart_x(plot, plot->x.is_log);
+  bool has_range = bar->value.low < bar->value.high;
+  markup_format(plot->page, "<g class=\"s%zu\"><title>%s", bar->series % MOST_SERIES, bar->label);
+  if (has_range)
+    markup_format(plot->page, ": %s to %s", READABLE(bar->value.low), READABLE(bar->value.high));
+  text_add(plot->page, "</title>");
+  add_bar_label(plot, bar, y + 10);
+  markup_format(
+      plot->page,
+      "<text class=\"figure end\" x=\"%.1f\" y=\"%.1f\"><tspan class=\"mark\">%s </tspan>%s</text>",
+      plot->right, y + 10, mark_of(bar), bar->figure);
+  add_rectangle(plot, "track", plot->left, plot->right, y + 14);
+  if (bar->tail > 0)
+    add_rectangle(plot, "bar tail", start, chart_x(plot, bar->tail), y + 14);
+  add_rectangle(plot, "bar", start, chart_x(plot, bar->value.middle), y + 14);
+  if (has_range)
+    markup_format(plot->page, "<path class=\"range\" d=\"M%.1f %.1fv5m0-2.5H%.1fm0-2.5v5\"/>",
+                  chart_x(plot, bar->value.low), y + 17, chart_x(plot, bar->value.high));
+  if (bar->limit > 0)
+    markup_format(plot->page, "<path class=\"deadline\" d=\"M%.1f %.1fv%d\"/>",
+                  chart_x(plot, bar->limit), y + 12, BAR_HEIGHT + 4);
+  text_add(plot->page, "</g>\n");
 }
 
 void chart_add_bars(text *page, chart_axis scale, const chart_bar *bars, size_t count) {
@@ -164,8 +185,11 @@ void chart_add_bars(text *page, chart_axis scale, const chart_bar *bars, size_t 
                 .bottom = (double)count * BAR_PITCH};
   if (scale.is_log)
     chart_axis_cover(&plot.x, 1);
-  for (size_t at = 0; at < count; at++)
+  for (size_t at = 0; at < count; at++) {
     chart_axis_cover_interval(&plot.x, bars[at].value);
+    if (bars[at].tail > 0 || bars[at].limit > 0)
+      chart_axis_cover(&plot.x, fmax(bars[at].tail, bars[at].limit));
+  }
   chart_open(&plot, scale.title);
   for (size_t at = 0; at < count; at++)
     add_bar(&plot, &bars[at], (double)at * BAR_PITCH);

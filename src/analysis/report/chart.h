@@ -16,7 +16,8 @@ typedef struct {
 typedef struct {
   double x;
   interval y;
-  const char *tip; /* NULL for a point with no marker */
+  const char *tip;  /* NULL for a point with no marker */
+  bool is_doubtful; /* its marker is hollow */
 } chart_point;
 
 /* Each rounds the axes and draws them. `description` is for screen readers. */
@@ -42,6 +43,9 @@ typedef struct {
   const char *label, *figure;
   interval value;
   size_t series;
+  const char *mark; /* a word of doubt, shown with the figure; may be NULL or empty */
+  double tail;      /* if above 0, a paler bar goes on to here */
+  double limit;     /* if above 0, a line crosses the bar here */
 } chart_bar;
 
 /* A whole chart of horizontal bars, which start from 0, or on a logarithmic axis from 1. */

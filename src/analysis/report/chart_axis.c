@@ -14,7 +14,7 @@ static double bounded(double value) {
 void chart_axis_cover(chart_axis *scale, double value) {
   if (isnan(value))
     return;
-  value = bounded(value);
+  value = bounded(scale->ceiling > 0 ? fmin(value, scale->ceiling) : value);
   scale->least = scale->has_data ? fmin(scale->least, value) : value;
   scale->most = scale->has_data ? fmax(scale->most, value) : value;
   scale->has_data = true;

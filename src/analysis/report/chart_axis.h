@@ -16,6 +16,7 @@ typedef struct {
   const char *title;
   bool is_log, has_data;
   double least, most;
+  double ceiling; /* if above 0, the range is widened no further */
   tick ticks[MOST_TICKS];
   size_t tick_count;
 } chart_axis;

@@ -1,24 +1,36 @@
-/* The report's summary of each device, and the speed-ups between devices. */
-#include "analysis/compare/pairs.h"
+/* The report's summary of each device. */
 #include "analysis/report/parts.h"
 #include "base/names.h"
 
 #include <math.h>
 
-enum { MOST_TILES = 8, MOST_MEANS = 40 };
+enum { MOST_TILES = 8, MOST_SUITES = 4 };
 
+static bool is_not_warned(const row *record) {
+  return !row_is_warned(record);
+}
+
+static row_list if_any(row_list preferred, row_list all) {
+  return preferred.count ? preferred : all;
+}
+
+/* A small size may fit a cache, so a tile is of the largest. A figure in doubt is shown only where
+   there is no other. */
 static void add_tile(report *self, row_list rows, size_t *tiles) {
   if (!rows.count || ++*tiles > MOST_TILES)
     return;
-  const row *best = fastest_row(rows);
-  column_set named = ONLY(BENCHMARK) | (row_counts_operations(best) ? ONLY(PRECISION) : ONLY(SIZE));
-  markup_format(self->page, "<li title=\"%s\"><b>%s</b> <small>%s</small><span>%s%s%s</span></li>",
-                caption(self, best, CASE_SET, 0), FIGURE(row_number(best, COLUMN_VALUE)),
-                row_text(best, COLUMN_UNIT), caption(self, best, named, 0),
-                probes_op(best, "mma")    ? " · mma"
-                : probes_op(best, "dot4") ? " · dot4"
-                                          : "",
-                unverified_mark(best));
+  rows = if_any(rows_where(rows, row_is_ok, self->pool), rows);
+  row_list sizes = rows_by_size(rows, self->pool), largest = {rows.items, 0};
+  for (size_t at = 0; at < rows.count; at++)
+    if (!sizes.count || rows_agree(rows.items[at], sizes.items[sizes.count - 1], ONLY(SIZE)))
+      largest.items[largest.count++] = rows.items[at];
+  const row *best = fastest_row(if_any(rows_where(largest, is_not_warned, self->pool), largest));
+  column_set named = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(PARAMS) |
+                     (row_counts_operations(best) ? ONLY(PRECISION) : 0) |
+                     varying_columns(largest, CASE_SET);
+  markup_format(self->page, "<li title=\"%s\"><b>%s</b> <small>%s</small><span>%s%s</span></li>",
+                caption(self, best, CASE_SET, 0), READABLE(row_number(best, COLUMN_VALUE)),
+                row_text(best, COLUMN_UNIT), short_caption(self, best, named), doubt_mark(best));
 }
 
 /* The peaks that people look up first, and then the other benchmarks in order. */
@@ -43,6 +55,19 @@ static void add_tiles(report *self, row_list rows) {
   text_add(self->page, "</ul>\n");
 }
 
+static void add_suites(report *self, row_list rows) {
+  grouping suites = group_rows(rows_measured(rows, NULL, self->pool), ONLY(SUITE), self->pool);
+  for (size_t at = 0; at < suites.count && at < MOST_SUITES; at++) {
+    if (self->has_several_suites)
+      markup_format(self->page, "<h4>Suite %s</h4>",
+                    row_text(suites.items[at].items[0], COLUMN_SUITE));
+    add_tiles(self, suites.items[at]);
+  }
+  if (suites.count > MOST_SUITES)
+    markup_format(self->page, "<p class=\"more\">and %zu more suites</p>",
+                  suites.count - MOST_SUITES);
+}
+
 static void add_status_counts(report *self, row_list rows) {
   size_t counts[STATUS_COUNT + 1] = {0};
   for (size_t at = 0; at < rows.count; at++)
@@ -50,8 +75,12 @@ static void add_status_counts(report *self, row_list rows) {
   text_add(self->page, "<p class=\"chips\">");
   for (row_status each = 0; each < STATUS_COUNT; each++)
     if (counts[each])
-      markup_format(self->page, "<span class=\"chip %s\">%zu %s</span> ", status_names[each],
-                    counts[each], status_names[each]);
+      markup_format(self->page, "<span class=\"chip %s\">%zu %s</span> ",
+                    status_is_failure(each) ? "failed" : status_names[each], counts[each],
+                    status_words(each));
+  size_t warned = rows_where(rows, row_is_warned, self->pool).count;
+  if (warned)
+    markup_format(self->page, "<span class=\"chip warning\">%zu with a warning</span>", warned);
   text_add(self->page, "</p>\n");
 }
 
@@ -77,8 +106,8 @@ static void add_reading(report *self, row_list rows, const char *title, column w
     most = fmax(most, row_number(rows.items[at], which));
   }
   if (!isnan(least))
-    markup_format(self->page, "<dt>%s</dt><dd>%s%s%s %s</dd>", title, FIGURE(least),
-                  most > least ? " to " : "", most > least ? FIGURE(most) : "", unit);
+    markup_format(self->page, "<dt>%s</dt><dd>%s%s%s %s</dd>", title, READABLE(least),
+                  most > least ? " to " : "", most > least ? READABLE(most) : "", unit);
 }
 
 void add_device_summaries(report *self) {
@@ -86,7 +115,7 @@ void add_device_summaries(report *self) {
     row_list rows = self->devices.items[at].rows;
     if (!open_figure(self, self->devices.items[at].name, row_text(rows.items[0], COLUMN_PLATFORM)))
       continue;
-    add_tiles(self, rows);
+    add_suites(self, rows);
     text_add(self->page, "<dl>");
     add_fact(self, rows, "Version", COLUMN_DEVICE_VERSION);
     add_fact(self, rows, "Driver", COLUMN_DRIVER);
@@ -98,55 +127,5 @@ void add_device_summaries(report *self) {
     text_add(self->page, "</dl>\n");
     add_status_counts(self, rows);
     close_figure(self);
-  }
-}
-
-static bool has_unverified(const comparison *both) {
-  for (const pair *match = both->pairs; match < both->pairs + both->count; match++)
-    if (!isnan(match->speedup.middle) && row_is_unverified(match->other))
-      return true;
-  return false;
-}
-
-static void add_means(report *self, const comparison *both, const mean_speedup *means, size_t count,
-                      bool is_total) {
-  chart_bar bars[MOST_MEANS];
-  size_t drawn = 0;
-  for (size_t at = 0; at < count && drawn < MOST_MEANS; at++) {
-    const mean_speedup *each = &means[(at + count - 1) % count]; /* the overall one leads */
-    interval speedup = is_total ? each->total_speedup : each->speedup;
-    if (!isnan(speedup.middle))
-      bars[drawn++] = (chart_bar){
-          arena_format(self->pool, "%s (%zu case%s)", each->benchmark ? each->benchmark : "Overall",
-                       each->count, each->count == 1 ? "" : "s"),
-          arena_format(self->pool, "%s×", FIGURE(speedup.middle)), speedup, speedup.middle < 1};
-  }
-  if (!drawn || !open_figure(self, both->other.name,
-                             arena_format(self->pool, "against %s%s", both->base.name,
-                                          has_unverified(both) ? ", with unverified cases" : "")))
-    return;
-  chart_axis scale = {is_total ? "speed-up of the whole iteration"
-                               : "speed-up of the headline figure",
-                      .is_log = true};
-  chart_add_bars(self->page, scale, bars, drawn);
-  close_figure(self);
-}
-
-void add_device_speedups(report *self) {
-  const named_rows *devices = self->devices.items;
-  for (size_t at = 1; at < self->devices.count; at++) {
-    if (at > MOST_FIGURES) { /* each comparison costs as much as the first device has rows */
-      self->figures = MOST_FIGURES + 2 * (self->devices.count - at);
-      return;
-    }
-    arena pool = {0};
-    comparison both = {.base = {devices[0].name, .rows = devices[0].rows},
-                       .other = {devices[at].name, .rows = devices[at].rows}};
-    size_t count = 0;
-    compare(&both, DEFAULT_THRESHOLD, &pool);
-    const mean_speedup *means = mean_speedups(&both, &count, &pool);
-    add_means(self, &both, means, count, false);
-    add_means(self, &both, means, count, true);
-    arena_free(&pool);
   }
 }

@@ -47,7 +47,7 @@ static void add_words(report *self, const finding *each) {
   if (finding_has_change(each))
     markup_format(self->page, "<li><b class=\"%s\">%s %s</b> to %s× the speed%s%s</li>",
                   each->change.size < 0 ? "costs" : "pays", finding_word(each),
-                  each->change.size < 0 ? "down" : "up", FIGURE(exp(each->change.size)),
+                  each->change.size < 0 ? "down" : "up", READABLE(exp(each->change.size)),
                   finding_step_row(each) ? ", since " : "", finding_since(each));
   else if (each->change.shape == SHAPE_STEADY)
     text_add(self->page, "<li>steady</li>");
@@ -74,10 +74,12 @@ static void add_chart(report *self, const finding *each) {
         row_cells(rows.items[at], ONLY(TAGS) | ONLY(DRIVER) | ONLY(TIMESTAMP), " · ", self->pool);
     points[at] = (chart_point){run_of(rows.items[at]),
                                {y, y, y},
-                               arena_format(self->pool, "%s %s · %s", FIGURE(y), unit, origin)};
+                               arena_format(self->pool, "%s %s%s · %s", READABLE(y), unit,
+                                            doubt_mark(rows.items[at]), origin),
+                               doubt_word(rows.items[at])[0] != '\0'};
     chart_axis_cover(&plot.y, y);
     y = each->change.fitted ? figure_at(each, each->change.fitted[at]) : y;
-    fitted[at] = (chart_point){points[at].x, {y, y, y}, NULL};
+    fitted[at] = (chart_point){points[at].x, {y, y, y}, .tip = NULL};
   }
   chart_open_plot(&plot, arena_format(self->pool, "%s in each run", unit));
   if (finding_step_row(each))
@@ -99,12 +101,52 @@ static void add_case(report *self, const finding *each) {
   add_words(self, each);
   if (each->measured.count > 1)
     add_chart(self, each);
+  add_caveats(self, (row_list){(const row *[]){each->latest}, 1});
   close_figure(self);
+}
+
+static const char *describe_regression(report *self, const finding *each) {
+  row named = *each->latest;
+  named.cells[COLUMN_DEVICE] = each->device->name;
+  const char *name = short_caption(self, &named, SHORT_NAME_SET | ONLY(LABEL) | ONLY(DEVICE));
+  if (each->is_broken)
+    return arena_format(self->pool, "%s, which is now: %s", name,
+                        status_words(row_status_of(&named)));
+  return arena_format(
+      self->pool, "%s, which is %s× slower %s%s", name, READABLE(exp(-each->change.size)),
+      finding_step_row(each) ? "since " : "after a gradual drift", finding_since(each));
+}
+
+static void answer(report *self, const findings *found) {
+  const finding *worst = NULL;
+  size_t regressions = 0, steady = 0;
+  for (const finding *each = found->items; each < found->items + found->count; each++) {
+    steady += each->change.shape == SHAPE_STEADY;
+    if (!finding_is_regression(each))
+      continue;
+    regressions++;
+    if (!worst ||
+        (!worst->is_broken && (each->is_broken || each->change.size < worst->change.size)))
+      worst = each;
+  }
+  const char *others = arena_format(self->pool, "Of %s with enough runs to judge, %zu held steady.",
+                                    counted(found->judged, "case", self->pool), steady);
+  if (worst)
+    add_answer(
+        self, TONE_BAD, "",
+        arena_format(self->pool, "Yes: %s slower or broken.",
+                     regressions == 1 ? "1 case is"
+                                      : arena_format(self->pool, "%zu cases are", regressions)),
+        arena_format(self->pool, "The worst is %s. %s", describe_regression(self, worst), others));
+  else
+    add_answer(self, TONE_GOOD, "", "No case is clearly slower, or broken.", others);
 }
 
 /* Regressions come first, and then other changes, since the section may not hold every case. */
 void add_histories(report *self) {
   const findings *found = &self->trends;
+  if (found->judged)
+    answer(self, found);
   for (int rank = 0; found->count && rank < 3; rank++)
     for (const finding *each = found->items; each < found->items + found->count; each++)
       if (each->series->rows.count >= (found->judged ? 2 : 3) &&

@@ -1,11 +1,12 @@
 /* The report's phases of each memory mode, and the size from which a mode beats copy. */
 #include "analysis/report/parts.h"
+#include "analysis/summary/advice.h"
 #include "analysis/summary/winners.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { MOST_SIZES = 10, PITCH = 13, HEADING = 19, PHASES = 5, SHORT_NAME = 7 };
+enum { MOST_SIZES = 10, PITCH = 13, HEADING = 19, PHASES = 5, LETTER_WIDTH = 6 };
 
 /* The columns that are phases, in order, and then the rest of the total. */
 static const char *const phase_names[PHASES + 1] = {"fill",     "upload", "kernel",
@@ -24,8 +25,9 @@ static size_t mode_count(const mode_ranking *step) {
   return count;
 }
 
-static row_list rows_with_phases(const report *self) {
-  row_list rows = rows_to_rank(self->rows, self->pool), kept = {rows.items, 0};
+static row_list rows_with_phases(row_list rows, arena *pool) {
+  rows = rows_to_rank(rows, pool);
+  row_list kept = {rows.items, 0};
   for (size_t at = 0; at < rows.count; at++)
     if (!isnan(row_elements(rows.items[at])))
       kept.items[kept.count++] = rows.items[at];
@@ -51,31 +53,34 @@ static void add_winner(report *self, const sweep *sizes) {
     if (mode_count(step) < 2)
       continue;
     markup_format(self->page, "<li>Fastest at %s: <b>%s</b>%s</li>", short_size(step->best).string,
-                  winners_words(step, self->pool), unverified_mark(step->best));
+                  winners_words(step, self->pool), doubt_mark(step->best));
     return;
   }
 }
 
 static void add_finding(report *self, const sweep *sizes, memory_mode mode) {
   const mode_ranking *since = NULL, *last = NULL;
-  size_t wins = 0;
+  size_t wins = 0, measured = 0;
   for (const mode_ranking *step = sizes->steps; step < sizes->steps + sizes->count; step++) {
     if (isnan(step->gains[mode].middle))
       continue;
     bool pays = mode_beats_copy(step, mode);
     wins += pays;
+    measured++;
     since = !pays ? NULL : since ? since : step;
     last = step;
   }
   if (!last)
     return;
   markup_format(self->page, "<li class=\"%s\"><b>%s</b>%s ", since ? "pays" : "", mode_names[mode],
-                unverified_mark(last->rows[mode]));
-  if (since)
+                doubt_mark(last->rows[mode]));
+  if (since && wins == measured)
+    text_add(self->page, measured == 1 ? "pays at this size" : "pays at each size");
+  else if (since)
     markup_format(self->page, "pays from %s", short_size(since->best).string);
   else
     text_add(self->page, wins ? "pays only at some sizes" : "shows no clear gain");
-  markup_format(self->page, " <span>%s× at %s</span></li>", FIGURE(last->gains[mode].middle),
+  markup_format(self->page, " <span>%s× at %s</span></li>", READABLE(last->gains[mode].middle),
                 short_size(last->best).string);
 }
 
@@ -94,7 +99,7 @@ static void add_stack(const chart *plot, const row *record, double longest, doub
     markup_format(plot->page,
                   "<rect class=\"phase %s\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%d\">"
                   "<title>%s %s ms</title></rect>",
-                  phase_names[at], x, y, width, PITCH - 2, phase_names[at], FIGURE(times[at]));
+                  phase_names[at], x, y, width, PITCH - 2, phase_names[at], READABLE(times[at]));
     x += width;
   }
 }
@@ -112,12 +117,12 @@ static void add_step(const chart *plot, const mode_ranking *step, double y, aren
       continue;
     chart_add_text(plot, "tick end", plot->left - 5, y + 9, mode_names[mode]);
     add_stack(plot, each, longest, y);
-    if (row_is_unverified(each))
-      chart_add_text(plot, "note", plot->left + 3, y + 9, "unverified");
+    if (doubt_word(each)[0])
+      chart_add_text(plot, "note", plot->left + 3, y + 9, doubt_word(each));
     chart_add_text(plot, mode_beats_copy(step, mode) ? "tick end pays" : "tick end",
                    CHART_WIDTH - 1, y + 9,
                    arena_format(pool, "%s%s ms", mode_beats_copy(step, mode) ? "✓ " : "",
-                                FIGURE(row_total(each).middle)));
+                                READABLE(row_total(each).middle)));
     y += PITCH;
   }
 }
@@ -140,7 +145,7 @@ static void add_stacks(report *self, const sweep *sizes) {
         longest_name = strlen(mode_names[mode]);
   chart plot = {self->page,
                 {.title = "time, % of the slowest mode at that size"},
-                .left = longest_name > SHORT_NAME ? 8 + 6 * (double)longest_name : 46,
+                .left = fmax(46, 8 + LETTER_WIDTH * (double)longest_name),
                 .right = CHART_WIDTH - 72,
                 .bottom = tops[count] + 3};
   chart_axis_cover(&plot.x, 100);
@@ -155,23 +160,44 @@ static void add_stacks(report *self, const sweep *sizes) {
   text_add(self->page, "</ul>\n");
 }
 
+static void answer(report *self, named_rows device) {
+  mode_advice advice = advise_mode(device.rows, self->pool);
+  if (!advice.action)
+    return;
+  text words = {0};
+  text_add(&words, advice.reason);
+  for (const char *const *remark = advice.remarks; *remark; remark++)
+    text_format(&words, " %s", *remark);
+  add_answer(self, TONE_PLAIN, device.name, advice.action, keep_text(&words, self->pool));
+}
+
+/* `all` are one case's rows, with any status. */
+static void add_case(report *self, row_list all, column_set named) {
+  row_list rows = rows_with_phases(all, self->pool);
+  row_list tried = rows_joined(rows, rows_where(all, row_has_failed, self->pool), self->pool);
+  if (!rows.count || !varying_columns(tried, ONLY(MEMORY)) ||
+      !open_figure(self, row_text(rows.items[0], COLUMN_BENCHMARK),
+                   caption(self, rows.items[0], named, 0)))
+    return;
+  sweep sizes = sweep_of(rows, self->pool);
+  text_add(self->page, "<ul class=\"findings\">");
+  add_winner(self, &sizes);
+  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+    if (mode != MODE_COPY)
+      add_finding(self, &sizes, mode);
+  text_add(self->page, "</ul>\n");
+  add_stacks(self, &sizes);
+  add_caveats(self, tried);
+  close_figure(self);
+}
+
 void add_memory_modes(report *self) {
+  row_list rows = self->frames.others;
+  for (size_t at = 0; at < self->devices.count; at++)
+    answer(self, self->devices.items[at]);
   column_set key = RANKED_CASE_SET & ~ONLY(SIZE);
-  grouping cases = group_rows(rows_with_phases(self), key, self->pool);
-  column_set named = (key & ~ONLY(SEED)) | varying_columns(self->rows, ONLY(SEED));
-  for (const row_list *rows = cases.items; rows < cases.items + cases.count; rows++) {
-    if (!varying_columns(*rows, ONLY(MEMORY)) ||
-        !open_figure(self, row_text(rows->items[0], COLUMN_BENCHMARK),
-                     caption(self, rows->items[0], named & ~ONLY(BENCHMARK), 0)))
-      continue;
-    sweep sizes = sweep_of(*rows, self->pool);
-    text_add(self->page, "<ul class=\"findings\">");
-    add_winner(self, &sizes);
-    for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
-      if (mode != MODE_COPY)
-        add_finding(self, &sizes, mode);
-    text_add(self->page, "</ul>\n");
-    add_stacks(self, &sizes);
-    close_figure(self);
-  }
+  column_set named = (key & ~ONLY(SEED) & ~ONLY(BENCHMARK)) | varying_columns(rows, ONLY(SEED));
+  grouping cases = group_rows(rows, key, self->pool);
+  for (size_t at = 0; at < cases.count; at++)
+    add_case(self, cases.items[at], named);
 }

@@ -6,6 +6,15 @@
 #include <string.h>
 #include <strings.h>
 
+void add_answer(report *self, answer_tone tone, const char *subject, const char *lead,
+                const char *rest) {
+  if (++self->answer_count == SHOWN_ANSWERS + 1)
+    text_add(self->answers, "</ul><details><summary>More</summary><ul>\n");
+  if (self->answer_count <= MOST_ANSWERS)
+    markup_format(self->answers, "<li class=\"%s\"><small>%s</small> <b>%s</b> %s</li>\n",
+                  CLS_WORDS("plain", "good", "doubt", "bad")[tone], subject, lead, rest);
+}
+
 bool open_figure(report *self, const char *title, const char *subtitle) {
   if (++self->figures > MOST_FIGURES)
     return false;
@@ -17,6 +26,34 @@ bool open_figure(report *self, const char *title, const char *subtitle) {
 
 void close_figure(report *self) {
   text_add(self->page, "</figure>\n");
+}
+
+static void add_caveat(report *self, row_list rows, column_set naming, const char *style,
+                       const char *meaning) {
+  enum { MOST_NAMED = 3 };
+  if (!rows.count)
+    return;
+  markup_format(self->page, "<p class=\"caveat\"><a class=\"chip %s\" href=\"#problems\">%s</a> %s",
+                style, style, meaning);
+  for (size_t at = 0; at < rows.count && at < MOST_NAMED; at++) {
+    const row *each = rows.items[at];
+    const char *name = caption(self, each, naming, naming);
+    markup_format(self->page, "%s%s", !name[0] ? "" : at ? "; " : ": ", name);
+    if (row_has_failed(each))
+      markup_format(self->page, " (%s)", status_words(row_status_of(each)));
+  }
+  if (rows.count > MOST_NAMED)
+    markup_format(self->page, "; and %zu more", rows.count - MOST_NAMED);
+  text_add(self->page, "</p>\n");
+}
+
+void add_caveats(report *self, row_list rows) {
+  column_set naming = varying_columns(rows, CASE_SET | ONLY(DEVICE));
+  add_caveat(self, rows_where(rows, row_has_failed, self->pool), naming, "failed", "Not drawn");
+  add_caveat(self, rows_where(rows, row_is_unverified, self->pool), naming, "unverified",
+             "The output was not checked");
+  add_caveat(self, rows_where(rows, row_is_warned, self->pool), naming, "warning",
+             "The speed may be off");
 }
 
 const char *caption(const report *self, const row *record, column_set which,
@@ -32,7 +69,12 @@ const char *caption(const report *self, const row *record, column_set which,
     worded.cells[COLUMN_SCOPE] = "kernel only";
   if (cell_is(record, COLUMN_CACHE, "cold"))
     worded.cells[COLUMN_CACHE] = "cold cache";
-  return row_cells(&worded, which & ~(implied & ~contrasted), " · ", self->pool);
+  return case_name(&worded, which & ~(implied & ~contrasted), " · ", self->pool);
+}
+
+const char *short_caption(const report *self, const row *record, column_set which) {
+  return caption(self, rows_with_changed_params((row_list){&record, 1}, self->pool).items[0], which,
+                 0);
 }
 
 static int compare_sizes(const void *left, const void *right) {
@@ -54,11 +96,12 @@ row_list rows_by_size(row_list rows, arena *pool) {
 
 chart_point point_of_row(const row *record, double x, const char *name, arena *pool) {
   interval value = row_value(record);
-  const char *ends = value.low < value.high
-                         ? arena_format(pool, " (%s to %s)", FIGURE(value.low), FIGURE(value.high))
-                         : "";
+  const char *ends = value.low < value.high ? arena_format(pool, " (%s to %s)", READABLE(value.low),
+                                                           READABLE(value.high))
+                                            : "";
   return (chart_point){x, value,
                        arena_format(pool, "%s%s%s: %s %s%s%s", name, name[0] ? " " : "",
-                                    row_text(record, COLUMN_SIZE), FIGURE(value.middle),
-                                    row_text(record, COLUMN_UNIT), ends, unverified_mark(record))};
+                                    row_text(record, COLUMN_SIZE), READABLE(value.middle),
+                                    row_text(record, COLUMN_UNIT), ends, doubt_mark(record)),
+                       doubt_word(record)[0] != '\0'};
 }

@@ -1,11 +1,13 @@
-// Sorts and filters the report's table. The rest of the page needs no script.
+// Sorts and filters the report's table, and opens its lists for printing. The rest of the page needs
+// no script.
 'use strict';
 
-function sortKey(heading, text) {
+function sortKey(heading, cell) {
+  const text = cell.textContent.trim();
   if (text === '') return null;
-  if (heading.classList.contains('number')) return Number(text);
+  if (heading.classList.contains('number')) return Number(text.replace(/[,%<]/g, ''));
   if (heading.classList.contains('size')) {
-    return text.split('x').reduce((product, side) => product * Number(side), 1) || null;
+    return (cell.title || text).split('x').reduce((product, side) => product * side, 1) || null;
   }
   return text;
 }
@@ -15,7 +17,7 @@ function sortBy(table, heading) {
   const collator = new Intl.Collator('en', {numeric: true});
   const keyed = Array.from(table.tBodies[0].rows, (row) => ({
     row,
-    key: sortKey(heading, row.cells[heading.cellIndex].textContent.trim()),
+    key: sortKey(heading, row.cells[heading.cellIndex]),
   }));
   keyed.sort(({key: a}, {key: b}) => {
     if (a === null || b === null) return (a === null) - (b === null); // empty cells go last
@@ -29,12 +31,25 @@ function sortBy(table, heading) {
   heading.setAttribute('aria-sort', direction > 0 ? 'ascending' : 'descending');
 }
 
+// Lets a size be typed as a keyboard has it: 1024^2 for 1024², and either sign for "by".
+function plain(text) {
+  return text.toLowerCase().replace(/²/g, '^2').replace(/³/g, '^3').replace(/×/g, 'x');
+}
+
+// A cell's title holds the file's own spelling of a size or a status.
+function searchText(row) {
+  return plain(Array.from(row.cells, (cell) => `${cell.textContent} ${cell.title}`).join(' '));
+}
+
 function keepMatching(table, query) {
-  const words = query.toLowerCase().split(/\s+/);
-  for (const row of Array.from(table.tBodies[0].rows)) {
-    const text = Array.from(row.cells, (cell) => cell.textContent).join(' ').toLowerCase();
-    row.hidden = !words.every((word) => text.includes(word));
+  const words = plain(query).split(/[\s·]+/).filter(Boolean);
+  const rows = Array.from(table.tBodies[0].rows);
+  for (const row of rows) {
+    if (words.length) row.searchText ??= searchText(row);
+    row.hidden = !words.every((word) => row.searchText.includes(word));
   }
+  const shown = rows.filter((row) => !row.hidden).length;
+  document.getElementById('count').value = `${shown} of ${rows.length} rows`;
 }
 
 for (const table of document.querySelectorAll('#results table')) {
@@ -42,5 +57,15 @@ for (const table of document.querySelectorAll('#results table')) {
     heading.addEventListener('click', () => sortBy(table, heading));
   }
   const filter = document.getElementById('filter');
-  filter.addEventListener('input', () => keepMatching(table, filter.value));
+  const refresh = () => keepMatching(table, filter.value);
+  filter.addEventListener('input', refresh);
+  // After Back, a browser refills the box without an input event, and some only after pageshow.
+  addEventListener('pageshow', () => {
+    refresh();
+    setTimeout(refresh);
+  });
 }
+
+addEventListener('beforeprint', () => {
+  for (const list of document.querySelectorAll('details')) list.open = true;
+});

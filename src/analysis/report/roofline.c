@@ -62,12 +62,13 @@ static bool place_workload(report *self, row_list rows, roofs limits, workload *
   interval value = row_value(chosen);
   double share = rate / fmin(limits.peak, limits.bandwidth * intensity);
   *placed = (workload){
-      arena_format(self->pool, "%s%s", row_text(chosen, COLUMN_BENCHMARK), unverified_mark(chosen)),
+      arena_format(self->pool, "%s%s", row_text(chosen, COLUMN_BENCHMARK), doubt_mark(chosen)),
       {intensity,
        {rate, rate * value.low / value.middle, rate * value.high / value.middle},
        arena_format(self->pool, "%s: %s at %s operations a byte, %.0f%% of the roof",
-                    caption(self, chosen, CASE_SET, 0), FIGURE(rate), FIGURE(intensity),
-                    100 * share)}};
+                    caption(self, chosen, CASE_SET, 0), READABLE(rate), READABLE(intensity),
+                    100 * share),
+       doubt_word(chosen)[0] != '\0'}};
   return true;
 }
 
@@ -182,10 +183,10 @@ static void add_roofline(report *self, row_list rows, double bandwidth) {
   if (!count && !sweep.count && strcmp(precision, "fp32") != 0)
     return;
   const char *matrix =
-      arena_format(self->pool, "; dashed, matrix units at %s", FIGURE(limits.matrix_peak));
+      arena_format(self->pool, "; dashed, matrix units at %s", READABLE(limits.matrix_peak));
   if (!open_figure(self, caption(self, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
                    arena_format(self->pool, "Roofs at %s GB/s and %s %s%s",
-                                FIGURE(limits.bandwidth), FIGURE(limits.peak), unit,
+                                READABLE(limits.bandwidth), READABLE(limits.peak), unit,
                                 limits.matrix_peak > limits.peak ? matrix : "")))
     return;
   chart plot = {self->page, {"operations a byte", .is_log = true}, .y = {unit, .is_log = true}};
@@ -207,15 +208,15 @@ static void add_bandwidth_shares(report *self, row_list rows, double bandwidth) 
     interval value = row_value(chosen);
     double scale = 100 / bandwidth;
     bars[count++] =
-        (chart_bar){arena_format(self->pool, "%s %s%s", row_text(chosen, COLUMN_BENCHMARK),
-                                 row_text(chosen, COLUMN_SIZE), unverified_mark(chosen)),
+        (chart_bar){arena_format(self->pool, "%s %s", row_text(chosen, COLUMN_BENCHMARK),
+                                 row_text(chosen, COLUMN_SIZE)),
                     arena_format(self->pool, "%.0f%%", scale * value.middle),
                     {scale * value.middle, scale * value.low, scale * value.high},
-                    0};
+                    .mark = doubt_word(chosen)};
   }
   if (!count || !open_figure(self, caption(self, rows.items[0], ONLY(PRECISION) | ONLY(DEVICE), 0),
                              arena_format(self->pool, "Workloads that move bytes, against %s GB/s",
-                                          FIGURE(bandwidth))))
+                                          READABLE(bandwidth))))
     return;
   chart_axis share = {.title = "% of the memory's bandwidth"};
   chart_axis_cover(&share, 100);

@@ -1,109 +1,103 @@
-/* The report's list of failures, skips and warnings, and its table of every row. */
+/* The report's table of every row. */
 #include "analysis/report/parts.h"
 
 #include <math.h>
+#include <string.h>
 
-enum { MOST_LISTED = 50 };
-
-static void add_problem(report *self, row_list rows, const char *kind, column explanation) {
-  markup_format(self->page,
-                "<details><summary><span class=\"chip %s\">%zu %s</span> <span>%s <small>%s</small>"
-                "</span></summary><ul>",
-                kind, rows.count, kind, row_text(rows.items[0], explanation),
-                caption(self, rows.items[0],
-                        (CASE_SET | ONLY(DEVICE)) & ~varying_columns(rows, CASE_SET), 0));
-  for (size_t at = 0; at < rows.count && at < MOST_LISTED; at++)
-    markup_format(self->page, "<li>%s</li>", caption(self, rows.items[at], CASE_SET, 0));
-  if (rows.count > MOST_LISTED)
-    markup_format(self->page, "<li>and %zu more, in the table below</li>",
-                  rows.count - MOST_LISTED);
-  text_add(self->page, "</ul></details>\n");
+/* A cell's title holds what the file says, where the page words it otherwise. The filter finds
+   both. */
+static void add_worded(text *page, const char *cell, const char *words) {
+  if (strcmp(cell, words) == 0)
+    markup_format(page, "<td>%s", cell);
+  else
+    markup_format(page, "<td title=\"%s\">%s", cell, words);
 }
 
-/* Rows with one explanation are one item. */
-static void add_status(report *self, row_list rows) {
-  bool is_ok = row_is_ok(rows.items[0]), has_figures = row_has_figures(rows.items[0]);
-  column_set key = ONLY(DEVICE) | ONLY(REASON) | (has_figures ? ONLY(WARNINGS) : 0);
-  grouping causes = group_rows(rows, key, self->pool);
-  for (const row_list *cause = causes.items; cause < causes.items + causes.count; cause++) {
-    const row *first = cause->items[0];
-    column explanation =
-        has_figures && !first->cells[COLUMN_REASON] ? COLUMN_WARNINGS : COLUMN_REASON;
-    if (is_ok && !first->cells[explanation])
-      continue;
-    if (!self->page->length)
-      text_add(self->page, "<div class=\"card wide\">\n");
-    add_problem(self, *cause, is_ok ? "warned" : row_text(first, COLUMN_STATUS), explanation);
-  }
+static void add_status(text *page, const row *record) {
+  const char *style = row_has_failed(record)  ? "failed"
+                      : doubt_word(record)[0] ? doubt_word(record)
+                                              : row_text(record, COLUMN_STATUS);
+  if (row_has_failed(record))
+    markup_format(page, "<td title=\"failed: %s\">", row_text(record, COLUMN_STATUS));
+  else
+    text_add(page, "<td>");
+  markup_format(page, "<span class=\"chip %s\">%s</span>", style,
+                row_has_failed(record) ? status_words(row_status_of(record)) : style);
 }
 
-void add_problems(report *self) {
-  static const row_status order[] = {STATUS_MISMATCH, STATUS_CRASHED,    STATUS_TIMEOUT,
-                                     STATUS_ERROR,    STATUS_UNVERIFIED, STATUS_SKIPPED,
-                                     STATUS_OK};
-  grouping statuses = group_rows(self->rows, ONLY(STATUS), self->pool);
-  for (size_t rank = 0; rank < CLS_LENGTH(order); rank++)
-    for (size_t at = 0; at < statuses.count; at++)
-      if (row_status_of(statuses.items[at].items[0]) == order[rank])
-        add_status(self, statuses.items[at]);
-  if (self->page->length)
-    text_add(self->page, "</div>\n");
-}
-
-static void add_cell(text *page, const row *record, column which) {
+static void add_cell(report *self, const row *record, column which) {
   const char *cell = row_text(record, which);
   if (which == COLUMN_STATUS)
-    markup_format(page, "<td><span class=\"chip %s\">%s</span>", cell, cell);
-  else if (columns[which].kind == CELL_NUMBER)
-    markup_format(page, "<td class=\"number\">%s", FIGURE(row_number(record, which)));
-  else if (which == COLUMN_REASON && cell[0])
-    markup_format(page, "<td class=\"prose\" title=\"%s\">%s", cell, cell);
+    add_status(self->page, record);
+  else if (!cell[0])
+    text_add(self->page, "<td>");
+  else if (which == COLUMN_SIZE)
+    add_worded(self->page, cell, short_size(record).string);
+  else if (which == COLUMN_LATE)
+    markup_format(self->page, "<td class=\"number\">%s",
+                  percent_words(cell_number(cell), self->pool));
+  else if (columns[which].kind != CELL_TEXT)
+    markup_format(self->page, "<td class=\"number\">%s",
+                  columns[which].flags & (IS_CASE | IS_SETTING) ? cell
+                                                                : READABLE(cell_number(cell)));
+  else if (which == COLUMN_REASON || which == COLUMN_WARNINGS)
+    markup_format(self->page, "<td class=\"prose\" title=\"%s\">%s",
+                  which == COLUMN_WARNINGS ? explain_warning(cell) : cell, cell);
   else
-    markup_format(page, "<td>%s", cell);
+    markup_format(self->page, "<td>%s", cell);
 }
 
 static column_set filled_columns(row_list rows, column_set among) {
   column_set filled = 0;
   for (size_t at = 0; at < rows.count; at++)
-    for (column each = 0; each < COLUMN_COUNT; each++)
+    FOR_EACH_COLUMN (each, among & ~filled)
       filled |= row_shown_text(rows.items[at], each)[0] ? COLUMN_BIT(each) : 0;
-  return filled & among;
+  return filled;
 }
 
-static void add_table_row(text *page, const row *record, const column *shown, size_t count) {
-  text_add(page, "<tr>");
-  for (size_t at = 0; at < count; at++)
-    add_cell(page, record, shown[at]);
-  text_add(page, "\n");
+/* The benchmark comes first, since that column stays in view while the others scroll. */
+static size_t choose_columns(const report *self, column *shown) {
+  const column_set usual = ONLY(SCOPE) | ONLY(CACHE);
+  const column_set figures = ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(VALUE_LOW) |
+                             ONLY(VALUE_HIGH) | ONLY(KERNEL_MS) | ONLY(TOTAL_MS) | ONLY(WEIGHT) |
+                             ONLY(REASON) | ONLY(WARNINGS) | ONLY(TUNING) | ONLY(TEMPERATURE_C) |
+                             ONLY(ENERGY_J);
+  column_set wanted = filled_columns(self->rows, CASE_SET | figures);
+  if (wanted & (ONLY(RATE) | ONLY(IN_FLIGHT)))
+    wanted |= filled_columns(self->rows, ONLY(P99_MS) | ONLY(LATE) | ONLY(FRAMES_PER_S));
+  wanted &= (~usual | varying_columns(self->rows, usual)) & ~ONLY(BENCHMARK);
+  size_t count = 0;
+  shown[count++] = COLUMN_BENCHMARK;
+  if (self->devices.count > 1)
+    shown[count++] = COLUMN_DEVICE;
+  FOR_EACH_COLUMN (each, wanted)
+    shown[count++] = each;
+  return count;
 }
 
 void add_results_table(report *self) {
-  const column_set figures = ONLY(STATUS) | ONLY(VALUE) | ONLY(UNIT) | ONLY(VALUE_LOW) |
-                             ONLY(VALUE_HIGH) | ONLY(KERNEL_MS) | ONLY(TOTAL_MS) | ONLY(REASON) |
-                             ONLY(TUNING) | ONLY(TEMPERATURE_C) | ONLY(ENERGY_J);
   if (!self->rows.count)
     return;
-  column_set wanted = filled_columns(self->rows, CASE_SET | figures);
-  column_set usual = ONLY(SCOPE) | ONLY(CACHE);
-  wanted &= ~usual | varying_columns(self->rows, usual);
-  column shown[COLUMN_COUNT] = {COLUMN_DEVICE};
-  size_t count = self->devices.count > 1;
-  for (column each = 0; each < COLUMN_COUNT; each++)
-    if (wanted & COLUMN_BIT(each))
-      shown[count++] = each;
-  text_add(self->page, "<div class=\"card wide\"><input id=\"filter\" type=\"search\" "
-                       "aria-label=\"Filter\" placeholder=\"Filter, as in: gemm fp16\">\n"
+  column shown[COLUMN_COUNT];
+  size_t count = choose_columns(self, shown);
+  text_add(self->page, "<div class=\"card wide\"><p class=\"finder\"><input id=\"filter\" "
+                       "type=\"search\" aria-label=\"Filter\" placeholder=\"Filter, as in: gemm "
+                       "fp16\"> <output id=\"count\"></output></p>\n"
                        "<div class=\"scroll\" tabindex=\"0\"><table><thead><tr>");
   for (size_t at = 0; at < count; at++) {
     const column_facts *facts = &columns[shown[at]];
     markup_format(self->page, "<th class=\"%s\" title=\"%s\"><button>%s</button>",
-                  facts->kind == CELL_NUMBER ? "number"
+                  facts->kind != CELL_TEXT   ? "number"
                   : shown[at] == COLUMN_SIZE ? "size"
                                              : "",
                   facts->help, facts->name);
   }
   text_add(self->page, "</thead><tbody>\n");
-  for (size_t at = 0; at < self->rows.count; at++)
-    add_table_row(self->page, self->rows.items[at], shown, count);
+  for (size_t at = 0; at < self->rows.count; at++) {
+    text_add(self->page, "<tr>");
+    for (size_t each = 0; each < count; each++)
+      add_cell(self, self->rows.items[at], shown[each]);
+    text_add(self->page, "\n");
+  }
   text_add(self->page, "</tbody></table></div></div>\n");
 }

@@ -12,9 +12,9 @@ enum { MOST_BARS = 16 };
  * columns that are most useful to compare within one chart come last in `order`. */
 static grouping split_into_charts(row_list rows, column_set key, size_t most, column_set *split_by,
                                   arena *pool) {
-  static const column order[] = {COLUMN_LABEL,     COLUMN_SCOPE,  COLUMN_CACHE,
-                                 COLUMN_PRECISION, COLUMN_PARAMS, COLUMN_DEVICE,
-                                 COLUMN_VARIANT,   COLUMN_SIZE,   COLUMN_MEMORY};
+  static const column order[] = {COLUMN_LABEL,     COLUMN_SCOPE,     COLUMN_CACHE,  COLUMN_RATE,
+                                 COLUMN_IN_FLIGHT, COLUMN_PRECISION, COLUMN_PARAMS, COLUMN_DEVICE,
+                                 COLUMN_VARIANT,   COLUMN_SIZE,      COLUMN_MEMORY};
   column_set facets = 0, varying = varying_columns(rows, key);
   grouping charts = group_rows(rows, 0, pool);
   for (size_t next = 0; next < CLS_LENGTH(order); next++) {
@@ -42,6 +42,16 @@ static bool open_chart(report *self, row_list rows, column_set varying) {
                      caption(self, rows.items[0], NAMING_SET & ~varying & ~ONLY(BENCHMARK), 0));
 }
 
+/* Closes a chart's card, with the failed rows that would have been in it. */
+static void close_chart(report *self, row_list rows, column_set facets) {
+  row_list failed = {arena_allocate(self->pool, self->failed.count, sizeof *failed.items), 0};
+  for (size_t at = 0; at < self->failed.count; at++)
+    if (rows_agree(self->failed.items[at], rows.items[0], facets | ONLY(BENCHMARK)))
+      failed.items[failed.count++] = self->failed.items[at];
+  add_caveats(self, rows_joined(rows, failed, self->pool));
+  close_figure(self);
+}
+
 static const char *series_name(report *self, const row *record, column_set varying) {
   const char *name = caption(self, record, varying, varying);
   return name[0] ? name : row_text(record, COLUMN_BENCHMARK);
@@ -65,7 +75,7 @@ static size_t style_of(const row *record, const grouping *styles, column_set key
   return position;
 }
 
-static void add_lines(report *self, row_list rows, const grouping *styles, column_set style_key) {
+static void add_lines(report *self, row_list rows, const grouping *styles, column_set facets) {
   column_set varying = varying_columns(rows, SERIES_SET);
   if (!open_chart(self, rows, varying | ONLY(SIZE)))
     return;
@@ -78,17 +88,17 @@ static void add_lines(report *self, row_list rows, const grouping *styles, colum
   grouping series = group_rows(rows, varying, self->pool);
   const char *names[MOST_SERIES] = {0};
   for (size_t at = 0; at < series.count && at < MOST_SERIES; at++) {
-    size_t style = style_of(series.items[at].items[0], styles, style_key, at);
+    size_t style = style_of(series.items[at].items[0], styles, SERIES_SET & ~facets, at);
     names[style] = series_name(self, series.items[at].items[0], varying);
     add_series(self, &plot, style, series.items[at], names[style]);
   }
   chart_close(&plot);
   if (series.count > 1)
     chart_add_legend(self->page, names, MOST_SERIES);
-  close_figure(self);
+  close_chart(self, rows, facets);
 }
 
-static void add_bars(report *self, row_list rows) {
+static void add_bars(report *self, row_list rows, column_set facets) {
   column_set varying = varying_columns(rows, NAMING_SET);
   if (!open_chart(self, rows, varying))
     return;
@@ -104,13 +114,13 @@ static void add_bars(report *self, row_list rows) {
   chart_bar *bars = arena_allocate(self->pool, best.count, sizeof *bars);
   for (size_t at = 0; at < best.count; at++) {
     interval value = row_value(best.items[at]);
-    bars[at] =
-        (chart_bar){series_name(self, best.items[at], varying),
-                    arena_copy(self->pool, FIGURE(value.middle)), value, devices.group_of[at]};
+    bars[at] = (chart_bar){series_name(self, best.items[at], varying),
+                           arena_copy(self->pool, READABLE(value.middle)), value,
+                           devices.group_of[at], .mark = doubt_word(best.items[at])};
   }
   chart_add_bars(self->page, (chart_axis){.title = value_title(rows.items[0], self->pool)}, bars,
                  best.count);
-  close_figure(self);
+  close_chart(self, rows, facets);
 }
 
 static bool sweeps_size(row_list rows, arena *pool) {
@@ -128,9 +138,9 @@ static void add_benchmark(report *self, row_list rows) {
   grouping styles = group_rows(rows, SERIES_SET & ~facets, self->pool);
   for (size_t at = 0; at < charts.count; at++) {
     if (sweeps_size(charts.items[at], self->pool))
-      add_lines(self, charts.items[at], &styles, SERIES_SET & ~facets);
+      add_lines(self, charts.items[at], &styles, facets);
     else
-      add_bars(self, charts.items[at]);
+      add_bars(self, charts.items[at], facets);
   }
 }
 

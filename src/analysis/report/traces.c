@@ -13,7 +13,7 @@ static chart_point summarise(const timed_value *samples, size_t count, double *s
   return (chart_point){samples[count / 2].seconds,
                        {quantile(scratch, count, 0.5), quantile(scratch, count, 0.05),
                         quantile(scratch, count, 0.95)},
-                       NULL};
+                       .tip = NULL};
 }
 
 static void add_trend(report *self, const trace *samples, double *scratch) {
@@ -23,7 +23,7 @@ static void add_trend(report *self, const trace *samples, double *scratch) {
   markup_format(self->page,
                 "<ul class=\"findings\"><li>First tenth <b>%s</b>, last tenth <b>%s</b> %s "
                 "<span>%+.1f%%</span></li></ul>\n",
-                FIGURE(first), FIGURE(last), row_text(&samples->subject, COLUMN_UNIT),
+                READABLE(first), READABLE(last), row_text(&samples->subject, COLUMN_UNIT),
                 100 * (last / first - 1));
 }
 
@@ -41,7 +41,7 @@ static void add_trace(report *self, const trace *samples) {
     points[at] = summarise(samples->values + first, end - first, scratch);
     points[at].x -= samples->values[0].seconds;
     if (count < LEAST_FOR_TREND)
-      points[at].tip = arena_copy(self->pool, FIGURE(points[at].y.middle));
+      points[at].tip = arena_copy(self->pool, READABLE(points[at].y.middle));
     chart_axis_cover_interval(&plot.y, points[at].y);
   }
   double span = samples->values[samples->count - 1].seconds - samples->values[0].seconds;

@@ -4,6 +4,7 @@
 #include "analysis/compare/pairs.h"
 #include "analysis/descriptor.h"
 #include "analysis/figures.h"
+#include "analysis/frames/choice.h"
 #include "analysis/summary/winners.h"
 #include "analysis/wording.h"
 #include "base/names.h"
@@ -85,13 +86,24 @@ static bool is_better(const record_of_mode *own, const record_of_mode *best, siz
   return mean_loss(own) < mean_loss(best);
 }
 
-/* Copy works everywhere, so it stays unless some case shows that it loses. */
+/* Whether no case, and no mean, gives a reason to prefer the other mode. */
+static bool is_as_good(const record_of_mode *own, const record_of_mode *other) {
+  return own->cases && own->wins >= other->wins && own->failures <= other->failures &&
+         mean_loss(own) <= mean_loss(other) + log1p(DEFAULT_THRESHOLD);
+}
+
+/* Copy works everywhere, so it stays unless some case shows that it loses. Of modes that are as
+   good, the first in the list is the most widely offered, and keeps the advice from changing by
+   chance between runs. */
 static memory_mode choose(const record_of_mode *records, size_t cases) {
-  memory_mode best = MODE_COPY;
+  memory_mode best = MODE_COPY, first = MODE_COPY;
   for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
     best = is_better(&records[mode], &records[best], cases) ? mode : best;
-  const record_of_mode *copy = &records[MODE_COPY];
-  return copy->wins == cases && copy->failures <= records[best].failures ? MODE_COPY : best;
+  if (records[MODE_COPY].wins == cases && records[MODE_COPY].failures <= records[best].failures)
+    return MODE_COPY;
+  while (first < best && !is_as_good(&records[first], &records[best]))
+    first++;
+  return first;
 }
 
 /* The geometric mean, as `diff --by memory` gives it. */
@@ -118,8 +130,8 @@ static const char *give_reason(mode_rankings all, const record_of_mode *records,
                 : all.items->winner_count > 1 ? "tied for fastest"
                                               : "the fastest");
   else
-    text_format(&words, "It is the fastest, or ties, in %zu of %zu cases", records[mode].wins,
-                all.count);
+    text_format(&words, "It is fastest, or tied for fastest, in %zu of %zu cases",
+                records[mode].wins, all.count);
   /* If copy is kept, the best of the others shows how much gain the noise could hide. */
   memory_mode shown = mode;
   for (memory_mode each = 0; mode == MODE_COPY && each < MODE_COUNT; each++)
@@ -133,6 +145,11 @@ static const char *give_reason(mode_rankings all, const record_of_mode *records,
                 shown == mode ? "it" : arena_format(pool, "%s,", mode_names[shown]),
                 FIGURE(gain.middle), all.count > 1 ? " on average" : "",
                 interval_words(gain, pool));
+  for (memory_mode each = 0, named = 0; mode != MODE_COPY && each < MODE_COUNT; each++)
+    if (each != mode && is_as_good(&records[each], &records[mode]))
+      text_format(&words, "%s%s", named++ ? ", " : ". As good: ", mode_names[each]);
+  if (mode == MODE_COPY && gain.high > 1 + DEFAULT_THRESHOLD)
+    text_add(&words, ", so noise could hide a gain. A longer max_time would show it");
   text_add(&words, ".");
   return keep_text(&words, pool);
 }
@@ -157,9 +174,9 @@ static const char *list_exceptions(mode_rankings all, memory_mode mode, arena *p
   const char **names = case_names(cases, 0, RANKED_CASE_SET, pool);
   text words = {0};
   for (size_t at = 0; at < count && at < MOST_EXCEPTIONS; at++)
-    text_format(&words, "%s%s is %sx as fast for %s", at ? "; " : "Exceptions: ",
-                worst[at]->winners[0], FIGURE(slowdown(worst[at], mode)),
-                names[worst[at] - all.items]);
+    text_format(&words, "%s%s is %sx as fast for %s",
+                at ? "; " : "Exceptions: ", worst[at]->winners[0],
+                FIGURE(slowdown(worst[at], mode)), names[worst[at] - all.items]);
   if (count > MOST_EXCEPTIONS)
     text_format(&words, "; and %zu more", count - MOST_EXCEPTIONS);
   text_add(&words, ".");
@@ -170,8 +187,9 @@ static const char *list_failures(const record_of_mode *records, arena *pool) {
   text words = {0};
   for (const record_of_mode *each = records; each < records + MODE_COUNT; each++)
     if (each->failures)
-      text_format(&words, "%s%s failed in %s (%s: %s).", words.length ? " " : "Beware: ",
-                  mode_names[each - records], counted(each->failures, "case", pool),
+      text_format(&words, "%s%s failed in %s (%s: %s).",
+                  words.length ? " " : "Beware: ", mode_names[each - records],
+                  counted(each->failures, "case", pool),
                   row_cells(each->failure, workload_columns(each->failure) | ONLY(SIZE), " ", pool),
                   status_words(row_status_of(each->failure)));
   return words.length ? keep_text(&words, pool) : NULL;
@@ -200,7 +218,7 @@ static const char *list_doubts(mode_rankings all, memory_mode mode, arena *pool)
 }
 
 mode_advice advise_mode(row_list rows, arena *pool) {
-  mode_rankings all = usable_rankings(rows, pool);
+  mode_rankings all = usable_rankings(choose_frames(rows, pool).others, pool);
   if (!all.count)
     return (mode_advice){0};
   record_of_mode records[MODE_COUNT] = {0};

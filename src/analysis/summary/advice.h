@@ -11,7 +11,8 @@ typedef struct {
   const char *remarks[5];
 } mode_advice;
 
-/* The rows are those of one device, with any status. */
+/* The rows are those of one device, with any status. Frames have their own choice, so of them only
+   the failures count here. */
 mode_advice advise_mode(row_list rows, arena *pool);
 
 #endif

@@ -122,7 +122,7 @@ bool summary_print(row_list rows, text_style style) {
   has_printed |= print_best_knobs(rows_measured(rows, "kernel", &pool), style, &pool);
   has_printed |= !style.is_markdown && has_peaks(rows) && print_peaks(style.stream, rows);
   has_printed |= print_stages(rows, style, &pool);
-  print_advice(frames.others, style, &pool);
+  print_advice(rows, style, &pool);
   has_printed |= print_frame_choices(frames, style, &pool);
   has_printed |= print_models(rows, style, &pool);
   arena_free(&pool);
