@@ -27,13 +27,15 @@ def assert_agrees(runner, *entries, options=()):
     (SMALL_PANELS, "fp16", {"trans_a": 1, "beta": 2}, ["45x70x50", "1x1x17", "64x64x64"]),
     ({**SMALL_PANELS, "splits": 1}, "int32", {"trans_b": 1, "alpha": -3, "beta": 2},
      ["45x70x50", "3x200x5", "200x1x33"]),
+    ({"path": "cpu", "columns": 3}, "fp32", {"trans_a": 1, "trans_b": 1}, ["131x45x23"]),
     ({**SMALL_PANELS, "splits": 3, "width": 8, "columns": 4}, "fp64", {}, ["45x70x150", "1x2x999"]),
     ({**STAGED, "splits": 1, "rows": 6, "columns": 10, "tile_n": 40}, "fp32",
      {"trans_a": 1, "beta": -1}, ["68x70x51", "24x42x8", "4x2x1", "402x410x409"]),
     ({**STAGED, "splits": 3, "rows": 2, "columns": 2}, "fp16", {"trans_b": 1, "beta": 0.5},
      ["67x72x100", "1x4x20"]),
     ({"path": "gpu", "staged": 0, "splits": 2}, "fp64", {"trans_a": 1}, ["22x30x43"]),
-], ids=["panels-fp16", "panels-int32", "panels-split", "tiled", "tiled-split", "direct-split"])
+], ids=["panels-fp16", "panels-int32", "panels-strips", "panels-split", "tiled", "tiled-split",
+        "direct-split"])
 def test_each_kernel_agrees_with_numpy(runner, tuning, precision, params, sizes):
     assert_agrees(runner, {**GEMM, "sizes": sizes, "precision": precision, "params": params,
                            "tuning": tuning})

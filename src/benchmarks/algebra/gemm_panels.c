@@ -5,29 +5,56 @@
 
 #include <math.h>
 
-enum { STRIP_PADDING = 16 }; /* as in gemm_panels.cl */
+enum { STRIP_PADDING = 16, MOST_STRIPS = 8 }; /* the padding is as in gemm_packing.cl */
 
-static uint64_t panel_bytes(const cls_job *job, const gemm_tile *tile) {
+static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t strips) {
   uint64_t panels = cls_round_up(tile->n, tile->columns) * (tile->depth + 1);
-  return (panels + tile->rows * (tile->depth + STRIP_PADDING + tile->columns)) * real_bytes(job);
+  return (panels + tile->rows * (strips * (tile->depth + STRIP_PADDING) + tile->columns)) *
+         real_bytes(job);
 }
 
-/* The default block fills three quarters of the vector registers: 12 of 16, or 24 of the 32 that a
-   CPU with 512-bit vectors has. The tile shrinks until its panels fit in local memory. */
-static gemm_tile panel_tile(cls_job *job, uint64_t width) {
+/* A block fills three quarters of the vector registers: 12 of 16, or 24 of the 32 that a CPU with
+   512-bit vectors has. It usually has 6 rows. Another shape takes over if its blocks stick out of c
+   by less, enough to make up for a tenth more time, or a half more with one vector in a row. */
+static uint64_t vectors_in_row(const gemm_problem *p, uint64_t vectors, uint64_t width) {
+  uint64_t best = 1;
+  double least = INFINITY;
+  for (uint64_t across = vectors / 12; across <= 4; across++) {
+    double area =
+        (double)cls_round_up(p->m, vectors / across) * (double)cls_round_up(p->n, across * width);
+    double time = area * (vectors / across == 6                 ? 1
+                          : across == 1 || vectors / across < 4 ? 1.5
+                                                                : 1.1);
+    best = time < least ? across : best;
+    least = fmin(least, time);
+  }
+  return best;
+}
+
+/* The tile shrinks until its panels fit in local memory. */
+static gemm_tile panel_tile(cls_job *job, const gemm_problem *p, uint64_t width) {
   gemm_tile tile = {.m = 512, .n = 1024 / real_bytes(job), .depth = 256};
-  tile.rows = cls_knob(job, "rows", 6);
-  tile.columns = cls_knob(job, "columns", job->device->vector_width >= 16 ? 4 : 2) * width;
-  while (panel_bytes(job, &tile) > job->device->local_bytes && tile.depth > 16)
+  uint64_t vectors = job->device->vector_width >= 16 ? 24 : 12;
+  uint64_t across = cls_knob(job, "columns", vectors_in_row(p, vectors, width));
+  tile.rows = cls_knob(job, "rows", cls_min(12, cls_max(1, vectors / across)));
+  tile.columns = across * width;
+  while (local_bytes(job, &tile, 1) > job->device->local_bytes && tile.depth > 16)
     *(tile.n > tile.depth ? &tile.n : &tile.depth) /= 2;
   tile.m = cls_knob(job, "tile_m", tile.m);
   tile.n = cls_knob(job, "tile_n", tile.n);
   tile.depth = cls_knob(job, "tile_k", tile.depth);
   if (tile.rows * tile.columns > 32 * width || tile.depth < width)
     cls_skip(job, "a CPU takes at most 32 vectors of sums, and a tile_k of at least the width");
-  else if (panel_bytes(job, &tile) > job->device->local_bytes)
+  else if (local_bytes(job, &tile, 1) > job->device->local_bytes)
     cls_skip(job, "the panels do not fit in local memory");
   return tile;
+}
+
+static uint64_t strips_at_once(const cls_job *job, const gemm_problem *p, const gemm_tile *tile) {
+  uint64_t strips = p->trans_a ? MOST_STRIPS : 1;
+  while (strips > 1 && local_bytes(job, tile, strips) > job->device->local_bytes)
+    strips /= 2;
+  return strips;
 }
 
 /* Divides the product evenly among the cores, using one more for each 2^19 multiply-adds. Each cut
@@ -48,9 +75,8 @@ static void divide_among_cores(cls_job *job, gemm_launch *launch, const gemm_til
 }
 
 void gemm_panels(cls_job *job, gemm_launch launch) {
-  uint64_t native = cls_power_below(cls_min(16, cls_max(4, job->device->vector_width)));
-  uint64_t width = cls_knob(job, "width", native * sizeof(float) / real_bytes(job));
-  gemm_tile tile = panel_tile(job, width);
+  uint64_t width = cls_knob(job, "width", register_width(job));
+  gemm_tile tile = panel_tile(job, &launch.p, width);
   divide_among_cores(job, &launch, &tile);
   /* Accumulating in c would round the sums to fp16 after every slice. */
   launch.has_partials |= job->precision == CLS_FP16 && launch.p.k > tile.depth;
@@ -64,5 +90,6 @@ void gemm_panels(cls_job *job, gemm_launch launch) {
   cls_define(job, "BLOCK_N", tile.columns);
   cls_define(job, "TILE_K", tile.depth);
   cls_define(job, "PANELS", cls_divide_up(tile.n, tile.columns));
+  cls_define(job, "STRIPS", strips_at_once(job, &launch.p, &tile));
   gemm_record(job, &launch, "gemm_panels", 1);
 }
