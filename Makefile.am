@@ -24,7 +24,8 @@ peer_cflags = $(AM_CFLAGS) -fPIC -DCL_TARGET_OPENCL_VERSION=120
 if HAVE_CLBLAST
 plugins_PROGRAMS += plugins/clblast.so
 endif
-plugins_clblast_so_SOURCES = src/peers/clblast.c
+plugins_clblast_so_SOURCES = src/peers/clblast.c src/peers/clblast_conv.c \
+  src/peers/clblast_conv.h src/peers/clblast_status.h
 plugins_clblast_so_CFLAGS = $(peer_cflags)
 plugins_clblast_so_LDFLAGS = -shared
 plugins_clblast_so_LDADD = -lclblast -lOpenCL

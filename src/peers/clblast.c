@@ -1,7 +1,7 @@
-/* Adds CLBlast to gemm, as the variant `clblast`. */
+/* Adds CLBlast to gemm and conv-layer, as the variant `clblast`. */
 #include "benchmarks/algebra/gemm_problem.h"
-
-#include <clblast_c.h>
+#include "peers/clblast_conv.h"
+#include "peers/clblast_status.h"
 
 /* Unless it is given a workspace, the library would allocate one inside every timed call. */
 typedef struct {
@@ -19,25 +19,6 @@ static CLBlastTranspose transpose(bool transposed) {
 #define PITCH_A(p) (size_t)((p).trans_a ? (p).m : (p).k)
 #define PITCH_B(p) (size_t)((p).trans_b ? (p).k : (p).n)
 
-/* CLBlast's status codes include OpenCL's. */
-static void check_status(cls_job *job, const char *call, int status) {
-  switch (status) {
-  case CLBlastSuccess:
-    break;
-  case CLBlastInvalidLocalMemUsage:
-  case CLBlastInvalidLocalThreadsDim:
-  case CLBlastInvalidLocalThreadsTotal:
-    cls_skip(job, "CLBlast's kernels need larger work-groups or more local memory (%d)", status);
-    break;
-  case CLBlastTempBufferAllocFailure:
-  case CLBlastInvalidBufferSize:
-    cls_skip(job, "CLBlast's workspace does not fit on the device (%d)", status);
-    break;
-  default:
-    cls_fail(job, "%s failed with status %d", call, status);
-  }
-}
-
 static void prepare(cls_job *job, const cls_opencl *opencl, void *state) {
   gemm_problem p = gemm_problem_of(job);
   cl_command_queue queue = opencl->queue;
@@ -48,7 +29,7 @@ static void prepare(cls_job *job, const cls_opencl *opencl, void *state) {
   if (status == CL_SUCCESS && bytes > 0)
     ((library_state *)state)->workspace =
         clCreateBuffer(opencl->context, CL_MEM_READ_WRITE, bytes, NULL, &status);
-  check_status(job, "making CLBlast's workspace", status);
+  clblast_check(job, "making CLBlast's workspace", status);
 }
 
 static void enqueue(cls_job *job, const cls_opencl *opencl, void *state) {
@@ -58,16 +39,16 @@ static void enqueue(cls_job *job, const cls_opencl *opencl, void *state) {
   cl_mem c = cls_memory_object(job, "c"), workspace = ((library_state *)state)->workspace;
   if (p.beta != 0) { /* BLAS adds to c in place */
     size_t bytes = (size_t)(p.m * p.n) * cls_type_bytes(job->precision);
-    check_status(
+    clblast_check(
         job, "clEnqueueCopyBuffer",
         clEnqueueCopyBuffer(queue, cls_memory_object(job, "c0"), c, 0, 0, bytes, 0, NULL, NULL));
   }
 #define GEMM(function, real)                                                                       \
   function(SHAPE(p), (real)p.alpha, a, 0, PITCH_A(p), b, 0, PITCH_B(p), (real)p.beta, c, 0,        \
            (size_t)p.n, &queue, NULL, workspace)
-  check_status(job, "CLBlast's gemm",
-               job->precision == CLS_FP64 ? GEMM(CLBlastDgemmWithTempBuffer, double)
-                                          : GEMM(CLBlastSgemmWithTempBuffer, float));
+  clblast_check(job, "CLBlast's gemm",
+                job->precision == CLS_FP64 ? GEMM(CLBlastDgemmWithTempBuffer, double)
+                                           : GEMM(CLBlastSgemmWithTempBuffer, float));
 }
 
 static void release(void *state) {
@@ -92,4 +73,7 @@ static void plan(cls_job *job) {
 const cls_plugin cls_plugin_entry = {
     .interface_version = CLS_INTERFACE_VERSION,
     .variants = (const cls_added_variant[]){
-        {"gemm", {"clblast", "The CLBlast library, in fp32 and fp64", plan}}, {0}}};
+        {"gemm", {"clblast", "The CLBlast library, in fp32 and fp64", plan}},
+        {"conv-layer",
+         {"clblast", "The CLBlast library's convolution, in fp32", clblast_conv_plan}},
+        {0}}};
