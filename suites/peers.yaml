@@ -22,6 +22,15 @@ benchmarks:
     variant: [clblast, tuned]
     sizes: 777x1301x555
     params: {trans_b: 1, beta: 1}
+  # A network's layers: pointwise, dense and depthwise.
+  - benchmark: conv-layer
+    variant: [clblast, tuned]
+    sizes: 56x56
+    params: {channels: 128, filters: 128, k: [1, 3]}
+  - benchmark: conv-layer
+    variant: [clblast, tuned]
+    sizes: 112x112
+    params: {depthwise: 1}
   # Many short transforms (4099 is prime, which clFFT skips), a long one, images, and frames.
   - benchmark: fft
     variant: &transforms [clfft, vkfft, tuned]

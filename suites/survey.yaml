@@ -35,6 +35,18 @@ benchmarks:
   - {benchmark: preprocess, sizes: 62x98, params: {rows: 47, columns: 53}, <<: *without_fp64}
   - {benchmark: preprocess, sizes: 1214x2042, params: {rows: 613, columns: 701}, <<: *without_fp64}
   - {benchmark: preprocess, sizes: 2906x3902, params: {rows: 2003, columns: 3001}, <<: *without_fp64}
+  - benchmark: conv-layer
+    sizes: [13x17, 97x131]
+    params: {channels: 72, filters: 88, k: [1, 3]}
+    <<: *without_fp64
+  - benchmark: conv-layer
+    sizes: [61x97, 613x1021]
+    params: {channels: 3, filters: 24, stride: 2}
+    <<: *without_fp64
+  - benchmark: conv-layer
+    sizes: [13x17, 401x613]
+    params: {channels: 72, depthwise: 1, stride: [1, 2]}
+    <<: *without_fp64
   - {benchmark: fft, sizes: [32, 2048, 256K], params: {batch: 23}}
   - {benchmark: fft, sizes: [1000, 4099, 4800], params: {batch: 601}}
   - {benchmark: fft2d, sizes: [32x64, 256x1024, 1080x1920, 4096x1024]}

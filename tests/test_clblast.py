@@ -1,4 +1,4 @@
-"""CLBlast as a variant of gemm."""
+"""CLBlast as a variant of gemm and conv-layer."""
 import pytest
 
 from harness import BUILD, assert_ok
@@ -20,6 +20,13 @@ def test_passes_the_same_checks(runner):
                         timeout="10min")
     assert_ok([row])
     assert row["check"] == "full+exact" and float(row["value"]) > 0
+
+
+@needs_plugin
+def test_its_convolution_passes_the_layer_s_checks(runner):
+    params = {"channels": 5, "filters": 7, "stride": 2, "batch": 2, "depthwise": [0, 1]}
+    assert_ok(runner.rows({**ENTRY, "benchmark": "conv-layer", "sizes": "9x12", "params": params},
+                          timeout="10min"))
 
 
 @needs_plugin

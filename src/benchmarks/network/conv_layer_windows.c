@@ -31,9 +31,10 @@ static window_block cpu_block(const cls_job *job, const conv_problem *p) {
     return (window_block){1, 4, 2, register_width(job)};
   if (moved_bytes(job, p) > job->device->cache_bytes && fills_lines(job, p, 16))
     return (window_block){1, 4, 1, 16};
-  if (shares_rows(p) && p->side == 3)
-    return (window_block){3, 2, 1, register_width(job)};
-  return (window_block){1, 8, 1, register_width(job)};
+  if (!shares_rows(p))
+    return (window_block){1, 4, 1, register_width(job)};
+  /* In a small image most blocks are at an edge, where a smaller block wastes less. */
+  return (window_block){p->stride == 1 && p->rows >= 32 ? 3 : 2, 2, 1, register_width(job)};
 }
 
 /* Only GPUs that report sub-groups of 32 or more are known to have registers for over 16 sums. */
