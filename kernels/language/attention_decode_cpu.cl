@@ -38,12 +38,12 @@ static INLINED real_vector sum_each(real_vector all[WIDTH]) {
 static INLINED real_vector score(const real_vector rows[PARTS][TILE_M], global const storage *k,
                                  global const storage *v, tile t, index_t first) {
   real_vector dots[WIDTH] = {0};
-  _Pragma("unroll 4") for (size_t part = 0; part < PARTS; part++) {
+  _Pragma("unroll 16") for (size_t part = 0; part < PARTS; part++) {
     UNROLLED for (uint each = 0; each < TOGETHER; each++) {
-      const size_t at = cache_offset(t, first + each) + part * WIDTH;
-      const real_vector key = LOAD_ALIGNED(WIDTH, k, at);
+      const size_t line = cache_offset(t, first + each);
+      const real_vector key = LOAD_ALIGNED(WIDTH, k + line, part * WIDTH);
       if (part * sizeof(PACKED(WIDTH)) % 64 == 0)
-        ASK_FOR_LINE((size_t)(v + at), 3);
+        ASK_FOR_LINE((size_t)(v + line + part * WIDTH), 3);
       UNROLLED for (uint row = 0; row < TILE_M; row++) {
         dots[each * TILE_M + row] += rows[part][row] * key;
       }
@@ -72,11 +72,12 @@ static INLINED void add_values(real_vector sums[PARTS][TILE_M], row_vector facto
                                global const storage *next_keys) {
   ROLLED for (size_t first = 0; first < PARTS; first += VECTORS) {
     real_vector block[VECTORS][TILE_M] = {{0}};
-    _Pragma("unroll 2") for (size_t at = 0; at < count; at++) {
+    global const storage *line = values + first * WIDTH, *ahead = next_keys + first * WIDTH * STEP;
+    _Pragma("unroll 4") for (size_t at = 0; at < count; at++, line += D, ahead += VECTORS * WIDTH) {
       UNROLLED for (uint part = 0; part < VECTORS; part++) {
-        const real_vector value = LOAD_ALIGNED(WIDTH, values, at * D + (first + part) * WIDTH);
+        const real_vector value = LOAD_ALIGNED(WIDTH, line, part * WIDTH);
         if (part * sizeof(PACKED(WIDTH)) % 64 == 0)
-          ASK_FOR_LINE((size_t)(next_keys + (first * STEP + at * VECTORS + part) * WIDTH), 3);
+          ASK_FOR_LINE((size_t)(ahead + part * WIDTH), 3);
         UNROLLED for (uint row = 0; row < TILE_M; row++) {
           block[part][row] += weights[at * TILE_M + row] * value;
         }
