@@ -165,6 +165,13 @@ static INLINED real lane_of(row_vector vector, uint lane) {
 }
 
 #if PARTIALS
+/* A last group works alone, so its time is that of its loads' latency: it starts many at once. */
+#ifdef ONE_LAUNCH
+enum { SPANS_AT_ONCE = 16 };
+#else
+enum { SPANS_AT_ONCE = 4 };
+#endif
+
 /* Joins the spans by the same running softmax: a span counts as `total` positions that all have its
    peak as their score. Here a vector's lanes are neighbouring columns of one row. `workers`
    work-items share the tile. */
@@ -175,11 +182,21 @@ static INLINED void merge_spans(global storage *y, global real *partials, tile t
     const uint row = at / vectors, column = at % vectors * LANES;
     softmax state = empty_softmax();
     row_vector sums = 0;
-    _Pragma("unroll 8") for (index_t span = 0; span < spans; span++) {
-      global const real *partial = partial_of(partials, t, span, row);
-      const float2 own = *(global const float2 *)(partial + STATE_START);
-      sums *= raise_peak(&state, own.x);
-      sums += weigh(&state, own.x, own.y) * *(global const row_vector *)(partial + column);
+    for (index_t first = 0; first < spans; first += SPANS_AT_ONCE) {
+      float2 states[SPANS_AT_ONCE];
+      row_vector own[SPANS_AT_ONCE];
+      real highest = UNSEEN;
+      UNROLLED for (uint nth = 0; nth < SPANS_AT_ONCE; nth++) {
+        global const real *partial = partial_of(partials, t, min(first + nth, spans - 1), row);
+        states[nth] = *(global const float2 *)(partial + STATE_START);
+        own[nth] = *(global const row_vector *)(partial + column);
+        highest = max(highest, states[nth].x);
+      }
+      sums *= raise_peak(&state, highest);
+      UNROLLED for (uint nth = 0; nth < SPANS_AT_ONCE; nth++) {
+        sums +=
+            weigh(&state, first + nth < spans ? states[nth].x : UNSEEN, states[nth].y) * own[nth];
+      }
     }
     sums /= state.total;
     UNROLLED for (uint lane = 0; lane < LANES; lane++) {

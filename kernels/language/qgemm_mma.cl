@@ -60,7 +60,7 @@ static INLINED uint integer_pair(const lane_weights *weights, uint column, uint 
 typedef real lane_sums[OCTETS][2][4];
 
 static INLINED void add_block(lane_sums sums, const lane_weights *weights,
-                              const packed8 terms[OCTETS], bool is_inside) {
+                              const packed8 terms[OCTETS]) {
   real scales[4];
   const float4 unpacked = UNPACK(4, weights->scales);
   SPREAD(4, unpacked, scales, 0);
@@ -77,17 +77,15 @@ static INLINED void add_block(lane_sums sums, const lane_weights *weights,
       mma(block, integers[0], terms[octet].lo);
       mma(block, integers[1], terms[octet].hi);
       UNROLLED for (uint each = 0; each < 4; each++) {
-        if (is_inside)
-          sums[octet][column / 2][each] += scales[column + each / 2] * block[each];
+        sums[octet][column / 2][each] += scales[column + each / 2] * block[each];
       }
     }
   }
 }
 
-kernel FIXED_GROUP(GROUP, 1) void qgemm_mma(global const storage *restrict x,
-                                            global const uint *restrict packed,
-                                            global storage *restrict y, index_t m, index_t n,
-                                            index_t k) {
+/* With `restrict`, the assembler would move the loads past finish_loading, each next to its use. */
+kernel FIXED_GROUP(GROUP, 1) void qgemm_mma(global const storage *x, global const uint *packed,
+                                            global storage *y, index_t m, index_t n, index_t k) {
   local real sums[TEAM_SUMS] __attribute__((aligned(16)));
   const corner tile = tile_corner(m);
   const uint lane = get_local_id(0) % 32, warp = get_local_id(0) / 32;
@@ -95,7 +93,8 @@ kernel FIXED_GROUP(GROUP, 1) void qgemm_mma(global const storage *restrict x,
   const index_t blocks = k / BLOCK;
   global const uint *strip = packed + strip_start(min(tile.column + left, n - 1), blocks);
 
-  /* Past the edges, the last strip, row and block repeat, so that no branch delays a load. */
+  /* Past the edges, the last strip, row and block repeat, so that no branch delays a load. A
+   * repeated block gets scales of zero. */
   lane_sums own = {{{0}}};
   for (index_t first = member; first < blocks; first += UNROLL * TEAM) {
     lane_weights weights[UNROLL];
@@ -103,14 +102,16 @@ kernel FIXED_GROUP(GROUP, 1) void qgemm_mma(global const storage *restrict x,
     UNROLLED for (uint turn = 0; turn < UNROLL; turn++) {
       const index_t block = min(first + turn * TEAM, blocks - 1);
       weights[turn] = load_weights(strip + block * RECORD, lane);
+      weights[turn].scales &= -(uint)(first + turn * TEAM < blocks);
       UNROLLED for (uint octet = 0; octet < OCTETS; octet++) {
         const index_t row = min(tile.row + 8 * octet + lane / 4, m - 1);
         terms[turn][octet] =
             *(global const packed8 *)(x + (row * k + block * BLOCK + lane % 4 * 8));
       }
     }
+    finish_loading();
     UNROLLED for (uint turn = 0; turn < UNROLL; turn++) {
-      add_block(own, &weights[turn], terms[turn], first + turn * TEAM < blocks);
+      add_block(own, &weights[turn], terms[turn]);
     }
   }
 

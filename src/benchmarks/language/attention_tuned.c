@@ -43,7 +43,7 @@ static kernel_shape decode_cpu(cls_job *job, const attention_problem *p) {
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", gemm_aligned_width(p->width / width, 8 / rows));
   return (kernel_shape){"attention_decode_cpu", 1, rows, cls_knob(job, "step", 32), rows, width,
-                        .groups_wanted = 16};
+                        .groups_wanted = 32};
 }
 
 static uint64_t decode_gpu_bytes(kernel_shape shape, uint64_t team, uint64_t columns) {
@@ -144,7 +144,7 @@ static bool suits_matrix_units(cls_job *job, const attention_problem *p) {
 
 static kernel_shape mma(cls_job *job, const attention_problem *p) {
   uint64_t group = cls_group_size(job, 4 * WARP),
-           step = cls_knob(job, "step", p->width > 128 ? 32 : 64);
+           step = cls_knob(job, "step", p->width > 64 ? 32 : 64);
   if (!suits_matrix_units(job, p) || group < WARP || step > 128)
     cls_skip(job, "the mma kernel needs fp16, matrix units that inline PTX reaches, whole warps, a "
                   "step up to 128, and a D that is a multiple of 16 up to 256");
@@ -192,7 +192,9 @@ void attention_tuned(cls_job *job) {
   uint64_t tiles = p.kv_heads * cls_divide_up(p.rows, shape.tile_m);
   uint64_t span = choose_span(job, &p, shape, tiles), spans = cls_divide_up(p.positions, span);
   cls_range range = cls_range_2d(spans * shape.group, tiles, shape.group, 1);
-  define_path(job);
+  /* A GPU's exponential takes twice the instructions if it must give subnormal weights. */
+  if (!define_path(job))
+    cls_options(job, "-cl-denorms-are-zero");
   cls_define(job, "GROUP", shape.group);
   cls_define(job, "TILE_M", shape.tile_m);
   cls_define(job, "STEP", shape.step);

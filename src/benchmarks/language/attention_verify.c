@@ -34,20 +34,21 @@ typedef struct {
   double *line, *scales;
 } workspace;
 
-static inline void add_block(row_lanes *restrict to, const double *restrict scalars,
-                             size_t line_pitch, size_t term_pitch, const double *restrict panel,
-                             size_t terms) {
-  row_lanes sums[LINES] = {{0}};
+/* Half of the lanes. Left to itself, the compiler would vectorise along the terms. */
+typedef double half_lanes
+    __attribute__((vector_size(sizeof(row_lanes) / 2), aligned(8), may_alias));
+
+static inline void add_block(row_lanes *to, const double *scalars, size_t line_pitch,
+                             size_t term_pitch, const double *panel, size_t terms) {
+  half_lanes sums[2 * LINES] = {{0}};
   for (size_t term = 0; term < terms; term++)
-#pragma GCC unroll 4
-    for (size_t line = 0; line < LINES; line++)
 #pragma GCC unroll 8
-      for (size_t row = 0; row < ROWS; row++)
-        sums[line][row] +=
-            scalars[line * line_pitch + term * term_pitch] * panel[term * ROWS + row];
-  for (size_t line = 0; line < LINES; line++)
-    for (size_t row = 0; row < ROWS; row++)
-      to[line][row] += sums[line][row];
+    for (size_t at = 0; at < CLS_LENGTH(sums); at++)
+      sums[at] += scalars[at / 2 * line_pitch + term * term_pitch] *
+                  ((const half_lanes *)panel)[2 * term + at % 2];
+#pragma GCC unroll 8
+  for (size_t at = 0; at < CLS_LENGTH(sums); at++)
+    ((half_lanes *)to)[at] += sums[at];
 }
 
 /* to[line] += the sum over the terms of scalars[line, term] x panel[term], for LINES lines. */

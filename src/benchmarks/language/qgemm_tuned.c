@@ -30,13 +30,17 @@ static uint64_t tile_count(const qgemm_problem *p, team_tile tile) {
   return cls_divide_up(p->m, tile.m) * cls_divide_up(p->n, tile.n);
 }
 
-/* Enough members to give each compute unit about `items` work-items, as far as the blocks along K,
-   the largest group and local memory allow. */
+/* Work-items for each compute unit. A product that memory bounds ran fastest on an H200 with many
+   short-lived groups, and one that arithmetic bounds with just enough to fill the device. */
+enum { MANY_WAVES = 8192, ONE_WAVE = 1024 };
+
+/* Enough members to give each compute unit that many, as far as the blocks along K, the group and
+   local memory allow. */
 static uint64_t team_size(const cls_job *job, const qgemm_problem *p, team_tile tile,
-                          uint64_t items, uint64_t largest_group) {
+                          uint64_t items) {
   uint64_t wanted =
       cls_divide_up(items * job->device->compute_units, tile_count(p, tile) * tile.member);
-  uint64_t in_group = cls_min(largest_group, job->device->max_group_size) / tile.member;
+  uint64_t in_group = usual_group(job) / tile.member;
   uint64_t in_local = job->device->local_bytes / (tile.m * tile.n * sizeof(float));
   return cls_power_below(cls_min(cls_min(wanted, p->blocks), cls_min(in_group, in_local)));
 }
@@ -64,36 +68,50 @@ static uint64_t even_rows(uint64_t rows, uint64_t most) {
   return cls_divide_up(rows, cls_divide_up(rows, most));
 }
 
+/* Whether tiles this wide give each compute unit more than one group. */
+static bool fills_device(const cls_job *job, const qgemm_problem *p, uint64_t rows,
+                         uint64_t tile_n) {
+  return tile_count(p, (team_tile){.m = rows, .n = tile_n}) > job->device->compute_units;
+}
+
+/* A strip, or less where narrower tiles, with larger teams, are needed to fill a GPU. */
+static uint64_t gpu_tile_n(const cls_job *job, const qgemm_problem *p, uint64_t rows,
+                           uint64_t columns) {
+  uint64_t tile_n = STRIP;
+  while (tile_n > cls_max(8, columns) &&
+         (!fills_device(job, p, rows, tile_n) || tile_n / columns > usual_group(job)))
+    tile_n /= 2;
+  return tile_n;
+}
+
 /* A CPU keeps up to 8 vectors of sums in registers, and a GPU 4 columns of up to 4 rows. */
 static void record_thin(cls_job *job, const qgemm_problem *p) {
   cls_program(job, "language/qgemm_thin.cl");
   bool is_cpu = define_path(job);
   uint64_t rows = cls_knob(job, "rows", even_rows(p->m, 4));
   uint64_t width = cls_knob(job, "width", is_cpu ? register_width(job) : 4);
+  uint64_t vectors = cls_min(STRIP / width, cls_power_below(8 / rows));
   uint64_t columns =
-      is_cpu ? width * cls_knob(job, "columns", cls_min(STRIP / width, cls_power_below(8 / rows)))
-             : cls_knob(job, "columns", width);
-  uint64_t tile_n = cls_knob(job, "tile_n",
-                             is_cpu ? cls_max(8, columns)
-                                    : cls_min(STRIP, cls_max(8, columns * usual_group(job))));
+      is_cpu ? width * cls_knob(job, "columns", vectors) : cls_knob(job, "columns", width);
+  uint64_t tile_n =
+      cls_knob(job, "tile_n", is_cpu ? cls_max(8, columns) : gpu_tile_n(job, p, rows, columns));
   if (!is_power_of_two(columns) || !is_power_of_two(tile_n) || columns < width ||
       columns > cls_min(STRIP, tile_n) || rows * columns > MOST_THIN_SUMS) {
     cls_skip(job,
              "the thin kernel needs powers of two for columns and tile_n, and a work-item's "
-             "columns must be "
-             "at least a vector, at most %d and tile_n, and make at most %d sums",
+             "columns must be at least a vector, at most %d and tile_n, and make at most %d sums",
              STRIP, MOST_THIN_SUMS);
     return;
   }
   team_tile tile = {rows, tile_n, tile_n / columns};
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", columns / width);
-  launch_teams(job, p, "qgemm_thin", tile, is_cpu ? 1 : team_size(job, p, tile, 2048, 256));
+  launch_teams(job, p, "qgemm_thin", tile, is_cpu ? 1 : team_size(job, p, tile, MANY_WAVES));
 }
 
 static void record_mma(cls_job *job, const qgemm_problem *p) {
   uint64_t rows = cls_knob(job, "tile_m", cls_min(32, cls_max(8, power_above(p->m))));
-  uint64_t tile_n = cls_knob(job, "tile_n", p->m > 32 ? 4 * STRIP : STRIP);
+  uint64_t tile_n = cls_knob(job, "tile_n", p->m > 32 ? 2 * STRIP : STRIP);
   if (!has_matrix_units(job)) {
     cls_skip(job, "the mma kernel needs fp16, and matrix units that inline PTX reaches");
     return;
@@ -107,7 +125,8 @@ static void record_mma(cls_job *job, const qgemm_problem *p) {
   team_tile tile = {cls_min(rows, power_above(p->m)), tile_n, tile_n / STRIP * WARP};
   cls_program(job, "language/qgemm_mma.cl");
   cls_define(job, "UNROLL", cls_knob(job, "unroll", rows > 16 ? 2 : 4));
-  launch_teams(job, p, "qgemm_mma", tile, team_size(job, p, tile, 1024, 512));
+  launch_teams(job, p, "qgemm_mma", tile,
+               team_size(job, p, tile, p->m > 32 ? ONE_WAVE : MANY_WAVES));
 }
 
 static void record_gemm(cls_job *job, const qgemm_problem *p) {
@@ -123,12 +142,14 @@ static void record_gemm(cls_job *job, const qgemm_problem *p) {
 }
 
 /* The thin kernel decodes the weights again for every few rows, and gemm's once for a whole tile.
- */
+   The matrix units beat both, unless their tiles are too wide to fill the device. The limits are
+   where the times crossed, on a Zen 3 and an H200. */
 static const char *best_kernel(cls_job *job, const qgemm_problem *p) {
-  bool is_cpu = cls_takes_cpu_path(job);
-  if (!is_cpu && has_matrix_units(job))
+  if (cls_takes_cpu_path(job))
+    return p->m <= 48 ? "thin" : "gemm";
+  if ((p->m > 2 || fills_device(job, p, p->m, STRIP)) && has_matrix_units(job))
     return "mma";
-  return p->m <= (is_cpu ? 48 : 32) ? "thin" : "gemm";
+  return p->m <= 32 ? "thin" : "gemm";
 }
 
 void qgemm_tuned(cls_job *job) {
