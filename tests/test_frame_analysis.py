@@ -38,8 +38,8 @@ def test_a_mode_with_late_frames_never_beats_one_without(runner):
 
 
 def test_of_those_that_tie_the_fewest_in_flight_is_shipped(runner):
-    assert "copy with 1 in flight 5.05 10.1 25% 0% ties: copy with 2 in flight (within" in choice(
-        runner, [frames(5, in_flight=2), frames(5.05)])
+    assert "copy with 1 in flight 5.05 10.1 25% 0% ties: uma (within" in choice(
+        runner, [frames(5, in_flight=2, memory="uma"), frames(5.05)])
 
 
 def test_when_none_keeps_up(runner):
@@ -74,6 +74,12 @@ def test_stages_keep_their_order_and_may_repeat(runner):
         "chain 1024 copy blur 0.600 60%", "relu 0.100 10%", "blur 0.300 30%"]
 
 
+def test_a_chain_is_named_by_its_stages_unless_their_parameters_differ(runner):
+    first, second = (frames(5, params=f"stages=blur+relu blur.k={k}") for k in (3, 5))
+    assert choice(runner, [first]).startswith("blur+relu 25 a second copy")
+    assert choice(runner, [first, second]).startswith("stages=blur+relu blur.k=5 25 a second")
+
+
 @pytest.mark.parametrize("cell", ["blur", "=", "a=0", "a=-1", "a=1e999", "a=1 b", "a=1 b= c=2"])
 def test_stages_that_cannot_be_read_are_left_out(runner, cell):
     assert "Stages" not in runner(
@@ -93,3 +99,11 @@ def test_stages_that_cannot_be_read_are_left_out(runner, cell):
 def test_diff_judges_latency_throughput_and_late_frames(runner, base, other, verdict, note):
     found = judged(runner, base, other)
     assert found[0] == verdict and note in found[1]
+
+
+def test_a_paced_run_shows_its_frame_figures_and_ends_as_its_summary_does(runner):
+    entry = {"benchmark": "vecmul", "sizes": 64, "rate": 200, "deadline": "10s"}
+    shown = lines_of(runner(runner.suite(entry, iterations=4, rounds=1), "-o", "a.csv").stderr)
+    assert shown[1].endswith("rate status value total ms p99 ms frames/s late")
+    assert shown[2].startswith("vecmul 64 copy 200 ok ") and " 0%" in shown[2]
+    assert shown[3:-1] == lines_of(runner("summary", "a.csv").stdout) and shown[3] == "Paced frames:"

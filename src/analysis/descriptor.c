@@ -44,6 +44,27 @@ row_list rows_with_kernels_apart(row_list rows, arena *pool) {
   return rows;
 }
 
+static bool is_chain(const row *record) {
+  return cell_is(record, COLUMN_BENCHMARK, "chain") && find_param(record, "stages");
+}
+
+const row *row_with_short_chain(const row *record, arena *pool) {
+  if (!is_chain(record))
+    return record;
+  const char *stages = find_param(record, "stages");
+  row *copy = memcpy(arena_allocate(pool, 1, sizeof *copy), record, sizeof *copy);
+  copy->cells[COLUMN_PARAMS] = arena_format(pool, "%.*s", (int)strcspn(stages, " "), stages);
+  return copy;
+}
+
+bool chains_need_params(row_list rows, arena *pool) {
+  grouping chains = group_rows(rows_where(rows, is_chain, pool), ONLY(PARAMS), pool);
+  row_list shortened = {arena_allocate(pool, chains.count, sizeof *shortened.items), chains.count};
+  for (size_t at = 0; at < chains.count; at++)
+    shortened.items[at] = row_with_short_chain(chains.items[at].items[0], pool);
+  return group_rows(shortened, ONLY(PARAMS), pool).count < chains.count;
+}
+
 static bool all_have_default(row_list rows, const cls_key *key) {
   cls_value usual;
   text value = {0};

@@ -20,6 +20,13 @@ column_set workload_columns(const row *record);
 /* The rows, with each user's kernel made a benchmark of its own, which has no variant. */
 row_list rows_with_kernels_apart(row_list rows, arena *pool);
 
+/* A chain's parameters are long, since they hold those of every stage. This is a copy of a chain's
+   row with only its stages' names there, or any other row itself. */
+const row *row_with_short_chain(const row *record, arena *pool);
+
+/* Whether that would make two of the rows' chains look alike. */
+bool chains_need_params(row_list rows, arena *pool);
+
 /* Copies of the rows, without the parameters that all rows of a benchmark leave at their default.
  */
 row_list rows_with_changed_params(row_list rows, arena *pool);

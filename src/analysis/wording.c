@@ -26,7 +26,10 @@ const char *case_name(const row *record, column_set which, const char *separator
 
 const char **case_names(row_list rows, column_set always, column_set among, arena *pool) {
   column_set shown = always | ONLY(SIZE) | ONLY(PARAMS) | varying_columns(rows, among);
+  bool shortens_chains = !chains_need_params(rows, pool);
   rows = rows_with_changed_params(rows, pool);
+  for (size_t at = 0; shortens_chains && at < rows.count; at++)
+    rows.items[at] = row_with_short_chain(rows.items[at], pool);
   const char **names = arena_allocate(pool, rows.count, sizeof *names);
   for (size_t at = 0; at < rows.count; at++)
     names[at] = case_name(rows.items[at], shown | workload_columns(rows.items[at]), " ", pool);
@@ -53,7 +56,9 @@ const char *interval_words(interval estimate, arena *pool) {
 }
 
 const char *tie_words(double bound, arena *pool) {
-  return bound < 10 ? arena_format(pool, "within %.0f%%", ceil(100 * bound)) : "too few samples";
+  if (bound < 10)
+    return arena_format(pool, "within %.0f%%", ceil(100 * bound));
+  return isfinite(bound) ? "too noisy to tell" : "too few samples";
 }
 
 const char *status_words(row_status status) {

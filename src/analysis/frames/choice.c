@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-enum { MOST_NAMED = 2 };
-
 bool has_p99(const row *record) {
   return row_number(record, COLUMN_P99_MS) > 0;
 }
@@ -31,7 +29,7 @@ static bool has_total(const row *record) {
 static bool breaks_tie(const row *candidate, const row *chosen, const row *best) {
   double more = row_number(candidate, COLUMN_IN_FLIGHT) - row_number(chosen, COLUMN_IN_FLIGHT);
   if (row_is_paced(best))
-    return more != 0 ? more < 0 : tail_latency(candidate) < tail_latency(chosen);
+    return more != 0 ? more < 0 : row_total(candidate).middle < row_total(chosen).middle;
   if (row_throughput(candidate) * (1 + DEFAULT_THRESHOLD) < row_throughput(best))
     return false;
   return more != 0 ? more < 0 : row_throughput(candidate) > row_throughput(chosen);
@@ -72,7 +70,7 @@ static frame_choice choose(row_list rows, arena *pool) {
       found.chosen = options.items[at];
   found.ties.items = options.items;
   for (size_t at = 0; at < options.count; at++)
-    if (is_winner[at] && options.items[at] != found.chosen)
+    if (is_winner[at] && !rows_agree(options.items[at], found.chosen, ONLY(MEMORY)))
       found.ties.items[found.ties.count++] = options.items[at];
   return found;
 }
@@ -109,32 +107,26 @@ const char *option_name(const frame_choice *choice, const row *option, arena *po
                       knobs[0] ? " " : "", knobs, row_text(option, COLUMN_IN_FLIGHT));
 }
 
-/* Adds the rows' modes, each once. */
-static void add_modes(text *note, const char *opening, row_list rows, arena *pool) {
+void add_mode_names(text *words, const char *opening, row_list rows, arena *pool) {
   grouping modes = group_rows(rows, ONLY(MEMORY), pool);
-  if (modes.count)
-    text_separate(note, "; ");
   for (size_t at = 0; at < modes.count; at++)
-    text_format(note, "%s%s", at ? ", " : opening,
-                row_text(modes.items[at].items[0], COLUMN_MEMORY));
+    text_format(words, "%s%s", at ? ", " : opening, row_text(modes.items[at].items[0], COLUMN_MEMORY));
 }
 
-static void add_ties(text *note, const frame_choice *choice, arena *pool) {
-  text_separate(note, "; ");
-  for (size_t at = 0; at < choice->ties.count && at < MOST_NAMED; at++)
-    text_format(note, "%s%s",
-                at ? ", " : "ties: ", option_name(choice, choice->ties.items[at], pool));
-  if (choice->ties.count > MOST_NAMED)
-    text_format(note, " and %zu more", choice->ties.count - MOST_NAMED);
-  text_format(note, " (%s)", tie_words(choice->tie_bound, pool));
+static void add_modes(text *note, const char *opening, row_list rows, arena *pool) {
+  if (rows.count)
+    text_separate(note, "; ");
+  add_mode_names(note, opening, rows, pool);
 }
 
 const char *choice_note(const frame_choice *choice, arena *pool) {
   text note = {0};
   const row *chosen = choice->chosen;
   text_add(&note, chosen ? doubt_word(chosen) : "");
-  if (chosen && row_keeps_up(chosen) && choice->ties.count)
-    add_ties(&note, choice, pool);
+  if (chosen && row_keeps_up(chosen) && choice->ties.count) {
+    add_modes(&note, "ties: ", choice->ties, pool);
+    text_format(&note, " (%s)", tie_words(choice->tie_bound, pool));
+  }
   add_modes(&note, "failed: ", rows_where(choice->rows, row_has_failed, pool), pool);
   if (chosen && row_is_ok(chosen))
     add_modes(&note, "unverified, so left out: ", rows_where(choice->rows, row_is_unverified, pool),

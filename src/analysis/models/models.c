@@ -143,15 +143,25 @@ const model *fastest_model(row_list names) {
   return best;
 }
 
+typedef struct {
+  double ms;
+  const row *part;
+} timed_part;
+
 static int by_falling_time(const void *left, const void *right) {
-  double a = weighted_time(*(const row *const *)left),
-         b = weighted_time(*(const row *const *)right);
+  double a = ((const timed_part *)left)->ms, b = ((const timed_part *)right)->ms;
   return (a < b) - (a > b);
 }
 
 row_list parts_by_share(const model *whole, arena *pool) {
-  row_list sorted = rows_joined(whole->parts, (row_list){0}, pool);
-  qsort(sorted.items, sorted.count, sizeof *sorted.items, by_falling_time);
+  size_t count = whole->parts.count;
+  timed_part *timed = arena_allocate(pool, count, sizeof *timed);
+  for (size_t at = 0; at < count; at++)
+    timed[at] = (timed_part){weighted_time(whole->parts.items[at]), whole->parts.items[at]};
+  qsort(timed, count, sizeof *timed, by_falling_time);
+  row_list sorted = {arena_allocate(pool, count, sizeof *sorted.items), count};
+  for (size_t at = 0; at < count; at++)
+    sorted.items[at] = timed[at].part;
   return sorted;
 }
 

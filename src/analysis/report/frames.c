@@ -38,14 +38,15 @@ static void answer(report *self, const frame_choice *choice, const char *subject
   }
   arena *pool = self->pool;
   bool keeps_up = row_keeps_up(chosen);
-  size_t failures = rows_where(choice->rows, row_has_failed, pool).count;
+  row_list failed = rows_where(choice->rows, row_has_failed, pool);
   text words = {0};
   text_add(&words, (row_is_paced(chosen) ? describe_paced : describe_unpaced)(chosen, pool));
-  if (keeps_up && choice->ties.count)
-    text_format(&words, " It ties with %s (%s).", counted(choice->ties.count, "other", pool),
-                tie_words(choice->tie_bound, pool));
-  if (failures)
-    text_format(&words, " %s failed.", counted(failures, "other", pool));
+  if (keeps_up && choice->ties.count) {
+    add_mode_names(&words, " It ties with ", choice->ties, pool);
+    text_format(&words, " (%s).", tie_words(choice->tie_bound, pool));
+  }
+  add_mode_names(&words, " Failed: ", failed, pool);
+  text_add(&words, failed.count ? "." : "");
   add_answer(self, !keeps_up ? TONE_BAD : doubt_word(chosen)[0] ? TONE_DOUBT : TONE_GOOD, subject,
              arena_format(pool, "%s %s%s.", keeps_up ? "Ship" : "None keeps up. The nearest is",
                           option_name(choice, chosen, pool), doubt_mark(chosen)),

@@ -61,7 +61,7 @@ const char *caption(const report *self, const row *record, column_set which,
   column_set implied = self->devices.count == 1 ? ONLY(DEVICE) : 0;
   implied |= cell_is(record, COLUMN_SCOPE, "end-to-end") ? ONLY(SCOPE) : 0;
   implied |= cell_is(record, COLUMN_CACHE, "warm") ? ONLY(CACHE) : 0;
-  row worded = *record;
+  row worded = *(self->shortens_chains ? row_with_short_chain(record, self->pool) : record);
   figure size = short_size(record);
   worded.cells[COLUMN_SIZE] = size.string;
   implied |= row_is_unverified(record) ? 0 : ONLY(STATUS);

@@ -17,7 +17,7 @@ typedef struct {
   row_list rows;
   row_list failed;
   named_row_lists devices;
-  bool has_several_suites;
+  bool has_several_suites, shortens_chains;
   frame_choices frames;
   findings trends;
   arena *pool;

@@ -168,6 +168,7 @@ void report_add_page(text *page, const report_input *input) {
   self.devices = name_groups(self.rows, ONLY(DEVICE), &pool);
   self.failed = rows_where(self.rows, row_has_failed, &pool);
   self.has_several_suites = varying_columns(self.rows, ONLY(SUITE));
+  self.shortens_chains = !chains_need_params(self.rows, &pool);
   self.frames = choose_frames(self.rows, &pool);
   add_heading(page, &self);
   for (size_t at = 0; at < CLS_LENGTH(sections); at++)
