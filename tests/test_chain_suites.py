@@ -54,6 +54,8 @@ def test_params_name_all_that_is_not_implied(runner):
                                "relu", {"benchmark": "relu", "build_options": "-DA -DB"})) == [
         "tuned fp32 60x80 stages=preprocess+conv-layer+gemm+relu+relu#2 preprocess.columns=24 "
         "preprocess.rows=16 conv-layer.channels=3 gemm.size=384x5x32 relu#2.build_options=-DA,-DB"]
+    cube = {"benchmark": "conv-layer", "sizes": "8x8", "params": {"filters": 8}}
+    assert cases(runner, chain(cube, "conv-layer"))[0].endswith(" conv-layer#2.channels=8")
     assert cases(runner, chain({**FRAME, "precision": "fp16"}, "relu"),
                  precision=["fp32", "fp64"]) == ["tuned fp16 60x80 stages=conv2d+relu"]
 

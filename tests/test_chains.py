@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import yaml
 
+import targets
 from harness import RELU, SOURCE, assert_ok, column, faults, read_rows, read_trace
 from test_chain_suites import chain
 
@@ -157,6 +158,16 @@ def test_a_camera_frame_in_flight_on_a_schedule(runner):
         "--set=iterations=6", "--set=rounds=2", "--filter=in_flight=3", "--filter=memory=uma"])
     assert_ok([row])
     assert "conv-layer.channels=3" in row["params"] and len(stage_times(row)) == 2
+
+
+def test_a_chain_on_a_phone(runner, tmp_path_factory):
+    phone = targets.phones(tmp_path_factory.mktemp("phone"))
+    row, = runner.rows(chain(RELU, ROOT), options=["--on", "adb:R5CT1", "--dump", "dump"],
+                       env=phone.env)
+    assert_ok([row])
+    assert list(stage_times(row)) == ["relu", "own:root"]
+    np.testing.assert_allclose(dumped(runner, "own:root.y"),
+                               np.sqrt(dumped(runner, "relu.y")).ravel(), rtol=1e-5)
 
 
 def test_stored_chains_are_told_apart(runner):

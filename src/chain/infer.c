@@ -129,15 +129,19 @@ static bool set_param(bench_case *item, size_t param, double value) {
   return is_legal;
 }
 
-/* Tries each extent of the given shape for each of these parameters. */
+/* Tries each extent of the given shape for each of these parameters. The last goes first, so that
+   16x16x16 is one image of 16 channels, and not 16 images of one. */
 static bool try_params(const search *self, bench_case *item, const size_t *params, size_t count) {
   if (count == 0)
     return try_case(self, item).fits;
   cls_value usual = item->params[*params];
   if (try_params(self, item, params + 1, count - 1))
     return true;
-  uint64_t values[2 + CLS_LENGTH(self->extents)] = {1, self->total / self->extents[self->rank - 1]};
-  memcpy(values + 2, self->extents, sizeof self->extents);
+  uint64_t values[2 + CLS_LENGTH(self->extents)] = {1};
+  for (size_t at = 0; at < self->rank; at++)
+    values[at] = self->extents[self->rank - 1 - at];
+  values[self->rank] = self->total / values[0];
+  values[self->rank + 1] = 1;
   for (size_t at = 0; at < 2 + self->rank; at++)
     if (set_param(item, *params, (double)values[at]) &&
         try_params(self, item, params + 1, count - 1))

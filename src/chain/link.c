@@ -1,4 +1,4 @@
-/* Two buffers fit if they hold the same type, and their rows are alike. Nothing is ever converted
+/* Two buffers fit if they hold the same type, in shapes that agree. Nothing is ever converted
    or rearranged between stages. */
 #include "chain/link.h"
 
@@ -45,13 +45,21 @@ static outline outline_of(const planned_buffer *buffer, bool joins_lanes) {
   return found;
 }
 
-/* For arrays of one length. A flat one fits any shape, and a matrix any with rows like its own. */
+/* Whether joining some neighbouring extents of `fine` gives `coarse`. Both have one length. */
+static bool joins_into(outline fine, outline coarse) {
+  size_t next = 0;
+  for (size_t axis = 0; axis < coarse.rank; axis++) {
+    uint64_t joined = 1;
+    while (joined < coarse.extents[axis] && next < fine.rank)
+      joined *= fine.extents[next++];
+    if (joined != coarse.extents[axis])
+      return false;
+  }
+  return true;
+}
+
 static bool outlines_fit(outline a, outline b) {
-  if (a.rank <= 1 || b.rank <= 1)
-    return true;
-  if (a.rank == 2 || b.rank == 2)
-    return a.extents[a.rank - 1] == b.extents[b.rank - 1];
-  return memcmp(a.extents, b.extents, sizeof a.extents) == 0;
+  return joins_into(a, b) || joins_into(b, a);
 }
 
 /* A user's kernel may keep complex numbers in a flat array of reals. */

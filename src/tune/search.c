@@ -257,7 +257,7 @@ void search_listed(trial_runner runner, const bench_case *item, const knob_set *
   uint64_t left = found->has_first && found->first.status == STATUS_OK ? count - first - 1 : 0;
   for (uint64_t at = 0; at < left && goes_on(&self); at++)
     attempt(&self, &listed[first + 1 + at * LARGE_PRIME % left]);
-  found->ran_out_of_time = left && !goes_on(&self);
+  found->ran_out_of_time = (left || free_knobs(&self)) && !goes_on(&self);
   if (free_knobs(&self) && goes_on(&self)) /* those of a chain's other stages */
     explore(&self);
   free(self.seen);

@@ -65,7 +65,8 @@ static void list_launches(const execution *run, size_t *line_of, explanation *ou
     size_t line = 0;
     while (line < lines && !are_alike(firsts[line], &launches[at]))
       line++;
-    if (launches[at].kind != LAUNCH_TIMED) {
+    bool is_bare_marker = launches[at].is_marker && !launches[at].library.enqueue;
+    if (launches[at].kind != LAUNCH_TIMED || is_bare_marker) {
       line = MOST_EXPLAINED;
     } else if (line == MOST_EXPLAINED) {
       out->omitted++;

@@ -45,15 +45,14 @@ static void inherit(key_source *copy, const key_source *source, bool is_first) {
 
 static source_stack stack_sources(const key_source *top, const key_source *own, bool is_first,
                                   arena *pool) {
-  source_stack stack = {.count = 1};
-  for (const key_source *each = top; each; each = each->below)
-    stack.count++;
-  key_source *next = stack.items = arena_allocate(pool, stack.count, sizeof *stack.items);
-  for (const key_source *each = top; each; each = each->below) {
-    if (each->kind == FROM_ENTRY)
-      *(stack.own = next++) = *own;
-    inherit(next++, each, is_first);
-  }
+  size_t count = 1, overrides = 0;
+  for (const key_source *each = top; each; each = each->below, count++)
+    overrides += each->kind == FROM_SET_OPTION;
+  key_source *items = arena_allocate(pool, count, sizeof *items);
+  source_stack stack = {items, count, &items[overrides]};
+  *stack.own = *own;
+  for (size_t at = 0; top; top = top->below, at++)
+    inherit(&items[at < overrides ? at : at + 1], top, is_first);
   for (size_t at = 0; at + 1 < stack.count; at++)
     stack.items[at].below = &stack.items[at + 1];
   return stack;
