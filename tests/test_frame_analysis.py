@@ -44,7 +44,8 @@ def test_of_those_that_tie_the_fewest_in_flight_is_shipped(runner):
 
 def test_when_none_keeps_up(runner):
     rows = [frames(10, late=0.5), frames(30, late=0.02, memory="uma")]
-    assert "none keeps up; nearest: uma with 1 in flight 30.0 60.0 150% 2.0%" in choice(runner, rows)
+    assert "none keeps up; nearest: uma with 1 in flight 30.0 60.0 150% 2.0%" in choice(
+        runner, rows)
     assert winners(runner, rows) == [("uma", "no mode keeps up")]
     assert "none keeps up" in choice(runner, [frames(900, deadline_ms=5000, frames_per_s=10)])
 
@@ -54,7 +55,8 @@ def test_failed_and_unverified_modes_are_named_and_not_shipped(runner):
     rows = [frames(9), frames(1, memory="uma", status="unverified"), broken]
     assert choice(runner, rows).endswith(
         "copy with 1 in flight 9.00 18.0 45% 0% failed: svm; unverified, so left out: uma")
-    assert "copy with 1" in choice(runner, [frames(9), broken, frames(1, memory="svm", in_flight=2)])
+    assert "copy with 1" in choice(
+        runner, [frames(9), broken, frames(1, memory="svm", in_flight=2)])
     assert choice(runner, [broken]) == "25 a second none ran failed: svm"
 
 
@@ -106,4 +108,5 @@ def test_a_paced_run_shows_its_frame_figures_and_ends_as_its_summary_does(runner
     shown = lines_of(runner(runner.suite(entry, iterations=4, rounds=1), "-o", "a.csv").stderr)
     assert shown[1].endswith("rate status value total ms p99 ms frames/s late")
     assert shown[2].startswith("vecmul 64 copy 200 ok ") and " 0%" in shown[2]
-    assert shown[3:-1] == lines_of(runner("summary", "a.csv").stdout) and shown[3] == "Paced frames:"
+    assert shown[3:-1] == lines_of(runner("summary", "a.csv").stdout)
+    assert shown[3] == "Paced frames:"

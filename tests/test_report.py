@@ -117,7 +117,8 @@ def test_a_tile_is_of_one_suite_at_its_largest_size_and_avoids_warnings(runner):
 
 def test_the_page_opens_with_each_devices_mode_and_which_is_faster_in_it(runner):
     rows = [ok(total=total, memory=mode, device=device, host=device) for device, mode, total in [
-        ("Mali", "copy", 40.0), ("Mali", "uma", 2.0), ("Adreno", "copy", 25.0), ("Adreno", "uma", 50.0)]]
+        ("Mali", "copy", 40.0), ("Mali", "uma", 2.0),
+        ("Adreno", "copy", 25.0), ("Adreno", "uma", 50.0)]]
     page = report(runner, rows)
     for answer in ["Yes: 4 cases gave the right output", "Mali Use uma.", "Adreno Keep copy.",
                    "best memory mode Mali is 12.5× as fast as Adreno (95% interval: 12.3 to 12.7)"]:
@@ -128,11 +129,17 @@ def test_the_page_opens_with_each_devices_mode_and_which_is_faster_in_it(runner)
     assert len(set(titles)) == len(titles) == 2
 
 
+def test_right_output_with_noisy_speeds_is_no_plain_yes(runner):
+    found = answers(report(runner, [ok(noise=0.4)]))
+    assert "Yes" not in found and "only rough. A typical figure is known to within 40%" in found
+
+
 def test_latency_is_drawn_against_the_deadline(runner):
     page = report(runner, [frames(10), frames(30, late=0.25, memory="uma"),
                            frames(5000, late=1, device="Adreno", host="other")])
-    for answer in ["Ship copy with 1 in flight. No frame was late. 99% took at most 20.0 ms, which is "
-                   "50% of the 40.0 ms", "Adreno None keeps up.", "Only Mali-G78 keeps up."]:
+    for answer in ["Ship copy with 1 in flight. No frame was late. 99% took at most 20.0 ms, "
+                   "which is 50% of the 40.0 ms", "Adreno None keeps up.",
+                   "Only Mali-G78 keeps up."]:
         assert answer in answers(page)
     chart = section(page, "frames")
     start, deadline = (position(chart, "tick middle", at, "x") for at in (0, 40))
@@ -153,7 +160,8 @@ def test_models_have_totals_and_shares_and_are_compared(runner):
 
 def test_sides_are_compared_case_by_case(runner):
     rows = [ok(size=size, side="old") for size in (1, 2, 3)]
-    rows += [ok(size=1, side="new"), ok(50, size=2, side="new"), failed("crashed", size=3, side="new")]
+    rows += [ok(size=1, side="new"), ok(50, size=2, side="new"),
+             failed("crashed", size=3, side="new")]
     page = report(runner, rows)
     assert "2 cases got worse. The verdicts are 1 same, 1 slower, 1 broken." in answers(page)
     assert re.search("broken vecmul · 3 crashed.* vecmul · 2 2.00× slower .* the same",
@@ -161,7 +169,8 @@ def test_sides_are_compared_case_by_case(runner):
 
 
 def test_a_step_in_the_history_is_among_the_answers(runner):
-    rows = [ok(100 if day < 7 else 50, timestamp=f"2027-01-{day:02}T00:00:00Z") for day in range(1, 13)]
+    rows = [ok(100 if day < 7 else 50, timestamp=f"2027-01-{day:02}T00:00:00Z")
+            for day in range(1, 13)]
     assert re.search("1 case is slower or broken.* 2.00× slower since 2027-01-07",
                      answers(report(runner, rows)))
 
@@ -243,7 +252,8 @@ def test_unverified_rows_keep_their_figures_and_are_marked(runner):
     [], [failed("error")], [failed("ok")], [ok(0, 0.0)], [ok(size=""), ok(size="odd")],
     [ok(1e-300, size=1), ok(1e300, size=2, value_low=-1)], [ok(size="2x8"), ok(size="4x4")],
     [frames(0), frames(1e300, p99_ms="", max_ms="", memory="uma")], layers(1e-300, weight=1e-300),
-    [frames(5, late="", deadline_ms="", frames_per_s="", iterations=1, device=name) for name in "ab"]])
+    [frames(5, late="", deadline_ms="", frames_per_s="", iterations=1, device=name)
+     for name in "ab"]])
 def test_odd_figures_give_finite_drawings(runner, rows):
     page = report(runner, rows)
     assert page.endswith("</html>\n")
@@ -336,7 +346,8 @@ def test_in_a_browser(runner):
     page = report(runner, rows, save_samples(runner, label=HOSTILE))
     for found in inspect_in_browser(runner, page, [360, 1280]):
         assert found["sections"] == ["frames", "stages", "models", "memory", "speedups", "devices",
-                                     "throughput", "roofline", "caches", "time", "problems", "results"]
+                                     "throughput", "roofline", "caches", "time", "problems",
+                                     "results"]
         assert [found[name] for name in ("overflow", "foreign", "unlabelled")] == [0, 0, 0]
         assert found["spilled"] == []
         assert found["title"].startswith(HOSTILE) and set(found["labels"]) == {HOSTILE}

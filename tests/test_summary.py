@@ -19,7 +19,8 @@ def table(runner, rows):
 
 
 def advice(runner, rows):
-    return lines_of(runner("summary", save(runner, "a.csv", rows)).stdout.split("What to do")[1])[1:]
+    shown = runner("summary", save(runner, "a.csv", rows)).stdout
+    return lines_of(shown.split("What to do")[1])[1:]
 
 
 def as_csv(runner, rows, saver=save):

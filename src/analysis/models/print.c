@@ -103,7 +103,7 @@ void print_model_changes(const comparison *both, text_style style, bool lists_ca
     print_shares(bases, "Where each model's time goes, in the base", style, pool);
     print_shares(others, "Where each model's time goes, in the other", style, pool);
   }
-  column_set key = ONLY(LABEL) | ((model_naming(bases) | model_naming(others)) & ~both->ignored);
+  column_set key = (model_naming(bases) | model_naming(others)) & ~both->ignored;
   column_set naming = ONLY(LABEL) | varying_columns(names, key);
   grouping matches = group_rows(names, key, pool);
   const model **in_base = arena_allocate(pool, matches.count, sizeof *in_base);

@@ -47,7 +47,11 @@ static void answer(report *self, const frame_choice *choice, const char *subject
   }
   add_mode_names(&words, " Failed: ", failed, pool);
   text_add(&words, failed.count ? "." : "");
-  add_answer(self, !keeps_up ? TONE_BAD : doubt_word(chosen)[0] ? TONE_DOUBT : TONE_GOOD, subject,
+  add_answer(self,
+             !keeps_up               ? TONE_BAD
+             : doubt_word(chosen)[0] ? TONE_DOUBT
+                                     : TONE_GOOD,
+             subject,
              arena_format(pool, "%s %s%s.", keeps_up ? "Ship" : "None keeps up. The nearest is",
                           option_name(choice, chosen, pool), doubt_mark(chosen)),
              keep_text(&words, pool));
@@ -67,7 +71,8 @@ static chart_bar bar_of(const frame_choice *choice, const row *option, arena *po
   bar.value = row_total(option);
   bar.tail = tail_latency(option);
   bar.limit = row_number(option, COLUMN_DEADLINE_MS);
-  bar.figure = late > 0 ? arena_format(pool, "%s ms, %s late", READABLE(bar.value.middle), percent_words(late, pool))
+  bar.figure = late > 0 ? arena_format(pool, "%s ms, %s late", READABLE(bar.value.middle),
+                                       percent_words(late, pool))
                         : arena_format(pool, "%s %s ms", has_p99(option) ? "p99" : "max",
                                        READABLE(bar.tail));
   return bar;
@@ -92,11 +97,16 @@ static void add_chart(report *self, const frame_choice *choice) {
                          "<li><i class=\"deadline\"></i>deadline</li></ul>\n");
 }
 
+static bool open_case(report *self, const row *record, column_set naming) {
+  const column_set title = ONLY(BENCHMARK) | ONLY(SIZE);
+  return open_figure(self, caption(self, record, title, 0),
+                     short_caption(self, record, naming & ~title));
+}
+
 static void add_choice(report *self, const frame_choice *choice, column_set naming) {
   const row *first = choice->rows.items[0];
   answer(self, choice, short_caption(self, first, naming));
-  if (!open_figure(self, row_text(first, COLUMN_BENCHMARK),
-                   short_caption(self, first, (naming | ONLY(LABEL)) & ~ONLY(BENCHMARK))))
+  if (!open_case(self, first, naming | ONLY(LABEL)))
     return;
   if (choice->chosen)
     add_chart(self, choice);
@@ -118,8 +128,7 @@ void add_frames(report *self) {
 void add_stages(report *self) {
   row_list chains = rows_for_stages(self->rows, self->pool);
   for (const row **each = chains.items; each < chains.items + chains.count; each++) {
-    if (!open_figure(self, row_text(*each, COLUMN_BENCHMARK),
-                     caption(self, *each, (CASE_SET | ONLY(DEVICE)) & ~ONLY(BENCHMARK), 0)))
+    if (!open_case(self, *each, CASE_SET | ONLY(DEVICE)))
       continue;
     stage_list stages = stages_of(*each, self->pool);
     chart_bar bars[MOST_BARS];

@@ -80,8 +80,9 @@ static void add_finding(report *self, const sweep *sizes, memory_mode mode) {
     markup_format(self->page, "pays from %s", short_size(since->best).string);
   else
     text_add(self->page, wins ? "pays only at some sizes" : "shows no clear gain");
-  markup_format(self->page, " <span>%s× at %s</span></li>", READABLE(last->gains[mode].middle),
-                short_size(last->best).string);
+  double gain = last->gains[mode].middle;
+  markup_format(self->page, " <span>%s×%s at %s</span></li>", READABLE(fmax(gain, 1 / gain)),
+                gain < 1 ? " slower" : "", short_size(last->best).string);
 }
 
 /* Medians of phases need not add up to the median of the whole, which is what the bar shows. */
@@ -167,7 +168,7 @@ static void answer(report *self, named_rows device) {
   text words = {0};
   text_add(&words, advice.reason);
   for (const char *const *remark = advice.remarks; *remark; remark++)
-    text_format(&words, " %s", *remark);
+    text_format(&words, "\n%s", *remark);
   add_answer(self, TONE_PLAIN, device.name, advice.action, keep_text(&words, self->pool));
 }
 

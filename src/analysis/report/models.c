@@ -24,11 +24,11 @@ static void answer(report *self, row_list names, const char *label) {
     const model *best = fastest_model(devices.items[at]);
     const char *name = caption(self, &best->name,
                                ONLY(DEVICE) | varying_columns(devices.items[at], MODEL_AXES), 0);
-    text_format(&words, "%s%s%s%s", at ? "; " : "", name, name[0] ? ": " : "",
+    text_format(&words, "%s%s%s%s.", devices.count > 1 ? "\n" : "", name, name[0] ? ": " : "",
                 describe_total(best, self->pool));
     tone = best->why_not || doubt_word(&best->name)[0] ? TONE_DOUBT : tone;
   }
-  text_add(&words, devices.count > MOST_NAMED ? "; and more devices below." : ".");
+  text_add(&words, devices.count > MOST_NAMED ? "\nMore devices are below." : "");
   add_answer(self, tone, "", arena_format(self->pool, "%s:", label), keep_text(&words, self->pool));
 }
 

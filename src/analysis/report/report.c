@@ -30,7 +30,8 @@ static const struct {
      "noise.",
      add_memory_modes},
     {"speedups", "Comparisons", "Which is faster?",
-     "Geometric means over the cases that both ran, each in its best memory mode. “End to end” includes moving the data. Whiskers are 95% intervals.",
+     "Geometric means over the cases that both ran, each in its best memory mode. “End to end” "
+     "includes moving the data. Whiskers are 95% intervals.",
      add_device_speedups},
     {"history", "History", "Has anything got slower?",
      "Each case in each run, regressions first. Once a case has five runs, the other sections show "
@@ -76,13 +77,14 @@ static void add_heading(text *page, const report *self) {
                           ? row_text(self->rows.items[0], COLUMN_SUITE)
                           : "";
   const char *title = suite[0] ? suite : "OpenCL benchmarks", *latest = "";
-  size_t verified = 0, unverified = 0, warned = 0, failed = self->failed.count;
+  size_t verified = 0, unverified = 0, warned = 0, skipped = 0, failed = self->failed.count;
   for (size_t at = 0; at < self->rows.count; at++) {
     const char *time = row_text(self->rows.items[at], COLUMN_TIMESTAMP);
     latest = strcmp(time, latest) > 0 ? time : latest;
     row_status status = row_status_of(self->rows.items[at]);
     verified += status == STATUS_OK;
     unverified += status == STATUS_UNVERIFIED;
+    skipped += status == STATUS_SKIPPED;
     warned += row_is_warned(self->rows.items[at]);
   }
   text_add(page, report_opening);
@@ -100,12 +102,15 @@ static void add_heading(text *page, const report *self) {
     markup_format(page, " · <a href=\"#problems\">%zu failed</a>", failed);
   if (warned)
     markup_format(page, " · <a href=\"#problems\">%zu with a warning</a>", warned);
+  if (skipped)
+    markup_format(page, " · %zu skipped", skipped);
   markup_format(page, "%s%s</p></header>\n", latest[0] ? " · " : "", latest);
 }
 
 static void add_question(text *card, const report *section, size_t which) {
   markup_format(card, "<div class=\"card question\"><h2><a href=\"#%s\">%s</a></h2><ul>\n",
-                section->page->length ? sections[which].anchor : "results", sections[which].question);
+                section->page->length ? sections[which].anchor : "results",
+                sections[which].question);
   text_add(card, section->answers->bytes);
   if (section->answer_count > MOST_ANSWERS)
     markup_format(card, "<li>and %zu more</li>", section->answer_count - MOST_ANSWERS);
@@ -124,7 +129,8 @@ static void add_section(report *self, size_t which, page_parts *parts) {
   part.pool = &pool;
   sections[which].add(&part);
   if (answers.length)
-    add_question(sections[which].add == add_problems ? &parts->trust : &parts->answers, &part, which);
+    add_question(sections[which].add == add_problems ? &parts->trust : &parts->answers, &part,
+                 which);
   if (contents.length) {
     markup_format(links, "<a href=\"#%s\">%s</a>", sections[which].anchor, sections[which].title);
     markup_format(body, "<section id=\"%s\"><h2>%s</h2><p>%s</p>\n<div class=\"cards\">\n",

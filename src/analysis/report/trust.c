@@ -90,7 +90,7 @@ static void answer_warnings(report *self, size_t count, row_list explained) {
                    row_text(commonest->items[0], COLUMN_REASON)));
 }
 
-static const char *describe_noise(row_list rows, arena *pool) {
+static const char *describe_noise(row_list rows, bool *is_noisy, arena *pool) {
   double *reaches = arena_allocate(pool, rows.count, sizeof *reaches);
   size_t wide = 0, single = 0;
   for (size_t at = 0; at < rows.count; at++) {
@@ -99,6 +99,7 @@ static const char *describe_noise(row_list rows, arena *pool) {
     wide += reaches[at] > wide_reach;
     single += row_number(rows.items[at], COLUMN_ROUNDS) == 1;
   }
+  *is_noisy = 2 * wide > rows.count || 2 * single > rows.count;
   sort_numbers(reaches, rows.count);
   text words = {0};
   if (single < rows.count)
@@ -115,16 +116,23 @@ static const char *describe_noise(row_list rows, arena *pool) {
 
 static void answer_rest(report *self, const row_list *by_status, bool is_clean) {
   size_t verified = by_status[STATUS_OK].count, skipped = by_status[STATUS_SKIPPED].count;
-  row_list measured = rows_measured(self->rows, NULL, self->pool);
-  add_answer(
-      self, verified && is_clean ? TONE_GOOD : TONE_PLAIN, "",
-      arena_format(self->pool, "%s%s gave the right output.", verified && is_clean ? "Yes: " : "",
-                   counted(verified, "case", self->pool)),
-      arena_format(self->pool, "%s%s", measured.count ? describe_noise(measured, self->pool) : "",
-                   skipped ? arena_format(self->pool,
-                                          " The device lacks something for %s, marked as skipped.",
-                                          counted(skipped, "case", self->pool))
-                           : ""));
+  bool is_noisy = false;
+  text words = {0};
+  text_add(&words,
+           describe_noise(rows_measured(self->rows, NULL, self->pool), &is_noisy, self->pool));
+  if (skipped)
+    text_format(&words, " The device lacks something for %s, marked as skipped.",
+                counted(skipped, "case", self->pool));
+  bool is_trusted = verified && is_clean && !is_noisy;
+  add_answer(self,
+             is_trusted ? TONE_GOOD
+             : is_noisy ? TONE_DOUBT
+                        : TONE_PLAIN,
+             "",
+             arena_format(self->pool, "%s%s gave the right output%s.", is_trusted ? "Yes: " : "",
+                          counted(verified, "case", self->pool),
+                          is_noisy ? ", but most speeds are only rough" : ""),
+             keep_text(&words, self->pool));
 }
 
 void add_problems(report *self) {
