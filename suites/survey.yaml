@@ -47,6 +47,14 @@ benchmarks:
     sizes: [13x17, 401x613]
     params: {channels: 72, depthwise: 1, stride: [1, 2]}
     <<: *without_fp64
+  - benchmark: qgemm
+    sizes: [1x1013x1056, 3x5003x3104, 131x1013x1056]
+    params: {bits: [4, 8]}
+    <<: *without_fp64
+  - benchmark: attention
+    sizes: [1x613x80, 1x9001x96, 301x401x80]
+    params: {heads: 24, kv_heads: 6}
+    <<: *without_fp64
   - {benchmark: fft, sizes: [32, 2048, 256K], params: {batch: 23}}
   - {benchmark: fft, sizes: [1000, 4099, 4800], params: {batch: 601}}
   - {benchmark: fft2d, sizes: [32x64, 256x1024, 1080x1920, 4096x1024]}

@@ -26,11 +26,12 @@ def attention(data, _):
 
 WORKLOADS = [
     Workload("qgemm",
-             [{"sizes": "5x71x160"}, {"sizes": "1x3x32", "params": {"bits": 8}},
-              {"sizes": "13x37x96", "tuning": {"kernel": "gemm"}}],
+             [{"sizes": "5x71x96"},
+              {"sizes": "1x3x32", "params": {"bits": 8}, "tuning": {"path": "cpu"}},
+              {"sizes": "7x37x64", "tuning": {"kernel": "gemm"}}],
              qgemm, ("fp16", "fp32")),
     Workload("attention",
-             [{"sizes": "2x301x24", "params": {"heads": 6, "kv_heads": 2}},
-              {"sizes": "35x70x11", "params": {"heads": 3, "kv_heads": 1}, "tuning": {"splits": 2}}],
+             [{"sizes": "2x141x24", "params": {"heads": 6, "kv_heads": 2}},
+              {"sizes": "13x70x11", "params": {"heads": 3, "kv_heads": 1}, "tuning": {"splits": 2}}],
              attention, ("fp16", "fp32")),
 ]

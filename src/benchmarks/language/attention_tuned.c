@@ -46,38 +46,33 @@ static kernel_shape decode_cpu(cls_job *job, const attention_problem *p) {
                         .groups_wanted = 32};
 }
 
-static uint64_t decode_gpu_bytes(kernel_shape shape, uint64_t team, uint64_t columns) {
-  uint64_t scratch = cls_max(shape.step * (team + 1), shape.group * columns);
-  return (scratch + shape.step + 2 * shape.group / team + 1) * shape.lanes * sizeof(float);
-}
-
+/* On an H200, one large group for each compute unit was fastest, since it leaves the fewest spans
+   to merge. Each work-item then takes 8 columns, and holds 128 bytes of keys and of values. */
 static kernel_shape decode_gpu(cls_job *job, const attention_problem *p) {
   bool is_large = has_many_registers(job);
   uint64_t rows = vector_rows(job, cls_min(4, power_above(p->rows)));
   uint64_t width = load_width(job, p, is_large ? stream_width(job) : 4, 8);
-  uint64_t group = cls_min(is_large ? 256 : 128, usual_group(job));
-  uint64_t team =
-      cls_knob(job, "team",
-               cls_min(cls_min(64, group), power_above(cls_divide_up(p->width, is_large ? 8 : 4))));
-  uint64_t columns = cls_divide_up(p->width, team * width) * width;
+  /* In local memory, a work-item needs a vector of rows for each column, and up to 4 more. */
+  uint64_t item_bytes = (cls_round_up(cls_divide_up(p->width, 32), 8) + 4) * rows * sizeof(float);
+  uint64_t group =
+      cls_group_size(job, cls_min(is_large ? 256 : 128, job->device->local_bytes / item_bytes));
+  uint64_t team = power_above(cls_divide_up(p->width, is_large ? 8 : 4));
+  team = cls_knob(job, "team", cls_min(team, cls_min(32, group)));
+  uint64_t columns = cls_round_up(cls_divide_up(p->width, team), width);
   uint64_t turns =
       cls_power_below((is_large ? 128 : 32) / (columns * cls_type_bytes(job->precision)));
-  kernel_shape shape = {"attention_decode_gpu", group, rows, 0, rows, 1, is_large ? 1 : 4, true};
-  for (;; shape.group /= 2) {
-    shape.step = cls_min(8, turns) * shape.group / team;
-    if (shape.group == team || decode_gpu_bytes(shape, team, columns) <= job->device->local_bytes)
-      break;
-  }
-  shape.group = cls_group_size(job, shape.group);
-  shape.step =
-      cls_knob(job, "step", cls_max(16, cls_min(512, cls_min(8, turns) * shape.group / team)));
-  if (team > shape.group || shape.step * team < shape.group)
+  uint64_t step =
+      cls_knob(job, "step", cls_max(16, cls_min(turns, cls_min(8, team)) * group / team));
+  if (team > group || step * team < group)
     cls_skip(job, "the group must hold a team, and the step a position for each team");
-  require_local(job, decode_gpu_bytes(shape, team, columns));
+  uint64_t scratch = cls_max(step * (team + 1), group * columns);
+  require_local(job, (scratch + step + 2 * group / team + 1) * rows * sizeof(float));
   attention_program(job, p, "language/attention_decode_gpu.cl");
   cls_define(job, "WIDTH", width);
   cls_define(job, "TEAM", team);
-  return shape;
+  return (kernel_shape){
+      "attention_decode_gpu", group, rows, step, rows, 1, .groups_wanted = is_large ? 1 : 4,
+      .may_merge = true};
 }
 
 static uint64_t prompt_cpu_bytes(const attention_problem *p, uint64_t panel, uint64_t panels,
