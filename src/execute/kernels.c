@@ -101,6 +101,16 @@ static bool use_required_group(execution *run, cl_kernel kernel, cls_kernel_call
   return true;
 }
 
+/* NVIDIA's driver reports a limit of 256 for every kernel, even for one with a larger
+   reqd_work_group_size, which its compiler has made fit. */
+static bool understates_limit(execution *run, cl_kernel kernel) {
+  size_t required[3] = {0};
+  return cls_has_extension(&run->job->public, "cl_nv_device_attribute_query") &&
+         OPENCL(&run->job->stop, GetKernelWorkGroupInfo, kernel, run->session->device->id,
+                CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required, required, NULL) &&
+         required[0];
+}
+
 static bool create(execution *run, cl_program program, size_t launch, uint64_t *group_limit) {
   cls_kernel_call *call = &run->job->launches[launch].call;
   failure *error = &run->job->stop;
@@ -116,7 +126,7 @@ static bool create(execution *run, cl_program program, size_t launch, uint64_t *
       !OPENCL(error, GetKernelWorkGroupInfo, kernel, run->session->device->id,
               CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL))
     return false;
-  if (group_items(&call->range) > limit)
+  if (group_items(&call->range) > limit && !understates_limit(run, kernel))
     *group_limit = cls_min(*group_limit, limit);
   return true;
 }
