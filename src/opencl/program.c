@@ -5,6 +5,7 @@
 #include "base/progress.h"
 #include "base/random.h"
 #include "opencl/binary_cache.h"
+#include "opencl/retarget.h"
 #include "opencl/source.h"
 
 #include <fcntl.h>
@@ -27,14 +28,20 @@ static kept_program *slot_for(session *open, uint64_t key) {
   return slot;
 }
 
+static cl_program create_from_binary(const session *open, const text *binary, failure *error) {
+  const unsigned char *bytes = (const unsigned char *)binary->bytes;
+  cl_int status = CL_SUCCESS;
+  cl_program program = cl.CreateProgramWithBinary(open->context, 1, &open->device->id,
+                                                  &binary->length, &bytes, NULL, &status);
+  return opencl_ok(status, "clCreateProgramWithBinary", error) ? program : NULL;
+}
+
 static cl_program load_binary(const session *open, uint64_t key, const char *options) {
   text binary = {0};
   cl_program program = NULL;
   if (binary_cache_load(key, &binary)) {
     progress(STAGE_LOADING_BINARY);
-    const unsigned char *bytes = (const unsigned char *)binary.bytes;
-    program = cl.CreateProgramWithBinary(open->context, 1, &open->device->id, &binary.length,
-                                         &bytes, NULL, NULL);
+    program = create_from_binary(open, &binary, &(failure){0});
   }
   if (program && cl.BuildProgram(program, 1, &open->device->id, options, NULL, NULL)) {
     cl.ReleaseProgram(program);
@@ -45,14 +52,23 @@ static cl_program load_binary(const session *open, uint64_t key, const char *opt
   return program;
 }
 
-static void store_binary(cl_program program, uint64_t key) {
+bool program_add_binary(text *binary, cl_program program) {
   size_t length = 0;
   if (cl.GetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof length, &length, NULL) || !length)
-    return;
-  unsigned char *binary = heap_allocate(length, 1);
-  if (cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) == CL_SUCCESS)
-    binary_cache_store(key, binary, length);
-  free(binary);
+    return false;
+  unsigned char *bytes = heap_allocate(length, 1);
+  bool is_read = !cl.GetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL);
+  if (is_read)
+    text_add_bytes(binary, bytes, length);
+  free(bytes);
+  return is_read;
+}
+
+static void store_binary(cl_program program, uint64_t key) {
+  text binary = {0};
+  if (program_add_binary(&binary, program))
+    binary_cache_store(key, binary.bytes, binary.length);
+  text_free(&binary);
 }
 
 void program_add_log(text *log, const session *open, cl_program program) {
@@ -81,18 +97,42 @@ static void explain_refusal(const session *open, cl_program program, const char 
          lacks_half ? "; the device lacks cl_khr_fp16" : "");
 }
 
-static cl_program compile(const session *open, program_recipe recipe, text *log, failure *error) {
-  cl_int status = CL_SUCCESS;
-  cl_program program = cl.CreateProgramWithSource(open->context, 1, &recipe.source, NULL, &status);
-  if (!opencl_ok(status, "clCreateProgramWithSource", error))
-    return NULL;
-  status = cl.BuildProgram(program, 1, &open->device->id, recipe.options, NULL, NULL);
+/* Returns the program, or releases it and returns NULL. */
+static cl_program build(const session *open, cl_program program, program_recipe recipe, text *log,
+                        failure *error) {
+  cl_int status = cl.BuildProgram(program, 1, &open->device->id, recipe.options, NULL, NULL);
   if (status == CL_SUCCESS)
     return program;
   explain_refusal(open, program, recipe.name, log, error);
   opencl_ok(status, "clBuildProgram", error);
   cl.ReleaseProgram(program);
   return NULL;
+}
+
+/* Releases the program, and returns one built from its edited PTX, or NULL. */
+static cl_program retarget(const session *open, cl_program program, program_recipe recipe,
+                           text *log, failure *error) {
+  text ptx = {0}, edited = {0};
+  program_add_binary(&ptx, program);
+  cl.ReleaseProgram(program);
+  program = NULL;
+  if (retarget_ptx(&edited, text_string(&ptx), error)) {
+    text_add_bytes(&edited, "", 1); /* the driver's own PTX ends in a zero too */
+    program = create_from_binary(open, &edited, error);
+  }
+  text_free(&ptx);
+  text_free(&edited);
+  return program ? build(open, program, recipe, log, error) : NULL;
+}
+
+static cl_program compile(const session *open, program_recipe recipe, text *log, failure *error) {
+  cl_int status = CL_SUCCESS;
+  cl_program program = cl.CreateProgramWithSource(open->context, 1, &recipe.source, NULL, &status);
+  if (!opencl_ok(status, "clCreateProgramWithSource", error))
+    return NULL;
+  program = build(open, program, recipe, log, error);
+  return program && retarget_is_needed(recipe.source) ? retarget(open, program, recipe, log, error)
+                                                      : program;
 }
 
 bool program_describes_arguments(const char *options) {

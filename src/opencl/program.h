@@ -26,6 +26,9 @@ bool program_builds(session *opened, program_recipe recipe);
 /* Adds what the compiler said when it built the program. */
 void program_add_log(text *log, const session *open, cl_program program);
 
+/* Adds the program's binary, and returns whether the driver gave one. */
+bool program_add_binary(text *binary, cl_program program);
+
 /* Whether the options ask for clGetKernelArgInfo, which a program from a binary need not answer. */
 bool program_describes_arguments(const char *options);
 

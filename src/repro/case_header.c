@@ -5,6 +5,8 @@
 #include "base/names.h"
 #include "base/pixels.h"
 #include "execute/kernels.h"
+#include "opencl/program.h"
+#include "opencl/retarget.h"
 #include "opencl/source.h"
 #include "repro/c_text.h"
 #include "repro/case_buffers.h"
@@ -13,16 +15,36 @@ typedef struct {
   text code;
   repro_folder folder;
   job *plan;
+  session *open;
 } writer;
+
+/* A retargeted program cannot be built from its source alone, so its edited PTX is exported too. */
+static void add_ptx(writer *self, size_t index, program_recipe recipe) {
+  text file = {0}, ptx = {0}, log = {0};
+  text_format(&file, "program-%zu.ptx", index);
+  cl_program built = program_build(self->open, recipe, &log, &self->plan->stop);
+  if (!built || !program_add_binary(&ptx, built))
+    fail(&self->plan->stop, "the driver gives no PTX for %s", recipe.name);
+  repro_write_bytes(self->folder, text_string(&file), text_string(&ptx), strlen(text_string(&ptx)));
+  text_format(&self->code,
+              "     .ptx_file = \"%s\", /* that source, built, and edited for sm_90a */\n",
+              text_string(&file));
+  text_free(&log);
+  text_free(&ptx);
+  text_free(&file);
+}
 
 static void add_program(writer *self, size_t index) {
   const planned_program *program = &self->plan->programs[index];
   text file = {0}, source = {0}, options = {0};
   text_format(&file, "program-%zu.cl", index);
   source_expand(&source, program->name, program->source, &self->plan->stop);
-  repro_write_text(self->folder, text_string(&file), &source);
   kernels_add_options(&options, self->plan, program);
   text_format(&self->code, "    {.file = \"%s\",\n", text_string(&file));
+  if (retarget_is_needed(text_string(&source)))
+    add_ptx(self, index,
+            (program_recipe){program->name, program->source, text_string(&options), false});
+  repro_write_text(self->folder, text_string(&file), &source);
   c_add_literal(&self->code, "     .options = ", text_string(&options), "},\n");
   text_free(&options);
   text_free(&file);
@@ -142,7 +164,7 @@ bool case_uses_images(const job *plan) {
 
 void write_case_header(repro_folder folder, const execution *run, const expectation *expected,
                        const char *verdict) {
-  writer self = {.folder = folder, .plan = run->job};
+  writer self = {.folder = folder, .plan = run->job, .open = run->session};
   const job *plan = run->job;
   text *code = &self.code;
   text_add(code, "/* The case: its buffers, its programs, and the launches of one iteration. */\n");
