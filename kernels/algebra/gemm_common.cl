@@ -166,8 +166,8 @@ static INLINED global result *output_matrix(output out) {
   return PARTIALS ? out.c + (index_t)get_group_id(1) * out.m * out.n : out.c;
 }
 
-/* The rest is for the GPU kernels, whose tiles have a fixed size. */
-#ifdef TILE_M
+/* For kernels that store each sum once, WIDTH_C at a time. */
+#ifdef WIDTH_C
 
 /* The sums as store_sums takes them. Partial sums are left for gemm_finish. */
 static INLINED REAL(WIDTH_C) finished(REAL(WIDTH_C) sums, extras more, size_t column) {
@@ -183,18 +183,28 @@ static INLINED void store_sums(output out, REAL(WIDTH_C) sums, size_t at) {
                 out.c, at);
 #endif
 }
+#endif
 
+/* For kernels whose tiles have a fixed size. */
+#ifdef TILE_M
 typedef struct {
   index_t row, column;
 } corner;
 
-/* The first row and column of the group's tile. Tiles are numbered column by column within bands of
-   8 rows of tiles, so that groups that run together share both operands in the cache. */
+/* The nth of `down` x `across` tiles, counted in tiles. They are numbered column by column within
+   bands of rows, so that groups that run together share both operands in the cache. */
+static INLINED corner nth_tile(uint nth, uint down, uint across, uint band) {
+  const uint top = nth / (band * across) * band;
+  const uint height = min(band, down - top), rest = nth - top * across;
+  const corner tile = {top + rest % height, rest / height};
+  return tile;
+}
+
+/* The first row and column of the group's tile. */
 corner tile_corner(index_t m, index_t n) {
-  const uint down = (m + TILE_M - 1) / TILE_M, across = (n + TILE_N - 1) / TILE_N, band = 8;
-  const uint group = get_group_id(0), top = group / (band * across) * band;
-  const uint height = min(band, down - top), rest = group - top * across;
-  const corner first = {(index_t)(top + rest % height) * TILE_M, (index_t)(rest / height) * TILE_N};
+  const corner tile =
+      nth_tile(get_group_id(0), (m + TILE_M - 1) / TILE_M, (n + TILE_N - 1) / TILE_N, 8);
+  const corner first = {tile.row * TILE_M, tile.column * TILE_N};
   return first;
 }
 #endif

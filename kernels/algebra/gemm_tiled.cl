@@ -24,6 +24,10 @@
      local memory   -- read_step ----->  registers      one step ahead; a step is one term of K
      registers      -- multiply_step ->  sums           BLOCK_M x BLOCK_N multiply-adds
 
+   Where c has too few tiles to fill the device, a group has several *teams* of such work-items.
+   Each sums the whole tile over its own part of every slice, and they add up their blocks at the
+   end.
+
    The main loop checks no bounds. The tail of K is summed first, before the whole slices. A tile
    that would stick out of c is shifted back inside, and recomputes some of its neighbour's sums.
 
@@ -34,9 +38,10 @@
    -D name      Knob     Meaning, and legal values
    TILE_M       tile_m   Rows and columns of c for a group: BLOCK_M or BLOCK_N times a power of two.
    TILE_N       tile_n   Larger tiles read global memory less often, but make fewer groups.
-   TILE_K       tile_k   Terms in a slice: a power of two from 4 to 64. Deeper slices need fewer
-                         barriers, but more local memory, registers and unrolled code. TILE_K x
-                         BLOCK_M x BLOCK_N is at most 2048.
+   TEAMS        teams    Teams in a group: a power of two.
+   TILE_K       tile_k   Terms in a slice: TEAMS times the knob, a power of two from 4 to 64. Deeper
+                         slices need fewer barriers, but more local memory, registers and unrolled
+                         code. The knob x BLOCK_M x BLOCK_N is at most 2048.
    BLOCK_M      rows     Rows and columns of sums for a work-item: 1 to 16, and at most 144 sums.
    BLOCK_N      columns  Larger blocks read local memory less often, but take more registers.
    LOCAL_WIDTH  width    Elements in one read of local memory: 1, 2 or 4, and at most 16 bytes.
@@ -45,7 +50,7 @@
                          LOCAL_WIDTH and n.
    WIDTH_A      width    Elements in one load from global memory: 1, 2 or 4. Divides the operand's
    WIDTH_B      width    pitch, and also ADJACENT_M (a) or WIDTH_C (b) unless it is stored along K.
-                         A hook's loads may be as wide as TILE_K.
+                         A hook's loads may be as wide as tile_k.
    SHORT_M               1 if m < TILE_M, or n < TILE_N. Such a tile cannot be shifted inside c, so
    SHORT_N               its loads are clamped and its stores are checked.
    PLAIN_HALVES          Always defined: see common/halves.cl.
@@ -56,7 +61,8 @@
 
 #define ITEMS_M (TILE_M / BLOCK_M)
 #define ITEMS_N (TILE_N / BLOCK_N)
-#define GROUP (ITEMS_M * ITEMS_N)
+#define TEAM (ITEMS_M * ITEMS_N) /* work-items */
+#define STEPS (TILE_K / TEAMS)   /* a team's terms of each slice */
 
 /* For array sizes, where functions are not allowed. */
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
@@ -81,24 +87,33 @@ enum {
 };
 
 typedef REAL(LOCAL_WIDTH) local_vector;
+typedef local_vector slice_of_a[TILE_K][LOCAL_PITCH_A / LOCAL_WIDTH];
+typedef local_vector slice_of_b[TILE_K][LOCAL_PITCH_B / LOCAL_WIDTH];
 
-/* To fetch a slice, the work-items form a grid, with ACROSS of them side by side along the
+/* Local memory holds two slices of each operand, and later the teams' sums of half a tile. */
+enum {
+  HALF_ROWS = DIVIDE_UP(BLOCK_M, 2),
+  SLICE_VECTORS = 2 * TILE_K * (LOCAL_PITCH_A + LOCAL_PITCH_B) / LOCAL_WIDTH,
+  SHARE_VECTORS = TEAMS > 1 ? DIVIDE_UP(TEAMS *TEAM *HALF_ROWS *BLOCK_N, LOCAL_WIDTH) : 0
+};
+
+/* To fetch its part of a slice, a team forms a grid, with ACROSS work-items side by side along the
    operand's stored rows so that their loads coalesce. One fetch, of a vector for each work-item,
    covers GRID_SLOTS x GRID_DEPTH elements; the grid then steps over the slice. Its sides are powers
    of two, so every address is a work-item's own base plus a constant, and no list of addresses
    takes up registers. */
 #define GRID_ACROSS(along_k, width, items)                                                         \
-  LESSER(GROUP, (along_k) ? LESSER(TILE_K, 32) / (width)                                           \
-                          : GREATER(GROUP / TILE_K, LESSER(32, LOCAL_WIDTH * (items) / (width))))
+  LESSER(TEAM, (along_k) ? LESSER(STEPS, 32) / (width)                                             \
+                         : GREATER(TEAM / STEPS, LESSER(32, LOCAL_WIDTH * (items) / (width))))
 enum {
   ACROSS_A = GRID_ACROSS(ALONG_K_A, WIDTH_A, ITEMS_M),
   ACROSS_B = GRID_ACROSS(ALONG_K_B, WIDTH_B, ITEMS_N),
-  GRID_SLOTS_A = ALONG_K_A ? GROUP / ACROSS_A : ACROSS_A * WIDTH_A,
-  GRID_SLOTS_B = ALONG_K_B ? GROUP / ACROSS_B : ACROSS_B * WIDTH_B,
-  GRID_DEPTH_A = GROUP * WIDTH_A / GRID_SLOTS_A,
-  GRID_DEPTH_B = GROUP * WIDTH_B / GRID_SLOTS_B,
-  FETCHES_A = DIVIDE_UP(SLOTS_A, GRID_SLOTS_A) * (TILE_K / GRID_DEPTH_A), /* loads for a slice */
-  FETCHES_B = DIVIDE_UP(SLOTS_B, GRID_SLOTS_B) * (TILE_K / GRID_DEPTH_B)
+  GRID_SLOTS_A = ALONG_K_A ? TEAM / ACROSS_A : ACROSS_A * WIDTH_A,
+  GRID_SLOTS_B = ALONG_K_B ? TEAM / ACROSS_B : ACROSS_B * WIDTH_B,
+  GRID_DEPTH_A = TEAM * WIDTH_A / GRID_SLOTS_A,
+  GRID_DEPTH_B = TEAM * WIDTH_B / GRID_SLOTS_B,
+  FETCHES_A = DIVIDE_UP(SLOTS_A, GRID_SLOTS_A) * (STEPS / GRID_DEPTH_A), /* loads for a slice */
+  FETCHES_B = DIVIDE_UP(SLOTS_B, GRID_SLOTS_B) * (STEPS / GRID_DEPTH_B)
 };
 
 /* A place in a slice. */
@@ -159,15 +174,15 @@ static INLINED uint line_in_slot(operand x, uint slot) {
   return line_of(x, slot / LOCAL_WIDTH % x.items, nth_in_slot(x, slot));
 }
 
-static INLINED position place_in_grid(bool along_k, uint across, uint width, uint item) {
+static INLINED position place_in_grid(bool along_k, uint across, uint width, uint team, uint item) {
   const uint row = item / across, column = item % across * width;
-  const position own = {along_k ? row : column, along_k ? column : row};
+  const position own = {along_k ? row : column, team * STEPS + (along_k ? column : row)};
   return own;
 }
 
 /* Where the grid stands for one of a slice's fetches. */
 static INLINED position grid_corner(operand x, uint fetch) {
-  const uint deep = TILE_K / x.grid_depth;
+  const uint deep = STEPS / x.grid_depth;
   const position grid = {fetch / deep * x.grid_slots, fetch % deep * x.grid_depth};
   return grid;
 }
@@ -333,15 +348,45 @@ static INLINED void store_block(const register_block *block, operand a, operand 
   }
 }
 
-kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data_a,
-                                             global const storage *restrict data_b,
-                                             global const storage *restrict c0,
-                                             global result *restrict c, index_t m, index_t n,
-                                             index_t k, index_t pitch_a, index_t pitch_b,
-                                             index_t height, index_t width, index_t span,
-                                             real alpha, real beta AND_EXTRA_PARAMETERS) {
-  local local_vector slices_a[2][TILE_K][LOCAL_PITCH_A / LOCAL_WIDTH] __attribute__((aligned(16)));
-  local local_vector slices_b[2][TILE_K][LOCAL_PITCH_B / LOCAL_WIDTH] __attribute__((aligned(16)));
+/* Adds up the teams' blocks in local memory, half of the rows at a time. The teams take turns at
+   adding and storing the vectors. */
+static INLINED void store_shared_block(const register_block *block, operand a, operand b,
+                                       output out, extras more, local REAL(WIDTH_C) * shares,
+                                       uint team, uint item) {
+  const uint across = BLOCK_N / WIDTH_C, vectors = HALF_ROWS * across;
+  UNROLLED for (uint top = 0; top < BLOCK_M; top += HALF_ROWS) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED for (uint each = 0; each < vectors; each++) {
+      if (top + each / across < BLOCK_M)
+        shares[(each * TEAMS + team) * TEAM + item] =
+            GATHER(WIDTH_C, block->sums[top + each / across], each % across * WIDTH_C, 1);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED for (uint turn = 0; turn < vectors; turn += TEAMS) {
+      const uint each = min(turn + team, vectors - 1), nth = top + each / across;
+      const index_t row = a.first + line_of(a, a.owner, nth);
+      const index_t column = b.first + line_of(b, b.owner, each % across * WIDTH_C);
+      REAL(WIDTH_C) sums = shares[each * TEAMS * TEAM + item];
+      UNROLLED for (uint other = 1; other < TEAMS; other++) {
+        sums += shares[(each * TEAMS + other) * TEAM + item];
+      }
+      if (turn + team < vectors && nth < BLOCK_M && (stores_every_line(a) || stores_line(a, row)) &&
+          (stores_every_line(b) || stores_line(b, column)))
+        store_sums(out, finished(sums, more, column), row * out.n + column);
+    }
+  }
+}
+
+kernel FIXED_GROUP(TEAM *TEAMS, 1) void gemm_tiled(global const storage *restrict data_a,
+                                                   global const storage *restrict data_b,
+                                                   global const storage *restrict c0,
+                                                   global result *restrict c, index_t m, index_t n,
+                                                   index_t k, index_t pitch_a, index_t pitch_b,
+                                                   index_t height, index_t width, index_t span,
+                                                   real alpha, real beta AND_EXTRA_PARAMETERS) {
+  local local_vector held[GREATER(SLICE_VECTORS, SHARE_VECTORS)] __attribute__((aligned(16)));
+  local slice_of_a *slices_a = (local slice_of_a *)held;
+  local slice_of_b *slices_b = (local slice_of_b *)(slices_a + 2);
 #ifdef FIXED_M
   m = FIXED_M;
   n = FIXED_N;
@@ -355,7 +400,8 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
   const index_t left = SHORT_N ? 0 : min(tile.column, n - TILE_N);
   /* Pairs of neighbouring work-items own the same columns, because local memory serves a pair at
      once when both read the same vector. */
-  const uint item = (uint)get_local_id(0) % GROUP, pair = ITEMS_M > 1 ? 2 : 1;
+  const uint item = (uint)get_local_id(0) % TEAM, pair = ITEMS_M > 1 ? 2 : 1;
+  const uint team = (uint)get_local_id(0) / TEAM % TEAMS;
   const operand a = {.source = {data_a, m, pitch_a, ALONG_K_A},
                      .tile = TILE_M,
                      .block = BLOCK_M,
@@ -369,7 +415,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
                      .is_short = SHORT_M,
                      .first = top,
                      .owner = item / (pair * ITEMS_N) * pair + item % pair,
-                     .own = place_in_grid(ALONG_K_A, ACROSS_A, WIDTH_A, item)};
+                     .own = place_in_grid(ALONG_K_A, ACROSS_A, WIDTH_A, team, item)};
   const operand b = {.source = {data_b, n, pitch_b, ALONG_K_B},
                      .tile = TILE_N,
                      .block = BLOCK_N,
@@ -383,7 +429,7 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
                      .is_short = SHORT_N,
                      .first = left,
                      .owner = item / pair % ITEMS_N,
-                     .own = place_in_grid(ALONG_K_B, ACROSS_B, WIDTH_B, item)};
+                     .own = place_in_grid(ALONG_K_B, ACROSS_B, WIDTH_B, team, item)};
   const k_range terms = group_terms(k, span);
   const extras more = {EXTRA_VALUES};
   prefetched next;
@@ -396,12 +442,12 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
   store_slices(&next, a, b, (local real *)slices_a[buffer], (local real *)slices_b[buffer]);
   fetch_slices(&next, a, b, more, terms.start < terms.tail ? terms.start : 0, terms, false);
   barrier(CLK_LOCAL_MEM_FENCE);
-  read_step(&values, 0, a, b, slices_a[buffer][0], slices_b[buffer][0]);
+  read_step(&values, 0, a, b, slices_a[buffer][team * STEPS], slices_b[buffer][team * STEPS]);
 
   /* Each pass multiplies the slice in local memory, while `next` holds the one at depth `from`. */
   for (index_t from = terms.start; from <= terms.tail; from += TILE_K) {
-    UNROLLED for (uint step = 0; step < TILE_K; step++) {
-      if (step == TILE_K - 1) {
+    UNROLLED for (uint step = 0; step < STEPS; step++) {
+      if (step == STEPS - 1) {
         buffer ^= 1;
         store_slices(&next, a, b, (local real *)slices_a[buffer], (local real *)slices_b[buffer]);
         /* Fetching before the barrier keeps compilers from sinking the loads to their use. A branch
@@ -411,15 +457,18 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tiled(global const storage *restrict data
                      false);
         barrier(CLK_LOCAL_MEM_FENCE);
       }
-      const uint ahead = (step + 1) % TILE_K;
-      read_step(&values, ahead, a, b, slices_a[buffer][ahead], slices_b[buffer][ahead]);
+      const uint ahead = (step + 1) % STEPS;
+      read_step(&values, ahead, a, b, slices_a[buffer][team * STEPS + ahead],
+                slices_b[buffer][team * STEPS + ahead]);
       multiply_step(&block, &values, step);
     }
   }
 
-  /* Two copies of the stores: in the one without a branch for each, the loads of c0 overlap. */
+  /* Two copies of store_block: in the one without a branch for each, the loads of c0 overlap. */
   const output out = {c0, c, m, n, alpha, beta};
-  if (stores_every_line(a) && stores_every_line(b))
+  if (TEAMS > 1)
+    store_shared_block(&block, a, b, out, more, (local REAL(WIDTH_C) *)held, team, item);
+  else if (stores_every_line(a) && stores_every_line(b))
     store_block(&block, a, b, out, more, false);
   else
     store_block(&block, a, b, out, more, true);

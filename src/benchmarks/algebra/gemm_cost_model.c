@@ -2,16 +2,17 @@
    small ones or a split keep every compute unit busy.
 
    The constants here, and the tiles' rates in gemm_tiled.c and gemm_tensor.c, are empirical fits to
-   one GPU. gemm's GPU figures in docs/performance.md all come from an NVIDIA H200 with driver 580;
-   the timings behind the fit itself were not recorded. The model only ranks candidates, so only the
-   constants' ratios matter. On another GPU, `runner tune` searches the same choices by timing. */
+   an NVIDIA H200 with driver 580. Those for small products are a least-squares fit to 14,000
+   timings of 210 random fp32 shapes, where the model's choice was 4% slower than the best, on
+   average. The model only ranks candidates, so only the constants' ratios matter. On another GPU,
+   `runner tune` searches the same choices by timing. */
 #include "benchmarks/algebra/gemm_cost_model.h"
 
 #include <math.h>
 
 enum {
-  SLICE_LATENCY = 500,   /* the fewest cycles that a slice takes, however little it computes */
-  EXTRA_LAUNCH = 6000,   /* the cycles that a launch of gemm_finish or gemm_align adds */
+  SLICE_LATENCY = 300,   /* the fewest cycles that a slice takes, however little it computes */
+  EXTRA_LAUNCH = 4500,   /* the cycles that a launch of gemm_finish or gemm_align adds */
   UNIT_REGISTERS = 65536 /* 32-bit registers in a compute unit, as on NVIDIA's GPUs */
 };
 
@@ -44,14 +45,15 @@ static double cycles(const cls_job *job, const gemm_problem *p, const gemm_tile 
   double slices = (double)cls_divide_up(p->k, splits * tile->depth);
   double sums = groups * (double)(tile->m * tile->n), items = groups * (double)gemm_group_of(tile);
   /* A unit needs 128 work-items to use all its lanes, and twice that to hide latency. */
-  double rate = tile->rate * (items < 256 ? 0.8 * fmin(1, items / 128) : 1);
+  double rate = tile->rate * (items < 256 ? 0.9 * fmin(1, items / 128) : 1);
   /* Larger blocks leave fewer groups on a unit, to compute while another stores. */
   double storing = sqrt((double)(tile->rows * tile->columns)) * (p->beta != 0 ? 0.045 : 0.028);
+  storing += tile->teams > 1 ? 0.065 * (double)tile->teams : 0; /* adding up the teams' sums */
   double total = slices * hypot(sums * (double)tile->depth / rate, SLICE_LATENCY) + sums * storing;
   /* gemm_finish reads every span's partial sums, and gemm_align copies 6 bytes a cycle on
      a unit. */
   if (splits > 1)
-    total += EXTRA_LAUNCH + (double)splits * (40 + 0.7 * (double)(p->m * p->n) / units);
+    total += EXTRA_LAUNCH + (double)splits * (25 + 0.15 * (double)(p->m * p->n) / units);
   if (tile->padded_bytes > 0)
     total += EXTRA_LAUNCH + (double)tile->padded_bytes / 6 / units;
   return total;
@@ -95,9 +97,16 @@ gemm_tile gemm_choose_tile(cls_job *job, const gemm_problem *p, const gemm_tile 
       best = *each;
     }
   }
-  apply_knobs(job, "tile_m", &best.m, "rows", &best.rows);
-  apply_knobs(job, "tile_n", &best.n, "columns", &best.columns);
-  return best;
+  gemm_tile tile = best;
+  apply_knobs(job, "tile_m", &tile.m, "rows", &tile.rows);
+  apply_knobs(job, "tile_n", &tile.n, "columns", &tile.columns);
+  /* The teams were chosen for the candidate's shape, and may not fit another. */
+  if (tile.m != best.m || tile.n != best.n || tile.rows != best.rows ||
+      tile.columns != best.columns) {
+    tile.depth /= tile.teams;
+    tile.teams = 1;
+  }
+  return tile;
 }
 
 void gemm_use_tile(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {

@@ -7,12 +7,13 @@
 typedef struct {
   uint64_t m, n, depth;   /* a group's tile of c, and the terms in a slice */
   uint64_t rows, columns; /* a work-item's register block */
-  double rate;            /* multiply-adds a cycle on a busy compute unit */
-  uint64_t padded_bytes;  /* the bytes that gemm_align must first copy, for this rate */
+  uint64_t teams; /* parts of the group, each with the whole tile and a share of each slice */
+  double rate;    /* multiply-adds a cycle on a busy compute unit */
+  uint64_t padded_bytes; /* the bytes that gemm_align must first copy, for this rate */
 } gemm_tile;
 
 static inline uint64_t gemm_group_of(const gemm_tile *tile) {
-  return tile->m / tile->rows * (tile->n / tile->columns);
+  return tile->m / tile->rows * (tile->n / tile->columns) * tile->teams;
 }
 
 static inline uint64_t gemm_tile_count(const gemm_problem *p, const gemm_tile *tile) {

@@ -15,6 +15,8 @@
   {"rows", "Rows of sums in a work-item's registers", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL}, \
   {"columns", "Columns of sums in a work-item's registers; on a CPU, counted in vectors", CLS_INTEGER, NULL, 1, 16, CLS_ANY, NULL}, \
   WIDTH_KNOB, \
+  {"teams", "Parts of a GPU's group that share each sum", CLS_INTEGER, NULL, 1, 1024, CLS_POWER_OF_TWO, NULL}, \
+  {"thin", "1 uses the kernels for at most 8 rows or columns", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL}, \
   {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, GEMM_MOST_SPLITS, CLS_ANY, NULL}
 /* clang-format on */
 

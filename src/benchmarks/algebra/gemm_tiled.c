@@ -4,18 +4,28 @@
 
 #include "benchmarks/algebra/gemm_cost_model.h"
 
-/* The tiles with small blocks: {m, n, depth, rows, columns, rate, padded_bytes}. Depths and rates
-   are for floats; gemm_cost_model.c says where rates come from. */
-static const gemm_tile staged_tiles[] = {{64, 64, 16, 4, 4, 73, 0}, {32, 64, 16, 4, 4, 68, 0},
-                                         {32, 32, 16, 4, 4, 61, 0}, {16, 32, 32, 2, 2, 34, 0},
-                                         {16, 32, 16, 4, 4, 40, 0}, {8, 8, 8, 4, 4, 5, 0}};
+/* Tiles are {m, n, depth, rows, columns, teams, rate, padded_bytes}, with depths for floats. Staged
+   tiles get their rates from rate_of. These have small blocks: */
+static const gemm_tile staged_tiles[] = {{64, 64, 16, 4, 4, 1, 0, 0}, {32, 64, 16, 4, 4, 1, 0, 0},
+                                         {32, 32, 16, 4, 4, 1, 0, 0}, {16, 32, 32, 2, 2, 1, 0, 0},
+                                         {16, 32, 16, 4, 4, 1, 0, 0}, {8, 8, 8, 4, 4, 1, 0, 0}};
 
-static const gemm_tile direct_tiles[] = {{32, 64, 4, 4, 4, 30, 0},
-                                         {32, 32, 4, 4, 4, 28, 0},
-                                         {16, 32, 4, 4, 4, 26, 0},
-                                         {8, 8, 4, 4, 4, 5, 0}};
+/* These give more work-items to a product that has too few tiles to fill the device. */
+static const gemm_tile team_tiles[] = {
+    {16, 16, 64, 4, 4, 8, 0, 0},  {16, 16, 128, 4, 4, 16, 0, 0}, {16, 32, 32, 4, 4, 4, 0, 0},
+    {16, 32, 64, 4, 4, 8, 0, 0},  {24, 32, 64, 6, 4, 8, 0, 0},   {32, 32, 32, 8, 4, 4, 0, 0},
+    {32, 32, 64, 4, 8, 8, 0, 0},  {40, 32, 32, 10, 4, 4, 0, 0},  {48, 32, 32, 12, 4, 4, 0, 0},
+    {32, 64, 16, 4, 8, 2, 0, 0},  {64, 32, 16, 8, 4, 2, 0, 0},   {32, 64, 16, 8, 8, 4, 0, 0},
+    {32, 64, 32, 8, 8, 8, 0, 0},  {64, 32, 32, 8, 8, 4, 0, 0},   {64, 48, 16, 8, 6, 2, 0, 0},
+    {64, 64, 16, 8, 8, 2, 0, 0},  {64, 64, 32, 8, 8, 4, 0, 0},   {64, 80, 16, 8, 10, 2, 0, 0},
+    {64, 96, 16, 8, 12, 2, 0, 0}, {64, 128, 16, 8, 8, 2, 0, 0}};
 
-enum { MOST_SUMS = 144, MOST_CANDIDATES = 160 };
+static const gemm_tile direct_tiles[] = {{32, 64, 4, 4, 4, 1, 30, 0},
+                                         {32, 32, 4, 4, 4, 1, 28, 0},
+                                         {16, 32, 4, 4, 4, 1, 26, 0},
+                                         {8, 8, 4, 4, 4, 1, 5, 0}};
+
+enum { MOST_SUMS = 144, MOST_CANDIDATES = 180 };
 
 typedef struct {
   const cls_job *job;
@@ -24,15 +34,29 @@ typedef struct {
   size_t count;
 } candidates;
 
-/* SLOTS_A + SLOTS_B of gemm_tiled.cl: the tile's lines, with blocks rounded up to whole vectors. */
-static uint64_t slots(const gemm_tile *tile, uint64_t local_width) {
-  return tile->m / tile->rows * cls_round_up(tile->rows, local_width) +
-         tile->n / tile->columns * cls_round_up(tile->columns, local_width);
+/* SLOTS_A and SLOTS_B of gemm_tiled.cl: a tile's lines, with blocks rounded up to whole vectors. */
+static uint64_t slots(uint64_t lines, uint64_t block, uint64_t local_width) {
+  return lines / block * cls_round_up(block, local_width);
 }
 
-/* The local memory for two slices of each operand, with the most padding. */
-static uint64_t slice_bytes(const cls_job *job, const gemm_tile *tile, uint64_t local_width) {
-  return 2 * tile->depth * (slots(tile, local_width) * real_bytes(job) + 32);
+/* The local memory for two slices of each operand at their most padded, or the teams' sums. */
+static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t local_width) {
+  uint64_t both =
+      slots(tile->m, tile->rows, local_width) + slots(tile->n, tile->columns, local_width);
+  uint64_t shares =
+      tile->teams > 1 ? gemm_group_of(tile) * cls_divide_up(tile->rows, 2) * tile->columns : 0;
+  return cls_max(2 * tile->depth * (both * real_bytes(job) + 32), shares * real_bytes(job));
+}
+
+/* A unit's 128 lanes over the cost of one multiply-add: itself, its share of the reads of local
+   memory and of the fetches from global memory, and a penalty for groups above 128. A tie goes to
+   the wider block, and then to the wider tile, which store in longer runs. */
+static double rate_of(const gemm_tile *tile) {
+  uint64_t reads = cls_divide_up(tile->rows, 4) + cls_divide_up(tile->columns, 4);
+  uint64_t fetches = slots(tile->m, tile->rows, 4) + slots(tile->n, tile->columns, 4);
+  return 128 / (1.03 + 2.5 * (double)reads / (double)(tile->rows * tile->columns) +
+                9.7 * (double)fetches / (double)(tile->m * tile->n) +
+                (gemm_group_of(tile) > 128 ? 0.07 : 0) + (tile->rows > tile->columns ? 1e-6 : 0));
 }
 
 /* Adds the tile to the candidates if it fits the device. Only GPUs that report sub-groups of 32 or
@@ -40,34 +64,29 @@ static uint64_t slice_bytes(const cls_job *job, const gemm_tile *tile, uint64_t 
 static void offer(candidates *all, gemm_tile tile) {
   const cls_job *job = all->job;
   uint64_t most_sums = job->precision == CLS_FP64 ? 64 : MOST_SUMS;
+  if (all->is_staged)
+    tile.rate = rate_of(&tile);
   if (job->precision == CLS_FP64 && tile.m * tile.n > 4096)
-    tile.depth = 8;
+    tile.depth = 8 * tile.teams;
   if (job->precision == CLS_FP64 || job->precision == CLS_INT32)
     tile.rate /= 2;
   all->tiles[all->count] = tile;
   all->count += gemm_group_of(&tile) <= job->device->max_group_size &&
                 tile.rows * tile.columns <= (job->device->sub_group_size >= 32 ? most_sums : 16) &&
                 (!all->is_staged ||
-                 slice_bytes(job, &tile, 16 / real_bytes(job)) <= job->device->local_bytes);
+                 local_bytes(job, &tile, 16 / real_bytes(job)) <= job->device->local_bytes);
 }
 
 /* Offers every large block, for a group of `down` x `across` work-items. They are all about as
    fast, so the model can pick the shape that best fits the product's edges and fills the compute
-   units.
-
-   The rate is a unit's 128 lanes over the cost of one multiply-add: itself, its share of the reads
-   of local memory and of the fetches from global memory, and a penalty for groups above 128. A tie
-   goes to the wider block, and then to the wider tile, which store in longer runs. */
+   units. */
 static void offer_large_blocks(candidates *all, uint64_t down, uint64_t across) {
   for (uint64_t rows = 4; rows <= 16; rows += 2) {
     for (uint64_t columns = 4; columns <= 16; columns += 2) {
-      uint64_t sums = rows * columns, reads = cls_divide_up(rows, 4) + cls_divide_up(columns, 4);
-      gemm_tile tile = {down * rows, across * columns, sums < 48 ? 16 : 8, rows, columns, 0, 0};
-      double fetches = (double)slots(&tile, 4) / (double)(tile.m * tile.n);
-      tile.rate = 128 / (1.03 + 2.5 * (double)reads / (double)sums + 9.7 * fetches +
-                         (down * across > 128 ? 0.07 : 0) + (rows > columns ? 1e-6 : 0));
+      uint64_t sums = rows * columns;
       if (sums >= 24)
-        offer(all, tile);
+        offer(all, (gemm_tile){down * rows, across * columns, sums < 48 ? 16 : 8, rows, columns, 1,
+                               0, 0});
     }
   }
 }
@@ -80,15 +99,22 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
     offer_large_blocks(all, 16, 16);
     offer_large_blocks(all, 8, 16);
     offer_large_blocks(all, 16, 8);
+    for (size_t at = 0; at < CLS_LENGTH(team_tiles); at++)
+      offer(all, team_tiles[at]);
   }
   for (size_t at = 0; at < (is_staged ? CLS_LENGTH(staged_tiles) : CLS_LENGTH(direct_tiles)); at++)
     offer(all, (is_staged ? staged_tiles : direct_tiles)[at]);
   /* If none fits, tiles[0] holds the last and smallest, and the case skips on the limit
      it breaks. */
   gemm_tile tile = gemm_choose_tile(job, p, all->tiles, (size_t)cls_max(1, all->count));
-  tile.depth = cls_knob(job, "tile_k", tile.depth);
-  if (tile.rows * tile.columns > MOST_SUMS || tile.depth * tile.rows * tile.columns > 2048 ||
-      tile.depth > (is_staged ? 64 : 16))
+  uint64_t steps = cls_knob(job, "tile_k", tile.depth / tile.teams);
+  tile.depth = steps * tile.teams;
+  while (tile.teams > 1 && local_bytes(job, &tile, 16 / real_bytes(job)) > job->device->local_bytes)
+    tile.depth = steps * (tile.teams /= 2);
+  tile.teams = is_staged ? cls_knob(job, "teams", tile.teams) : 1;
+  tile.depth = steps * tile.teams;
+  if (tile.rows * tile.columns > MOST_SUMS || steps * tile.rows * tile.columns > 2048 ||
+      steps > (is_staged ? 64 : 16))
     cls_skip(job,
              "too large together to unroll: tile_k must be at most %d, rows x columns at most %d, "
              "and the product of all three at most 2048",
@@ -105,6 +131,7 @@ static void define_staging(cls_job *job, const gemm_problem *p, const gemm_tile 
     cls_define(job, "FIXED_N", p->n);
     cls_define(job, "FIXED_K", p->k);
   }
+  cls_define(job, "TEAMS", tile->teams);
   cls_define(job, "SHORT_M", p->m < tile->m);
   cls_define(job, "SHORT_N", p->n < tile->n);
   cls_define(job, "SHORT_K", p->k < tile->depth);
@@ -120,7 +147,7 @@ void gemm_tiled(cls_job *job, gemm_launch launch) {
   uint64_t adjacent_m = gemm_aligned_width(tile.rows, local_width);
   uint64_t width_k = is_staged ? width : local_width; /* for an operand stored along K */
   uint64_t width_c = gemm_aligned_width(tile.columns | p->n, local_width);
-  if (is_staged && slice_bytes(job, &tile, local_width) > job->device->local_bytes)
+  if (is_staged && local_bytes(job, &tile, local_width) > job->device->local_bytes)
     cls_skip(job, "the tiles do not fit in local memory");
   gemm_split(job, &launch, gemm_choose_splits(job, p, &tile), tile.depth);
   gemm_program(job, &launch, is_staged ? "algebra/gemm_tiled.cl" : "algebra/gemm_direct.cl");
@@ -133,9 +160,11 @@ void gemm_tiled(cls_job *job, gemm_launch launch) {
   uint64_t width_a = gemm_aligned_width(launch.a.pitch, p->trans_a ? adjacent_m : width_k);
   uint64_t width_b = gemm_aligned_width(launch.b.pitch, p->trans_b ? width_k : width_c);
   cls_define(job, "WIDTH_A",
-             launch.hooks.width_a ? cls_min(launch.hooks.width_a, tile.depth) : width_a);
+             launch.hooks.width_a ? cls_min(launch.hooks.width_a, tile.depth / tile.teams)
+                                  : width_a);
   cls_define(job, "WIDTH_B",
-             launch.hooks.width_b ? cls_min(launch.hooks.width_b, tile.depth) : width_b);
+             launch.hooks.width_b ? cls_min(launch.hooks.width_b, tile.depth / tile.teams)
+                                  : width_b);
   if (is_staged)
     define_staging(job, p, &tile);
   gemm_record(job, &launch, is_staged ? "gemm_tiled" : "gemm_direct", gemm_group_of(&tile));

@@ -1,0 +1,12 @@
+/* Records a product that has at most 8 rows or columns. */
+#ifndef BENCHMARKS_ALGEBRA_GEMM_THIN_H
+#define BENCHMARKS_ALGEBRA_GEMM_THIN_H
+
+#include "benchmarks/algebra/gemm_launch.h"
+
+/* Whether the product is that thin, has plain operands, and the `thin` knob agrees. */
+bool gemm_takes_thin(cls_job *job, const gemm_launch *launch);
+
+void gemm_thin(cls_job *job, gemm_launch launch);
+
+#endif
