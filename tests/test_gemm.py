@@ -7,8 +7,8 @@ from workloads import widen
 from workloads.algebra import gemm
 
 GEMM = {"benchmark": "gemm"}
-SMALL_PANELS = {"path": "cpu", "tile_m": 16, "tile_n": 32, "tile_k": 16}
-STAGED = {"path": "gpu", "staged": 1, "tile_m": 32, "tile_n": 32, "tile_k": 8}
+SMALL_PANELS = {"path": "cpu", "thin": 0, "tile_m": 16, "tile_n": 32, "tile_k": 16}
+STAGED = {"path": "gpu", "thin": 0, "staged": 1, "tile_m": 32, "tile_n": 32, "tile_k": 8}
 
 
 def assert_agrees(runner, *entries, options=()):
@@ -34,8 +34,15 @@ def assert_agrees(runner, *entries, options=()):
     ({**STAGED, "splits": 3, "rows": 2, "columns": 2}, "fp16", {"trans_b": 1, "beta": 0.5},
      ["67x72x100", "1x4x20"]),
     ({"path": "gpu", "staged": 0, "splits": 2}, "fp64", {"trans_a": 1}, ["22x30x43"]),
+    ({**STAGED, "splits": 1, "rows": 5, "tile_m": 20, "columns": 8, "teams": 4}, "fp32",
+     {"beta": 2}, ["45x71x75", "20x33x33"]),
+    ({"path": "cpu", "splits": 1}, "fp16", {"beta": 2}, ["7x77x43", "7x16x1", "7x8203x20"]),
+    ({"path": "cpu", "splits": 2}, "int32", {"alpha": -3}, ["50x5x8205", "6x5x12300"]),
+    ({"path": "gpu", "splits": 2, "teams": 4}, "fp16", {"trans_a": 1, "beta": -1}, ["104x3x301"]),
+    ({"path": "gpu"}, "fp32", {"trans_a": 1, "trans_b": 1}, ["8x37x1100"]),
 ], ids=["panels-fp16", "panels-int32", "panels-strips", "panels-split", "tiled", "tiled-split",
-        "direct-split"])
+        "direct-split", "tiled-teams", "thin-cpu-across", "thin-cpu-along",
+        "thin-gpu-across", "thin-gpu-along"])
 def test_each_kernel_agrees_with_numpy(runner, tuning, precision, params, sizes):
     assert_agrees(runner, {**GEMM, "sizes": sizes, "precision": precision, "params": params,
                            "tuning": tuning})
@@ -47,7 +54,7 @@ def test_each_kernel_agrees_with_numpy(runner, tuning, precision, params, sizes)
     ({**STAGED, "rows": 16, "columns": 16}, "too large"),
 ])
 def test_knobs_that_do_not_go_together_skip(runner, tuning, reason):
-    [row] = runner.rows({**GEMM, "sizes": 8, "tuning": tuning}, expect=3)
+    [row] = runner.rows({**GEMM, "sizes": 9, "tuning": tuning}, expect=3)
     assert row["status"] == "skipped" and reason in row["reason"]
 
 
@@ -67,6 +74,27 @@ def test_tensor_agrees_with_numpy(runner):
                            "tuning": {"padded": [0, 1]},
                            "params": {"trans_a": [0, 1], "trans_b": [0, 1], "beta": 2}},
                   options=["--device", "gpu"])
+    assert_agrees(runner, {**entry, "sizes": ["301x203x999", "20x776x328"], "precision": "fp16",
+                           "tuning": {"wgmma": 0}}, options=["--device", "gpu"])
+
+
+def test_asking_for_wgmma_skips_on_a_cpu(runner):
+    rows = runner.rows({**GEMM, "variant": "tensor", "sizes": 8},
+                       {"benchmark": "compute", "params": {"op": "mma"}},
+                       options=["--device", "cpu", "--set", "precision=fp16",
+                                "--set", "tuning.wgmma=1"], expect=3)
+    assert ["Hopper" in reason for reason in column(rows, "reason")] == [True, True]
+
+
+def test_a_kernel_with_marked_instructions_fails_where_they_cannot_be_built(runner):
+    """Left as comments, they would do nothing, and the kernel would seem merely wrong."""
+    runner.write("k.cl", '#define FENCE "//@sm_90a wgmma.fence.sync.aligned;"\n'
+                         "kernel void k(global float *y) { y[get_global_id(0)] = 1; }")
+    kernel = {"benchmark": "kernel", "source": "k.cl", "entry": "k", "sizes": 8, "global": "n",
+              "args": [{"name": "y", "role": "output", "type": "float", "count": "n"}],
+              "reference": "none"}
+    [row] = runner.rows(kernel, options=["--device", "cpu"], expect=1)
+    assert row["status"] == "error" and "Hopper" in row["reason"]
 
 
 @pytest.mark.parametrize("precision, sizes, params", [

@@ -18,13 +18,11 @@
 #ifdef PRECISION_FP16
 #define CHUNK 8 /* in elements */
 #define MMA_DEPTH 16
-typedef ushort element_bits;
 typedef uint4 fragment;
 typedef uint2 half_fragment;
 #else
 #define CHUNK 2
 #define MMA_DEPTH 8
-typedef ulong element_bits;
 typedef double4 fragment;
 typedef double2 half_fragment;
 #endif

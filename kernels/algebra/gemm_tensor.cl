@@ -28,6 +28,7 @@
    WIDTH_A, WIDTH_B  padded          Elements in a copy: a power of two up to a chunk that divides
                                      the pitch. With `padded`, gemm_align first makes it a chunk
    WIDTH_C                           Elements in a store: 1, 2 or 4, and divides n */
+#include "algebra/gemm_align.cl"
 #include "algebra/gemm_common.cl"
 #include "algebra/gemm_mma.cl"
 
@@ -298,30 +299,4 @@ kernel FIXED_GROUP(GROUP, 1) void gemm_tensor(global const storage *restrict dat
     store_tile(sums, (local real *)stages, out, tile, false);
   else
     store_tile(sums, (local real *)stages, out, tile, true);
-}
-
-#define HALF_CHUNK (CHUNK / 2)
-
-/* Copies half a chunk, from rows of `length` elements into rows of `pitch`. */
-INLINED void align(global const element_bits *from, global ulong *to, index_t at, index_t length,
-                   index_t pitch) {
-  const index_t row = at * HALF_CHUNK / pitch, column = at * HALF_CHUNK % pitch;
-  ulong bits = 0;
-  UNROLLED for (uint lane = 0; lane < HALF_CHUNK; lane++) {
-    if (column + lane < length)
-      bits |= (ulong)from[row * length + column + lane] << 16 * lane;
-  }
-  to[at] = bits;
-}
-
-/* Copies the operands into rows padded with zeros, half a chunk for each work-item; the counts are
-   of half chunks. One launch serves both, since a launch costs more than a small copy. */
-kernel void gemm_align(global const element_bits *a, global ulong *new_a, index_t count_a,
-                       index_t length_a, index_t pitch_a, global const element_bits *b,
-                       global ulong *new_b, index_t count_b, index_t length_b, index_t pitch_b) {
-  const index_t at = get_global_id(0);
-  if (at < count_a)
-    align(a, new_a, at, length_a, pitch_a);
-  else if (at - count_a < count_b)
-    align(b, new_b, at - count_a, length_b, pitch_b);
 }

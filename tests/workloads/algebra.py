@@ -12,6 +12,7 @@ WORKLOADS = [
     Workload("gemm", [{"sizes": "37x71x19"}, {"sizes": 1},
                       {"sizes": "12x20x36",
                        "params": {"alpha": 0.5, "beta": -2, "trans_a": 1, "trans_b": 1}},
-                      {"sizes": "9x20x23", "tuning": {"staged": 0, "splits": 2}}],
+                      {"sizes": "9x20x23", "tuning": {"staged": 0, "splits": 2}},
+                      {"sizes": "3x21x37"}],
              gemm, FLOATS_AND_INT),
 ]

@@ -2,6 +2,7 @@
 #include "benchmarks/algebra/gemm_product.h"
 #include "benchmarks/algebra/gemm_tensor.h"
 #include "benchmarks/algebra/gemm_verify.h"
+#include "benchmarks/common/hopper.h"
 #include "benchmarks/common/reference.h"
 #include "benchmarks/common/stream.h"
 
@@ -64,8 +65,9 @@ static const cls_key params[] = {
 
 static const cls_key knobs[] = {
     GEMM_PRODUCT_KNOBS,
-    {"stages", "Slices in flight, for tensor", CLS_INTEGER, NULL, 2, 6, CLS_ANY, NULL},
+    {"stages", "Slices in flight, for tensor", CLS_INTEGER, NULL, 2, 8, CLS_ANY, NULL},
     {"padded", "1 first copies unaligned rows, for tensor", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL},
+    WGMMA_KNOB,
     {0}};
 
 const cls_benchmark gemm_benchmark = {

@@ -96,9 +96,11 @@ void gemm_record(cls_job *job, const gemm_launch *launch, const char *entry, uin
                               cls_arg_index(launch->span),
                               cls_arg_coefficient(p->alpha),
                               cls_arg_coefficient(p->beta)};
+  cls_range range = launch->persistent_groups
+                        ? cls_range_1d(launch->persistent_groups * group, group)
+                        : cls_range_2d(tiles * group, spans, group, 1);
   launch_with_extras(job, &launch->hooks,
-                     (cls_kernel_call){entry, cls_range_2d(tiles * group, spans, group, 1),
-                                       arguments, CLS_LENGTH(arguments), false});
+                     (cls_kernel_call){entry, range, arguments, CLS_LENGTH(arguments), false});
   if (launch->has_partials)
     record_finish(job, launch, c0, spans);
 }

@@ -35,9 +35,10 @@ typedef struct {
   gemm_operand a, b;
   const char *c, *c0;
   gemm_hooks hooks;
-  uint64_t part_m, part_n; /* the rows and columns of c for each group */
-  uint64_t span;           /* the terms of K for each group */
-  bool has_partials;       /* whether gemm_finish makes c from partial sums */
+  uint64_t part_m, part_n;    /* the rows and columns of c for each group */
+  uint64_t span;              /* the terms of K for each group */
+  bool has_partials;          /* whether gemm_finish makes c from partial sums */
+  uint64_t persistent_groups; /* that share all the work; 0 for a group for each tile and span */
 } gemm_launch;
 
 /* The product that a case of gemm itself asks for. */

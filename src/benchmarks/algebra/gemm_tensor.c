@@ -2,23 +2,25 @@
 #include "benchmarks/algebra/gemm_tensor.h"
 
 #include "benchmarks/algebra/gemm_cost_model.h"
+#include "benchmarks/algebra/gemm_units.h"
+#include "benchmarks/algebra/gemm_wgmma.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
-/* {m, n, depth, rows, columns, rate, padded_bytes}; gemm_cost_model.c says where rates come from. A
-   warp's lanes form 8 rows of 4, so its block is 8 x rows by 4 x columns. */
+/* {m, n, depth, rows, columns, teams, rate, padded_bytes}; gemm_cost_model.c says where rates come
+   from. A warp's lanes form 8 rows of 4, so its block is 8 x rows by 4 x columns. */
 static const gemm_tile half_tiles[] = {
-    {128, 256, 64, 8, 16, 1, 1040, 0}, {128, 128, 64, 8, 16, 1, 980, 0}, {128, 192, 64, 8, 12, 1, 990, 0},
-    {192, 192, 64, 12, 12, 1, 930, 0}, {64, 128, 64, 8, 8, 1, 800, 0},   {64, 64, 64, 4, 8, 1, 620, 0},
+    {128, 256, 64, 8, 16, 1, 1040, 0}, {128, 128, 64, 8, 16, 1, 980, 0},
+    {128, 192, 64, 8, 12, 1, 990, 0},  {192, 192, 64, 12, 12, 1, 930, 0},
+    {64, 128, 64, 8, 8, 1, 800, 0},    {64, 64, 64, 4, 8, 1, 620, 0},
     {64, 64, 64, 2, 8, 1, 560, 0}};
 static const gemm_tile double_tiles[] = {{128, 128, 16, 8, 8, 1, 124, 0},
                                          {128, 64, 16, 4, 8, 1, 116, 0},
                                          {64, 64, 16, 4, 8, 1, 110, 0},
                                          {32, 32, 16, 2, 4, 1, 60, 0}};
 
-enum { CHUNK_BYTES = 16, SECTOR_BYTES = 32, SLICE_ROW_BYTES = 128, MOST_SUMS = 144 };
+enum { SLICE_ROW_BYTES = 128, MOST_SUMS = 144 };
 
 static bool has_units(cls_job *job, const char *options) {
   return cls_builds(job, "algebra/gemm_mma_trial.cl", options);
@@ -48,17 +50,11 @@ static uint64_t chunk_of(const cls_job *job) {
   return CHUNK_BYTES / cls_type_bytes(job->precision);
 }
 
-/* The bytes of the operand, if its rows do not start on whole chunks. */
-static uint64_t unaligned_bytes(const cls_job *job, const gemm_operand *operand) {
-  uint64_t bytes = operand->rows * operand->pitch * cls_type_bytes(job->precision);
-  return operand->pitch % chunk_of(job) ? bytes : 0;
-}
-
 /* The time that narrow copies of the operand add, as a fraction of the time with whole chunks. The
    factors are empirical, like the rates. */
 static double slowdown(const cls_job *job, const gemm_operand *operand) {
   double width = (double)gemm_aligned_width(operand->pitch, chunk_of(job));
-  return unaligned_bytes(job, operand) ? (job->precision == CLS_FP16 ? 1.1 : 0.07) / width : 0;
+  return width < (double)chunk_of(job) ? (job->precision == CLS_FP16 ? 1.1 : 0.07) / width : 0;
 }
 
 /* Each tile competes twice: on padded copies, and on the operands as they are. Narrow copies of
@@ -70,34 +66,11 @@ static gemm_tile choose_tile(cls_job *job, const gemm_launch *launch) {
   gemm_tile *candidates = cls_allocate(job, 2 * count, sizeof *candidates);
   for (const gemm_tile *each = all; each < all + count; each++) {
     candidates[kept] = candidates[kept + 1] = *each;
-    candidates[kept++].padded_bytes =
-        unaligned_bytes(job, &launch->a) + unaligned_bytes(job, &launch->b);
+    candidates[kept++].padded_bytes = gemm_unaligned_bytes(job, launch, CHUNK_BYTES);
     candidates[kept].rate /= 1 + slowdown(job, &launch->a) + slowdown(job, &launch->b);
     kept += each->rows * each->columns <= 64;
   }
   return gemm_choose_tile(job, &launch->p, candidates, kept);
-}
-
-/* Moves the operand to a copy with padded rows, if it needs one, and returns its half chunks. */
-static uint64_t pad_rows(cls_job *job, gemm_operand *operand, const char *copy) {
-  if (!unaligned_bytes(job, operand))
-    return 0;
-  uint64_t pitch = cls_round_up(operand->pitch, SECTOR_BYTES / cls_type_bytes(job->precision));
-  cls_declare(job, .name = copy, .role = CLS_SCRATCH, .shape = {operand->rows, pitch});
-  *operand = (gemm_operand){copy, operand->rows, pitch};
-  return operand->rows * pitch / (chunk_of(job) / 2);
-}
-
-static void align_rows(cls_job *job, gemm_launch *launch) {
-  gemm_operand a = launch->a, b = launch->b;
-  uint64_t count_a = pad_rows(job, &launch->a, "a_aligned");
-  uint64_t count_b = pad_rows(job, &launch->b, "b_aligned");
-  if (count_a + count_b > 0)
-    cls_launch(job, "gemm_align", cls_range_1d(count_a + count_b, 256), cls_arg_buffer(a.buffer),
-               cls_arg_buffer(launch->a.buffer), cls_arg_index(count_a), cls_arg_index(a.pitch),
-               cls_arg_index(launch->a.pitch), cls_arg_buffer(b.buffer),
-               cls_arg_buffer(launch->b.buffer), cls_arg_index(count_b), cls_arg_index(b.pitch),
-               cls_arg_index(launch->b.pitch));
 }
 
 /* A warp's block holds whole fragments, and the work-items share a slice's chunks equally. */
@@ -106,16 +79,6 @@ static bool suits_units(const gemm_tile *tile) {
   return tile->rows % 2 == 0 && tile->columns % 4 == 0 && tile->rows * tile->columns <= MOST_SUMS &&
          tile->m >= 8 * tile->rows && tile->n >= 4 * tile->columns && tile->m % tile->depth == 0 &&
          tile->n % tile->depth == 0 && 8 * tile->m % group == 0 && 8 * tile->n % group == 0;
-}
-
-/* In fp16 the matrix units truncate their sums instead of rounding them. Relative to the error
-   bound, that bias grows as sqrt(span / spans), and is safe while span / spans is at most 8192. */
-static void split(cls_job *job, gemm_launch *launch, const gemm_tile *tile) {
-  uint64_t fewest =
-      job->precision == CLS_FP16 ? (uint64_t)ceil(sqrt((double)launch->p.k / 8192)) : 1;
-  gemm_split(job, launch, cls_max(fewest, gemm_choose_splits(job, &launch->p, tile)), tile->depth);
-  if (cls_divide_up(launch->p.k, launch->span) < fewest)
-    cls_skip(job, "sums this long need %" PRIu64 " splits to stay accurate", fewest);
 }
 
 static void record(cls_job *job, const char *options) {
@@ -132,7 +95,7 @@ static void record(cls_job *job, const char *options) {
   uint64_t stages = cls_knob(job, "stages", cls_max(2, most_stages(job, options, &tile, 3)));
   if (most_stages(job, options, &tile, stages) < stages)
     cls_skip(job, "the stages do not fit in local memory");
-  split(job, &launch, &tile);
+  gemm_split_for_units(job, &launch, gemm_choose_splits(job, &launch.p, &tile), tile.depth);
   cls_program(job, "algebra/gemm_tensor.cl");
   cls_options(job, "%s", options);
   gemm_use_tile(job, &launch, &tile);
@@ -141,7 +104,7 @@ static void record(cls_job *job, const char *options) {
   cls_define(job, "STAGES", stages);
   cls_define(job, "LOCAL_BYTES", local_bytes(job, &tile, stages));
   if (cls_knob(job, "padded", tile.padded_bytes > 0))
-    align_rows(job, &launch);
+    gemm_align_rows(job, &launch, CHUNK_BYTES);
   cls_define(job, "WIDTH_A", gemm_aligned_width(launch.a.pitch, chunk_of(job)));
   cls_define(job, "WIDTH_B", gemm_aligned_width(launch.b.pitch, chunk_of(job)));
   cls_define(job, "WIDTH_C", gemm_aligned_width(launch.p.n, CHUNK_BYTES / real_bytes(job)));
@@ -151,6 +114,8 @@ static void record(cls_job *job, const char *options) {
 void gemm_tensor(cls_job *job) {
   if (job->precision != CLS_FP16 && job->precision != CLS_FP64)
     cls_skip(job, "matrix units take fp16 and fp64; for fp32 they would drop to tf32");
+  else if (gemm_takes_wgmma(job))
+    gemm_wgmma(job);
   else if (job->device->sub_group_size == 32 && has_units(job, "-DSMALL_MMA=0"))
     record(job, "-DSMALL_MMA=0");
   else if (job->device->sub_group_size == 32 && has_units(job, "-DSMALL_MMA=1"))

@@ -1,6 +1,8 @@
 /* compute: peak arithmetic, on registers alone. */
 #include "benchmarks/probes/compute.h"
 
+#include "benchmarks/common/hopper.h"
+
 #define INTEGERS (CLS_BIT(CLS_INT8) | CLS_BIT(CLS_INT16) | CLS_BIT(CLS_INT32) | CLS_BIT(CLS_INT64))
 
 static const struct {
@@ -52,6 +54,7 @@ static const cls_key knobs[] = {
      NULL},
     {"unroll", "Steps in the loop's body", CLS_INTEGER, NULL, 2, 32, CLS_POWER_OF_TWO, NULL},
     WAVES_KNOB,
+    WGMMA_KNOB,
     {0}};
 
 const cls_benchmark compute_benchmark = {
