@@ -76,15 +76,7 @@ bool stage_passes_checks_on(const planned_stage *stage) {
   output_check *all = &self->checked;
   if (weakness(stage->plan->method) > weakness(self->method))
     self->method = stage->plan->method;
-  /* Of stages that are all exact so far, the one that may err says most about the tolerance. */
-  bool is_worse = !all->has_compared || own->worst_share > all->worst_share ||
-                  (own->worst_share == all->worst_share && own->tolerance > all->tolerance);
-  if (own->has_compared && is_worse) {
-    all->has_compared = true;
-    all->worst_share = own->worst_share;
-    all->error = own->error;
-    all->tolerance = own->tolerance;
-  }
+  keep_worse_error(all, own);
   if (own->mismatch.failed)
     blame_stage(&all->mismatch, stage, &own->mismatch);
   return stage_passes_error_on(stage) && !own->mismatch.failed;

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "execute/buffers.h"
-#include "execute/kernels.h"
+#include "execute/enqueue.h"
 
 #include <math.h>
 

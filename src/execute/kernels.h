@@ -1,4 +1,4 @@
-/* An execution's kernels: building them, binding their arguments, and enqueueing them. */
+/* An execution's kernels: building them, and binding their arguments. */
 #ifndef EXECUTE_KERNELS_H
 #define EXECUTE_KERNELS_H
 
@@ -15,17 +15,6 @@ cl_program kernels_build_from_source(execution *run, size_t index, bool warns, t
 
 bool kernels_bind(execution *run);
 
-/* Enqueues the timed launches `repeats` times over. The caller releases the events of the first and
-   last commands; where there is one command only, `last` stays NULL. In a chain's last repeat, any
-   other launch that begins or ends a stage gets an event in `stage_events`. */
-bool kernels_enqueue(execution *run, unsigned repeats, cl_event *first, cl_event *last);
-
-/* Enqueues one of the plan's launches. `event` may be NULL. */
-bool kernels_enqueue_one(execution *run, size_t index, cl_event *event);
-
-/* Runs the launches of that kind, and waits for them. */
-bool kernels_run_untimed(execution *run, launch_kind kind);
-
 void kernels_release(execution *run);
 
 /* All the options with which the program is built. */
@@ -33,9 +22,6 @@ void kernels_add_options(text *options, const job *plan, const planned_program *
 
 /* Turns an index or a coefficient into the scalar that the kernel is given. */
 cls_argument kernels_resolve_argument(const job *plan, cls_argument given);
-
-/* The sizes that a range is launched with. Returns the number of dimensions. */
-cl_uint kernels_extents(const cls_range *range, size_t global[3], size_t group[3]);
 
 /* Implements cls_builds; `context` is the execution. */
 bool kernels_try_build(void *context, const char *file, const char *options);

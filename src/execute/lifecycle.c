@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "execute/buffers.h"
 #include "execute/capacity.h"
+#include "execute/enqueue.h"
 #include "execute/kernels.h"
 #include "plugin/plan.h"
 

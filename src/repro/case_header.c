@@ -4,6 +4,7 @@
 #include "base/elements.h"
 #include "base/names.h"
 #include "base/pixels.h"
+#include "execute/enqueue.h"
 #include "execute/kernels.h"
 #include "opencl/program.h"
 #include "opencl/retarget.h"

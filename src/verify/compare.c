@@ -219,3 +219,15 @@ void compare_error(output_check *so_far, compared_output output, const char *met
          output.name, error, run_name(so_far), method, position, allowed,
          range_hint(so_far, output.type, error, magnitude));
 }
+
+void keep_worse_error(output_check *all, const output_check *other) {
+  /* Of checks that are all exact so far, the one that may err says most about the tolerance. */
+  bool is_worse = !all->has_compared || other->worst_share > all->worst_share ||
+                  (other->worst_share == all->worst_share && other->tolerance > all->tolerance);
+  if (other->has_compared && is_worse) {
+    all->has_compared = true;
+    all->worst_share = other->worst_share;
+    all->error = other->error;
+    all->tolerance = other->tolerance;
+  }
+}

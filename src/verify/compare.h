@@ -47,4 +47,7 @@ double compare_bound(const output_check *so_far, compared_output output, double 
 void compare_error(output_check *so_far, compared_output output, const char *method,
                    uint64_t position, double error, double scale, double magnitude);
 
+/* Takes over the other check's worst error, if that is nearer to its bound. */
+void keep_worse_error(output_check *all, const output_check *other);
+
 #endif

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "base/statistics.h"
+#include "execute/enqueue.h"
 #include "execute/iteration.h"
 #include "execute/kernels.h"
 

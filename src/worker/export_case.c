@@ -6,6 +6,7 @@
 #include "base/system_files.h"
 #include "custom/kernel.h"
 #include "execute/buffers.h"
+#include "execute/enqueue.h"
 #include "execute/iteration.h"
 #include "execute/kernels.h"
 #include "execute/lifecycle.h"

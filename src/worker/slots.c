@@ -59,12 +59,7 @@ bool slots_are_sound(slot_set *slots) {
     first->is_skipped |= plan->is_skipped && !first->stop.failed;
     add_finding(&first->stop, &plan->stop, slot, index);
     add_finding(&first->checked.mismatch, &plan->checked.mismatch, slot, index);
-    if (plan->checked.has_compared && !(plan->checked.worst_share <= first->checked.worst_share)) {
-      first->checked.has_compared = true;
-      first->checked.worst_share = plan->checked.worst_share;
-      first->checked.error = plan->checked.error;
-      first->checked.tolerance = plan->checked.tolerance;
-    }
+    keep_worse_error(&first->checked, &plan->checked);
     slots->items->check.checks += slot->check.checks;
     slot->check.checks = 0;
   }

@@ -74,7 +74,7 @@ bool has_enough_frames(const stopping_rule *rule, const bench_case *item, size_t
   const case_settings *settings = rule->settings;
   if (settings->iterations != COUNT_AUTO)
     return count >= (size_t)settings->iterations;
-  size_t paced = FEWEST_PACED_FRAMES / (rule->share < 1 ? FEWEST_AUTO_ROUNDS : 1);
+  size_t paced = rule->share < 1 ? FEWEST_PACED_FRAMES / FEWEST_AUTO_ROUNDS : FEWEST_PACED_FRAMES;
   return count >= (item->rate > 0 ? paced : (size_t)FEWEST_WHEN_SLOW * item->in_flight) &&
          (elapsed >= settings->max_time * rule->share ||
           (double)count >= MOST_AUTOMATIC * rule->share);

@@ -8,7 +8,7 @@
 #include "chain/data.h"
 #include "custom/kernel.h"
 #include "execute/buffers.h"
-#include "execute/kernels.h"
+#include "execute/enqueue.h"
 #include "execute/lifecycle.h"
 #include "worker/dump.h"
 #include "worker/outputs.h"
