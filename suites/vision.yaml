@@ -10,7 +10,9 @@
 # over the image; and each layer is timed alone, so its data is in the cache if it fits. Every layer
 # here ends in a ReLU, where the network has ReLU6 or nothing.
 suite: vision
-description: How many frames a second can MobileNetV2 run?
+description: >-
+  MobileNetV2's frames a second, as an upper bound. It leaves out the residual additions, the average
+  pool, and handing over the image.
 
 defaults:
   label: frame

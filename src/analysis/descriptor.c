@@ -110,3 +110,7 @@ row_list rows_with_changed_params(row_list rows, arena *pool) {
   }
   return shortened;
 }
+
+const row *row_without_defaults(const row *record, arena *pool) {
+  return rows_with_changed_params((row_list){&record, 1}, pool).items[0];
+}

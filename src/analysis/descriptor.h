@@ -31,4 +31,7 @@ bool chains_need_params(row_list rows, arena *pool);
  */
 row_list rows_with_changed_params(row_list rows, arena *pool);
 
+/* The same for one row alone. */
+const row *row_without_defaults(const row *record, arena *pool);
+
 #endif

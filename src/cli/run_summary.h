@@ -10,7 +10,7 @@ typedef struct {
   bool has_too_many;
   size_t measured;               /* kept rows that have figures */
   const char *model_description; /* the suite's, if it has a model: it may say what is left out */
-  results kept; /* the rows that the tables need */
+  results kept;                  /* the rows that the tables need */
   arena pool;
 } run_summary;
 

@@ -79,9 +79,10 @@ bool rows_share_a_batch(const row *a, const row *b) {
 double rows_host_speedup(const row *base, const row *other, row_figure which) {
   double ratio = row_number(base, COLUMN_HOST_PROBE_MS) / row_number(other, COLUMN_HOST_PROBE_MS);
   /* Between two kinds of machine, the hosts' speeds are a real part of the difference. */
-  bool counts = isnormal(ratio) && ratio > 0 && rows_agree(base, other, ONLY(DEVICE)) &&
-                !rows_share_a_batch(base, other) &&
-                (which == OF_TOTAL || which == OF_THROUGHPUT || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
+  bool counts =
+      isnormal(ratio) && ratio > 0 && rows_agree(base, other, ONLY(DEVICE)) &&
+      !rows_share_a_batch(base, other) &&
+      (which == OF_TOTAL || which == OF_THROUGHPUT || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
   return counts ? ratio : 1;
 }
 

@@ -86,8 +86,9 @@ static void add_test_case(text *target, const pair *match) {
   text words = {0};
   arena pool = {0};
   markup_format(target, "    <testcase classname=\"%s\" name=\"%s%s%s\">",
-                row_text(match->shown, COLUMN_BENCHMARK), case_name(match->shown, CASE_SET, " ", &pool),
-                match->settings[0] ? " " : "", match->settings);
+                row_text(match->shown, COLUMN_BENCHMARK),
+                case_name(match->shown, CASE_SET, " ", &pool), match->settings[0] ? " " : "",
+                match->settings);
   const char *message = describe_pair(match, &words);
   if (verdict_is_regression(match->outcome))
     add_problem(target, "failure", verdict_names[match->outcome], message);

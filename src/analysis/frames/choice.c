@@ -110,7 +110,8 @@ const char *option_name(const frame_choice *choice, const row *option, arena *po
 void add_mode_names(text *words, const char *opening, row_list rows, arena *pool) {
   grouping modes = group_rows(rows, ONLY(MEMORY), pool);
   for (size_t at = 0; at < modes.count; at++)
-    text_format(words, "%s%s", at ? ", " : opening, row_text(modes.items[at].items[0], COLUMN_MEMORY));
+    text_format(words, "%s%s", at ? ", " : opening,
+                row_text(modes.items[at].items[0], COLUMN_MEMORY));
 }
 
 static void add_modes(text *note, const char *opening, row_list rows, arena *pool) {

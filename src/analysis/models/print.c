@@ -10,11 +10,12 @@
 #include <math.h>
 
 static void add_shares(grid *out, const model *whole, const char *name, arena *pool) {
-  row_list parts = parts_by_share(whole, pool), named = rows_with_changed_params(parts, pool);
+  row_list parts = parts_by_share(whole, pool);
   column_set naming = (PART_SET & ~ONLY(WEIGHT)) | varying_columns(parts, CASE_SET);
   for (size_t at = 0; at < parts.count; at++) {
     grid_add(out, COLOUR_NONE, at == 0 ? name : "");
-    grid_add(out, COLOUR_NONE, case_name(named.items[at], naming, " ", pool));
+    grid_add(out, COLOUR_NONE,
+             case_name(row_without_defaults(parts.items[at], pool), naming, " ", pool));
     grid_add(out, COLOUR_NONE, row_text(parts.items[at], COLUMN_WEIGHT));
     grid_add(out, COLOUR_NONE, FIGURE(weighted_time(parts.items[at])));
     grid_add(out, COLOUR_NONE, percent_words(part_share(whole, parts.items[at]), pool));

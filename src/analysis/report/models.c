@@ -3,7 +3,7 @@
 #include "analysis/compare/sum.h"
 #include "analysis/report/parts.h"
 
-enum { MOST_TOTALS = 24, MOST_SHARES = 12, MOST_NAMED = 4 };
+enum { MOST_TOTALS = 24, MOST_SHARES = 32, MOST_NAMED = 4 };
 
 static const char *describe_total(const model *whole, arena *pool) {
   if (whole->why_not)
@@ -34,7 +34,9 @@ static void answer(report *self, row_list names, const char *label) {
 
 static void add_totals(report *self, row_list names, const char *label) {
   column_set varying = varying_columns(names, MODEL_AXES | ONLY(DEVICE));
-  if (!open_figure(self, label, "The whole model"))
+  if (!open_figure(
+          self, label,
+          caption(self, names.items[0], ((MODEL_AXES & CASE_SET) | ONLY(DEVICE)) & ~varying, 0)))
     return;
   grouping devices = group_rows(names, ONLY(DEVICE), self->pool);
   chart_bar bars[MOST_TOTALS];
@@ -64,28 +66,33 @@ static chart_bar share_bar(const char *name, double share, const char *mark, are
 }
 
 static void add_shares(report *self, const model *whole, column_set naming, const char *label) {
-  const char *name = caption(self, &whole->name, naming & ~ONLY(LABEL), 0);
+  /* Labels have little room, so a benchmark that all parts share is named once. */
+  column_set part_naming =
+      ONLY(SIZE) | ONLY(PARAMS) | varying_columns(whole->parts, ONLY(BENCHMARK));
+  row shared = whole->name;
+  shared.cells[COLUMN_BENCHMARK] = whole->parts.items[0]->cells[COLUMN_BENCHMARK];
+  const char *name =
+      caption(self, &shared, (naming | ONLY(BENCHMARK)) & ~(part_naming | ONLY(LABEL)), 0);
   if (!open_figure(self, arena_format(self->pool, "%s: where the time goes", label),
                    arena_format(self->pool, "%s%s%s ms in all", name, name[0] ? " · " : "",
                                 READABLE(whole->total.estimate.middle))))
     return;
   row_list parts = parts_by_share(whole, self->pool);
-  row_list named = rows_with_changed_params(parts, self->pool);
   chart_bar bars[MOST_SHARES + 1];
   size_t count = 0;
   double rest = 1;
   for (; count < parts.count && count < MOST_SHARES; count++) {
-    const row *part = named.items[count];
+    const row *part = parts.items[count];
     rest -= part_share(whole, part);
     bars[count] = share_bar(arena_format(self->pool, "%s× %s", row_text(part, COLUMN_WEIGHT),
-                                         caption(self, part, PART_SET & ~ONLY(WEIGHT), 0)),
+                                         short_caption(self, part, part_naming)),
                             part_share(whole, part), doubt_word(part), self->pool);
   }
   if (count < parts.count)
     bars[count++] = share_bar(counted(parts.count - MOST_SHARES, "other case", self->pool), rest,
                               NULL, self->pool);
   chart_add_bars(self->page, (chart_axis){.title = "% of the total"}, bars, count);
-  add_caveats(self, named);
+  add_caveats(self, parts);
   close_figure(self);
 }
 

@@ -73,8 +73,7 @@ const char *caption(const report *self, const row *record, column_set which,
 }
 
 const char *short_caption(const report *self, const row *record, column_set which) {
-  return caption(self, rows_with_changed_params((row_list){&record, 1}, self->pool).items[0], which,
-                 0);
+  return caption(self, row_without_defaults(record, self->pool), which, 0);
 }
 
 static int compare_sizes(const void *left, const void *right) {

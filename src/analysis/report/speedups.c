@@ -111,14 +111,12 @@ static void answer_frames(report *self, const comparison *all) {
   comparison both = compare_best(all, shipped_frames, self->pool);
   size_t named = 0;
   column_set naming = ONLY(BENCHMARK) | ONLY(SIZE) | ONLY(PARAMS) | ONLY(LABEL) | ONLY(RATE) |
- varying_columns(both.other.rows, PIPELINE_SET);
+                      varying_columns(both.other.rows, PIPELINE_SET);
   for (const pair *match = both.pairs; match < both.pairs + both.count; match++) {
     if (isnan(match->total_speedup.middle) || named++ >= MOST_NAMED)
       continue;
     const char *subject =
-        arena_format(self->pool, "A frame of %s",
-                     short_caption(self, match->other,
-                                   naming));
+        arena_format(self->pool, "A frame of %s", short_caption(self, match->other, naming));
     bool base_keeps_up = row_keeps_up(match->base), other_keeps_up = row_keeps_up(match->other);
     const char *times =
         arena_format(self->pool, "A typical frame takes %s ms on %s, and %s ms on %s%s",
@@ -231,5 +229,6 @@ void add_device_speedups(report *self) {
   }
   self->pool = outer;
   if (self->devices.count > MOST_COMPARED + 1)
-    self->footnote = arena_format(outer, "Only the first %d devices are compared.", MOST_COMPARED + 1);
+    self->footnote =
+        arena_format(outer, "Only the first %d devices are compared.", MOST_COMPARED + 1);
 }

@@ -94,8 +94,10 @@ static const char *describe_noise(row_list rows, bool *is_noisy, arena *pool) {
   double *reaches = arena_allocate(pool, rows.count, sizeof *reaches);
   size_t wide = 0, single = 0;
   for (size_t at = 0; at < rows.count; at++) {
-    interval value = row_value(rows.items[at]);
-    reaches[at] = fmin(sqrt(value.high / value.low) - 1, 10);
+    interval value = row_value(rows.items[at]), total = row_total(rows.items[at]);
+    bool has_total = cell_is(rows.items[at], COLUMN_SCOPE, "end-to-end");
+    reaches[at] =
+        fmin(sqrt(fmax(value.high / value.low, has_total ? total.high / total.low : 1)) - 1, 10);
     wide += reaches[at] > wide_reach;
     single += row_number(rows.items[at], COLUMN_ROUNDS) == 1;
   }

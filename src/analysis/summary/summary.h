@@ -8,7 +8,8 @@
 /* Rows of different devices must have different `device` cells: see rows_with_device_names. */
 
 /* Prints each case's winning modes, the best knobs of users' kernels, the probes' peaks (unless in
- * Markdown), chains' stages, which mode to use, and models' totals. Returns whether it printed anything. */
+ * Markdown), chains' stages, which mode to use, and models' totals. Returns whether it printed
+ * anything. */
 bool summary_print(row_list rows, text_style style);
 
 /* Prints the winning modes alone. */

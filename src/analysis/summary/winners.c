@@ -161,7 +161,7 @@ mode_rankings rank_modes(row_list rows, arena *pool) {
     mode_ranking *ranked = &found.items[found.count++];
     *ranked = rank_case(*each, pool);
     can_add_up = can_add_up && ranked->winner_count && !ranked->has_unverified &&
- !row_is_weighted(ranked->best);
+                 !row_is_weighted(ranked->best);
   }
   if (can_add_up)
     found.sum = rank_sum(rows, cases.count, pool);
