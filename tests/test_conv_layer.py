@@ -18,7 +18,7 @@ def test_windows_are_right_in_halves_and_around_the_cache(runner):
 
 
 def test_supplied_weights_are_repacked_after_the_exact_run(runner):
-    """Every window sums ones, so a stale or missing copy of the weights cannot give these counts."""
+    """Every window sums ones, so a stale copy of the weights cannot give these counts."""
     np.save(runner.folder / "x.npy", np.ones((2, 11, 13, 12)))
     np.save(runner.folder / "w.npy", np.ones((22, 3, 3, 12)))
     np.save(runner.folder / "bias.npy", np.zeros(22))

@@ -15,7 +15,8 @@ def conv_layer(data, params):
 
 WORKLOADS = [
     Workload("conv-layer",
-             [{"sizes": "11x13", "params": {"channels": 12, "filters": 22, "stride": 2, "batch": 2}},
+             [{"sizes": "11x13",
+               "params": {"channels": 12, "filters": 22, "stride": 2, "batch": 2}},
               {"sizes": "5x7", "params": {"channels": 35, "filters": 12, "k": 1},
                "tuning": {"staged": 1, "tile_k": 16, "splits": 2}},
               {"sizes": "7x19", "params": {"channels": 12, "depthwise": 1, "batch": 2}},

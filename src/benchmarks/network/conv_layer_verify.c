@@ -14,8 +14,9 @@ enum { RUN_ELEMENTS = 1024, MOST_TERMS = 8 }; /* sums that stay in the cache; te
 typedef struct {
   conv_problem p;
   uint64_t pixels;
+  bool has_peaks;
   double *sums, *scales;
-  double *peaks;   /* the largest partial sums, which only supplied inputs need; else NULL */
+  double *peaks;   /* the largest partial sums, if has_peaks: only supplied inputs need them */
   double *values;  /* the part of one row of x that the run's windows cover */
   double *weights; /* terms x filters */
 } pixel_run;
@@ -46,7 +47,7 @@ INLINED void add_to_run(const pixel_run *run, const double *weights, size_t firs
   for (size_t pixel = 0; pixel < run->pixels; pixel++)
     add_to_pixel(run->sums + pixel * filters, run->scales + pixel * filters, values + pixel * step,
                  weights + first * filters, filters, terms, is_depthwise);
-  for (size_t at = 0; run->peaks && at < run->pixels * filters; at++)
+  for (size_t at = 0; run->has_peaks && at < run->pixels * filters; at++)
     run->peaks[at] = fabs(run->sums[at]) > run->peaks[at] ? fabs(run->sums[at]) : run->peaks[at];
 }
 
@@ -100,7 +101,7 @@ static void check_run(cls_job *job, const pixel_run *run, const double *bias, ui
     run->sums[at] = bias[at];
     run->scales[at] = fabs(bias[at]);
   }
-  if (run->peaks)
+  if (run->has_peaks)
     memset(run->peaks, 0, count * sizeof *run->peaks);
   for (uint64_t down = 0; down < p->side; down++) {
     uint64_t source = row % p->out_rows * p->stride + down - margin; /* wraps above the image */
@@ -126,10 +127,10 @@ void conv_layer_verify(cls_job *job) {
   for (uint64_t pixel = 0; pixel < most; pixel++)
     cls_read(job, "bias", 0, (size_t)p.filters, bias + pixel * p.filters);
   pixel_run run = {.p = p,
+                   .has_peaks = job->has_supplied_inputs,
                    .sums = cls_allocate(job, count, sizeof(double)),
                    .scales = cls_allocate(job, count, sizeof(double)),
-                   .peaks =
-                       job->has_supplied_inputs ? cls_allocate(job, count, sizeof(double)) : NULL,
+                   .peaks = cls_allocate(job, count, sizeof(double)),
                    .values = cls_allocate(job, covered(&p, most), sizeof(double)),
                    .weights = read_weights(job, &p)};
   for (uint64_t row = 0; row < p.batch * p.out_rows; row++) {
