@@ -78,13 +78,28 @@ typedef struct {
   real_vector sums[BLOCK_ROWS][BLOCK_COLUMNS][VECTORS];
 } register_block;
 
-typedef struct {
+/* The channels of a pixel of x that are used at a time. */
 #if DEPTHWISE
-  real_vector pixels[SPAN_COLUMNS];
+#define PIXEL_WIDTH WIDTH
 #else
-  real pixels[SPAN_COLUMNS];
+#define PIXEL_WIDTH 1
 #endif
+
+typedef struct {
+  REAL(PIXEL_WIDTH) pixels[SPAN_COLUMNS];
 } span_row;
+
+/* On a GPU, converting halves inside the condition would make each load wait for the one before. */
+static INLINED REAL(PIXEL_WIDTH) load_pixel(global const storage *from, bool is_inside) {
+#ifdef CPU_PATH
+  return is_inside ? LOAD(PIXEL_WIDTH, from, 0) : 0;
+#else
+  PACKED(PIXEL_WIDTH) bits = 0;
+  if (is_inside)
+    bits = *(global const PACKED(PIXEL_WIDTH) *)from;
+  return UNPACK(PIXEL_WIDTH, bits);
+#endif
+}
 
 /* The first row or column of x in a window. Before the edge it wraps around, so that one comparison
    checks both edges. */
@@ -92,21 +107,14 @@ static INLINED index_t window_start(index_t in_y) {
   return in_y * STRIDE - SIDE / 2;
 }
 
-/* Loads row `down` of the pixels under a block: one channel, or if depthwise a vector from it on.
- */
+/* Loads row `down` of the pixels under a block, from `channel` on. */
 static INLINED void load_row(span_row *span, layer l, corner first, uint down, index_t channel,
                              bool is_checked) {
   const index_t row = window_start(first.row) + down, left = window_start(first.column);
   global const storage *from = l.x + (offset_t)((row * l.columns + left) * l.channels + channel);
   UNROLLED for (uint across = 0; across < SPAN_COLUMNS; across++) {
-    span->pixels[across] = 0;
-    if (!is_checked || (row < l.rows) & (left + across < l.columns)) {
-#if DEPTHWISE
-      span->pixels[across] = LOAD_VECTOR(from, (size_t)across * l.channels);
-#else
-      span->pixels[across] = LOAD(1, from, (size_t)across * l.channels);
-#endif
-    }
+    const bool is_inside = !is_checked || (row < l.rows) & (left + across < l.columns);
+    span->pixels[across] = load_pixel(from + (size_t)across * l.channels, is_inside);
   }
 }
 
