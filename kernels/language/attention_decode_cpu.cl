@@ -11,7 +11,7 @@
    WIDTH    width  Elements in a vector: a power of two that divides D
    TILE_M   rows   Rows of a tile, and so LANES: a power of two up to WIDTH
    VECTORS         Vectors of each row that pass 3 sums at a time. They divide D
-   STEP     step   A power of two, at least 16 */
+   STEP     step   A power of two, at least WIDTH */
 #include "language/attention_common.cl"
 
 enum {

@@ -60,7 +60,7 @@ static const cls_key knobs[] = {
      CLS_INTEGER, NULL, 1, 8, CLS_ANY, NULL},
     {"panels", "Such blocks of rows for a group, in a CPU's prompt", CLS_INTEGER, NULL, 1, 16,
      CLS_ANY, NULL},
-    {"step", "Positions that a group takes at a time", CLS_INTEGER, NULL, 16, 512, CLS_POWER_OF_TWO,
+    {"step", "Positions that a group takes at a time", CLS_INTEGER, NULL, 1, 512, CLS_POWER_OF_TWO,
      NULL},
     {"slice", "Terms that pass through local memory at a time, in a GPU's prompt", CLS_INTEGER,
      NULL, 4, 16, CLS_POWER_OF_TWO, NULL},

@@ -42,7 +42,7 @@ static kernel_shape decode_cpu(cls_job *job, const attention_problem *p) {
   attention_program(job, p, "language/attention_decode_cpu.cl");
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", gemm_aligned_width(p->width / width, 8 / rows));
-  return (kernel_shape){"attention_decode_cpu", 1, rows, cls_knob(job, "step", 32), rows, width,
+  return (kernel_shape){"attention_decode_cpu", 1, rows, cls_max(width, cls_knob(job, "step", 32)), rows, width,
                         .groups_wanted = 32};
 }
 
@@ -62,7 +62,7 @@ static kernel_shape decode_gpu(cls_job *job, const attention_problem *p) {
   uint64_t turns =
       cls_power_below((is_large ? 128 : 32) / (columns * cls_type_bytes(job->precision)));
   uint64_t step =
-      cls_knob(job, "step", cls_max(16, cls_min(turns, cls_min(8, team)) * group / team));
+      cls_knob(job, "step", cls_min(turns, cls_min(8, team)) * group / team);
   if (team > group || step * team < group)
     cls_skip(job, "the group must hold a team, and the step a position for each team");
   uint64_t scratch = cls_max(step * (team + 1), group * columns);
@@ -91,7 +91,7 @@ static kernel_shape prompt_cpu(cls_job *job, const attention_problem *p) {
     *(panels > 1 ? &panels : step > 16 ? &step : &vectors) /= 2;
   vectors = cls_knob(job, "rows", vectors);
   panels = cls_knob(job, "panels", panels);
-  step = cls_knob(job, "step", step);
+  step = cls_max(QUAD, cls_knob(job, "step", step));
   uint64_t width = gemm_aligned_width(p->width, lanes);
   require_local(job, prompt_cpu_bytes(p, vectors * lanes, panels, step));
   attention_program(job, p, "language/attention_prompt_cpu.cl");
@@ -109,7 +109,7 @@ static uint64_t prompt_gpu_bytes(const attention_problem *p, uint64_t tile_m, ui
 }
 
 static kernel_shape prompt_gpu(cls_job *job, const attention_problem *p) {
-  bool is_large = has_many_registers(job);
+  bool is_large = has_many_registers(job) && job->device->local_bytes >= 32 << 10;
   uint64_t group = cls_group_size(job, cls_min(128, usual_group(job)));
   uint64_t team = cls_knob(job, "team", cls_min(group, p->width > 256 ? 32 : 16));
   uint64_t rows = vector_rows(job, (is_large ? 8U : 4U) >> (p->width > 128 || p->rows <= 32));
@@ -119,7 +119,7 @@ static kernel_shape prompt_gpu(cls_job *job, const attention_problem *p) {
          (slice > 4 || step > cls_max(16, QUAD * team)))
     *(step > cls_max(16, QUAD * team) ? &step : &slice) /= 2;
   step = cls_knob(job, "step", step);
-  slice = cls_knob(job, "slice", slice);
+  slice = cls_min(step, cls_knob(job, "slice", slice));
   uint64_t width = load_width(job, p, QUAD, QUAD);
   if (team > group || step < QUAD * team || step > 16 * team || p->width > 32 * team)
     cls_skip(job, "the group must hold a team, and each member have 4 to 16 of a step's positions, "
@@ -140,9 +140,9 @@ static bool suits_matrix_units(cls_job *job, const attention_problem *p) {
 static kernel_shape mma(cls_job *job, const attention_problem *p) {
   uint64_t group = cls_group_size(job, 4 * WARP),
            step = cls_knob(job, "step", p->width > 64 ? 32 : 64);
-  if (!suits_matrix_units(job, p) || group < WARP || step > 128)
+  if (!suits_matrix_units(job, p) || group < WARP || step < 16 || step > 128)
     cls_skip(job, "the mma kernel needs fp16, matrix units that inline PTX reaches, whole warps, a "
-                  "step up to 128, and a D that is a multiple of 16 up to 256");
+                  "step from 16 to 128, and a D that is a multiple of 16 up to 256");
   require_local(job, 2 * step * (p->width + 8) * cls_type_bytes(CLS_FP16));
   attention_program(job, p, "language/attention_mma.cl");
   return (kernel_shape){"attention_mma",   group, cls_max(16, group / 2), step, 2, 2,
@@ -158,7 +158,8 @@ static const char *best_kernel(cls_job *job, const attention_problem *p, bool is
                : "decode";
   if (p->rows > 8 && suits_matrix_units(job, p))
     return "mma";
-  return p->rows > 16 && p->width <= 256 && usual_group(job) >= 16 ? "prompt" : "decode";
+  bool has_room = usual_group(job) >= 16 && job->device->local_bytes >= 16 << 10;
+  return p->rows > 16 && p->width <= 256 && has_room ? "prompt" : "decode";
 }
 
 static kernel_shape choose_kernel(cls_job *job, const attention_problem *p) {
