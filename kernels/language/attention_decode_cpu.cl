@@ -21,6 +21,13 @@ enum {
 
 typedef REAL(WIDTH) real_vector;
 
+/* Prefetches a vector, if it begins a cache line. A locality of 0 says that it is read only once.
+ */
+static INLINED void prefetch_part(global const storage *first, size_t part) {
+  if (part * sizeof(PACKED(WIDTH)) % 64 == 0)
+    ASK_FOR_LINE((size_t)(first + part * WIDTH), 0);
+}
+
 /* The vector whose nth lane is the sum of the nth vector's lanes. */
 static INLINED real_vector sum_each(real_vector all[WIDTH]) {
 #if WIDTH > 1
@@ -42,8 +49,7 @@ static INLINED real_vector score(const real_vector rows[PARTS][TILE_M], global c
     UNROLLED for (uint each = 0; each < TOGETHER; each++) {
       const size_t line = cache_offset(t, first + each);
       const real_vector key = LOAD_ALIGNED(WIDTH, k + line, part * WIDTH);
-      if (part * sizeof(PACKED(WIDTH)) % 64 == 0)
-        ASK_FOR_LINE((size_t)(v + line + part * WIDTH), 3);
+      prefetch_part(v + line, part);
       UNROLLED for (uint row = 0; row < TILE_M; row++) {
         dots[each * TILE_M + row] += rows[part][row] * key;
       }
@@ -76,8 +82,7 @@ static INLINED void add_values(real_vector sums[PARTS][TILE_M], row_vector facto
     _Pragma("unroll 4") for (size_t at = 0; at < count; at++, line += D, ahead += VECTORS * WIDTH) {
       UNROLLED for (uint part = 0; part < VECTORS; part++) {
         const real_vector value = LOAD_ALIGNED(WIDTH, line, part * WIDTH);
-        if (part * sizeof(PACKED(WIDTH)) % 64 == 0)
-          ASK_FOR_LINE((size_t)(ahead + part * WIDTH), 3);
+        prefetch_part(ahead, part);
         UNROLLED for (uint row = 0; row < TILE_M; row++) {
           block[part][row] += weights[at * TILE_M + row] * value;
         }

@@ -109,7 +109,8 @@ kernel FIXED_GROUP(GROUP, 1) void qgemm_mma(global const storage *x, global cons
             *(global const packed8 *)(x + (row * k + block * BLOCK + lane % 4 * 8));
       }
     }
-    finish_loading();
+    if (OCTETS == 1) /* more rows bring enough arithmetic to hide the loads */
+      finish_loading();
     UNROLLED for (uint turn = 0; turn < UNROLL; turn++) {
       add_block(own, &weights[turn], terms[turn]);
     }

@@ -32,6 +32,7 @@ WORKLOADS = [
              qgemm, ("fp16", "fp32")),
     Workload("attention",
              [{"sizes": "2x141x24", "params": {"heads": 6, "kv_heads": 2}},
-              {"sizes": "13x70x11", "params": {"heads": 3, "kv_heads": 1}, "tuning": {"splits": 2}}],
+              {"sizes": "13x70x11", "params": {"heads": 3, "kv_heads": 1},
+               "tuning": {"splits": 2}}],
              attention, ("fp16", "fp32")),
 ]

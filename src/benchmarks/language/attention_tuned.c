@@ -42,7 +42,12 @@ static kernel_shape decode_cpu(cls_job *job, const attention_problem *p) {
   attention_program(job, p, "language/attention_decode_cpu.cl");
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", gemm_aligned_width(p->width / width, 8 / rows));
-  return (kernel_shape){"attention_decode_cpu", 1, rows, cls_max(width, cls_knob(job, "step", 32)), rows, width,
+  return (kernel_shape){.entry = "attention_decode_cpu",
+                        .group = 1,
+                        .tile_m = rows,
+                        .step = cls_max(width, cls_knob(job, "step", 32)),
+                        .lanes = rows,
+                        .out_width = width,
                         .groups_wanted = 32};
 }
 
@@ -61,8 +66,7 @@ static kernel_shape decode_gpu(cls_job *job, const attention_problem *p) {
   uint64_t columns = cls_round_up(cls_divide_up(p->width, team), width);
   uint64_t turns =
       cls_power_below((is_large ? 128 : 32) / (columns * cls_type_bytes(job->precision)));
-  uint64_t step =
-      cls_knob(job, "step", cls_min(turns, cls_min(8, team)) * group / team);
+  uint64_t step = cls_knob(job, "step", cls_min(turns, cls_min(8, team)) * group / team);
   if (team > group || step * team < group)
     cls_skip(job, "the group must hold a team, and the step a position for each team");
   uint64_t scratch = cls_max(step * (team + 1), group * columns);
@@ -70,9 +74,14 @@ static kernel_shape decode_gpu(cls_job *job, const attention_problem *p) {
   attention_program(job, p, "language/attention_decode_gpu.cl");
   cls_define(job, "WIDTH", width);
   cls_define(job, "TEAM", team);
-  return (kernel_shape){
-      "attention_decode_gpu", group, rows, step, rows, 1, .groups_wanted = is_large ? 1 : 4,
-      .may_merge = true};
+  return (kernel_shape){.entry = "attention_decode_gpu",
+                        .group = group,
+                        .tile_m = rows,
+                        .step = step,
+                        .lanes = rows,
+                        .out_width = 1,
+                        .groups_wanted = is_large ? 1 : 4,
+                        .may_merge = true};
 }
 
 static uint64_t prompt_cpu_bytes(const attention_problem *p, uint64_t panel, uint64_t panels,
@@ -81,11 +90,12 @@ static uint64_t prompt_cpu_bytes(const attention_problem *p, uint64_t panel, uin
   return (2 * panels * panel * (p->width + 4) + step * (panel + 2 * pitch)) * sizeof(float);
 }
 
-/* The default block fills three quarters of the vector registers, as gemm's does. */
+/* The default block fills three quarters of the vector registers, as gemm's does. Where local
+ * memory is short, the panels shrink first, then the step, and last the block. */
 static kernel_shape prompt_cpu(cls_job *job, const attention_problem *p) {
   uint64_t lanes = cls_knob(job, "width", register_width(job));
-  uint64_t vectors = cls_min(lanes == 16 ? 6 : 3, cls_divide_up(p->rows, lanes)), panels = 4,
-           step = 64;
+  uint64_t vectors = cls_min(lanes == 16 ? 6 : 3, cls_divide_up(p->rows, lanes));
+  uint64_t panels = 4, step = 64;
   while (prompt_cpu_bytes(p, vectors * lanes, panels, step) > job->device->local_bytes &&
          vectors * panels * step > 16)
     *(panels > 1 ? &panels : step > 16 ? &step : &vectors) /= 2;
@@ -97,7 +107,12 @@ static kernel_shape prompt_cpu(cls_job *job, const attention_problem *p) {
   attention_program(job, p, "language/attention_prompt_cpu.cl");
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", vectors);
-  return (kernel_shape){"attention_prompt_cpu", 1, panels * vectors * lanes, step, lanes, width,
+  return (kernel_shape){.entry = "attention_prompt_cpu",
+                        .group = 1,
+                        .tile_m = panels * vectors * lanes,
+                        .step = step,
+                        .lanes = lanes,
+                        .out_width = width,
                         .groups_wanted = 8};
 }
 
@@ -108,16 +123,20 @@ static uint64_t prompt_gpu_bytes(const attention_problem *p, uint64_t tile_m, ui
   return (2 * slice * pitch + tile_m * step) * sizeof(float);
 }
 
+/* On an H200, blocks of 8 x 8 for 128 work-items were fastest. Where local memory is short, the
+ * step shrinks first, and then the slice. */
 static kernel_shape prompt_gpu(cls_job *job, const attention_problem *p) {
   bool is_large = has_many_registers(job) && job->device->local_bytes >= 32 << 10;
   uint64_t group = cls_group_size(job, cls_min(128, usual_group(job)));
   uint64_t team = cls_knob(job, "team", cls_min(group, p->width > 256 ? 32 : 16));
-  uint64_t rows = vector_rows(job, (is_large ? 8U : 4U) >> (p->width > 128 || p->rows <= 32));
-  uint64_t tile_m = group / team * rows, step = cls_max(16, (is_large ? 8 : QUAD) * team),
-           slice = 8;
-  while (prompt_gpu_bytes(p, tile_m, team, step, slice) > job->device->local_bytes &&
-         (slice > 4 || step > cls_max(16, QUAD * team)))
-    *(step > cls_max(16, QUAD * team) ? &step : &slice) /= 2;
+  uint64_t most_rows = is_large ? 8 : 4;
+  uint64_t rows = vector_rows(job, p->width > 128 || p->rows <= 32 ? most_rows / 2 : most_rows);
+  uint64_t tile_m = group / team * rows, shortest = cls_max(16, QUAD * team);
+  uint64_t step = is_large ? 2 * shortest : shortest, slice = 8;
+  if (prompt_gpu_bytes(p, tile_m, team, step, slice) > job->device->local_bytes)
+    step = shortest;
+  if (prompt_gpu_bytes(p, tile_m, team, step, slice) > job->device->local_bytes)
+    slice = 4;
   step = cls_knob(job, "step", step);
   slice = cls_min(step, cls_knob(job, "slice", slice));
   uint64_t width = load_width(job, p, QUAD, QUAD);
@@ -129,7 +148,12 @@ static kernel_shape prompt_gpu(cls_job *job, const attention_problem *p) {
   cls_define(job, "WIDTH", width);
   cls_define(job, "TEAM", team);
   cls_define(job, "SLICE", slice);
-  return (kernel_shape){"attention_prompt_gpu", group, cls_max(1, tile_m), step, rows, width,
+  return (kernel_shape){.entry = "attention_prompt_gpu",
+                        .group = group,
+                        .tile_m = cls_max(1, tile_m),
+                        .step = step,
+                        .lanes = rows,
+                        .out_width = width,
                         .groups_wanted = 2};
 }
 
@@ -138,28 +162,32 @@ static bool suits_matrix_units(cls_job *job, const attention_problem *p) {
 }
 
 static kernel_shape mma(cls_job *job, const attention_problem *p) {
-  uint64_t group = cls_group_size(job, 4 * WARP),
-           step = cls_knob(job, "step", p->width > 64 ? 32 : 64);
+  uint64_t group = cls_group_size(job, 4 * WARP);
+  uint64_t step = cls_knob(job, "step", p->width > 64 ? 32 : 64);
   if (!suits_matrix_units(job, p) || group < WARP || step < 16 || step > 128)
     cls_skip(job, "the mma kernel needs fp16, matrix units that inline PTX reaches, whole warps, a "
                   "step from 16 to 128, and a D that is a multiple of 16 up to 256");
   require_local(job, 2 * step * (p->width + 8) * cls_type_bytes(CLS_FP16));
   attention_program(job, p, "language/attention_mma.cl");
-  return (kernel_shape){"attention_mma",   group, cls_max(16, group / 2), step, 2, 2,
+  return (kernel_shape){.entry = "attention_mma",
+                        .group = group,
+                        .tile_m = cls_divide_up(group, WARP) * 16,
+                        .step = step,
+                        .lanes = 2,
+                        .out_width = 2,
                         .groups_wanted = 2};
 }
 
 /* The prompt's kernels need many rows to fill their blocks, and local memory that holds a head. */
 static const char *best_kernel(cls_job *job, const attention_problem *p, bool is_cpu) {
+  uint64_t local_bytes = job->device->local_bytes;
+  if (p->rows <= 16)
+    return "decode";
   if (is_cpu)
-    return p->rows >= 16 &&
-                   prompt_cpu_bytes(p, register_width(job), 1, 16) <= job->device->local_bytes
-               ? "prompt"
-               : "decode";
-  if (p->rows > 8 && suits_matrix_units(job, p))
+    return prompt_cpu_bytes(p, register_width(job), 1, 16) <= local_bytes ? "prompt" : "decode";
+  if (suits_matrix_units(job, p))
     return "mma";
-  bool has_room = usual_group(job) >= 16 && job->device->local_bytes >= 16 << 10;
-  return p->rows > 16 && p->width <= 256 && has_room ? "prompt" : "decode";
+  return p->width <= 256 && usual_group(job) >= 16 && local_bytes >= 16 << 10 ? "prompt" : "decode";
 }
 
 static kernel_shape choose_kernel(cls_job *job, const attention_problem *p) {

@@ -41,11 +41,12 @@ typedef double half_lanes
 static inline void add_block(row_lanes *to, const double *scalars, size_t line_pitch,
                              size_t term_pitch, const double *panel, size_t terms) {
   half_lanes sums[2 * LINES] = {{0}};
-  for (size_t term = 0; term < terms; term++)
+  for (size_t term = 0; term < terms; term++) {
 #pragma GCC unroll 8
     for (size_t at = 0; at < CLS_LENGTH(sums); at++)
       sums[at] += scalars[at / 2 * line_pitch + term * term_pitch] *
                   ((const half_lanes *)panel)[2 * term + at % 2];
+  }
 #pragma GCC unroll 8
   for (size_t at = 0; at < CLS_LENGTH(sums); at++)
     ((half_lanes *)to)[at] += sums[at];

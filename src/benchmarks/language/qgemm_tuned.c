@@ -124,7 +124,7 @@ static void record_mma(cls_job *job, const qgemm_problem *p) {
   }
   team_tile tile = {cls_min(rows, power_above(p->m)), tile_n, tile_n / STRIP * WARP};
   cls_program(job, "language/qgemm_mma.cl");
-  cls_define(job, "UNROLL", cls_knob(job, "unroll", rows > 16 ? 2 : 4));
+  cls_define(job, "UNROLL", cls_knob(job, "unroll", rows > 32 ? 1 : 2));
   launch_teams(job, p, "qgemm_mma", tile,
                team_size(job, p, tile, p->m > 32 ? ONE_WAVE : MANY_WAVES));
 }
