@@ -47,6 +47,12 @@ uint64_t register_width(const cls_job *job);
 /* The default group size on a GPU: 256, or less on a device with low limits. */
 uint64_t usual_group(const cls_job *job);
 
+/* The outputs for each of a GPU's work-items, as a power of two up to `most`. A small job's time is
+   that of one work-item, so it gets fewer, until each compute unit has 1024 work-items. */
+static inline uint64_t gpu_share(const cls_job *job, uint64_t outputs, uint64_t most) {
+  return cls_power_below(cls_min(most, outputs / 1024 / job->device->compute_units));
+}
+
 /* The most rows that a two-dimensional group may have, as a power of two. Some devices allow 1. */
 static inline uint64_t most_group_rows(const cls_job *job) {
   return cls_power_below(job->device->max_group_extents[1]);

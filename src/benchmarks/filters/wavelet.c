@@ -30,11 +30,8 @@ static void tuned(cls_job *job) {
   bool cpu = cls_takes_cpu_path(job);
   bool is_staged = cpu && cls_group_size(job, 1) == 1;
   cls_program(job, is_staged ? "filters/wavelet_staged.cl" : "filters/wavelet.cl");
-  /* At the signal's ends a work-item does its vector's pairs one by one. On a GPU with idle units
-     that work-item would set the time, so small sizes get scalars. */
-  bool fills_gpu = pairs > job->device->compute_units * usual_group(job);
   uint64_t width = cls_knob(
-      job, "width", cpu ? stream_width(job) : cls_min(fills_gpu ? 4 : 1, stream_width(job)));
+      job, "width", cpu ? stream_width(job) : gpu_share(job, pairs, cls_min(4, stream_width(job))));
   uint64_t skew =
       pairs % (is_staged ? cls_max(width, CACHE_LINE / cls_type_bytes(job->precision)) : width);
   cls_define(job, "SKEW", skew);

@@ -54,11 +54,12 @@ static void naive(cls_job *job) {
 
 /* A GPU's vectors must be aligned, so the width shrinks until it divides the rows of x and y. The
    unroll then grows, to keep as many bytes in flight. */
-static tile_shape small_gpu_tile(cls_job *job, uint64_t columns, uint64_t window) {
+static tile_shape small_gpu_tile(cls_job *job, uint64_t rows, uint64_t columns, uint64_t window) {
   uint64_t width = stream_width(job);
   while (columns % width != 0 || columns / window % width != 0)
     width /= 2;
-  uint64_t unroll = cls_power_below(4 * stream_width(job) / (width * window * window));
+  uint64_t unroll = gpu_share(job, rows / window * (columns / window) / width,
+                              4 * stream_width(job) / (width * window * window));
   return (tile_shape){cls_min(32, power_above(columns / window / width)), width, unroll};
 }
 
@@ -66,7 +67,7 @@ static void pool_small(cls_job *job, uint64_t rows, uint64_t columns, uint64_t w
   bool cpu = cls_takes_cpu_path(job);
   uint64_t across = columns / window, group = cls_group_size(job, cpu ? 1 : 256);
   tile_shape tile =
-      cpu ? (tile_shape){1, register_width(job), 4096} : small_gpu_tile(job, columns, window);
+      cpu ? (tile_shape){1, register_width(job), 4096} : small_gpu_tile(job, rows, columns, window);
   uint64_t most_down = cls_min(power_above(rows / window), most_group_rows(job));
   uint64_t down = cls_max(1, cls_min(group / tile.group, most_down));
   tile.group = group / down;

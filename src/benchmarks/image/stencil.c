@@ -39,7 +39,11 @@ static bool bands_align(problem p, uint64_t rows, uint64_t width) {
 }
 
 static block aligned_block(cls_job *job, problem p) {
-  uint64_t rows = define_rows(job, p, is_memory_bound(p) ? 4 : 8), width = stream_width(job);
+  /* A small image gets smaller blocks, though rows that share their loads are worth some idleness.
+   */
+  uint64_t sums = gpu_share(job, p.rows * p.columns * 9 / 4, 32);
+  uint64_t rows = define_rows(job, p, cls_min(sums, is_memory_bound(p) || sums < 32 ? 4 : 8));
+  uint64_t width = cls_min(stream_width(job), cls_power_below(sums / cls_min(rows, 4)));
   if (!is_memory_bound(p) || p.columns % width != 0)
     width = cls_min(4, width);
   while (!bands_align(p, rows, width))
