@@ -23,7 +23,8 @@ def wavelet(data, _):
 
 WORKLOADS = [
     Workload("fir",
-             [{"sizes": 5209}, {"sizes": 1}, {"sizes": [37, 1499], "params": {"taps": 150}}],
+             [{"sizes": 5209}, {"sizes": 1},
+              {"sizes": [37, 1499], "params": {"taps": 150}, "tuning": {"vectors": 5}}],
              lambda data, _: {"y": np.convolve(data["x"], data["h"])}),
     Workload("wavelet", [{"sizes": 20022}, {"sizes": [6, 64]}], wavelet, FLOATS_AND_INT),
 ]

@@ -25,30 +25,53 @@ static void naive(cls_job *job) {
   launch(job, "fir_naive", cls_range_1d(outputs(job), usual_group(job)));
 }
 
-/* Equal chunks of at most `depth` vectors, so that few taps are padding. */
-static uint64_t chunk_of(uint64_t taps, uint64_t width, uint64_t depth) {
-  uint64_t vectors = cls_divide_up(taps, width);
-  return cls_divide_up(vectors, cls_divide_up(vectors, depth)) * width;
-}
+typedef struct {
+  uint64_t outputs, chunk;
+} register_block;
 
-static void tuned(cls_job *job) {
-  cls_program(job, "filters/fir.cl");
-  bool cpu = define_path(job);
-  uint64_t group = cls_group_size(job, cpu ? 1 : cls_max(32, job->device->sub_group_size));
-  uint64_t width = cls_knob(job, "width", cpu ? register_width(job) : 16 / real_bytes(job));
-  uint64_t vectors = cls_knob(job, "vectors", cpu ? 8 : 5);
-  uint64_t chunk = chunk_of(cls_param(job, "taps"), width, cls_knob(job, "depth", cpu ? 8 : 16));
-  uint64_t tile = group * vectors * width, tiles = cpu ? 64 : 1;
-  require_local(job, (tile + 2 * chunk) * real_bytes(job));
-  define_bypass(job, 2 * outputs(job) * cls_type_bytes(job->precision));
-  cls_define(job, "GROUP", group);
+/* Defines WIDTH, VECTORS and CHUNK, given the defaults of their knobs. Chunks are equal and of at
+   most `depth` vectors, so that few taps are padding. */
+static register_block define_block(cls_job *job, uint64_t width, uint64_t vectors, uint64_t depth) {
+  width = cls_knob(job, "width", width);
+  vectors = cls_knob(job, "vectors", vectors);
+  uint64_t whole = cls_divide_up(cls_param(job, "taps"), width);
+  uint64_t chunk =
+      cls_divide_up(whole, cls_divide_up(whole, cls_knob(job, "depth", depth))) * width;
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", vectors);
   cls_define(job, "CHUNK", chunk);
-  cls_define(job, "TILES", tiles);
-  if (!cpu)
-    cls_define(job, "PADDING", chunk - cls_min(chunk, cls_param(job, "taps")));
-  launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), tile * tiles) * group, group));
+  return (register_block){vectors * width, chunk};
+}
+
+/* A tile's samples and waiting sums take up to half of an L1 cache. */
+static void tuned_for_cpu(cls_job *job) {
+  cls_program(job, "filters/fir_cpu.cl");
+  register_block block = define_block(job, register_width(job), 8, 8);
+  uint64_t room = cls_min(16384, job->device->local_bytes) / real_bytes(job) / 2;
+  uint64_t blocks = cls_max(1, (room - cls_min(room, block.chunk)) / block.outputs);
+  require_local(job, 2 * (blocks * block.outputs + block.chunk) * real_bytes(job));
+  cls_define(job, "BLOCKS", blocks);
+  define_bypass(job, 2 * outputs(job) * cls_type_bytes(job->precision));
+  launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), blocks * block.outputs), 1));
+}
+
+static void tuned_for_gpu(cls_job *job) {
+  cls_program(job, "filters/fir_gpu.cl");
+  /* Smaller jobs get fewer vectors. Those in between ran best with several sub-groups in a group,
+     on an H200. */
+  uint64_t share = gpu_share(job, outputs(job) * real_bytes(job) / sizeof(float), 16);
+  uint64_t vectors = share < 2 ? 1 : share < 16 ? 3 : 5;
+  uint64_t group =
+      cls_group_size(job, vectors == 3 ? 128 : cls_max(32, job->device->sub_group_size));
+  register_block block = define_block(job, 16 / real_bytes(job), vectors, 16);
+  require_local(job, (group * block.outputs + 2 * block.chunk) * real_bytes(job));
+  cls_define(job, "GROUP", group);
+  cls_define(job, "PADDING", block.chunk - cls_min(block.chunk, cls_param(job, "taps")));
+  launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), block.outputs), group));
+}
+
+static void tuned(cls_job *job) {
+  (cls_takes_cpu_path(job) ? tuned_for_cpu : tuned_for_gpu)(job);
 }
 
 /* With the taps reversed, a convolution is a sliding dot product. Taps that meet no sample are left
