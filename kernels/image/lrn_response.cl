@@ -31,8 +31,8 @@
 #else
 #define DEFINE_RESPONSE(n)                                                                         \
   INLINED REAL(n) response##n(REAL(n) x, REAL(n) t) {                                              \
-    const REAL(n) root = rsqrt(t);                                                                 \
-    return x * (GAIN * root * root * rsqrt(root));                                                 \
+    const REAL(n) root = JOIN(normal_rsqrt, n)(t);                                                 \
+    return x * (GAIN * root * root * JOIN(normal_rsqrt, n)(root));                                 \
   }
 #endif
 

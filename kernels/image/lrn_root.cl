@@ -6,7 +6,8 @@
    DEFINE_ROOT_ESTIMATE(n)  Defines estimate_rootN(t), for vectors of n
    power_series             GAIN (1 - e)^-0.75 as a polynomial in e, long enough for that estimate
 
-   For floats on a GPU it provides neither, since rsqrt is one instruction there. */
+   For floats on a GPU it provides neither, since rsqrt is one instruction there. It defines
+   normal_rsqrtN(v) instead, for a v that is not subnormal. */
 #ifndef LRN_ROOT_CL
 #define LRN_ROOT_CL
 
@@ -77,6 +78,29 @@ constant real power_series[] = {GAIN, 0.75f * GAIN, 0.65625f * GAIN};
   }
 constant real power_series[] = {1.00000008f * GAIN,  0.750000076f * GAIN, 0.656165597f * GAIN,
                                 0.601481096f * GAIN, 0.577215623f * GAIN, 0.548546024f * GAIN};
+
+#else
+/* NVIDIA's own rsqrt spends three more instructions on subnormals. */
+INLINED float normal_rsqrt1(float v) {
+#ifdef __NV_CL_C_VERSION
+  __asm__("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(v));
+  return v;
+#else
+  return rsqrt(v);
+#endif
+}
+INLINED float2 normal_rsqrt2(float2 v) {
+  return (float2)(normal_rsqrt1(v.lo), normal_rsqrt1(v.hi));
+}
+INLINED float4 normal_rsqrt4(float4 v) {
+  return (float4)(normal_rsqrt2(v.lo), normal_rsqrt2(v.hi));
+}
+INLINED float8 normal_rsqrt8(float8 v) {
+  return (float8)(normal_rsqrt4(v.lo), normal_rsqrt4(v.hi));
+}
+INLINED float16 normal_rsqrt16(float16 v) {
+  return (float16)(normal_rsqrt8(v.lo), normal_rsqrt8(v.hi));
+}
 #endif
 
 #endif

@@ -1,33 +1,34 @@
 /* The fused cifar10 kernel for GPUs.
 
-   If each work-item read its own row of weights, the loads would not coalesce. So neighbouring
-   work-items split a neuron's dot product, and add their partial sums in local memory. In the
-   hidden layer, with SPLIT 4, a row of w1 goes to them in chunks of WIDTH:
+   Most of the work is the hidden layer. There a work-item sums a register block of NEURONS neurons
+   by IMAGES images, a chunk of WIDTH features at a time. The TEAM work-items that share their
+   images take neighbouring neurons, and read the same features. w1 is packed so that their loads
+   coalesce:
 
-       0 1 2 3 0 1 2 3 0 1 2 3 0 1 2 3
+       chunk 0 of neuron  | 0 | 1 | .. | TEAM - 1 | TEAM | TEAM + 1 | .. | 383 |   then chunk 1
+       goes to work-item    0   1   ..   TEAM - 1    0        1       ..
 
-   The hidden layer runs in rounds of ROUND neurons. In each, a team computes WIDTH neurons for the
-   whole batch. It has SPLIT work-items for every IMAGES images, and they keep their chunks of those
-   images' features in registers for all rounds.
-
-   -D name  Meaning                                          Values
-   WIDTH    Elements in a chunk, of 16 bytes                 4; 2 in fp64
-   SPLIT    Work-items that share a hidden neuron's sum      1, 2, 4, 8
-   IMAGES   Images for each work-item in the hidden layer    A power of two up to BATCH
-   ROUND    Hidden neurons in a round                        A power of two, WIDTH to 128;
-                                                             at most WIDTH for each team
-   SLICES   Work-items that share a class's sum              8, 16, 32
-   PARTS    Local memory for an image's partial sums, in     The larger of SPLIT (ROUND + WIDTH)
-            elements                                         and CLASSES x SLICES
+   -D name  Meaning                                      Values                         Knob
+   WIDTH    Features in a chunk                          4; 2 in fp64
+   NEURONS  A work-item's neurons at a time              3, 6, 12                       neurons
+   TEAM     Work-items that share images                 A power of two, up to GROUP
+                                                         and to HIDDEN / NEURONS
+   IMAGES   A team's images                              BATCH TEAM / GROUP, or 1
+   AHEAD    Chunks of weights that are loaded ahead      A power of two, up to 16       depth
+   SLICES   Work-items that share a class's sum          8, 16, 32
 
    cifar10_layers.cl has the network, and the other names. */
 #include "network/cifar10_layers.cl"
 
 typedef REAL(WIDTH) chunk;
 
-#define TEAM (SPLIT * BATCH / IMAGES)     /* work-items in a team */
-#define CHUNKS (FEATURES / WIDTH / SPLIT) /* a work-item's chunks of a row */
-#define PITCH (ROUND / WIDTH + 1)         /* of the partial sums; padded against bank conflicts */
+#define CHUNKS (FEATURES / WIDTH) /* in a neuron's row of weights */
+
+kernel void cifar10_pack(global const storage *w1, global storage *packed) {
+  const uint neuron = get_global_id(0) / FEATURES, feature = get_global_id(0) % FEATURES;
+  STORE(1, LOAD(1, w1, get_global_id(0)), packed,
+        (feature / WIDTH * HIDDEN + neuron) * WIDTH + feature % WIDTH);
+}
 
 /* sum + dot(a, b), as one chain of multiply-adds. */
 INLINED real add_products(real sum, chunk a, chunk b) {
@@ -39,71 +40,58 @@ INLINED real add_products(real sum, chunk a, chunk b) {
   return sum;
 }
 
-/* Adds up a round's partial sums, and applies the relu. */
-INLINED void reduce_round(local const chunk *parts, local chunk *hidden) {
-  EACH(item, BATCH * ROUND / WIDTH) {
-    const uint image = item / (ROUND / WIDTH), at = item % (ROUND / WIDTH);
-    local const chunk *own = parts + image * SPLIT * PITCH + at;
-    chunk sum = *own;
-    UNROLLED for (int part = 1; part < SPLIT; part++) {
-      sum += own[part * PITCH];
-    }
-    hidden[image * (HIDDEN / WIDTH) + at] = RELU(WIDTH, sum);
-  }
-}
-
-/* A work-item's chunks of the rows of its team's WIDTH neurons, not yet converted from halves. */
+/* A ring of a work-item's next chunks of weights, not yet converted from halves. */
 typedef struct {
-  PACKED(WIDTH) chunks[WIDTH * CHUNKS];
-} round_weights;
+  PACKED(WIDTH) chunks[AHEAD][NEURONS];
+} weight_ring;
 
-INLINED void load_weights(round_weights *weights, global const storage *from) {
-  UNROLLED for (int at = 0; at < WIDTH * CHUNKS; at++) {
-    weights->chunks[at] = *(global const PACKED(WIDTH) *)(from + at * SPLIT * WIDTH);
+/* `own` is the first chunk of the work-item's first neuron. */
+INLINED void load_chunk(weight_ring *ring, int slot, global const PACKED(WIDTH) * own, uint at) {
+  UNROLLED for (int neuron = 0; neuron < NEURONS; neuron++) {
+    ring->chunks[slot][neuron] = (own + at * HIDDEN)[neuron * TEAM];
   }
 }
 
-/* `shared` holds the features, which are ready after the first barrier here, and later the partial
-   sums. A round's weights are prefetched as soon as the round before has freed their registers. */
-INLINED void hidden_layer(local chunk *shared, global const storage *w1, local chunk *hidden) {
-  const uint part = get_local_id(0) % SPLIT, first = get_local_id(0) % TEAM / SPLIT * IMAGES;
-  const uint team = get_local_id(0) / TEAM;
-  const bool has_neurons = GROUP / TEAM == ROUND / WIDTH || team < ROUND / WIDTH;
-  w1 += (has_neurons ? team * WIDTH * FEATURES : 0) + part * WIDTH;
-  round_weights weights;
-  load_weights(&weights, w1);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  chunk features[IMAGES][CHUNKS];
-  UNROLLED for (int at = 0; at < IMAGES * CHUNKS; at++) {
-    features[at / CHUNKS][at % CHUNKS] = (shared + first * CHUNKS * SPLIT + part)[at * SPLIT];
+INLINED void fill_ring(weight_ring *ring, global const PACKED(WIDTH) * own) {
+  UNROLLED for (int slot = 0; slot < AHEAD; slot++) {
+    load_chunk(ring, slot, own, slot);
   }
-  local chunk *own = shared + (first * SPLIT + part) * PITCH + team;
-  ROLLED for (uint start = 0; start < HIDDEN; start += ROUND) {
-    real sums[IMAGES * WIDTH] = {0};
-    UNROLLED for (int at = 0; at < WIDTH * CHUNKS; at++) {
-      const chunk weight = UNPACK(WIDTH, weights.chunks[at]);
+}
+
+/* One register block and its relu, from a filled ring. The pointers are to its first image. */
+INLINED void hidden_block(weight_ring *ring, global const PACKED(WIDTH) * own,
+                          local const chunk *features, local real *hidden) {
+  real sums[IMAGES][NEURONS] = {{0}};
+  ROLLED for (uint start = 0; start < CHUNKS; start += AHEAD) {
+    UNROLLED for (int slot = 0; slot < AHEAD; slot++) {
       UNROLLED for (int image = 0; image < IMAGES; image++) {
-        const int neuron = image * WIDTH + at / CHUNKS;
-        sums[neuron] = add_products(sums[neuron], weight, features[image][at % CHUNKS]);
+        const chunk values = (features + start)[image * CHUNKS + slot];
+        UNROLLED for (int neuron = 0; neuron < NEURONS; neuron++) {
+          sums[image][neuron] =
+              add_products(sums[image][neuron], UNPACK(WIDTH, ring->chunks[slot][neuron]), values);
+        }
       }
+      if (start + AHEAD < CHUNKS)
+        load_chunk(ring, slot, own + start * HIDDEN, AHEAD + slot);
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED for (int image = 0; image < IMAGES; image++) {
-      if (has_neurons)
-        own[image * SPLIT * PITCH] = GATHER(WIDTH, sums, image * WIDTH, 1);
-    }
-    if (start + ROUND < HIDDEN)
-      load_weights(&weights, w1 + (start + ROUND) * FEATURES);
-    barrier(CLK_LOCAL_MEM_FENCE);
-    reduce_round(shared, hidden + start / WIDTH);
+  }
+  UNROLLED for (int at = 0; at < IMAGES * NEURONS; at++) {
+    hidden[at / NEURONS * HIDDEN + at % NEURONS * TEAM] = RELU(1, sums[at / NEURONS][at % NEURONS]);
   }
 }
 
-/* In the last layer a work-item's register block is half of the classes by a PAIR of images, and
-   SLICES work-items split its dot products. */
-#define PAIR (BATCH > 1 ? 2 : 1)
-#define HALF_CLASSES (CLASSES / 2)
+/* A team that is too small for all neurons takes them in several rounds. */
+INLINED void hidden_layer(weight_ring *ring, global const PACKED(WIDTH) * own, uint first_image,
+                          local const chunk *features, local real *hidden) {
+  hidden += first_image * HIDDEN + (uint)get_local_id(0) % TEAM;
+  ROLLED for (uint neuron = 0; neuron < HIDDEN; neuron += NEURONS * TEAM) {
+    if (neuron > 0)
+      fill_ring(ring, own + neuron);
+    hidden_block(ring, own + neuron, features + first_image * CHUNKS, hidden + neuron);
+  }
+}
 
+/* SLICES work-items split the dot products of a register block. */
 INLINED void last_layer(local const chunk *hidden, global const storage *w2, local real *slices) {
   EACH(item, SLICES * BATCH / PAIR * 2) {
     const uint slice = item % SLICES, first = item / SLICES % (BATCH / PAIR) * PAIR;
@@ -111,7 +99,7 @@ INLINED void last_layer(local const chunk *hidden, global const storage *w2, loc
     local const chunk *inputs = hidden + first * (HIDDEN / WIDTH) + slice;
     global const storage *rows = w2 + label * HIDDEN + slice * WIDTH;
     real sums[HALF_CLASSES][PAIR] = {{0}};
-    _Pragma("unroll 3") for (int at = 0; at < HIDDEN / WIDTH; at += SLICES) {
+    _Pragma("unroll 6") for (int at = 0; at < HIDDEN / WIDTH; at += SLICES) {
       UNROLLED for (int row = 0; row < HALF_CLASSES; row++) {
         const chunk weights = LOAD_ALIGNED(WIDTH, rows, row * HIDDEN + at * WIDTH);
         UNROLLED for (int image = 0; image < PAIR; image++) {
@@ -141,18 +129,28 @@ INLINED void reduce_scores(local const chunk *slices, local real *scores) {
 kernel FIXED_GROUP(GROUP, 1) void cifar10(global const storage *restrict x,
                                           global const storage *restrict h1,
                                           global const storage *restrict h2,
-                                          global const storage *restrict w1,
+                                          global const PACKED(WIDTH) *restrict packed_w1,
                                           global const storage *restrict w2,
                                           global real *restrict y, index_t images) {
   /* `results` holds the planes, then the hidden layer, then the scores. `parts` holds the features,
-     then each dense layer's partial sums. */
-  local chunk results[BATCH * HIDDEN / WIDTH], parts[BATCH * PARTS / WIDTH];
+     then the last layer's partial sums. */
+  local chunk results[BATCH * HIDDEN / WIDTH], parts[BATCH * CLASSES * SLICES / WIDTH];
   const index_t first = get_group_id(0) * BATCH;
   const uint count = min(images - first, (index_t)BATCH);
   first_block(x + first * (SIDE * SIDE), count, h1, (local real *)results);
+
+  /* The first weights arrive during the second convolution. */
+  const uint first_image = (uint)get_local_id(0) / TEAM * IMAGES;
+  const bool has_images = GROUP / TEAM <= BATCH || first_image < BATCH;
+  global const PACKED(WIDTH) *own = packed_w1 + (uint)get_local_id(0) % TEAM;
+  weight_ring ring;
+  if (has_images)
+    fill_ring(&ring, own);
   barrier(CLK_LOCAL_MEM_FENCE);
   second_block((local real *)results, count, h2, (local real *)parts);
-  hidden_layer(parts, w1, results);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (has_images)
+    hidden_layer(&ring, own, first_image, parts, (local real *)results);
   barrier(CLK_LOCAL_MEM_FENCE);
   last_layer(results, w2, (local real *)parts);
   barrier(CLK_LOCAL_MEM_FENCE);

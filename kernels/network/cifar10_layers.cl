@@ -34,6 +34,10 @@
 #define HIDDEN 384
 #define CLASSES 10
 
+/* In the last layer a work-item's register block is half of the classes by a PAIR of images. */
+#define PAIR (BATCH > 1 ? 2 : 1)
+#define HALF_CLASSES (CLASSES / 2)
+
 /* The lrn over a span of 1, and the relu, for vectors of n. */
 #define LRN(n, x) RESPONSE(n, x, (x) * (x))
 #define RELU(n, x) LARGER(x, (REAL(n))0)
@@ -48,21 +52,12 @@ typedef REAL(POOLED) pooled;
 #ifdef CPU_PATH
 #define SOFTMAX_LANES BATCH /* the images that a work-item classifies at once */
 
-/* The images are interleaved, so that one feature of the whole batch is a vector. */
-INLINED size_t feature_index(uint image, size_t feature) {
-  return feature * BATCH + image;
-}
-
 /* A CPU leaves the lrn to a separate pass: lrn_pass in cifar10_cpu.cl. */
 INLINED pooled fused_lrn(pooled x) {
   return x;
 }
 #else
 #define SOFTMAX_LANES 1
-
-INLINED size_t feature_index(uint image, size_t feature) {
-  return image * FEATURES + feature;
-}
 
 INLINED pooled fused_lrn(pooled x) {
   return LRN(POOLED, x);
@@ -98,12 +93,7 @@ INLINED void store_plane(local real *planes, uint image, uint place, strip upper
 
 INLINED void store_features(local real *features, uint image, uint place, strip upper,
                             strip lower) {
-  const pooled values = fused_lrn(pool_by_lrn(upper, lower));
-  real lanes[POOLED];
-  SPREAD(POOLED, values, lanes, 0);
-  UNROLLED for (int lane = 0; lane < POOLED; lane++) {
-    features[feature_index(image, (size_t)place + lane)] = lanes[lane];
-  }
+  *(local pooled *)(features + image * FEATURES + place) = fused_lrn(pool_by_lrn(upper, lower));
 }
 
 /* Each lane's neighbour on the left, where `before` is the first lane's. */

@@ -91,58 +91,71 @@ static cls_range range_of(const cls_job *job, uint64_t group, uint64_t batch) {
   return cls_range_1d(cls_divide_up(job->size[0], batch) * group, group);
 }
 
-/* A batch is two registers wide if there are images enough for every core, and else one. */
-static cls_range shape_for_cpu(cls_job *job) {
-  uint64_t width = register_width(job), two_registers = cls_min(16, 2 * width);
-  uint64_t group = cls_group_size(job, 1);
-  uint64_t batch = choose_batch(job, images_for_each_unit(job) > width ? two_registers : width,
-                                HIDDEN + FEATURES);
-  require_local(job, batch * (HIDDEN + FEATURES) * real_bytes(job));
-  cls_define(job, "REGISTERS", cls_min(4, cls_divide_up(batch, width)));
-  define_shape(job, group, batch, two_registers);
-  return range_of(job, group, batch);
+static cls_range packing_range(const cls_job *job) {
+  return cls_range_1d((uint64_t)HIDDEN * FEATURES, usual_group(job));
 }
 
-/* Defines how the dense layers' dot products are split among a GPU's work-items, within the limit
-   of local memory. kernels/network/cifar10_gpu.cl explains the names. */
-static void define_dense_split(cls_job *job, uint64_t group, uint64_t batch, uint64_t width) {
-  uint64_t room = job->device->local_bytes / real_bytes(job) / batch;
-  uint64_t split = cls_min(8, group);
-  uint64_t images = cls_max(cls_min(batch, 2 * width), batch * split / group);
-  uint64_t round = cls_min(128, width * group * images / (batch * split));
-  while (round > width && HIDDEN + split * (round + width) >= room)
-    round /= 2;
-  uint64_t slices = cls_max(8, cls_min(32, group / batch));
-  while (slices > 8 && HIDDEN + CLASSES * slices >= room)
-    slices /= 2;
-  uint64_t parts = cls_max(split * (round + width), CLASSES * slices);
-  require_local(job, batch * (HIDDEN + parts) * real_bytes(job));
+/* A larger batch reads the weights for more images at once, but shares them out less evenly. */
+static void tuned_for_cpu(cls_job *job) {
+  uint64_t width = register_width(job), share = images_for_each_unit(job);
+  uint64_t group = cls_group_size(job, 1);
+  uint64_t batch = choose_batch(job, share > 256 ? 16 : share > 32 ? 8 : 4, HIDDEN + FEATURES);
+  require_local(job, batch * (HIDDEN + FEATURES) * real_bytes(job));
   cls_define(job, "WIDTH", width);
-  cls_define(job, "SPLIT", split);
-  cls_define(job, "IMAGES", images);
-  cls_define(job, "ROUND", round);
+  define_shape(job, group, batch, cls_min(16, 2 * width));
+  cls_declare(job, .name = "packed", .role = CLS_PACKED, .shape = {FEATURES + CLASSES, HIDDEN},
+              .type = cls_arithmetic_type(job->precision));
+  cls_launch_packing(job, "cifar10_pack", packing_range(job), cls_arg_buffer("w1"),
+                     cls_arg_buffer("w2"), cls_arg_buffer("packed"));
+  cls_launch(job, "cifar10", range_of(job, group, batch), cls_arg_buffer("x"), cls_arg_buffer("h1"),
+             cls_arg_buffer("h2"), cls_arg_buffer("packed"), cls_arg_buffer("y"),
+             cls_arg_index(job->size[0]));
+}
+
+enum { FEWEST_SLICES = 8 };
+
+/* Defines how the dense layers are split among a GPU's work-items, within the limit of local
+   memory. kernels/network/cifar10_gpu.cl explains the names. */
+static void define_dense_split(cls_job *job, uint64_t group, uint64_t batch) {
+  uint64_t neurons = cls_knob(job, "neurons", 3);
+  if (neurons != 3 * cls_power_below(neurons / 3))
+    cls_skip(job, "`neurons` must be 3, 6 or 12");
+  uint64_t team = cls_min(group, HIDDEN / neurons);
+  uint64_t room = job->device->local_bytes / real_bytes(job) / batch;
+  uint64_t slices = cls_max(FEWEST_SLICES, cls_min(32, group / batch));
+  while (slices > FEWEST_SLICES && HIDDEN + CLASSES * slices >= room)
+    slices /= 2;
+  require_local(job, batch * (HIDDEN + CLASSES * slices) * real_bytes(job));
+  cls_define(job, "NEURONS", neurons);
+  cls_define(job, "TEAM", team);
+  cls_define(job, "IMAGES", cls_max(1, batch * team / group));
+  /* A lone image has too little arithmetic to hide loads behind, and has registers to spare. */
+  uint64_t ahead = !job->device->has_dedicated_local ? 1 : batch == 1 ? 16 : 4;
+  cls_define(job, "AHEAD", cls_knob(job, "depth", ahead));
   cls_define(job, "SLICES", slices);
-  cls_define(job, "PARTS", parts);
 }
 
 /* A large batch reads the weights once for many images. But it takes many registers, and with few
    images it leaves too few groups to fill the compute units. */
-static cls_range shape_for_gpu(cls_job *job) {
+static void tuned_for_gpu(cls_job *job) {
   uint64_t width = 16 / real_bytes(job), share = images_for_each_unit(job);
-  bool is_large = share > 8 && job->device->has_dedicated_local;
-  uint64_t group = cls_group_size(job, share > 8 ? 128 : 256);
+  bool is_large = share > 16 && job->device->has_dedicated_local;
+  uint64_t group = cls_group_size(job, 128);
   uint64_t batch = choose_batch(job, is_large ? 8 : cls_min(4, power_above(share)), 2 * HIDDEN);
-  define_dense_split(job, group, batch, width);
+  cls_define(job, "WIDTH", width);
+  define_dense_split(job, group, batch);
   define_shape(job, group, batch, width);
-  return range_of(job, group, batch);
+  cls_declare(job, .name = "packed", .role = CLS_PACKED, .shape = {FEATURES, HIDDEN});
+  cls_launch_packing(job, "cifar10_pack", packing_range(job), cls_arg_buffer("w1"),
+                     cls_arg_buffer("packed"));
+  cls_launch(job, "cifar10", range_of(job, group, batch), cls_arg_buffer("x"), cls_arg_buffer("h1"),
+             cls_arg_buffer("h2"), cls_arg_buffer("packed"), cls_arg_buffer("w2"),
+             cls_arg_buffer("y"), cls_arg_index(job->size[0]));
 }
 
 static void tuned(cls_job *job) {
   cls_program(job, cls_takes_cpu_path(job) ? "network/cifar10_cpu.cl" : "network/cifar10_gpu.cl");
-  cls_range range = define_path(job) ? shape_for_cpu(job) : shape_for_gpu(job);
-  cls_launch(job, "cifar10", range, cls_arg_buffer("x"), cls_arg_buffer("h1"), cls_arg_buffer("h2"),
-             cls_arg_buffer("w1"), cls_arg_buffer("w2"), cls_arg_buffer("y"),
-             cls_arg_index(job->size[0]));
+  (define_path(job) ? tuned_for_cpu : tuned_for_gpu)(job);
 }
 
 const cls_benchmark cifar10_benchmark = {
@@ -153,11 +166,16 @@ const cls_benchmark cifar10_benchmark = {
     .size_help = "images",
     .default_size = "1024",
     .precisions = CLS_FLOATS,
-    .knobs = (const cls_key[]){CLS_PATH_KNOB,
-                               CLS_GROUP_KNOB,
-                               {"batch", "Images for each group", CLS_INTEGER, NULL, 1, 16,
-                                CLS_POWER_OF_TWO, NULL},
-                               {0}},
+    .knobs =
+        (const cls_key[]){
+            CLS_PATH_KNOB,
+            CLS_GROUP_KNOB,
+            {"batch", "Images for each group", CLS_INTEGER, NULL, 1, 16, CLS_POWER_OF_TWO, NULL},
+            {"neurons", "Hidden neurons for each of a GPU's work-items: 3, 6 or 12", CLS_INTEGER,
+             NULL, 3, 12, CLS_ANY, NULL},
+            {"depth", "Vectors of weights that a GPU loads ahead", CLS_INTEGER, NULL, 1, 16,
+             CLS_POWER_OF_TWO, NULL},
+            {0}},
     .variants = (const cls_variant[]){{"naive", "A launch for each layer", naive},
                                       {"tuned", "All layers fused into one launch", tuned},
                                       {0}},
