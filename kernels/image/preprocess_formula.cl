@@ -5,13 +5,13 @@
 #include "common/types.cl"
 
 /* One channel each, from 0 to 1, for scalars and vectors alike. The arguments are the bytes' values
-   as floats. */
-#define GREY(luma) (((luma)-16) * (1.164f / 255))
+   as floats. The last term takes away luma's black level of 16, and chroma's zero of 128. */
+#define LUMA_GAIN (1.164f / 255)
 #define SATURATED(value) clamp(value, 0.0f, 1.0f)
-#define RED(luma, v) SATURATED(GREY(luma) + ((v)-128) * (1.596f / 255))
+#define RED(luma, v) SATURATED((luma)*LUMA_GAIN + ((v) * (1.596f / 255) - 0.874164706f))
 #define GREEN(luma, u, v)                                                                          \
-  SATURATED(GREY(luma) - ((u)-128) * (0.392f / 255) - ((v)-128) * (0.813f / 255))
-#define BLUE(luma, u) SATURATED(GREY(luma) + ((u)-128) * (2.017f / 255))
+  SATURATED((luma)*LUMA_GAIN + ((u) * (-0.392f / 255) + ((v) * (-0.813f / 255) + 0.531827451f)))
+#define BLUE(luma, u) SATURATED((luma)*LUMA_GAIN + ((u) * (2.017f / 255) - 1.085490196f))
 
 /* The resizing of rows, or of columns: how many there are before and after, up to 2^15. */
 typedef struct {
@@ -30,16 +30,17 @@ typedef struct {
 } neighbours;
 
 /* The centre is at (at + 1/2) from / to - 1/2. That fraction is split in integers, since a float
-   would lose the weight's low bits to the position. */
+   would lose the weight's low bits to the position. The neighbours are always adjacent, even past
+   the edges, so that a GPU reaches both from one address. */
 INLINED neighbours neighbours_of(uint at, scaling axis) {
   if (!blends(axis)) {
     const uint ratio = axis.from / axis.to, centre = at * ratio + ratio / 2;
     return (neighbours){centre, centre, 0};
   }
-  const uint numerator = max((2 * at + 1) * axis.from, axis.to) - axis.to;
-  const uint first = numerator / (2 * axis.to);
-  return (neighbours){first, min(first + 1, axis.from - 1),
-                      (numerator - first * 2 * axis.to) * (0.5f / axis.to)};
+  const uint denominator = 2 * axis.to, last = (axis.from - 1) * denominator;
+  const uint numerator = min(max((2 * at + 1) * axis.from, axis.to) - axis.to, last);
+  const uint first = min(numerator / denominator, axis.from - 2);
+  return (neighbours){first, first + 1, (numerator - first * denominator) * (1.0f / denominator)};
 }
 
 /* OpenCL's mix has no stated accuracy. */
@@ -50,25 +51,28 @@ typedef struct {
   scaling down, across;
 } frame;
 
-INLINED float3 source_pixel(frame image, uint row, uint column) {
-  const uint pitch = image.across.from;
-  const uint pair = ((global const ushort *)image.chroma)[row / 2 * (pitch / 2) + column / 2];
-  const float luma = image.luma[row * pitch + column], u = pair & 255, v = pair >> 8;
-  return (float3)(RED(luma, v), GREEN(luma, u, v), BLUE(luma, u));
+/* `luma` points at the pixel's own. */
+INLINED float3 source_pixel(frame image, global const uchar *luma, uint row, uint column) {
+  const uint block = row / 2 * (image.across.from / 2) + column / 2;
+  const uint pair = ((global const ushort *)image.chroma)[block];
+  const float grey = *luma, u = pair & 255, v = pair >> 8;
+  return (float3)(RED(grey, v), GREEN(grey, u, v), BLUE(grey, u));
 }
 
-INLINED float3 blend_across(frame image, uint row, neighbours columns) {
-  const float3 left = source_pixel(image, row, columns.first);
+INLINED float3 blend_across(frame image, global const uchar *luma, uint row, neighbours columns) {
+  const float3 left = source_pixel(image, luma, row, columns.first);
   if (!blends(image.across))
     return left;
-  return BLEND(left, source_pixel(image, row, columns.second), columns.weight);
+  return BLEND(left, source_pixel(image, luma + 1, row, columns.second), columns.weight);
 }
 
 INLINED float3 output_pixel(frame image, uint row, uint column) {
   const neighbours rows = neighbours_of(row, image.down);
   const neighbours columns = neighbours_of(column, image.across);
-  const float3 upper = blend_across(image, rows.first, columns);
+  global const uchar *luma = image.luma + (rows.first * image.across.from + columns.first);
+  const float3 upper = blend_across(image, luma, rows.first, columns);
   if (!blends(image.down))
     return upper;
-  return BLEND(upper, blend_across(image, rows.second, columns), rows.weight);
+  return BLEND(upper, blend_across(image, luma + image.across.from, rows.second, columns),
+               rows.weight);
 }

@@ -39,6 +39,8 @@ WORKLOADS = [
     Workload("conv2d",
              [{"sizes": "37x71"}, {"sizes": [1, "18x267"], "params": {"k": 5}},
               {"sizes": "9x21", "params": {"k": 13}},
+              {"sizes": "18x267", "params": {"k": 5},
+               "tuning": {"path": "gpu", "rows": 8, "width": 4}},
               {"sizes": "4x211", "tuning": {"path": "cpu", "rows": 1, "bypass": 1}}],
              lambda data, _: {"y": filtered(data["x"], data["h"])}),
     Workload("correlation2d", [{"sizes": "211x239"}, {"sizes": ["1x2", "257x1"]}], correlation),
@@ -51,7 +53,7 @@ WORKLOADS = [
              lambda data, params: {"y": pooled(data["x"], int(params["window"]))}, FLOATS_AND_INT),
     Workload("preprocess",
              [{"sizes": "22x1000", "params": {"rows": 31, "columns": 531}},
-              {"sizes": "30x6", "params": {"rows": 10, "columns": 19}},
+              {"sizes": "30x6", "params": {"rows": 10, "columns": 39}, "tuning": {"unroll": 4}},
               {"sizes": "8x2", "params": {"rows": 3, "columns": 2}}],
              preprocess, ("fp16", "fp32")),
 ]

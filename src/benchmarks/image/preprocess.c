@@ -6,10 +6,11 @@
 enum {
   CHANNELS = 3,
   LONGEST_SIDE = 1 << 15, /* so that the kernels find positions in 32 bits */
-  /* In roundoffs of 1, which is white. A channel has up to three terms, of magnitudes that add up
-     to 2.1. Their constants and products are rounded, as are two sums: 8 in all. Each of the two
-     blends adds 9: 6 for its weight, which holds a division, and 3 for its own operations. */
-  ROUNDINGS = 26
+  /* In roundoffs of 1, which is white. A channel's products add up to 3.2 at most, and each is
+     rounded three times, twice in its constant. With the offset and the sums, that makes 14. Each
+     of the two blends adds 9: 6 for its weight, which holds a division, and 3 for its operations.
+   */
+  ROUNDINGS = 32
 };
 
 static const char *broken_rule(const cls_job *job) {
@@ -40,9 +41,9 @@ static void naive(cls_job *job) {
              extent(job->size[1]), extent(rows), extent(columns));
 }
 
-/* A strip's two lines and its layout take 40 bytes a pixel, and should stay in the L1 cache. */
+/* Long strips read and write memory best. A strip's lines and layout take 56 bytes a pixel. */
 static cls_range shape_for_cpu(cls_job *job, uint64_t rows, uint64_t columns) {
-  enum { STRIP_PIXELS = 512, MOST_STRIP_PIXELS = 4096 };
+  enum { STRIP_PIXELS = 1024, MOST_STRIP_PIXELS = 4096 };
   uint64_t width = cls_knob(job, "width", register_width(job));
   uint64_t unroll = cls_knob(job, "unroll", STRIP_PIXELS / width);
   uint64_t share = cls_divide_up(rows, 4 * (uint64_t)job->device->compute_units);
@@ -56,20 +57,21 @@ static cls_range shape_for_cpu(cls_job *job, uint64_t rows, uint64_t columns) {
   return cls_range_2d(cls_divide_up(columns, width * unroll), cls_divide_up(rows, band), 1, 1);
 }
 
-/* A work-item takes several pixels only where that leaves enough groups to fill the device. */
-static cls_range shape_for_gpu(cls_job *job, uint64_t pixels) {
+static cls_range shape_for_gpu(cls_job *job, uint64_t rows, uint64_t columns) {
+  enum { FEWEST_SLAB_ROWS = 32 }; /* since slabs are rounded up to whole vectors */
   uint64_t group = cls_group_size(job, usual_group(job));
-  uint64_t resident = 1024 * (uint64_t)job->device->compute_units;
-  uint64_t room = job->device->local_bytes / (group * CHANNELS * sizeof(float));
-  uint64_t unroll =
-      cls_knob(job, "unroll", cls_power_below(cls_min(cls_min(4, room), pixels / resident)));
-  uint64_t width = cls_knob(job, "width", cls_min(4, group * unroll));
-  if (width > group * unroll)
-    cls_skip(job, "`width` is more than `group` times `unroll`");
-  require_local(job, group * unroll * CHANNELS * sizeof(float));
+  uint64_t slab_bytes = group * CHANNELS * sizeof(float);
+  uint64_t most_slabs = cls_min(job->device->local_bytes / slab_bytes, rows / FEWEST_SLAB_ROWS);
+  uint64_t slabs = cls_knob(job, "unroll", gpu_share(job, rows * columns, cls_min(4, most_slabs)));
+  uint64_t width = cls_knob(job, "width", cls_min(4, group));
+  uint64_t slab_rows = slabs == 1 ? rows : cls_round_up(cls_divide_up(rows, slabs), width);
+  if (width > group)
+    cls_skip(job, "`width` is more than `group`");
+  require_local(job, slabs * slab_bytes);
   cls_program(job, "image/preprocess_gpu.cl");
-  define_tile(job, (tile_shape){group, width, unroll});
-  return cls_range_1d(cls_divide_up(pixels, unroll), group);
+  define_tile(job, (tile_shape){group, width, slabs});
+  cls_define(job, "SLAB_ROWS", slab_rows);
+  return cls_range_1d(slab_rows * columns, group);
 }
 
 static void tuned(cls_job *job) {
@@ -77,7 +79,7 @@ static void tuned(cls_job *job) {
   uint64_t rows = cls_param(job, "rows"), columns = cls_param(job, "columns");
   cls_range range = cls_takes_cpu_path(job) && job->size[1] >= CPU_WINDOW
                         ? shape_for_cpu(job, rows, columns)
-                        : shape_for_gpu(job, rows * columns);
+                        : shape_for_gpu(job, rows, columns);
   cls_define(job, "SOURCE_ROWS", job->size[0]);
   cls_define(job, "SOURCE_COLUMNS", job->size[1]);
   cls_define(job, "ROWS", rows);
@@ -164,7 +166,7 @@ const cls_benchmark preprocess_benchmark = {
                                       {0}},
     .unit = CLS_UNIT_IMAGES,
     .work_help = "1 image",
-    .tolerance_help = "26 unit roundoffs of the scale, 1",
+    .tolerance_help = "32 unit roundoffs of the scale, 1",
     .broken_rule = broken_rule,
     .plan = plan,
     .verify = verify,
