@@ -4,6 +4,8 @@
 # where a device, or a kernel, falls short. Expect ten minutes on a CPU.
 #
 #   runner suites/survey.yaml -o survey.csv && runner diff survey.csv --by variant
+#
+# In the source tree, build-aux/survey gives each row's share of the roofline.
 suite: survey
 description: Every application, precision and variant at sizes that nobody tuned for
 
