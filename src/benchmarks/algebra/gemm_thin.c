@@ -121,7 +121,7 @@ static gpu_layout choose_layout(cls_job *job, sides both, uint64_t k) {
   /* Where K is short, more lines fill the group instead. */
   tile = cls_max(tile, cls_min(128 / cls_max(found.run, useful_sharers) * found.lines,
                                power_above(both.many.lines)));
-  found.run = cls_min(found.run, cls_min(most_group, useful_sharers));
+  found.run = power_within(found.run, 1, cls_min(most_group, useful_sharers));
   found.owners =
       power_within(tile, found.lines, most_group / found.run * found.lines) / found.lines;
   uint64_t groups = cls_divide_up(both.many.lines, found.owners * found.lines);
@@ -189,7 +189,8 @@ static uint64_t define_for_cpu(cls_job *job, gemm_launch *launch, sides both) {
   /* The reals of local memory for each line of `few`. Both of its arrays are padded. */
   uint64_t room = job->device->local_bytes / real_bytes(job) / cls_round_up(few, part);
   uint64_t tile = cls_round_up(power_within(4096, 1, room / 2), block_lines);
-  uint64_t depth = power_within(both.many.along_k ? 4096 : 8, 1, room / 4);
+  /* Along K, a slice of `few` takes up to 128 KiB of L2, so that `many` is read in long runs. */
+  uint64_t depth = power_within(both.many.along_k ? 32768 / few : 8, 1, room / 4);
   if (tile + depth + 48 > room)
     cls_skip(job, "the slices do not fit in local memory");
   divide_among_cores(job, launch, both, tile, block_lines, depth);
