@@ -18,7 +18,7 @@ HEADER = ("benchmark,variant,precision,size,params,memory,scope,cache,label,in_f
           "side,tags,temperature_c,gpu_mhz,"
           "energy_j,governors,device,device_version,platform,driver,host,suite,timestamp,"
           "runner_version,build_ms,round_values,round_total_ms,host_probe_ms,value_on_host,"
-          "stage_ms,format\n")
+          "stage_ms,parts,format\n")
 
 
 def test_the_smoke_suite_runs_and_fits_the_schema(runner):
