@@ -91,7 +91,7 @@ def test_the_first_suite_prints_what_the_readme_shows(runner):
     printed = runner(*command.split()[2:], *BRIEFLY).stderr.splitlines()
     assert printed[1].split() == titles.split() and printed[-1] == shown[-1]
     assert [line.split()[:5] for line in printed[2:7]] == [line.split()[:5] for line in shown[:5]]
-    assert printed[7] == shown[5]
+    assert printed[7] == shown[5] and any(line.startswith("What to do on") for line in printed)
     assert_ok(read_rows((runner.folder / "frame.csv").read_text()))
 
 
@@ -123,8 +123,10 @@ def test_the_commands_on_results(runner):
     save(runner, "fleet.csv", [ok(), ok(device="Adreno 740")])
     save(runner, "ab.csv", [ok(side="old"), ok(side="new")])
     save_samples(runner)
-    for arguments in commands("docs/results.md"):
-        runner(*arguments)
+    for page in ("memory-modes", "comparing", "reports"):
+        for arguments in commands(f"docs/{page}.md"):
+            if arguments[0] != "android-uma":
+                runner(*arguments)
     assert column(read_rows((runner.folder / "all.csv").read_text()), "size") == ["1", "2", "3"]
     assert "<testsuite" in (runner.folder / "diff.xml").read_text()
     assert "Over time" in (runner.folder / "report.html").read_text()
@@ -132,7 +134,7 @@ def test_the_commands_on_results(runner):
 
 def test_the_commands_that_tune(runner):
     runner.write("frame.yaml", blocks(README, "yaml")[0])
-    tune, run = commands("docs/method.md")
+    tune, run = commands("docs/tuning.md")
     runner(*tune, "--budget", "0.1s", "--filter", "k=3", *BRIEFLY)
     rows = read_rows(runner(*run, "-o", "-").stdout)
     assert_ok(rows)

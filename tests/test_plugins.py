@@ -6,7 +6,7 @@ import pytest
 
 from harness import SOURCE, assert_ok, column, environment, read_rows
 
-GUIDE = (SOURCE / "docs" / "extending.md").read_text(encoding="utf-8")
+GUIDE = (SOURCE / "docs" / "plugins.md").read_text(encoding="utf-8")
 BUILD_LINE = re.search(r"^cc -shared .*", GUIDE, re.M)[0]
 VARIANT = re.findall(r"```c\n(.*?)```", GUIDE, re.S)[-1]
 PLUGIN = (SOURCE / "examples/plugin/differences.c").read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-/* The program's exit codes, which docs/method.md lists. */
+/* The program's exit codes, which docs/failures.md lists. */
 #ifndef BASE_EXIT_CODE_H
 #define BASE_EXIT_CODE_H
 

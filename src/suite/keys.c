@@ -24,7 +24,7 @@ enum { DAY = 86400 };
 const entry_key_facts entry_keys[KEY_COUNT] = {
     [KEY_BENCHMARK] = PLAIN(FORM_BENCHMARK, "benchmark", "A name from `runner list`"),
     [KEY_SIZES] = PLAIN(FORM_AXIS, "sizes",
-                        "n, HxW or MxNxK: 4096, 640x480, 64K, 256MiB, 1e6. K, M and G are powers "
+                        "n, HxW or MxNxK: 4096, 1080x1920, 64K, 256MiB, 1e6. K, M and G are powers "
                         "of 1024"),
     [KEY_PRECISION] = {FORM_AXIS,
                        {"precision", "The element type; fp32 by default",

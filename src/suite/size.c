@@ -82,7 +82,7 @@ void size_add_refusal(text *target, const cls_benchmark *benchmark, const char *
   else if (!readable)
     text_format(target,
                 "'%.100s' is no size: write n, HxW or MxNxK with whole numbers from 1 to 2^53, "
-                "such as 4096, 640x480 or 16M",
+                "such as 4096, 1080x1920 or 16M",
                 string);
   else if (!benchmark || size_overflows(extents))
     text_format(target, "size %.100s is too large: its extents multiply to more than 2^60", string);

@@ -150,6 +150,8 @@ static const char *give_reason(mode_rankings all, const record_of_mode *records,
       text_format(&words, "%s%s", named++ ? ", " : ". As good: ", mode_names[each]);
   if (mode == MODE_COPY && gain.high > 1 + DEFAULT_THRESHOLD)
     text_add(&words, ", so noise could hide a gain. A longer max_time would show it");
+  else if (mode == MODE_COPY && isnan(gain.high))
+    text_add(&words, ", but there are too few samples to tell the modes apart");
   text_add(&words, ".");
   return keep_text(&words, pool);
 }
