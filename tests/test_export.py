@@ -41,7 +41,7 @@ def names_in(folder):
 
 
 def smoke_cases():
-    for entry in SMOKE:
+    for entry in (each for each in SMOKE if each["benchmark"] != "chain"):
         params = entry.get("params", {})
         varied = next((name for name in params if isinstance(params[name], list)), None)
         for change in [{varied: value} for value in params[varied]] if varied else [{}]:

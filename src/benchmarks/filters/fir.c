@@ -58,11 +58,11 @@ static void tuned_for_cpu(cls_job *job) {
 static void tuned_for_gpu(cls_job *job) {
   cls_program(job, "filters/fir_gpu.cl");
   /* Smaller jobs get fewer vectors. Those in between ran best with several sub-groups in a group,
-     on an H200. */
+     on an H200; those need 7 KiB of local memory. */
   uint64_t share = gpu_share(job, outputs(job) * real_bytes(job) / sizeof(float), 16);
   uint64_t vectors = share < 2 ? 1 : share < 16 ? 3 : 5;
-  uint64_t group =
-      cls_group_size(job, vectors == 3 ? 128 : cls_max(32, job->device->sub_group_size));
+  bool is_wide = vectors == 3 && job->device->local_bytes >= 8192;
+  uint64_t group = cls_group_size(job, is_wide ? 128 : cls_max(32, job->device->sub_group_size));
   register_block block = define_block(job, 16 / real_bytes(job), vectors, 16);
   require_local(job, (group * block.outputs + 2 * block.chunk) * real_bytes(job));
   cls_define(job, "GROUP", group);
