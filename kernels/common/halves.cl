@@ -79,7 +79,13 @@ packed8 pack8(float8 value) {
 
 packed16 pack16(float16 value) {
   packed16 halves;
+#ifdef HAS_AVX512
+  /* PoCL converts eight at a time, and straight into memory, which is slow and never non-temporal.
+   */
+  __asm__("vcvtps2ph $0, %1, %0" : "=v"(halves) : "v"(value));
+#else
   vstore_half16(value, 0, (half *)&halves);
+#endif
   return halves;
 }
 
@@ -127,7 +133,11 @@ float8 unpack8(packed8 halves) {
 }
 
 float16 unpack16(packed16 halves) {
+#ifdef HAS_AVX512
+  return __builtin_ia32_vcvtph2ps512_mask(as_short16(halves), (float16)0, 0xffff, CURRENT_ROUNDING);
+#else
   return vload_half16(0, (const half *)&halves);
+#endif
 }
 #endif
 

@@ -65,6 +65,12 @@ typedef int offset_t;
 #define BY_WIDTH_8 BY_WIDTH_VECTOR
 #define BY_WIDTH_16 BY_WIDTH_VECTOR
 
+/* Whether clang's built-in functions for AVX-512 are there, with those for bytes and words. */
+#if defined(__clang__) && defined(__AVX512BW__) && defined(__AVX512VL__)
+#define HAS_AVX512
+#define CURRENT_ROUNDING 4 /* the last argument of some */
+#endif
+
 #ifdef PRECISION_FP16
 #define storage half
 #include "common/halves.cl"

@@ -42,8 +42,8 @@ constant real root_series[] = {0.99999721, 0.24999558, 0.15771414, 0.1187015};
   }
 #endif
 
-#elif defined(CPU_PATH) && defined(__clang__) && defined(__AVX__) && !defined(__AVX512F__)
-/* AVX's rsqrtps is within 1.5 x 2^-12, so e is within 0.0022. */
+#elif defined(CPU_PATH) && defined(__clang__) && defined(__AVX__)
+/* AVX's rsqrtps is within 1.5 x 2^-12, so e is within 0.0022. AVX-512's is closer. */
 INLINED float4 rsqrtps4(float4 v) {
   return as_float4(__builtin_ia32_rsqrtps(v));
 }
@@ -57,7 +57,11 @@ INLINED float2 rsqrtps2(float2 v) {
   return rsqrtps4(v.xyxy).lo;
 }
 INLINED float16 rsqrtps16(float16 v) {
+#ifdef HAS_AVX512
+  return __builtin_ia32_rsqrt14ps512_mask(v, v, 0xffff);
+#else
   return (float16)(rsqrtps8(v.lo), rsqrtps8(v.hi));
+#endif
 }
 #define DEFINE_ROOT_ESTIMATE(n)                                                                    \
   INLINED REAL(n) estimate_root##n(REAL(n) t) {                                                    \

@@ -32,22 +32,35 @@
 typedef REAL(WIDTH) realn;
 typedef WIDE(int, WIDTH) intn;
 
+#if defined(HAS_AVX512) && WIDTH == 16
+#define SHUFFLE_BYTES __builtin_ia32_pshufb512
+#elif defined(__AVX2__) && defined(__clang__) && WIDTH == 8
+#define SHUFFLE_BYTES __builtin_ia32_pshufb256
+#endif
+
 /* Each branch has SHARING lanes load one WINDOW of bytes, and provides:
 
    load_windows(row, starts)  The windows of a vector's lanes
    selector(offset)           What picks the byte at that offset in a window
    pick(windows, selectors)   A byte for each lane */
-#if defined(__AVX2__) && defined(__clang__) && WIDTH == 8 && SOURCE_COLUMNS >= 16 &&               \
-    SOURCE_COLUMNS <= 4 * COLUMNS
-/* AVX2 shuffles bytes within 16, which hold the neighbours of four lanes at ratios up to 4. */
+#if defined(SHUFFLE_BYTES) && SOURCE_COLUMNS >= 16 && SOURCE_COLUMNS <= 4 * COLUMNS
+/* x86 shuffles bytes within 16, which hold the neighbours of four lanes at ratios up to 4. */
 #define WINDOW 16
 #define SHARING 4
-typedef char byte_vector __attribute__((vector_size(32)));
+typedef char byte_vector __attribute__((vector_size(4 * WIDTH)));
 typedef int4 unaligned_window __attribute__((aligned(2), may_alias));
 
+INLINED int4 load_window(global const uchar *row, int start) {
+  return *(global const unaligned_window *)(row + start);
+}
+
 INLINED intn load_windows(global const uchar *row, const int *starts) {
-  return (intn)(*(global const unaligned_window *)(row + starts[0]),
-                *(global const unaligned_window *)(row + starts[1]));
+  const int8 low = (int8)(load_window(row, starts[0]), load_window(row, starts[1]));
+#if WIDTH == 8
+  return low;
+#else
+  return (intn)(low, load_window(row, starts[2]), load_window(row, starts[3]));
+#endif
 }
 
 INLINED int selector(uint offset) {
@@ -55,8 +68,8 @@ INLINED int selector(uint offset) {
 }
 
 INLINED intn pick(intn windows, intn selectors) {
-  return __builtin_astype(__builtin_ia32_pshufb256(__builtin_astype(windows, byte_vector),
-                                                   __builtin_astype(selectors, byte_vector)),
+  return __builtin_astype(SHUFFLE_BYTES(__builtin_astype(windows, byte_vector),
+                                        __builtin_astype(selectors, byte_vector)),
                           intn);
 }
 #else
@@ -199,7 +212,7 @@ INLINED void store_interleaved(colours pixels, global storage *y) {
   UNROLLED for (int channel = 0; channel < 3; channel++) {
     realn plane = GATHER(WIDTH, placed, channel * WIDTH, 1);
 #if SHARING > 1
-    __asm__("" : "+x"(plane)); /* or LLVM merges the two steps into three times the shuffles */
+    __asm__("" : "+v"(plane)); /* or LLVM merges the two steps into three times the shuffles */
 #endif
     SPREAD(WIDTH, plane, placed, channel * WIDTH);
   }

@@ -25,10 +25,11 @@ static exit_code summary(const invocation *call, failure *error) {
   return EXIT_FINE;
 }
 
-const command summary_command = {"summary",
-                                 "FILE.csv...",
-                                 1,
-                                 UNLIMITED,
-                                 "Say which memory mode to use, and give models' totals and the peaks",
-                                 OPTIONS(&format_option, &help_option),
-                                 summary};
+const command summary_command = {
+    "summary",
+    "FILE.csv...",
+    1,
+    UNLIMITED,
+    "Say which memory mode to use, and give models' totals and the peaks",
+    OPTIONS(&format_option, &help_option),
+    summary};
