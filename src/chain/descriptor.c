@@ -102,13 +102,23 @@ static const char *variant_of(const chain *self, arena *pool) {
   return differ ? joined : common ? common : chain_benchmark.variants->name;
 }
 
-/* Adds the knobs that are pinned, or those that are not. Returns whether there is room for all. */
-static bool add_knobs(chain *self, bool pinned, arena *pool) {
+/* A long chain has no room for all its stages' knobs. `shape` sets the defaults of the others. */
+typedef enum { KNOB_PINNED, KNOB_SHAPE, KNOB_OTHER } knob_priority;
+
+static knob_priority priority_of(const bench_case *item, size_t knob) {
+  if (item->pinned_knobs >> knob & 1)
+    return KNOB_PINNED;
+  return strcmp(item->benchmark->knobs[knob].name, "shape") == 0 ? KNOB_SHAPE : KNOB_OTHER;
+}
+
+/* Adds the knobs of one priority. Returns whether there is room for all. */
+static bool add_knobs(chain *self, knob_priority priority, arena *pool) {
+  bool pinned = priority == KNOB_PINNED;
   size_t count = keys_count(self->knobs);
   for (size_t stage = 0; stage < self->stage_count; stage++) {
     const bench_case *item = &self->stages[stage].item;
     for (size_t knob = 0; knob < keys_count(item->benchmark->knobs); knob++) {
-      if ((bool)(item->pinned_knobs >> knob & 1) != pinned)
+      if (priority_of(item, knob) != priority)
         continue;
       if (count == MAX_KNOBS)
         return false;
@@ -130,9 +140,10 @@ chain *chain_describe(const chain_stage *stages, size_t count, const char *build
   self->stages =
       memcpy(arena_allocate(pool, count, sizeof *stages), stages, count * sizeof *stages);
   self->stage_count = count;
-  if (!add_knobs(self, true, pool))
+  if (!add_knobs(self, KNOB_PINNED, pool))
     return NULL;
-  add_knobs(self, false, pool); /* any that are left over keep their defaults for the device */
+  add_knobs(self, KNOB_SHAPE, pool);
+  add_knobs(self, KNOB_OTHER, pool); /* any that are left over keep their defaults for the device */
   self->stage_names = names_of(self, pool);
   self->params = params_of(self, build_options, pool);
   self->variants[0] = chain_benchmark.variants[0];

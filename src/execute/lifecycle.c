@@ -25,14 +25,25 @@ static void release_commands(execution *run) {
   kernels_release(run);
 }
 
+static cls_device planned_facts(const session *open) {
+  cls_device facts = open->device->facts;
+  /* Most plans lay their groups along the first dimension. */
+  facts.max_group_size = cls_min(facts.max_group_size, facts.max_group_extents[0]);
+  if (open->group_limit)
+    facts.max_group_size = cls_min(facts.max_group_size, open->group_limit);
+  return facts;
+}
+
+job *execution_plan(execution *run, const knob_set *knobs) {
+  cls_device facts = planned_facts(run->session);
+  progress(STAGE_HOST);
+  return job_plan(run->item, &facts, knobs, (job_services){run, kernels_try_build, NULL});
+}
+
 /* A kernel's limit on its group size shows only once it is built. If the plan is past that limit,
    it is made again for a device with that limit. */
 static bool plan_and_build(execution *run, const knob_set *knobs) {
-  cls_device facts = run->session->device->facts;
-  /* Most plans lay their groups along the first dimension. */
-  facts.max_group_size = cls_min(facts.max_group_size, facts.max_group_extents[0]);
-  if (run->session->group_limit)
-    facts.max_group_size = cls_min(facts.max_group_size, run->session->group_limit);
+  cls_device facts = planned_facts(run->session);
   job_services services = {run, kernels_try_build, memory_object};
   for (;;) {
     progress(STAGE_HOST);

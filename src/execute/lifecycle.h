@@ -4,6 +4,9 @@
 
 #include "execute/execution.h"
 
+/* Only plans, and leaves the execution as it is. The caller frees the plan. */
+job *execution_plan(execution *run, const knob_set *knobs);
+
 /* Plans with these knobs, compiles and allocates. When called again, it keeps the buffers that the
    new plan shares with the old one. */
 bool execution_prepare(execution *run, const knob_set *knobs);

@@ -61,7 +61,8 @@ cls_job case_job(const bench_case *item) {
   return (cls_job){.size = {item->size[0], item->size[1], item->size[2]},
                    .precision = item->precision,
                    .param_keys = item->benchmark->params,
-                   .param_values = item->params};
+                   .param_values = item->params,
+                   .variant = item->variant};
 }
 
 static _Thread_local failure rule_error;

@@ -30,6 +30,11 @@ typedef struct {
   uint64_t known;
 } knob_set;
 
+static inline void set_knob(knob_set *knobs, size_t position, cls_value value) {
+  knobs->values[position] = value;
+  knobs->known |= UINT64_C(1) << position;
+}
+
 /* What all the cases of an entry share. Strings are never NULL, and times are in seconds. */
 typedef struct {
   const char *suite, *label, *build_options;

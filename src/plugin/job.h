@@ -98,6 +98,12 @@ typedef struct {
   bool has_prepared_step;
 } planned_stage;
 
+/* Values that one knob may take. */
+typedef struct {
+  size_t knob, count;
+  cls_value values[CLS_MAX_CANDIDATES];
+} knob_choices;
+
 typedef struct job {
   cls_job public; /* first, so that one pointer serves both sides */
   const bench_case *item;
@@ -135,6 +141,10 @@ typedef struct job {
     size_t knob;
     double start, seconds;
   } calibration;
+  struct {
+    knob_choices choices; /* empty unless a knob is left to cls_best_for_kind */
+    uint64_t kind;        /* a hash of that call's kind and candidates */
+  } open_pick;
 
   output_check checked;
   const comparison_observer *observer; /* or NULL */

@@ -2,6 +2,7 @@
 #include "plugin/job_knobs.h"
 
 #include "base/keys.h"
+#include "base/random.h"
 
 /* -1, with the job failed, for a name that the descriptor lacks. */
 static int knob_position(job *self, const char *name) {
@@ -44,6 +45,24 @@ cls_value job_best_of(cls_job *public, const char *name, const char *const *cand
     for (size_t each = 0; each < count; each++)
       kept[each] = arena_copy(&self->pool, candidates[each]);
     self->candidates[at] = kept;
+  }
+  return job_knob(public, name, (cls_value){0, candidates[0]});
+}
+
+cls_value job_best_for_kind(cls_job *public, const char *name, const char *kind,
+                            const char *const *candidates) {
+  job *self = job_of(public);
+  int at = knob_position(self, name);
+  if (at >= 0 && candidates[1] && !is_set(&self->given, at) && !is_set(&self->used, at)) {
+    knob_choices *wanted = &self->open_pick.choices;
+    *wanted = (knob_choices){.knob = (size_t)at};
+    self->open_pick.kind = hash_string(0, kind);
+    for (const char *const *each = candidates; *each && wanted->count < CLS_MAX_CANDIDATES;
+         each++) {
+      self->open_pick.kind = hash_string(self->open_pick.kind, *each);
+      wanted->count += key_parse(&self->item->benchmark->knobs[at], *each,
+                                 &wanted->values[wanted->count], &self->stop);
+    }
   }
   return job_knob(public, name, (cls_value){0, candidates[0]});
 }

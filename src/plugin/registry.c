@@ -55,8 +55,9 @@ static bool check_descriptor(const cls_benchmark *benchmark, failure *error) {
                 "a benchmark needs a name, a summary, precisions, a variant, plan and verify");
   if (benchmark->size_kind != CLS_SIZE_NONE && !benchmark->default_size)
     return fail(error, "%s needs a default size", benchmark->name);
-  if (keys_count(benchmark->params) > CLS_MAX_KEYS || keys_count(benchmark->knobs) > CLS_MAX_KEYS)
-    return fail(error, "%s has more than %d parameters or knobs", benchmark->name, CLS_MAX_KEYS);
+  if (keys_count(benchmark->params) > CLS_MAX_KEYS || keys_count(benchmark->knobs) > CLS_MAX_KNOBS)
+    return fail(error, "%s has more than %d parameters or %d knobs", benchmark->name, CLS_MAX_KEYS,
+                CLS_MAX_KNOBS);
   for (const cls_key *key = benchmark->params; key && key->name; key++) {
     failure cause = {0};
     cls_value value;

@@ -5,6 +5,7 @@
 #include "base/failure.h"
 #include "plugin/case.h"
 #include "process/explanation.h"
+#include "process/pick_history.h"
 #include "results/row.h"
 
 /* In seconds; NaN for a phase that the scope lacks. */
@@ -64,6 +65,7 @@ typedef struct {
   uint64_t unused_knobs;            /* pinned, but the plan never asked for them */
   double stage_seconds[MAX_STAGES]; /* of a chain: each stage's median kernel time */
   size_t stage_count;
+  pick_history picks; /* the turn's, with any that it added */
   conditions sensed;
   sample *samples;
   size_t sample_count;

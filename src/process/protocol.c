@@ -111,6 +111,7 @@ static void code_request(codec *self, const suite_set *suites, worker_request *r
   turn->exports = code_flag(self, turn->exports);
   turn->explains = code_flag(self, turn->explains);
   code_verification(self, &turn->known);
+  code_pick_history(self, &turn->picks);
   if (self->body || suites)
     code_case(self, suites, &turn->item);
   else
@@ -176,6 +177,7 @@ static void code_outcome(codec *self, const cls_key *knobs, outcome *result) {
     result->stage_seconds[at] = code_number(self, result->stage_seconds[at]);
     codec_require(self, isfinite(result->stage_seconds[at]) && result->stage_seconds[at] >= 0);
   }
+  code_pick_history(self, &result->picks);
   conditions *sensed = &result->sensed;
   sensed->temperature_c = code_number(self, sensed->temperature_c);
   sensed->gpu_mhz = code_number(self, sensed->gpu_mhz);

@@ -13,7 +13,7 @@
 
 /* Together, the first line that `runner serve` prints on a target. */
 #define SERVE_GREETING "clsuite serves"
-#define SERVE_VERSION ", protocol 4"
+#define SERVE_VERSION ", protocol 5"
 
 /* Each message starts with its kind. */
 typedef enum {
@@ -66,6 +66,7 @@ typedef struct {
   bool has_several_rounds; /* the case runs in other workers too */
   uint64_t problem;        /* turns for which this is equal have the same inputs */
   verification known;      /* from an earlier turn with the same inputs and kernels, or zero */
+  pick_history picks;      /* the supervisor fills this in */
   const char *dump_folder; /* empty for none */
   bool exports;  /* writes a program that repeats the case into `dump_folder`, and times nothing */
   bool explains; /* fills in the outcome's explanation, once the samples are taken */

@@ -105,6 +105,8 @@ device_listing supervisor_list_devices(supervisor *self) {
 void supervisor_use_device(supervisor *self, const device_summary *device) {
   if (self->last_benchmark)
     supervisor_stop_worker(self);
+  if (self->device != device)
+    self->picks = (pick_history){0};
   self->device = device;
   self->failed_starts = self->timeouts = 0;
 }
@@ -132,6 +134,7 @@ static outcome measure(supervisor *self, const case_turn *turn) {
   const bench_case *item = &turn->item;
   worker_request request = {REQUEST_MEASURE, item->settings.timeout, .device = *self->device,
                             .turn = *turn};
+  request.turn.picks = self->picks;
   if (self->target && turn->dump_folder[0])
     request.turn.dump_folder = SERVE_DUMP_FOLDER;
   text bytes = {0};
@@ -145,6 +148,8 @@ static outcome measure(supervisor *self, const case_turn *turn) {
     outcome_stop(&result, failed.status, "%s", failed.cause.message);
     result.device_failed = !failed.had_device;
   }
+  if (result.picks.count > self->picks.count)
+    self->picks = result.picks;
   if (dump.error.failed)
     result.dump_error = dump.error;
   text_free(&bytes);

@@ -25,7 +25,8 @@ typedef struct {
   const cls_benchmark *last_benchmark; /* NULL while the worker has run nothing */
   unsigned failed_starts, timeouts;    /* each in a row */
   failure last_error;
-  bool is_lost; /* the link to the target has ended */
+  pick_history picks; /* on that device */
+  bool is_lost;       /* the link to the target has ended */
 } supervisor;
 
 /* Lists the machine's devices in a worker, since even that can crash a driver. Free the listing's

@@ -10,19 +10,13 @@
 
 enum { TRIAL_RUNS = 4 };
 
-static void set_knob(knob_set *knobs, size_t position, cls_value value) {
-  knobs->values[position] = value;
-  knobs->known |= UINT64_C(1) << position;
-}
-
-/* The shortest of a few runs; NaN on failure. */
-static double time_prepared(execution *run, bool by_events, unsigned runs) {
+double time_prepared(execution *run, bool by_events, unsigned runs, unsigned repeats) {
   double shortest = NAN;
   if (!execution_load(run, false))
     return NAN;
   for (unsigned at = 0; at < runs; at++) {
     timing times;
-    if (!iterate(run, 1, &times))
+    if (!iterate(run, repeats, &times))
       return NAN;
     shortest = fmin(shortest, by_events && times.kernel_by_events > 0 ? times.kernel_by_events
                                                                       : times.kernel_by_host);
@@ -38,7 +32,7 @@ static bool calibrate(execution *run, knob_set *knobs, bool by_events) {
   double most = floor(run->item->benchmark->knobs[knob].maximum / start);
   for (double multiple = 1;;) {
     set_knob(knobs, knob, (cls_value){start * multiple, NULL});
-    double seconds = time_prepared(run, by_events, 2);
+    double seconds = time_prepared(run, by_events, 2, 1);
     if (isnan(seconds))
       return false;
     if (seconds >= wanted / 2 || multiple >= most)
@@ -59,7 +53,7 @@ static bool prepare_calibrated(execution *run, knob_set *knobs, bool by_events) 
 static double rate_of(execution *run, knob_set knobs, bool by_events) {
   if (!prepare_calibrated(run, &knobs, by_events))
     return 0;
-  double seconds = time_prepared(run, by_events, TRIAL_RUNS);
+  double seconds = time_prepared(run, by_events, TRIAL_RUNS, 1);
   return seconds > 0 ? headline_work(run->job) / seconds : 0;
 }
 
@@ -91,8 +85,7 @@ static size_t first_unchosen_knob(const job *plan) {
   return knob;
 }
 
-bool prepare_calibrated_case(execution *run, bool by_events) {
-  knob_set knobs = pins_of(run->item);
+bool prepare_calibrated_case(execution *run, knob_set knobs, bool by_events) {
   for (;;) {
     bool prepared = execution_prepare(run, &knobs);
     size_t knob = first_unchosen_knob(run->job);

@@ -4,7 +4,10 @@
 
 #include "execute/execution.h"
 
-/* Leaves the execution prepared with the case's pinned knobs and the chosen ones. */
-bool prepare_calibrated_case(execution *run, bool by_events);
+/* Leaves the execution prepared with these knobs and the chosen ones. */
+bool prepare_calibrated_case(execution *run, knob_set knobs, bool by_events);
+
+/* The kernels' shortest time in a few runs, each of which averages `repeats`; NaN on failure. */
+double time_prepared(execution *run, bool by_events, unsigned runs, unsigned repeats);
 
 #endif

@@ -9,6 +9,7 @@
 #include "worker/explain.h"
 #include "worker/frames.h"
 #include "worker/host_probe.h"
+#include "worker/picks.h"
 #include "worker/sampling.h"
 #include "worker/stages.h"
 #include "worker/thread_placement.h"
@@ -81,16 +82,29 @@ static void conclude(const slot_set *slots, const case_turn *turn, outcome *resu
     outcome_stop(result, STATUS_MISMATCH, "%s", plan->checked.mismatch.message);
 }
 
+static bool prepare_and_verify(validation *check, const case_turn *turn, bool by_events,
+                               outcome *result) {
+  execution *run = check->run;
+  result->picks = turn->picks;
+  case_picks picks = picks_make(run, &result->picks, by_events);
+  while (!prepare_calibrated_case(run, picks_knobs(&picks, run->item), by_events) ||
+         !validate_first(check)) {
+    if (!execution_lower_group_limit(run) && !picks_try_next(&picks, run))
+      return false;
+    check->accepted_hash = turn->known.hashes[0];
+    check->has_verified = false; /* the new plan has no expected values yet */
+  }
+  if (picks.rejected.failed)
+    outcome_warn(result, "%s", picks.rejected.message);
+  return true;
+}
+
 static void verify_and_sample(measurer *self, validation *check, const case_turn *turn,
                               outcome *result) {
   const case_settings *settings = &turn->item.settings;
   bool by_events = settings->clock != TIMER_HOST && self->clocks == EVENTS_TRUSTED;
-  while (!prepare_calibrated_case(check->run, by_events) || !validate_first(check)) {
-    if (!execution_lower_group_limit(check->run))
-      return;
-    check->accepted_hash = turn->known.hashes[0];
-    check->has_verified = false; /* the new plan has no expected values yet */
-  }
+  if (!prepare_and_verify(check, turn, by_events, result))
+    return;
   if (!slots_add_further(&self->slots, &turn->known))
     return;
   /* Some runtimes start their threads only at the first real launch. */

@@ -3,7 +3,10 @@
 
    The PowerVR profile is the least that OpenCL allows: embedded, rounding toward zero, and without
    half subnormals. Its kernels really compute that way on x86, and store halves that way anywhere.
-   No profile adds half arithmetic to a driver that lacks it. */
+   No profile adds half arithmetic to a driver that lacks it.
+
+   profile=unknown: the device keeps its limits, but is a GPU with no name and none of NVIDIA's
+   extensions. On real hardware, that shows what the runner picks for an unmeasured family. */
 #include "layer.h"
 
 #include <CL/cl_ext.h>
@@ -150,7 +153,26 @@ static cl_program with_prelude(cl_context context, cl_uint count, const char **s
       context, 2, (const char *[]){toward_zero_prelude, strings[0]}, NULL, status);
 }
 
+static cl_int unknown_device_info(cl_device_id device, cl_device_info name, size_t size,
+                                  void *value, size_t *length) {
+  reply to = {size, value, length};
+  if (name == CL_DEVICE_NAME || name == CL_DEVICE_VENDOR)
+    return give_text(to, "Unknown");
+  if (name == CL_DEVICE_TYPE)
+    return GIVE(to, cl_bitfield, CL_DEVICE_TYPE_GPU);
+  cl_int status = next.clGetDeviceInfo(device, name, size, value, length);
+  if (name == CL_DEVICE_EXTENSIONS && value && status == CL_SUCCESS)
+    for (char *found = value; (found = strstr(found, "cl_nv_"));)
+      memset(found, ' ', strcspn(found, " "));
+  return status;
+}
+
 void install_profile(dispatch *table) {
+  next = *table;
+  if (setting_is("profile", "unknown")) {
+    table->clGetDeviceInfo = unknown_device_info;
+    return;
+  }
   for (size_t at = 0; at < sizeof profiles / sizeof *profiles; at++)
     if (setting_is("profile", profiles[at].key))
       gpu = &profiles[at];
@@ -158,7 +180,6 @@ void install_profile(dispatch *table) {
     fprintf(stderr, "the test layer has no profile called %s\n", setting("profile"));
     abort();
   }
-  next = *table;
   table->clGetDeviceInfo = device_info;
   table->clGetPlatformInfo = platform_info;
   table->clGetKernelWorkGroupInfo = group_info;

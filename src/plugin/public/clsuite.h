@@ -16,8 +16,13 @@
 #define CLS_INTERFACE_VERSION 1
 
 enum {
-  CLS_MAX_KEYS = 16, /* parameters of one benchmark, and knobs */
+  CLS_MAX_KEYS = 16, /* parameters of one benchmark, and knobs of a user's kernel */
   CLS_BLOCK = 1024   /* a good number of elements to verify at a time */
+};
+
+enum {
+  CLS_MAX_KNOBS = 24,    /* of a benchmark written in C */
+  CLS_MAX_CANDIDATES = 8 /* for cls_best_for_kind */
 };
 
 typedef struct cls_api cls_api;
@@ -32,6 +37,7 @@ typedef struct {
   const cls_value *param_values;
   bool exact;               /* true during the exact run: see cls_exact_run */
   bool has_supplied_inputs; /* in `verify`: the suite gave some buffer data of its own */
+  const char *variant;      /* its name, for a `verify` whose bound depends on it */
 } cls_job;
 
 /* Descriptors */
@@ -233,6 +239,8 @@ struct cls_api {
   void (*expect_small)(cls_job *job, const cls_measured_error *measured);
   void (*declare_image)(cls_job *job, const cls_buffer *buffer, const cls_image *image);
   void (*call_packing)(cls_job *job, const cls_kernel_call *call);
+  cls_value (*best_for_kind)(cls_job *job, const char *name, const char *kind,
+                             const char *const *candidates);
 };
 
 /* Arithmetic on counts */
@@ -356,6 +364,15 @@ static inline const char *cls_knob_word(cls_job *job, const char *name, const ch
    Several such knobs are chosen one after another. Candidates that skip or fail drop out. */
 static inline cls_value cls_best_of(cls_job *job, const char *name, const char *const *candidates) {
   return job->api->best_of(job, name, candidates);
+}
+
+/* The same for a knob that a run cannot afford to time in every case. Cases that give the same
+   `kind` and candidates share a few timings, which are made without the suite's pinned knobs. An
+   earlier candidate wins unless a later one is clearly faster, and one whose output is wrong gives
+   way to the next best. A plan has at most one such knob, and only its first call counts. */
+static inline cls_value cls_best_for_kind(cls_job *job, const char *name, const char *kind,
+                                          const char *const *candidates) {
+  return job->api->best_for_kind(job, name, kind, candidates);
 }
 
 /* A knob that counts repeats. The runner raises it from `start`, up to the knob's maximum, until

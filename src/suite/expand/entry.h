@@ -5,7 +5,7 @@
 #include "suite/expand/key_source.h"
 
 /* The keys from `sizes` up to `params` are one axis each. */
-enum { PLAIN_AXES = KEY_PARAMS - KEY_SIZES, MAX_AXES = PLAIN_AXES + 2 * CLS_MAX_KEYS };
+enum { PLAIN_AXES = KEY_PARAMS - KEY_SIZES, MAX_AXES = PLAIN_AXES + CLS_MAX_KEYS + CLS_MAX_KNOBS };
 
 #define SCOPE_REFUSAL "%s does not offer scope kernel, only end-to-end"
 #define FRAMES_REFUSAL "in_flight and rate need scope: end-to-end and cache: warm"
