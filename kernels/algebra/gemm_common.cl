@@ -34,7 +34,7 @@
 
    Hooks
 
-   Other benchmarks run gemm_tiled, gemm_direct and gemm_panels through gemm_record_product, in
+   Other benchmarks run the tuned and half kernels through gemm_record_product, in
    src/benchmarks/algebra/gemm_product.h. Each may name a file of hooks, which is compiled ahead of
    the kernels, and may define any of the following. network/conv_layer_hooks.cl is an example.
 
@@ -50,7 +50,7 @@
         typedef ... fetched_a;
         fetched_a fetch_a(global const storage *a, extras more, index_t line, index_t depth,
                           bool is_wanted);
-        REAL(WIDTH_A) unpack_a(fetched_a bits);
+        MATH(WIDTH_A) unpack_a(fetched_a bits);     MATH is in common/math_type.cl
 
       Together they give the WIDTH_A terms of that line from that depth, a multiple of WIDTH_A.
       WIDTH_A is a power of two, up to the host's gemm_hooks.width_a. Without is_wanted, line and
@@ -62,7 +62,17 @@
         #define FINISHED(width, sums, more, column) ...
 
       It takes a REAL(width) of sums from one row of c, and gives another. `column` is the first
-      one's, and a multiple of `width`. It is a macro because a kernel may use several widths. */
+      one's, and a multiple of `width`. It is a macro because a kernel may use several widths.
+
+   4. With the loads of b, and if FOUR_COLUMNS is defined, those of four columns at once:
+
+        typedef ... fetched_columns;
+        fetched_columns fetch_columns(global const storage *b, operand_image image, extras more,
+                                      index_t column, index_t depth);
+        MATH(4) unpack_columns(fetched_columns bits, uint nth);
+
+      They give the nth of the WIDTH_B terms from that depth. `column` is a multiple of 4 below n.
+      With READS_IMAGE they read the image that gemm_hooks.record_image made. */
 #ifndef GEMM_COMMON_CL
 #define GEMM_COMMON_CL
 

@@ -9,11 +9,19 @@
        row 1       - a a a b b b b c c        -  left of the image; not stored
        row 2     - - a a b b b b c c c
 
-   -D name  Meaning                         Values
-   PHASE    The row's length modulo WIDTH   0 to WIDTH - 1. ROWS x PHASE must be a multiple of
-                                            WIDTH, unless the image is a single band
+   -D name      Meaning                           Values
+   PHASE        The row's length modulo WIDTH     0 to WIDTH - 1. ROWS x PHASE must be a multiple of
+                                                  WIDTH, unless the image is a single band
+   READS_IMAGE  h is an image: see                Defined or not; knob `image`
+                common/operand_image.cl
+   SUB_GROUPS   A sub-group loads each weight     Defined or not; knob `sub_groups`
+                once, and broadcasts it
 
    stencil.cl has the other names. The host keeps ROWS x WIDTH to 64 or less. */
+#include "common/operand_image.cl"
+#ifdef SUB_GROUPS
+#include "common/sub_groups.cl"
+#endif
 
 #define MAX_SKEW (PHASE ? WIDTH - 1 : 0)
 
@@ -48,19 +56,58 @@ INLINED pixels load_checked(global const storage *x, index_t start, int offset, 
   return UNPACK(WIDTH, bits);
 }
 
+/* The array is wrapped because Vivante's compiler refuses a private array as an argument. */
+typedef struct {
+  real weights[TAPS + 3]; /* with room for the zeros that end a row of the image */
+} held_filter;
+
+#ifdef SUB_GROUPS
+INLINED real load_weight(image_or_buffer h, uint tap) {
+#ifdef READS_IMAGE
+  const uint column = tap % FILTER_COLUMNS;
+  return shuffle(read_four(h, tap / FILTER_COLUMNS, column / 4 * 4), (uint2)(column % 4)).x;
+#else
+  return LOAD(1, h, tap);
+#endif
+}
+
+/* All of a sub-group's work-items must call this. */
+INLINED void load_filter(held_filter *filter, image_or_buffer h) {
+  real own = 0;
+  uint turn = 0;
+  UNROLLED for (uint tap = 0; tap < TAPS; tap++) {
+    if (turn == 0)
+      own = load_weight(h, min(tap + get_sub_group_local_id(), TAPS - 1u));
+    filter->weights[tap] = sub_group_broadcast(own, turn);
+    turn = turn + 1 < get_sub_group_size() ? turn + 1 : 0;
+  }
+}
+#elif defined(READS_IMAGE)
+INLINED void load_filter(held_filter *filter, image_or_buffer h) {
+  UNROLLED for (int row = 0; row < FILTER_ROWS; row++) {
+    UNROLLED for (int column = 0; column < FILTER_COLUMNS; column += 4) {
+      const REAL(4) four = read_four(h, row, column);
+      SPREAD(4, four, filter->weights, row * FILTER_COLUMNS + column);
+    }
+  }
+}
+#else
+INLINED void load_filter(held_filter *filter, image_or_buffer h) {
+  UNROLLED for (int tap = 0; tap + 4 <= TAPS; tap += 4) {
+    const REAL(4) four = LOAD_ALIGNED(4, h, tap);
+    SPREAD(4, four, filter->weights, tap);
+  }
+  UNROLLED for (int tap = TAPS / 4 * 4; tap < TAPS; tap++) {
+    filter->weights[tap] = LOAD(1, h, tap);
+  }
+}
+#endif
+
 /* Without `checks_bounds`, the block and its halo must lie inside the image. */
-INLINED void compute_block(global const storage *x, global const storage *h, global storage *y,
+INLINED void compute_block(global const storage *x, const held_filter *filter, global storage *y,
                            index_t top, index_t column, index_t rows, index_t columns,
                            const bool checks_bounds) {
   const PACKED(WIDTH) tail = load_tail(x, rows * columns);
-  real weights[TAPS];
-  UNROLLED for (int tap = 0; tap + 4 <= TAPS; tap += 4) {
-    const REAL(4) four = LOAD_ALIGNED(4, h, tap);
-    SPREAD(4, four, weights, tap);
-  }
-  UNROLLED for (int tap = TAPS / 4 * 4; tap < TAPS; tap++) {
-    weights[tap] = LOAD(1, h, tap);
-  }
 
   /* Each input row is loaded once, into `line`, and added to every output row that it affects.
      Indices left of or above the image wrap around, so one comparison checks both ends. */
@@ -86,7 +133,7 @@ INLINED void compute_block(global const storage *x, global const storage *h, glo
       const int row = in_row + HALO_ROWS - tap / FILTER_COLUMNS;
       const int first = MARGIN - HALO_COLUMNS + skew(in_row) - skew(row) + tap % FILTER_COLUMNS;
       if (row >= 0 && row < ROWS)
-        sums[row] = add_tap(sums[row], GATHER(WIDTH, line, first, 1), weights[tap]);
+        sums[row] = add_tap(sums[row], GATHER(WIDTH, line, first, 1), filter->weights[tap]);
     }
   }
 
@@ -109,15 +156,17 @@ INLINED void compute_block(global const storage *x, global const storage *h, glo
 
 /* Bounds checks cost little if rows are whole vectors, or if the window is so small that memory is
    the limit. Otherwise groups in the image's interior take a copy of the code without them. */
-kernel void stencil(global const storage *restrict x, global const storage *restrict h,
+kernel void stencil(global const storage *restrict x, image_or_buffer UNALIASED h,
                     global storage *restrict y, index_t rows, index_t columns) {
   const index_t column = get_global_id(0) * WIDTH, top = get_global_id(1) * ROWS;
+  held_filter filter;
+  load_filter(&filter, h);
   if (column >= columns + MAX_SKEW || top >= rows)
     return;
   const index_t group_width = get_local_size(0) * WIDTH, group_left = get_group_id(0) * group_width;
   if (PHASE && TAPS > 9 && top >= HALO_ROWS && top + ROWS + HALO_ROWS <= rows &&
       group_left >= MARGIN + MAX_SKEW && group_left + group_width + MARGIN <= columns)
-    compute_block(x, h, y, top, column, rows, columns, false);
+    compute_block(x, &filter, y, top, column, rows, columns, false);
   else
-    compute_block(x, h, y, top, column, rows, columns, true);
+    compute_block(x, &filter, y, top, column, rows, columns, true);
 }

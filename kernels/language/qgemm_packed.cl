@@ -20,6 +20,7 @@
 #include "language/qgemm_format.cl"
 
 #include "common/halves.cl"
+#include "common/math_type.cl"
 
 #if BITS == 4
 #define PER_WORD 8 /* weights; a macro, since it names a vector's width */
@@ -67,6 +68,36 @@ static INLINED uint float_with_field(uint nth, uint field) {
   return (127 + 23 - start) << 23 | (0xffff ^ FIELD << start) | field << start;
 }
 
+/* The same integers as MATH(n). A half's fraction has room only for a field in its lowest bits, but
+   each shift and mask then serves two columns. */
+#ifdef HALF_CHAIN
+#define SHORTS_OF(n, words, nth) WIDE(convert_ushort, n)((nth) % 2 ? (words) >> 16 : (words))
+#define IN_PAIRS(n, shorts) JOIN(as_, JOIN(PAIRS_OF_, n))(shorts)
+#define PAIRS_OF_1 ushort
+#define PAIRS_OF_2 uint
+#define PAIRS_OF_4 uint2
+#define PAIRS_OF_8 uint4
+#define PAIRS_OF_16 uint8
+#define MATH_INTEGERS(n, words, nth)                                                               \
+  (UNPACK_MATH(n,                                                                                  \
+               IN_PAIRS(n, SHORTS_OF(n, words, nth)) >> field_start(nth) % 16 & FIELD * 0x10001u | \
+                   HALF_1024 * 0x10001u) -                                                         \
+   UNPACK_MATH(1, HALF_1024 + BIAS))
+
+enum { HALF_1024 = 0x6400 }; /* the bits of the half whose last place is worth 1 */
+#else
+#define MATH_INTEGERS(n, words, nth) INTEGERS(n, words, nth)
+#endif
+
+/* One word of the block of q that is `source`th in all. */
+static INLINED uint packed_word(global const uchar *q, index_t source, uint word) {
+  uint bits = 0;
+  UNROLLED for (uint nth = 0; nth < PER_WORD; nth++) {
+    bits |= (uint)(integer_at(q, source, word * PER_WORD + nth) + BIAS) << field_start(nth);
+  }
+  return bits;
+}
+
 /* A work-item packs one block of one column. The launch covers whole strips. */
 kernel void qgemm_pack(global const uchar *q, global const ushort *scales, global uint *packed,
                        index_t n, index_t blocks) {
@@ -77,11 +108,7 @@ kernel void qgemm_pack(global const uchar *q, global const ushort *scales, globa
   const index_t source = min(column, n - 1) * blocks + block;
   global uint *record = packed + strip_start(column, blocks) + block * RECORD;
   UNROLLED for (uint word = 0; word < WORDS; word++) {
-    uint bits = 0;
-    UNROLLED for (uint nth = 0; nth < PER_WORD; nth++) {
-      bits |= (uint)(integer_at(q, source, word * PER_WORD + nth) + BIAS) << field_start(nth);
-    }
-    record[word * STRIP + lane] = bits;
+    record[word * STRIP + lane] = packed_word(q, source, word);
   }
   ((global ushort *)(record + SCALES_START))[lane] = column < n ? scales[source] : 0;
 }

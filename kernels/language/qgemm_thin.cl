@@ -1,7 +1,8 @@
 /* qgemm with few rows, on any device. qgemm_team.cl has the arguments, the tiles and the teams.
 
    A work-item sums all rows of the tile, for VECTORS vectors of neighbouring columns. It multiplies
-   x by a block's bare integers, and then that sum by the block's scale.
+   x by a block's bare integers, and then that sum by the block's scale. In the variant `half`, only
+   the first of these is in halves: see common/math_type.cl.
 
                     TILE_N
             +------+------+------+------+
@@ -36,28 +37,34 @@ typedef struct {
   real_vector sums[TILE_M][VECTORS];
 } register_block;
 
+/* The same for one block of bare integers. */
 typedef struct {
-  REAL(PER_WORD) terms[HELD_WORDS][TILE_M];
+  MATH(WIDTH) sums[TILE_M][VECTORS];
+} unscaled_block;
+
+typedef struct {
+  MATH(PER_WORD) terms[HELD_WORDS][TILE_M];
 } held_terms;
 
 /* `x` points at a term of the tile's first row. Past `rows`, the last row repeats. */
 static INLINED void load_terms(held_terms *held, global const storage *x, index_t k, uint rows) {
   UNROLLED for (uint row = 0; row < TILE_M; row++) {
     UNROLLED for (uint word = 0; word < HELD_WORDS; word++) {
-      held->terms[word][row] = LOAD_ALIGNED(PER_WORD, x + min(row, rows - 1) * k, word * PER_WORD);
+      held->terms[word][row] = LOAD_MATH(PER_WORD, x + min(row, rows - 1) * k, word * PER_WORD);
     }
   }
 }
 
 /* Adds the products of one word from each column with the terms that are held for it. */
-static INLINED void multiply_word(register_block *block, global const uint *words,
+static INLINED void multiply_word(unscaled_block *block, global const uint *words,
                                   const held_terms *held, uint word) {
   UNROLLED for (uint field = 0; field < PER_WORD; field++) {
     const uint nth = 2 * field % PER_WORD + 2 * field / PER_WORD; /* in the order of their bits */
     UNROLLED for (uint part = 0; part < VECTORS; part++) {
-      const real_vector integers = INTEGERS(WIDTH, ((global const word_vector *)words)[part], nth);
+      const MATH(WIDTH) integers =
+          MATH_INTEGERS(WIDTH, ((global const word_vector *)words)[part], nth);
       UNROLLED for (uint row = 0; row < TILE_M; row++) {
-        block->sums[row][part] += ((const real *)&held->terms[word][row])[nth] * integers;
+        block->sums[row][part] += ((const math *)&held->terms[word][row])[nth] * integers;
       }
     }
   }
@@ -66,7 +73,7 @@ static INLINED void multiply_word(register_block *block, global const uint *word
 /* Adds one block of the columns from `lane` on, whose terms start at `x`. */
 static INLINED void add_block(register_block *total, global const uint *record, uint lane,
                               global const storage *x, index_t k, uint rows) {
-  register_block block = {{{0}}};
+  unscaled_block block = {{{0}}};
   UNROLLED for (uint first = 0; first < WORDS; first += HELD_WORDS) {
     held_terms held;
     load_terms(&held, x + first * PER_WORD, k, rows);
@@ -82,7 +89,7 @@ static INLINED void add_block(register_block *total, global const uint *record, 
   UNROLLED for (uint part = 0; part < VECTORS; part++) {
     const real_vector scales = LOAD_SCALES(WIDTH, record, lane + part * WIDTH);
     UNROLLED for (uint row = 0; row < TILE_M; row++) {
-      total->sums[row][part] += scales * block.sums[row][part];
+      total->sums[row][part] += scales * TO_REAL(WIDTH, block.sums[row][part]);
     }
   }
 }

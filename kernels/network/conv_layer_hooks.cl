@@ -18,7 +18,7 @@
    IN_ROWS, IN_COLUMNS  The size of an image of x
    CHANNELS             The parameter channels; a multiple of WIDTH_A
    SIDE, STRIDE         The parameters k and stride */
-#include "common/types.cl"
+#include "common/math_type.cl"
 
 #define EXTRA_PARAMETERS global const storage *restrict bias
 #define EXTRA_VALUES bias
@@ -52,7 +52,7 @@ static INLINED fetched_a fetch_a(global const storage *x, extras more, index_t l
   return bits;
 }
 
-static INLINED REAL(WIDTH_A) unpack_a(fetched_a bits) {
-  return UNPACK(WIDTH_A, bits);
+static INLINED MATH(WIDTH_A) unpack_a(fetched_a bits) {
+  return UNPACK_MATH(WIDTH_A, bits);
 }
 #endif

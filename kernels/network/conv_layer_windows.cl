@@ -34,8 +34,10 @@
    FIXED_CHANNELS,          Optional: those parameters as constants, which saves address arithmetic
    FIXED_FILTERS
    FIXED_ROWS,              Optional: likewise the size of an image of x
-   FIXED_COLUMNS */
-#include "common/types.cl"
+   FIXED_COLUMNS
+   READS_IMAGE     image    Optional, with a WIDTH of 4: w is an image, with a row for each term
+   HALF_CHAIN               For the variant `half`, where each whole sum stays in a half */
+#include "common/operand_image.cl"
 
 enum {
   BLOCK_FILTERS = VECTORS * WIDTH,
@@ -43,16 +45,26 @@ enum {
   SPAN_COLUMNS = (BLOCK_COLUMNS - 1) * STRIDE + SIDE
 };
 
-typedef REAL(WIDTH) real_vector;
+typedef MATH(WIDTH) filter_vector;
 
 /* Where a CPU's last block of filters is shifted back, it may start anywhere. */
 #if defined(CPU_PATH) && !defined(BYPASS_CACHE)
 #define LOAD_VECTOR(p, i) LOAD(WIDTH, p, i)
 #define STORE_VECTOR(value, p, i) STORE(WIDTH, value, p, i)
 #else
-#define LOAD_VECTOR(p, i) LOAD_ALIGNED(WIDTH, p, i)
+#define LOAD_VECTOR(p, i) LOAD_MATH(WIDTH, p, i)
 #define STORE_VECTOR(value, p, i) STORE_OUTPUT(WIDTH, value, p, i)
 #endif
+
+/* The weights of a vector of filters, for one term of the sums. */
+static INLINED filter_vector load_weights(image_or_buffer w, size_t term, size_t filter,
+                                          size_t filters) {
+#ifdef READS_IMAGE
+  return read_four(w, term, filter);
+#else
+  return LOAD_VECTOR(w, term * filters + filter);
+#endif
+}
 
 #if UNROLL_ROWS
 #define OVER_ROWS UNROLLED
@@ -62,7 +74,7 @@ typedef REAL(WIDTH) real_vector;
 
 /* One image of the batch. */
 typedef struct {
-  global const storage *x, *w, *bias;
+  global const storage *x, *bias;
   global storage *y;
   index_t rows, columns, out_rows, out_columns, channels, filters;
 } layer;
@@ -75,7 +87,7 @@ typedef struct {
 /* The arrays are wrapped in structs because Vivante's compiler refuses a private array as an
    argument. */
 typedef struct {
-  real_vector sums[BLOCK_ROWS][BLOCK_COLUMNS][VECTORS];
+  filter_vector sums[BLOCK_ROWS][BLOCK_COLUMNS][VECTORS];
 } register_block;
 
 /* The channels of a pixel of x that are used at a time. */
@@ -86,18 +98,18 @@ typedef struct {
 #endif
 
 typedef struct {
-  REAL(PIXEL_WIDTH) pixels[SPAN_COLUMNS];
+  MATH(PIXEL_WIDTH) pixels[SPAN_COLUMNS];
 } span_row;
 
 /* On a GPU, converting halves inside the condition would make each load wait for the one before. */
-static INLINED REAL(PIXEL_WIDTH) load_pixel(global const storage *from, bool is_inside) {
+static INLINED MATH(PIXEL_WIDTH) load_pixel(global const storage *from, bool is_inside) {
 #ifdef CPU_PATH
   return is_inside ? LOAD(PIXEL_WIDTH, from, 0) : 0;
 #else
   PACKED(PIXEL_WIDTH) bits = 0;
   if (is_inside)
     bits = *(global const PACKED(PIXEL_WIDTH) *)from;
-  return UNPACK(PIXEL_WIDTH, bits);
+  return UNPACK_MATH(PIXEL_WIDTH, bits);
 #endif
 }
 
@@ -118,12 +130,13 @@ static INLINED void load_row(span_row *span, layer l, corner first, uint down, i
   }
 }
 
-/* Adds that row to one row of the block. Its weights start at `w`, and lie `pitch` apart. */
-static INLINED void add_row(register_block *block, uint row, const span_row *span,
-                            global const storage *w, size_t pitch) {
+/* Adds that row to one row of the block, with the weights of every `step`th term from `term`. */
+static INLINED void add_row(register_block *block, uint row, const span_row *span, layer l,
+                            image_or_buffer w, size_t filter, size_t term, size_t step) {
   UNROLLED for (uint tap = 0; tap < SIDE; tap++) {
     UNROLLED for (uint part = 0; part < VECTORS; part++) {
-      const real_vector weights = LOAD_VECTOR(w, tap * pitch + part * WIDTH);
+      const filter_vector weights =
+          load_weights(w, term + tap * step, filter + part * WIDTH, l.filters);
       UNROLLED for (uint column = 0; column < BLOCK_COLUMNS; column++) {
         block->sums[row][column][part] += span->pixels[column * STRIDE + tap] * weights;
       }
@@ -140,7 +153,7 @@ static INLINED void store_block(const register_block *block, layer l, corner fir
       if (is_checked && (first.row + row >= l.out_rows) | (first.column + column >= l.out_columns))
         continue;
       UNROLLED for (uint part = 0; part < VECTORS; part++) {
-        STORE_VECTOR(max(block->sums[row][column][part], (real)0), to,
+        STORE_VECTOR(max(TO_REAL(WIDTH, block->sums[row][column][part]), (real)0), to,
                      (size_t)column * l.filters + part * WIDTH);
       }
     }
@@ -148,23 +161,22 @@ static INLINED void store_block(const register_block *block, layer l, corner fir
 }
 
 /* Without `is_checked`, the block must lie within y, and its windows within x. */
-static INLINED void compute_block(layer l, corner first, bool is_checked) {
+static INLINED void compute_block(layer l, image_or_buffer w, corner first, bool is_checked) {
   const index_t summed = DEPTHWISE ? 1 : l.channels;
-  const size_t pitch = (size_t)summed * l.filters;
   register_block block;
   UNROLLED for (uint at = 0; at < BLOCK_ROWS * BLOCK_COLUMNS * VECTORS; at++) {
     block.sums[at / VECTORS / BLOCK_COLUMNS][at / VECTORS % BLOCK_COLUMNS][at % VECTORS] =
         LOAD_VECTOR(l.bias + first.filter, at % VECTORS * WIDTH);
   }
   for (index_t channel = 0; channel < summed; channel++) {
-    global const storage *w = l.w + (channel * l.filters + first.filter);
     OVER_ROWS for (uint down = 0; down < SPAN_ROWS; down++) {
       span_row span;
       load_row(&span, l, first, down, DEPTHWISE ? first.filter : channel, is_checked);
       UNROLLED for (uint row = 0; row < BLOCK_ROWS; row++) {
         const uint in_window = down - row * STRIDE;
         if (in_window < SIDE)
-          add_row(&block, row, &span, w + in_window * SIDE * pitch, pitch);
+          add_row(&block, row, &span, l, w, first.filter,
+                  (size_t)in_window * SIDE * summed + channel, summed);
       }
     }
   }
@@ -198,11 +210,12 @@ static INLINED void prefetch_next_block(layer l, corner first) {
 }
 
 /* A last block that would stick out of the filters is shifted back, and repeats some. */
-static INLINED void compute_all_filters(layer l, index_t top, index_t left, bool is_checked) {
+static INLINED void compute_all_filters(layer l, image_or_buffer w, index_t top, index_t left,
+                                        bool is_checked) {
   ROLLED for (index_t filter = 0; filter < l.filters; filter += BLOCK_FILTERS) {
     const corner first = {top, left, min(filter, l.filters - BLOCK_FILTERS)};
     prefetch_next_block(l, first);
-    compute_block(l, first, is_checked);
+    compute_block(l, w, first, is_checked);
   }
 }
 
@@ -210,12 +223,12 @@ static INLINED bool spans_inside(index_t in_y, uint span, index_t length) {
   return window_start(in_y) < length && window_start(in_y) + span <= length;
 }
 
-static INLINED void compute_row_of_blocks(layer l, index_t top) {
+static INLINED void compute_row_of_blocks(layer l, image_or_buffer w, index_t top) {
   for (index_t left = 0; left < l.out_columns; left += BLOCK_COLUMNS) {
     if (spans_inside(top, SPAN_ROWS, l.rows) && spans_inside(left, SPAN_COLUMNS, l.columns))
-      compute_all_filters(l, top, left, false);
+      compute_all_filters(l, w, top, left, false);
     else
-      compute_all_filters(l, top, left, true);
+      compute_all_filters(l, w, top, left, true);
   }
 }
 #endif
@@ -224,7 +237,7 @@ static INLINED index_t divide_up(index_t count, index_t step) {
   return (count + step - 1) / step;
 }
 
-kernel void conv_layer_windows(global const storage *restrict x, global const storage *restrict w,
+kernel void conv_layer_windows(global const storage *restrict x, image_or_buffer UNALIASED w,
                                global const storage *restrict bias, global storage *restrict y,
                                index_t batch, index_t rows, index_t columns, index_t channels,
                                index_t filters) {
@@ -244,13 +257,12 @@ kernel void conv_layer_windows(global const storage *restrict x, global const st
   const index_t deep = filters / BLOCK_FILTERS, across = divide_up(out_columns, BLOCK_COLUMNS);
   const index_t row_of_blocks = item / deep / across;
 #endif
-  const index_t image = row_of_blocks / down, top = row_of_blocks % down * BLOCK_ROWS;
-  if (image >= batch)
+  const index_t nth = row_of_blocks / down, top = row_of_blocks % down * BLOCK_ROWS;
+  if (nth >= batch)
     return;
-  const layer l = {x + image * rows * columns * channels,
-                   w,
+  const layer l = {x + nth * rows * columns * channels,
                    bias,
-                   y + image * out_rows * out_columns * filters,
+                   y + nth * out_rows * out_columns * filters,
                    rows,
                    columns,
                    out_rows,
@@ -258,9 +270,9 @@ kernel void conv_layer_windows(global const storage *restrict x, global const st
                    channels,
                    filters};
 #ifdef CPU_PATH
-  compute_row_of_blocks(l, top);
+  compute_row_of_blocks(l, w, top);
 #else
   const corner first = {top, item / deep % across * BLOCK_COLUMNS, item % deep * BLOCK_FILTERS};
-  compute_block(l, first, true);
+  compute_block(l, w, first, true);
 #endif
 }

@@ -1,10 +1,6 @@
 /* Sums a value over a work-group with sub-group functions, for global_bandwidth.cl. The host also
    builds this file alone, to learn whether the device has them. It takes no -D names. */
-#if defined(cl_khr_subgroups)
-#pragma OPENCL EXTENSION cl_khr_subgroups : enable
-#elif !defined(cl_intel_subgroups) && !defined(__opencl_c_subgroups)
-#error no sub-groups
-#endif
+#include "common/sub_groups.cl"
 
 /* The result is valid in work-item 0. `shared` holds a word for each work-item. */
 uint group_sum(uint value, local uint *shared) {

@@ -91,6 +91,10 @@ static void query_limits(device_query *query) {
   }
 }
 
+static bool only_truncates(cl_device_fp_config modes) {
+  return (modes & CL_FP_ROUND_TO_ZERO) && !(modes & CL_FP_ROUND_TO_NEAREST);
+}
+
 static void query_arithmetic(device_query *query) {
   cls_device *facts = &query->target->facts;
   char profile[32];
@@ -100,7 +104,8 @@ static void query_arithmetic(device_query *query) {
   facts->has_fp64 = strstr(facts->extensions, "cl_khr_fp64");
   cl_device_fp_config floats = query_ulong(query, CL_DEVICE_SINGLE_FP_CONFIG);
   cl_device_fp_config halves = has_fp16 ? query_ulong(query, CL_DEVICE_HALF_FP_CONFIG) : 0;
-  facts->rounds_toward_zero = (floats & CL_FP_ROUND_TO_ZERO) && !(floats & CL_FP_ROUND_TO_NEAREST);
+  facts->rounds_toward_zero = only_truncates(floats);
+  facts->halves_round_toward_zero = only_truncates(has_fp16 ? halves : floats);
   facts->flushes_half_subnormals = (has_fp16 || is_embedded) && !(halves & CL_FP_DENORM);
   /* OpenCL requires CL_FP_FMA of any device with fp64. */
   facts->native_fma = (halves & CL_FP_FMA ? CLS_BIT(CLS_FP16) : 0) |

@@ -130,6 +130,7 @@ typedef struct {
   bool rounds_toward_zero;       /* in fp32, and in storing halves; fp64 always rounds to nearest */
   bool flushes_half_subnormals;  /* halves below 2^-14 may be read and stored as zero */
   unsigned native_fma;           /* CLS_BIT of each type whose fma is not emulated in software */
+  bool halves_round_toward_zero; /* in arithmetic on halves */
 } cls_device;
 
 #endif

@@ -2,6 +2,7 @@
 #include "benchmarks/algebra/gemm_product.h"
 #include "benchmarks/algebra/gemm_tensor.h"
 #include "benchmarks/algebra/gemm_verify.h"
+#include "benchmarks/common/half_arithmetic.h"
 #include "benchmarks/common/hopper.h"
 #include "benchmarks/common/reference.h"
 #include "benchmarks/common/stream.h"
@@ -51,6 +52,11 @@ static void tuned(cls_job *job) {
   gemm_record_product(job, &product);
 }
 
+static void half(cls_job *job) {
+  require_half_arithmetic(job);
+  tuned(job);
+}
+
 static const cls_key params[] = {
     {"alpha", "The factor of the product", CLS_REAL, "1", -1e6, 1e6, CLS_ANY, NULL},
     {"beta", "The factor of c0; with 0 there is no c0", CLS_REAL, "0", -1e6, 1e6, CLS_ANY, NULL},
@@ -84,6 +90,7 @@ const cls_benchmark gemm_benchmark = {
         (const cls_variant[]){
             {"naive", "One element for each work-item", naive},
             {"tuned", "Register blocks, fed from packed panels or local memory", tuned},
+            {"half", HALF_SUMMARY, half},
             {"tensor", "Matrix units, in fp16 and fp64", gemm_tensor},
             {"clblast",
              "CLBlast's plugin is missing: install libclblast-dev, then configure and build again",
@@ -91,7 +98,7 @@ const cls_benchmark gemm_benchmark = {
             {0}},
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "2MNK operations",
-    .tolerance_help = SUM_TOLERANCE_HELP,
+    .tolerance_help = SUM_TOLERANCE_HELP HALF_TOLERANCE_HELP,
     .broken_rule = broken_rule,
     .plan = plan,
     .verify = gemm_verify,

@@ -4,7 +4,12 @@
 #include <stdio.h>
 
 gemm_product gemm_product_of(const cls_job *job) {
-  return (gemm_product){.p = gemm_problem_of(job), .a = "a", .b = "b", .c = "c", .c0 = "c0"};
+  return (gemm_product){.p = gemm_problem_of(job),
+                        .a = "a",
+                        .b = "b",
+                        .c = "c",
+                        .c0 = "c0",
+                        .is_b_input = cls_param_is(job, "b", "input")};
 }
 
 gemm_launch gemm_launch_for(const gemm_product *product) {
@@ -17,6 +22,7 @@ gemm_launch gemm_launch_for(const gemm_product *product) {
                        .c = product->c,
                        .c0 = product->c0,
                        .hooks = product->hooks,
+                       .is_b_input = product->is_b_input,
                        .span = p.k};
 }
 
@@ -45,12 +51,15 @@ cls_argument gemm_define_problem(cls_job *job, const gemm_launch *launch) {
   return cls_arg_buffer(p->beta != 0 ? launch->c0 : launch->a.buffer);
 }
 
-/* Records a launch whose arguments go on with the hooks' extras. */
-static void launch_with_extras(cls_job *job, const gemm_hooks *hooks, cls_kernel_call call) {
-  cls_argument *all = cls_allocate(job, call.argument_count + hooks->extra_count, sizeof *all);
+/* Records a launch whose arguments go on with the hooks' extras, and then any image. */
+static void launch_with_extras(cls_job *job, const gemm_hooks *hooks, const char *image,
+                               cls_kernel_call call) {
+  cls_argument *all = cls_allocate(job, call.argument_count + hooks->extra_count + 1, sizeof *all);
   memcpy(all, call.arguments, call.argument_count * sizeof *all);
   for (size_t at = 0; at < hooks->extra_count; at++)
     all[call.argument_count++] = hooks->extras[at];
+  if (image)
+    all[call.argument_count++] = cls_arg_buffer(image);
   call.arguments = all;
   job->api->call(job, &call);
 }
@@ -68,7 +77,7 @@ static void record_finish(cls_job *job, const gemm_launch *launch, cls_argument 
                               cls_arg_buffer(launch->c),     cls_arg_index(count),
                               cls_arg_index(p->n),           cls_arg_index(spans),
                               cls_arg_coefficient(p->alpha), cls_arg_coefficient(p->beta)};
-  launch_with_extras(job, &launch->hooks,
+  launch_with_extras(job, &launch->hooks, NULL,
                      (cls_kernel_call){"gemm_finish", cls_range_1d(count / width, group), arguments,
                                        CLS_LENGTH(arguments), false});
 }
@@ -99,7 +108,7 @@ void gemm_record(cls_job *job, const gemm_launch *launch, const char *entry, uin
   cls_range range = launch->persistent_groups
                         ? cls_range_1d(launch->persistent_groups * group, group)
                         : cls_range_2d(tiles * group, spans, group, 1);
-  launch_with_extras(job, &launch->hooks,
+  launch_with_extras(job, &launch->hooks, launch->image,
                      (cls_kernel_call){entry, range, arguments, CLS_LENGTH(arguments), false});
   if (launch->has_partials)
     record_finish(job, launch, c0, spans);

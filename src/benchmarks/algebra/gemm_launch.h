@@ -15,6 +15,9 @@ typedef struct {
   uint64_t width_a, width_b;
   const cls_argument *extras; /* the arguments for its EXTRA_PARAMETERS */
   size_t extra_count;
+  /* Where the file loads b, it must also define fetch_columns. This records the packing of the
+     image which that may read, and returns the image's name. */
+  const char *(*record_image)(cls_job *job);
 } gemm_hooks;
 
 /* c = alpha op(a) op(b) + beta c0, in buffers that the caller has declared. */
@@ -23,6 +26,7 @@ typedef struct {
   const char *a, *b, *c;
   const char *c0; /* not used if beta is 0 */
   gemm_hooks hooks;
+  bool is_b_input; /* b is no constant, so any packing of it is timed */
 } gemm_product;
 
 typedef struct {
@@ -35,6 +39,8 @@ typedef struct {
   gemm_operand a, b;
   const char *c, *c0;
   gemm_hooks hooks;
+  bool is_b_input;
+  const char *image;          /* or NULL: one that holds b, and is the last argument */
   uint64_t part_m, part_n;    /* the rows and columns of c for each group */
   uint64_t span;              /* the terms of K for each group */
   bool has_partials;          /* whether gemm_finish makes c from partial sums */

@@ -3,11 +3,13 @@
 #define BENCHMARKS_ALGEBRA_GEMM_PRODUCT_H
 
 #include "benchmarks/algebra/gemm_launch.h"
+#include "benchmarks/common/shapes.h"
 
 /* The knobs that gemm_record_product reads. */
 /* clang-format off */
 #define GEMM_PRODUCT_KNOBS \
   CLS_PATH_KNOB, \
+  SHAPE_KNOBS, \
   {"staged", "1 passes a GPU's operands through local memory", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL}, \
   {"tile_m", "Most rows of the product for a group", CLS_INTEGER, NULL, 8, 512, CLS_ANY, NULL}, \
   {"tile_n", "Most columns of the product for a group", CLS_INTEGER, NULL, 8, 512, CLS_ANY, NULL}, \
@@ -19,6 +21,9 @@
   {"thin", "1 uses the kernels for at most 8 rows or columns", CLS_INTEGER, NULL, 0, 1, CLS_ANY, NULL}, \
   {"splits", "Groups that share each sum", CLS_INTEGER, NULL, 1, GEMM_MOST_SPLITS, CLS_ANY, NULL}
 /* clang-format on */
+
+/* On a GPU, the shape for a product with many rows and columns. */
+gpu_shape gemm_product_shape(cls_job *job);
 
 /* Records the product with the kernels that suit the device. Their program is then the current one,
    so the caller can go on to define what its hooks need. */

@@ -202,9 +202,9 @@ static uint64_t define_for_cpu(cls_job *job, gemm_launch *launch, sides both) {
   return 1;
 }
 
-bool gemm_takes_thin(cls_job *job, const gemm_launch *launch) {
+bool gemm_is_thin(const gemm_launch *launch) {
   return cls_min(launch->p.m, launch->p.n) <= MOST_FEW && !launch->hooks.width_a &&
-         !launch->hooks.width_b && cls_knob(job, "thin", 1);
+         !launch->hooks.width_b;
 }
 
 void gemm_thin(cls_job *job, gemm_launch launch) {

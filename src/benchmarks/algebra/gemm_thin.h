@@ -4,8 +4,8 @@
 
 #include "benchmarks/algebra/gemm_launch.h"
 
-/* Whether the product is that thin, has plain operands, and the `thin` knob agrees. */
-bool gemm_takes_thin(cls_job *job, const gemm_launch *launch);
+/* Whether these kernels can run the product. */
+bool gemm_is_thin(const gemm_launch *launch);
 
 void gemm_thin(cls_job *job, gemm_launch launch);
 

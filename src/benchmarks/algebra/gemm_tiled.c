@@ -1,11 +1,10 @@
-/* A product on a GPU: tiles of register blocks. "Staged" is gemm_tiled.cl, which goes
-   through local memory, and "direct" is gemm_direct.cl. Each describes its -D options. */
+/* A product on a GPU, through local memory. gemm_tiled.cl describes the -D options. */
 #include "benchmarks/algebra/gemm_tiled.h"
 
 #include "benchmarks/algebra/gemm_cost_model.h"
 
-/* Tiles are {m, n, depth, rows, columns, teams, rate, padded_bytes}, with depths for floats. Staged
-   tiles get their rates from rate_of. These have small blocks: */
+/* Tiles are {m, n, depth, rows, columns, teams, rate, padded_bytes}, with depths for floats. They
+   get their rates from rate_of. These have small blocks: */
 static const gemm_tile staged_tiles[] = {{64, 64, 16, 4, 4, 1, 0, 0}, {32, 64, 16, 4, 4, 1, 0, 0},
                                          {32, 32, 16, 4, 4, 1, 0, 0}, {16, 32, 32, 2, 2, 1, 0, 0},
                                          {16, 32, 16, 4, 4, 1, 0, 0}, {8, 8, 8, 4, 4, 1, 0, 0}};
@@ -20,16 +19,11 @@ static const gemm_tile team_tiles[] = {
     {64, 64, 16, 8, 8, 2, 0, 0},  {64, 64, 32, 8, 8, 4, 0, 0},   {64, 80, 16, 8, 10, 2, 0, 0},
     {64, 96, 16, 8, 12, 2, 0, 0}, {64, 128, 16, 8, 8, 2, 0, 0}};
 
-static const gemm_tile direct_tiles[] = {{32, 64, 4, 4, 4, 1, 30, 0},
-                                         {32, 32, 4, 4, 4, 1, 28, 0},
-                                         {16, 32, 4, 4, 4, 1, 26, 0},
-                                         {8, 8, 4, 4, 4, 1, 5, 0}};
-
-enum { MOST_SUMS = 144, MOST_CANDIDATES = 180 };
+enum { MOST_SUMS = 144, MOST_STEPS = 64, MOST_CANDIDATES = 180 };
 
 typedef struct {
   const cls_job *job;
-  bool is_staged;
+  gpu_shape shape;
   gemm_tile tiles[MOST_CANDIDATES];
   size_t count;
 } candidates;
@@ -59,22 +53,20 @@ static double rate_of(const gemm_tile *tile) {
                 (gemm_group_of(tile) > 128 ? 0.07 : 0) + (tile->rows > tile->columns ? 1e-6 : 0));
 }
 
-/* Adds the tile to the candidates if it fits the device. Only GPUs that report sub-groups of 32 or
-   more are known to have registers for more than 16 sums. */
+/* Adds the tile to the candidates if it fits the device. */
 static void offer(candidates *all, gemm_tile tile) {
   const cls_job *job = all->job;
   uint64_t most_sums = job->precision == CLS_FP64 ? 64 : MOST_SUMS;
-  if (all->is_staged)
-    tile.rate = rate_of(&tile);
+  tile.rate = rate_of(&tile);
   if (job->precision == CLS_FP64 && tile.m * tile.n > 4096)
     tile.depth = 8 * tile.teams;
   if (job->precision == CLS_FP64 || job->precision == CLS_INT32)
     tile.rate /= 2;
   all->tiles[all->count] = tile;
-  all->count += gemm_group_of(&tile) <= job->device->max_group_size &&
-                tile.rows * tile.columns <= (job->device->sub_group_size >= 32 ? most_sums : 16) &&
-                (!all->is_staged ||
-                 local_bytes(job, &tile, 16 / real_bytes(job)) <= job->device->local_bytes);
+  all->count +=
+      gemm_group_of(&tile) <= job->device->max_group_size &&
+      tile.rows * tile.columns <= (has_many_registers(job, all->shape) ? most_sums : 16) &&
+      local_bytes(job, &tile, 16 / real_bytes(job)) <= job->device->local_bytes;
 }
 
 /* Offers every large block, for a group of `down` x `across` work-items. They are all about as
@@ -91,19 +83,17 @@ static void offer_large_blocks(candidates *all, uint64_t down, uint64_t across) 
   }
 }
 
-static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged) {
+static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, gpu_shape shape) {
   candidates *all = cls_allocate(job, 1, sizeof *all);
   all->job = job;
-  all->is_staged = is_staged;
-  if (is_staged) {
-    offer_large_blocks(all, 16, 16);
-    offer_large_blocks(all, 8, 16);
-    offer_large_blocks(all, 16, 8);
-    for (size_t at = 0; at < CLS_LENGTH(team_tiles); at++)
-      offer(all, team_tiles[at]);
-  }
-  for (size_t at = 0; at < (is_staged ? CLS_LENGTH(staged_tiles) : CLS_LENGTH(direct_tiles)); at++)
-    offer(all, (is_staged ? staged_tiles : direct_tiles)[at]);
+  all->shape = shape;
+  offer_large_blocks(all, 16, 16);
+  offer_large_blocks(all, 8, 16);
+  offer_large_blocks(all, 16, 8);
+  for (size_t at = 0; at < CLS_LENGTH(team_tiles); at++)
+    offer(all, team_tiles[at]);
+  for (size_t at = 0; at < CLS_LENGTH(staged_tiles); at++)
+    offer(all, staged_tiles[at]);
   /* If none fits, tiles[0] holds the last and smallest, and the case skips on the limit
      it breaks. */
   gemm_tile tile = gemm_choose_tile(job, p, all->tiles, (size_t)cls_max(1, all->count));
@@ -111,14 +101,14 @@ static gemm_tile choose_tile(cls_job *job, const gemm_problem *p, bool is_staged
   tile.depth = steps * tile.teams;
   while (tile.teams > 1 && local_bytes(job, &tile, 16 / real_bytes(job)) > job->device->local_bytes)
     tile.depth = steps * (tile.teams /= 2);
-  tile.teams = is_staged ? cls_knob(job, "teams", tile.teams) : 1;
+  tile.teams = cls_knob(job, "teams", tile.teams);
   tile.depth = steps * tile.teams;
   if (tile.rows * tile.columns > MOST_SUMS || steps * tile.rows * tile.columns > 2048 ||
-      steps > (is_staged ? 64 : 16))
+      steps > MOST_STEPS)
     cls_skip(job,
              "too large together to unroll: tile_k must be at most %d, rows x columns at most %d, "
              "and the product of all three at most 2048",
-             is_staged ? 64 : 16, MOST_SUMS);
+             MOST_STEPS, MOST_SUMS);
   return tile;
 }
 
@@ -137,35 +127,32 @@ static void define_staging(cls_job *job, const gemm_problem *p, const gemm_tile 
   cls_define(job, "SHORT_K", p->k < tile->depth);
 }
 
-void gemm_tiled(cls_job *job, gemm_launch launch) {
+void gemm_tiled(cls_job *job, gemm_launch launch, gpu_shape shape) {
   const gemm_problem *p = &launch.p;
-  bool is_staged = cls_knob(job, "staged", job->device->has_dedicated_local);
-  gemm_tile tile = choose_tile(job, p, is_staged);
+  gemm_tile tile = choose_tile(job, p, shape);
   uint64_t widest = 16 / real_bytes(job);
   uint64_t width = cls_min(cls_knob(job, "width", widest), widest);
   uint64_t local_width = cls_min(width, cls_power_below(cls_min(tile.rows, tile.columns)));
   uint64_t adjacent_m = gemm_aligned_width(tile.rows, local_width);
-  uint64_t width_k = is_staged ? width : local_width; /* for an operand stored along K */
   uint64_t width_c = gemm_aligned_width(tile.columns | p->n, local_width);
-  if (is_staged && local_bytes(job, &tile, local_width) > job->device->local_bytes)
+  if (local_bytes(job, &tile, local_width) > job->device->local_bytes)
     cls_skip(job, "the tiles do not fit in local memory");
   gemm_split(job, &launch, gemm_choose_splits(job, p, &tile), tile.depth);
-  gemm_program(job, &launch, is_staged ? "algebra/gemm_tiled.cl" : "algebra/gemm_direct.cl");
+  gemm_program(job, &launch, "algebra/gemm_tiled.cl");
   gemm_use_tile(job, &launch, &tile);
   cls_define(job, "BLOCK_M", tile.rows);
   cls_define(job, "BLOCK_N", tile.columns);
   cls_define(job, "LOCAL_WIDTH", local_width);
   cls_define(job, "ADJACENT_M", adjacent_m);
   cls_define(job, "WIDTH_C", width_c);
-  uint64_t width_a = gemm_aligned_width(launch.a.pitch, p->trans_a ? adjacent_m : width_k);
-  uint64_t width_b = gemm_aligned_width(launch.b.pitch, p->trans_b ? width_k : width_c);
+  uint64_t width_a = gemm_aligned_width(launch.a.pitch, p->trans_a ? adjacent_m : width);
+  uint64_t width_b = gemm_aligned_width(launch.b.pitch, p->trans_b ? width : width_c);
   cls_define(job, "WIDTH_A",
              launch.hooks.width_a ? cls_min(launch.hooks.width_a, tile.depth / tile.teams)
                                   : width_a);
   cls_define(job, "WIDTH_B",
              launch.hooks.width_b ? cls_min(launch.hooks.width_b, tile.depth / tile.teams)
                                   : width_b);
-  if (is_staged)
-    define_staging(job, p, &tile);
-  gemm_record(job, &launch, is_staged ? "gemm_tiled" : "gemm_direct", gemm_group_of(&tile));
+  define_staging(job, p, &tile);
+  gemm_record(job, &launch, "gemm_tiled", gemm_group_of(&tile));
 }

@@ -7,14 +7,16 @@
    sum of squares, and so do their scales. */
 #include "benchmarks/algebra/gemm_verify.h"
 
+#include "benchmarks/common/half_arithmetic.h"
 #include "benchmarks/common/reference.h"
 
 enum {
-  TILE = 64,           /* lines and terms that are read at a time */
-  LANES = 4,           /* independent sums, which the compiler can vectorise */
-  MOST_SUMS = 1 << 18, /* in memory at once */
-  BUDGET = 1 << 25,    /* multiply-adds that are cheap */
-  LONGEST_RUN = 2048   /* longer ones would dilute a wrong element too much */
+  TILE = 64,             /* lines and terms that are read at a time */
+  LANES = 4,             /* independent sums, which the compiler can vectorise */
+  MOST_SUMS = 1 << 18,   /* in memory at once */
+  BUDGET = 1 << 25,      /* multiply-adds that are cheap */
+  LONGEST_RUN = 2048,    /* longer ones would dilute a wrong element too much */
+  LONGEST_HALF_RUN = 256 /* likewise, under the wider bound of half arithmetic */
 };
 
 typedef struct {
@@ -33,6 +35,7 @@ typedef struct {
   const uint64_t *rows; /* NULL for all of them */
   uint64_t run;
   double roundings;
+  half_bound halves;
   tile lines, folded, folded_scales;
 } check;
 
@@ -158,14 +161,14 @@ static void compare_elements(check *self, uint64_t start, size_t count, const to
     size_t length = cls_block_length(done, count);
     for (size_t at = 0; at < length; at++) {
       sums[at] = self->p.alpha * wrapped(self, totals[done + at].sum);
-      scales[at] = fabs(self->p.alpha) * totals[done + at].scale;
+      scales[at] = fabs(self->p.alpha) * (totals[done + at].scale + self->halves.least_scale);
     }
     if (self->p.beta != 0) {
       cls_read(self->job, "c0", start + done, length, old);
       add_terms(sums, scales, old, self->p.beta, length);
     }
     cls_expect(self->job, self->c, start + done, length, sums, .scale = scales,
-               .roundings = self->roundings);
+               .roundings = self->roundings + self->halves.roundings);
   }
 }
 
@@ -212,11 +215,12 @@ static void compare_runs(check *self, range rows, range runs, const total *total
       total actual = project(self, self->c, first, weights, columns.count, least);
       if (p->beta != 0)
         old = project(self, "c0", first, weights, columns.count, 0);
+      product.scale += self->halves.least_scale * length;
       double expected = p->alpha * wrapped(self, product.sum) + p->beta * wrapped(self, old.sum);
       cls_expect_small(self->job, self->c, "projection", first,
                        fabs(wrapped(self, actual.sum - expected)) / length,
                        (fabs(p->alpha) * product.scale + fabs(p->beta) * old.scale) / length,
-                       self->roundings, 4 * actual.scale / length);
+                       self->roundings + self->halves.roundings, 4 * actual.scale / length);
     }
   }
 }
@@ -246,12 +250,14 @@ void gemm_verify_product(cls_job *job, gemm_problem p, gemm_matrix a, gemm_matri
   self->b = b;
   self->c = c;
   self->roundings = generated_sum_roundings(job, (double)p.k);
+  self->halves = half_sum_bound(job, p.k, cls_min(p.k, HALF_CHAIN));
   /* The first and last rows, and those on both sides of the usual tiles' boundaries. */
   uint64_t seams[] = {0, 63 % p.m, 64 % p.m, 127 % p.m, 128 % p.m, p.m - 1};
   /* Summing a run on the host rounds too. In fp64 that is negligible only while the run is no
      longer than K. */
   double wanted = ceil((double)p.m * (double)p.n * (double)p.k / BUDGET);
-  uint64_t run = cls_min((uint64_t)fmin(wanted, LONGEST_RUN), cls_min(p.n, p.k));
+  double longest = computes_in_halves(job) ? LONGEST_HALF_RUN : LONGEST_RUN;
+  uint64_t run = cls_min((uint64_t)fmin(wanted, longest), cls_min(p.n, p.k));
   if (p.m <= CLS_LENGTH(seams) + 2)
     run = 1;
   if (run > 1)

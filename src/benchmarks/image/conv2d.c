@@ -28,8 +28,15 @@ static void naive(cls_job *job) {
 }
 
 static void tuned(cls_job *job) {
+  uint64_t k = cls_param(job, "k");
+  gpu_shape shape = {0};
+  if (!cls_takes_cpu_path(job))
+    shape = choose_shape(job, "filter",
+                         CLS_WORDS("usual", "small", "large", "small-image", "sub-groups"));
+  const char *filter =
+      shape.reads_image ? record_image_of(job, (image_source){"h", k, k, false, false}) : "h";
   cls_program(job, "image/conv2d.cl");
-  launch_stencil(job, "h", cls_param(job, "k"), cls_param(job, "k"));
+  launch_stencil(job, filter, k, k, shape);
 }
 
 static void verify_block(cls_job *job, const double *filter, uint64_t row, uint64_t first) {
@@ -70,7 +77,7 @@ const cls_benchmark conv2d_benchmark = {
     .params =
         (const cls_key[]){
             {"k", "The filter's side", CLS_INTEGER, "3", 1, LARGEST_FILTER, CLS_ODD, NULL}, {0}},
-    .knobs = (const cls_key[]){STENCIL_KNOBS, {0}},
+    .knobs = (const cls_key[]){STENCIL_KNOBS, SHAPE_KNOBS, {0}},
     .variants = (const cls_variant[]){{"naive", "One pixel for each work-item", naive},
                                       {"tuned", "Blocks of pixels in registers", tuned},
                                       {0}},

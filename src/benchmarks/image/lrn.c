@@ -26,7 +26,7 @@ static void tuned(cls_job *job) {
   uint64_t span = cls_param(job, "span"), count = job->size[0] * job->size[1];
   cls_program(job, "image/lrn.cl");
   if (span > 1) {
-    launch_stencil(job, "x", span, 1); /* x stands in for the unused weights */
+    launch_stencil(job, "x", span, 1, (gpu_shape){0}); /* x stands in for the unused weights */
     return;
   }
   define_path(job);

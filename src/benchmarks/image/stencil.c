@@ -38,13 +38,18 @@ static bool bands_align(problem p, uint64_t rows, uint64_t width) {
   return p.rows <= rows || rows * p.columns % width == 0;
 }
 
-static block aligned_block(cls_job *job, problem p) {
-  /* A small image gets smaller blocks, though rows that share their loads are worth some idleness.
-   */
+/* A small block has half the usual rows, and a large one twice as many. */
+static uint64_t rows_in_shape(gpu_shape shape, uint64_t usual) {
+  return shape.is_small ? cls_divide_up(usual, 2) : shape.is_large ? cls_min(16, 2 * usual) : usual;
+}
+
+/* A small image gets smaller blocks, though rows that share their loads are worth some idleness. */
+static block aligned_block(cls_job *job, problem p, gpu_shape shape) {
   uint64_t sums = gpu_share(job, p.rows * p.columns * 9 / 4, 32);
-  uint64_t rows = define_rows(job, p, cls_min(sums, is_memory_bound(p) || sums < 32 ? 4 : 8));
+  uint64_t usual_rows = cls_min(sums, is_memory_bound(p) || sums < 32 ? 4 : 8);
+  uint64_t rows = define_rows(job, p, rows_in_shape(shape, usual_rows));
   uint64_t width = cls_min(stream_width(job), cls_power_below(sums / cls_min(rows, 4)));
-  if (!is_memory_bound(p) || p.columns % width != 0)
+  if (!is_memory_bound(p) || shape.is_small || p.columns % width != 0)
     width = cls_min(4, width);
   while (!bands_align(p, rows, width))
     width /= 2;
@@ -91,20 +96,23 @@ static block cpu_block(cls_job *job, problem p) {
   return each;
 }
 
-static block gpu_block(cls_job *job, problem p) {
+static block gpu_block(cls_job *job, problem p, gpu_shape shape) {
   if (p.filter_rows * p.filter_columns <= MOST_ALIGNED_TAPS && p.filter_rows <= MOST_ALIGNED_ROWS)
-    return aligned_block(job, p);
+    return aligned_block(job, p, shape);
+  if (shape.reads_image || shape.uses_sub_groups)
+    cls_skip(job, "image and sub_groups need a filter of at most %d taps", MOST_ALIGNED_TAPS);
   cls_define(job, "VECTORS", 1);
-  return strip_block(job, p, 1, 16, 1);
+  return strip_block(job, p, 1, rows_in_shape(shape, 16), 1);
 }
 
 void launch_stencil(cls_job *job, const char *weights, uint64_t filter_rows,
-                    uint64_t filter_columns) {
+                    uint64_t filter_columns, gpu_shape shape) {
   problem p = {job->size[0], job->size[1], filter_rows, filter_columns};
   cls_define(job, "FILTER_ROWS", filter_rows);
   cls_define(job, "FILTER_COLUMNS", filter_columns);
   bool cpu = define_path(job);
-  block each = cpu ? cpu_block(job, p) : gpu_block(job, p);
+  block each = cpu ? cpu_block(job, p) : gpu_block(job, p, shape);
+  define_shape(job, shape);
   uint64_t items = cls_divide_up(p.columns + each.max_skew, each.columns);
   uint64_t bands = cls_divide_up(p.rows, each.rows), group = cls_group_size(job, cpu ? 1 : 128);
   /* A sub-group lies along a row, unless the image is too narrow or too flat for that. */

@@ -2,6 +2,7 @@
 #ifndef BENCHMARKS_IMAGE_STENCIL_H
 #define BENCHMARKS_IMAGE_STENCIL_H
 
+#include "benchmarks/common/shapes.h"
 #include "benchmarks/common/stream.h"
 
 enum { MOST_VECTORS = 8 };
@@ -13,8 +14,9 @@ enum { MOST_VECTORS = 8 };
   {"across", "A group's work-items along a row", CLS_INTEGER, NULL, 1, 256, CLS_POWER_OF_TWO, NULL}
 /* clang-format on */
 
-/* Launches the current program's stencil from x to y, at the case's size. */
+/* Launches the current program's stencil from x to y, at the case's size. If the shape reads an
+   image, `weights` names it. */
 void launch_stencil(cls_job *job, const char *weights, uint64_t filter_rows,
-                    uint64_t filter_columns);
+                    uint64_t filter_columns, gpu_shape shape);
 
 #endif

@@ -2,6 +2,7 @@
 #include "benchmarks/language/qgemm.h"
 
 #include "benchmarks/algebra/gemm_product.h"
+#include "benchmarks/common/half_arithmetic.h"
 #include "benchmarks/common/reference.h"
 
 static const char *broken_rule(const cls_job *job) {
@@ -32,6 +33,11 @@ static void naive(cls_job *job) {
              cls_arg_index(p.n), cls_arg_index(p.k));
 }
 
+static void half(cls_job *job) {
+  require_half_arithmetic(job);
+  qgemm_tuned(job);
+}
+
 static const cls_key params[] = {
     {"bits", "Bits in a weight", CLS_INTEGER, "4", 4, 8, CLS_POWER_OF_TWO, NULL}, {0}};
 
@@ -58,10 +64,11 @@ const cls_benchmark qgemm_benchmark = {
     .variants = (const cls_variant[]){{"naive", "One element for each work-item", naive},
                                       {"tuned", "Weights packed once, and decoded in registers",
                                        qgemm_tuned},
+                                      {"half", HALF_SUMMARY, half},
                                       {0}},
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "2MNK operations",
-    .tolerance_help = SUM_TOLERANCE_HELP,
+    .tolerance_help = SUM_TOLERANCE_HELP HALF_TOLERANCE_HELP,
     .broken_rule = broken_rule,
     .plan = plan,
     .verify = qgemm_verify,

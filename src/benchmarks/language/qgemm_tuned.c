@@ -1,12 +1,14 @@
 /* qgemm's tuned variant: packs the weights once, and picks the kernel that reads them. The kernels'
    files describe their -D options. */
 #include "benchmarks/algebra/gemm_product.h"
+#include "benchmarks/common/half_arithmetic.h"
 #include "benchmarks/language/matrix_units.h"
 #include "benchmarks/language/qgemm.h"
 
 enum {
   STRIP = 32, /* as in qgemm_packed.cl */
   MOST_THIN_SUMS = 256,
+  MOST_THIN_ROWS = 32, /* by default, on a GPU */
   MOST_MMA_ROWS = 64
 };
 
@@ -88,6 +90,7 @@ static uint64_t gpu_tile_n(const cls_job *job, const qgemm_problem *p, uint64_t 
 static void record_thin(cls_job *job, const qgemm_problem *p) {
   cls_program(job, "language/qgemm_thin.cl");
   bool is_cpu = define_path(job);
+  define_math_type(job);
   uint64_t rows = cls_knob(job, "rows", even_rows(p->m, 4));
   uint64_t width = cls_knob(job, "width", is_cpu ? register_width(job) : 4);
   uint64_t vectors = cls_min(STRIP / width, cls_power_below(8 / rows));
@@ -129,6 +132,18 @@ static void record_mma(cls_job *job, const qgemm_problem *p) {
                team_size(job, p, tile, p->m > 32 ? ONE_WAVE : MANY_WAVES));
 }
 
+static const char *record_image(cls_job *job) {
+  qgemm_problem p = qgemm_problem_of(job);
+  uint64_t rows = p.blocks * p.bits, pixels = cls_divide_up(p.n, 4);
+  cls_declare(job, .name = "image", .role = CLS_PACKED, .type = CLS_UINT32, .is_image = true,
+              .shape = {rows, pixels, 4});
+  cls_program(job, "language/qgemm_image.cl");
+  cls_define(job, "BITS", p.bits);
+  cls_launch_packing(job, "qgemm_image", image_range_naive(job, rows, pixels), cls_arg_buffer("q"),
+                     cls_arg_buffer("image"), cls_arg_index(p.n), cls_arg_index(p.blocks));
+  return "image";
+}
+
 static void record_gemm(cls_job *job, const qgemm_problem *p) {
   cls_argument blocks = cls_arg_index(p->blocks);
   gemm_record_product(job, &(gemm_product){.p = {p->m, p->n, p->k, .alpha = 1},
@@ -138,7 +153,17 @@ static void record_gemm(cls_job *job, const qgemm_problem *p) {
                                            .hooks = {.file = "language/qgemm_hooks.cl",
                                                      .width_b = 32 / p->bits,
                                                      .extras = &blocks,
-                                                     .extra_count = 1}});
+                                                     .extra_count = 1,
+                                                     .record_image = record_image}});
+}
+
+/* For a GPU. With many rows the candidates are those of any product. */
+static gpu_shape shape_of(cls_job *job, const qgemm_problem *p) {
+  if (p->m > MOST_THIN_ROWS)
+    return gemm_product_shape(job);
+  return choose_shape(
+      job, "few rows",
+      CLS_WORDS("usual", "small", "large", "small-image", "large-image", "sub-groups"));
 }
 
 /* The thin kernel decodes the weights again for every few rows, and gemm's once for a whole tile.
@@ -147,9 +172,12 @@ static void record_gemm(cls_job *job, const qgemm_problem *p) {
 static const char *best_kernel(cls_job *job, const qgemm_problem *p) {
   if (cls_takes_cpu_path(job))
     return p->m <= 48 ? "thin" : "gemm";
-  if ((p->m > 2 || fills_device(job, p, p->m, STRIP)) && has_matrix_units(job))
+  if (shape_of(job, p).avoids_local)
+    return "gemm";
+  if ((p->m > 2 || fills_device(job, p, p->m, STRIP)) && !computes_in_halves(job) &&
+      has_matrix_units(job))
     return "mma";
-  return p->m <= 32 ? "thin" : "gemm";
+  return p->m <= MOST_THIN_ROWS ? "thin" : "gemm";
 }
 
 void qgemm_tuned(cls_job *job) {
@@ -158,6 +186,11 @@ void qgemm_tuned(cls_job *job) {
   cls_declare(job, .name = "packed", .role = CLS_PACKED, .type = CLS_UINT32,
               .shape = {cls_divide_up(p.n, STRIP), p.blocks, record_words});
   const char *kernel = cls_knob_word(job, "kernel", best_kernel(job, &p));
+  gpu_shape shape = cls_takes_cpu_path(job) ? (gpu_shape){0} : shape_of(job, &p);
+  if (strcmp(kernel, "gemm") != 0 && (shape.reads_image || shape.uses_sub_groups))
+    cls_skip(job, "image and sub_groups need the kernel gemm");
+  if (strcmp(kernel, "mma") == 0 && computes_in_halves(job))
+    cls_skip(job, "the mma kernel adds up in fp32, so it is no part of the variant half");
   if (strcmp(kernel, "thin") == 0)
     record_thin(job, &p);
   else if (strcmp(kernel, "mma") == 0)

@@ -1,5 +1,6 @@
 /* conv-layer: a convolution layer of a network, with its bias and its ReLU. */
 #include "benchmarks/algebra/gemm_product.h"
+#include "benchmarks/common/half_arithmetic.h"
 #include "benchmarks/common/reference.h"
 #include "benchmarks/network/conv_layer_problem.h"
 #include "benchmarks/network/conv_layer_tuned.h"
@@ -30,6 +31,11 @@ static void naive(cls_job *job) {
              cls_arg_buffer("w"), cls_arg_buffer("bias"), cls_arg_buffer("y"), cls_arg_index(count),
              cls_arg_index(p.rows), cls_arg_index(p.columns), cls_arg_index(p.channels),
              cls_arg_index(p.filters), cls_arg_index(p.side), cls_arg_index(p.stride));
+}
+
+static void half(cls_job *job) {
+  require_half_arithmetic(job);
+  conv_layer_tuned(job);
 }
 
 static const cls_key params[] = {
@@ -68,13 +74,14 @@ const cls_benchmark conv_layer_benchmark = {
             {"naive", "One element for each work-item", naive},
             {"tuned", "A matrix product on gathered windows, or blocks of windows in registers",
              conv_layer_tuned},
+            {"half", HALF_SUMMARY, half},
             {"clblast",
              "CLBlast's plugin is missing: install libclblast-dev, then configure and build again",
              NULL},
             {0}},
     .unit = CLS_UNIT_OPERATIONS,
     .work_help = "2 k^2 x channels operations for each element of y; with depthwise, 2 k^2",
-    .tolerance_help = SUM_TOLERANCE_HELP,
+    .tolerance_help = SUM_TOLERANCE_HELP HALF_TOLERANCE_HELP,
     .plan = plan,
     .verify = conv_layer_verify,
 };

@@ -2,7 +2,7 @@
 #ifndef BENCHMARKS_NETWORK_CONV_LAYER_PROBLEM_H
 #define BENCHMARKS_NETWORK_CONV_LAYER_PROBLEM_H
 
-#include <clsuite.h>
+#include "benchmarks/common/half_arithmetic.h"
 
 typedef struct {
   uint64_t batch, rows, columns, channels; /* the shape of x */
@@ -30,6 +30,13 @@ static inline conv_problem conv_problem_of(const cls_job *job) {
 /* The pixels of y, in the whole batch. */
 static inline uint64_t conv_pixels(const conv_problem *p) {
   return p->batch * p->out_rows * p->out_columns;
+}
+
+/* Whether the variant half may add up each sum in a single half, as a block of windows does. Even
+   the largest depthwise window has too few terms for that to overflow, or be inexact in the exact
+   run. */
+static inline bool conv_has_short_sums(const conv_problem *p) {
+  return p->is_depthwise || p->terms <= 2 * HALF_CHAIN;
 }
 
 #endif

@@ -17,7 +17,7 @@ static const char *pack_weights(cls_job *job, const conv_problem *p) {
 
 static void record_product(cls_job *job, const conv_problem *p, const char *weights) {
   bool gathers = p->side > 1 || p->stride > 1;
-  uint64_t widest = cls_takes_cpu_path(job) ? register_width(job) : 4;
+  uint64_t widest = cls_takes_cpu_path(job) ? register_width(job) : computes_in_halves(job) ? 8 : 4;
   cls_argument bias = cls_arg_buffer("bias");
   gemm_product product = {
       .p = {.m = conv_pixels(p), .n = p->filters, .k = p->terms, .alpha = 1},
@@ -38,16 +38,33 @@ static void record_product(cls_job *job, const conv_problem *p, const char *weig
   cls_define(job, "STRIDE", p->stride);
 }
 
+/* Work-items that are neighbours in a block of windows share no loads, so only a product has a
+   shape with sub-groups. */
+static gpu_shape shape_of(cls_job *job, const conv_problem *p) {
+  if (cls_takes_cpu_path(job))
+    return (gpu_shape){0};
+  if (p->is_depthwise)
+    return choose_shape(job, "depthwise",
+                        CLS_WORDS("usual", "small", "large", "small-image", "large-image"));
+  return choose_shape(
+      job, "few channels",
+      CLS_WORDS("usual", "small", "large", "small-image", "large-image", "sub-groups"));
+}
+
 void conv_layer_tuned(cls_job *job) {
   conv_problem p = conv_problem_of(job);
+  if (p.is_depthwise) {
+    conv_layer_windows(job, &p, "w", shape_of(job, &p));
+    return;
+  }
   /* Timed with 3x3 windows and 32 filters: on a Zen 3, windows win up to 32 channels. On an H200
    * they win with 3, and lose with 8. */
   bool has_few_channels = p.channels <= (cls_takes_cpu_path(job) ? 32 : 7);
-  const char *method = p.side > 1 && has_few_channels ? "windows" : "product";
-  if (p.is_depthwise)
-    conv_layer_windows(job, &p, "w");
-  else if (strcmp(cls_knob_word(job, "method", method), "windows") == 0)
-    conv_layer_windows(job, &p, pack_weights(job, &p));
+  bool suits_windows = p.side > 1 && has_few_channels &&
+                       (!computes_in_halves(job) || conv_has_short_sums(&p)) &&
+                       !shape_of(job, &p).uses_sub_groups;
+  if (strcmp(cls_knob_word(job, "method", suits_windows ? "windows" : "product"), "windows") == 0)
+    conv_layer_windows(job, &p, pack_weights(job, &p), shape_of(job, &p));
   else
     record_product(job, &p, pack_weights(job, &p));
 }

@@ -13,6 +13,7 @@ enum { RUN_ELEMENTS = 1024, MOST_TERMS = 8 }; /* sums that stay in the cache; te
 /* The sums for a run of pixels in one row of y. */
 typedef struct {
   conv_problem p;
+  half_bound halves;
   uint64_t pixels;
   bool has_peaks;
   double *sums, *scales;
@@ -99,7 +100,7 @@ static void check_run(cls_job *job, const pixel_run *run, const double *bias, ui
   uint64_t margin = p->side / 2, length = p->columns * p->channels;
   for (size_t at = 0; at < count; at++) {
     run->sums[at] = bias[at];
-    run->scales[at] = fabs(bias[at]);
+    run->scales[at] = fabs(bias[at]) + run->halves.least_scale;
   }
   if (run->has_peaks)
     memset(run->peaks, 0, count * sizeof *run->peaks);
@@ -116,7 +117,15 @@ static void check_run(cls_job *job, const pixel_run *run, const double *bias, ui
     run->sums[at] = run->sums[at] < 0 ? 0 : run->sums[at];
   cls_expect(job, "y", (row * p->out_columns + left) * p->filters, count, run->sums,
              .scale = run->scales,
-             .roundings = sum_roundings(job, (double)p->terms + 1, run->peaks, run->scales, count));
+             .roundings = run->halves.roundings +
+                          sum_roundings(job, (double)p->terms + 1, run->peaks, run->scales, count));
+}
+
+/* The sums with the fewest terms are at an image's corners. */
+static half_bound bound_of_halves(const cls_job *job, const conv_problem *p) {
+  uint64_t reach = p->side / 2 + 1, taps = cls_min(reach, p->rows) * cls_min(reach, p->columns);
+  uint64_t fewest = p->terms / (p->side * p->side) * taps + 1;
+  return half_sum_bound(job, fewest, conv_has_short_sums(p) ? p->terms + 1 : HALF_CHAIN);
 }
 
 void conv_layer_verify(cls_job *job) {
@@ -127,6 +136,7 @@ void conv_layer_verify(cls_job *job) {
   for (uint64_t pixel = 0; pixel < most; pixel++)
     cls_read(job, "bias", 0, (size_t)p.filters, bias + pixel * p.filters);
   pixel_run run = {.p = p,
+                   .halves = bound_of_halves(job, &p),
                    .has_peaks = job->has_supplied_inputs,
                    .sums = cls_allocate(job, count, sizeof(double)),
                    .scales = cls_allocate(job, count, sizeof(double)),

@@ -37,14 +37,18 @@ static window_block cpu_block(const cls_job *job, const conv_problem *p) {
   return (window_block){p->stride == 1 && p->rows >= 32 ? 3 : 2, 2, 1, register_width(job)};
 }
 
-/* Only GPUs that report sub-groups of 32 or more are known to have registers for over 16 sums. */
-static window_block gpu_block(const cls_job *job, const conv_problem *p) {
-  bool is_tall = p->is_depthwise && p->stride == 1 && job->device->sub_group_size >= 32;
-  return shares_rows(p) ? (window_block){is_tall ? 4 : 2, 2, 1, 4} : (window_block){1, 4, 1, 4};
+static window_block gpu_block(const cls_job *job, const conv_problem *p, gpu_shape shape) {
+  if (shape.is_small)
+    return (window_block){1, 2, 1, 4};
+  bool is_tall = p->is_depthwise && p->stride == 1 && has_many_registers(job, shape);
+  uint64_t vectors = shape.is_large && !p->is_depthwise ? 2 : 1;
+  return shares_rows(p) ? (window_block){is_tall ? 4 : 2, 2, vectors, 4}
+                        : (window_block){1, 4, vectors, 4};
 }
 
-static window_block choose_block(cls_job *job, const conv_problem *p, bool is_cpu) {
-  window_block block = is_cpu ? cpu_block(job, p) : gpu_block(job, p);
+static window_block choose_block(cls_job *job, const conv_problem *p, bool is_cpu,
+                                 gpu_shape shape) {
+  window_block block = is_cpu ? cpu_block(job, p) : gpu_block(job, p, shape);
   block.rows = cls_knob(job, "rows", block.rows);
   block.columns = cls_knob(job, "columns", block.columns);
   uint64_t most = is_cpu ? cls_power_below(p->filters) : gemm_aligned_width(p->filters, 16);
@@ -69,10 +73,24 @@ static void define_sizes(cls_job *job, const conv_problem *p, bool is_cpu) {
   }
 }
 
-void conv_layer_windows(cls_job *job, const conv_problem *p, const char *weights) {
+static void skip_unless_possible(cls_job *job, const conv_problem *p, window_block block,
+                                 gpu_shape shape) {
+  if (shape.uses_sub_groups)
+    cls_skip(job, "blocks of windows share no loads within a sub-group");
+  if (shape.reads_image && block.width != 4)
+    cls_skip(job,
+             "a pixel of the image holds 4 filters, so width must be 4, and divide the filters");
+  if (computes_in_halves(job) && !conv_has_short_sums(p))
+    cls_skip(job, "these sums are too long for blocks of windows to add up in halves");
+}
+
+void conv_layer_windows(cls_job *job, const conv_problem *p, const char *weights, gpu_shape shape) {
+  if (shape.reads_image)
+    weights = record_image_of(job, (image_source){weights, p->terms, p->filters, false, false});
   cls_program(job, "network/conv_layer_windows.cl");
   bool is_cpu = define_path(job);
-  window_block block = choose_block(job, p, is_cpu);
+  window_block block = choose_block(job, p, is_cpu, shape);
+  skip_unless_possible(job, p, block, shape);
   uint64_t sums = block.rows * block.columns * block.vectors;
   bool unrolls = sums * p->side * p->side <= MOST_UNROLLED;
   if (sums * block.width > MOST_SUMS || (block.rows > 1 && !unrolls))
@@ -86,6 +104,8 @@ void conv_layer_windows(cls_job *job, const conv_problem *p, const char *weights
   cls_define(job, "WIDTH", block.width);
   cls_define(job, "UNROLL_ROWS", unrolls);
   define_sizes(job, p, is_cpu);
+  define_shape(job, shape);
+  define_math_type(job);
   if (fills_lines(job, p, block.vectors * block.width))
     define_bypass(job, moved_bytes(job, p));
   uint64_t down = p->batch * cls_divide_up(p->out_rows, block.rows);

@@ -1,4 +1,5 @@
 /* global-bandwidth: kernels that do nothing but move random words through the device's memory. */
+#include "benchmarks/common/shapes.h"
 #include "benchmarks/probes/probe.h"
 
 /* In words. The kernel's TILE is an int, and must not overflow. */
@@ -63,13 +64,8 @@ static uint64_t passes_of(cls_job *job) {
   return cls_calibrate(job, "passes", 1, 1e-3);
 }
 
-/* From OpenCL 2.1 on, a driver may have sub-groups without listing an extension. */
 static void define_sub_groups(cls_job *job) {
-  if (job->device->version < 210 && !cls_has_extension(job, "cl_khr_subgroups") &&
-      !cls_has_extension(job, "cl_intel_subgroups"))
-    return;
-  if (cls_builds(job, "probes/sub_groups.cl", newest_language(job)) &&
-      cls_knob(job, "sub_groups", 1))
+  if (has_sub_groups(job) && cls_knob(job, "sub_groups", 1))
     cls_options(job, "-DHAS_SUB_GROUPS %s", newest_language(job));
 }
 

@@ -31,11 +31,6 @@ uint64_t probe_items(cls_job *job, uint64_t group) {
   return cls_calibrate(job, "waves", 1, launch_seconds) * job->device->compute_units * group;
 }
 
-const char *newest_language(const cls_job *job) {
-  unsigned version = job->device->version;
-  return version >= 300 ? "-cl-std=CL3.0" : version >= 200 ? "-cl-std=CL2.0" : "";
-}
-
 void expect_periodic(cls_job *job, const char *buffer, uint64_t count, const double *values,
                      size_t period) {
   double *repeated = cls_allocate(job, CLS_BLOCK + period, sizeof *repeated);

@@ -31,9 +31,6 @@ static inline uint64_t usual_chains(const cls_job *job) {
   return job->device->is_cpu && job->device->vector_width == 8 ? 12 : 16;
 }
 
-/* The -cl-std option for the device's OpenCL C 2.0 or 3.0; empty on older devices. */
-const char *newest_language(const cls_job *job);
-
 /* Expects the `count` elements of an output to be the `period` values over and over. */
 void expect_periodic(cls_job *job, const char *buffer, uint64_t count, const double *values,
                      size_t period);
