@@ -98,3 +98,16 @@ const char *explain_warning(const char *warning) {
       return known[at].explanation;
   return warning;
 }
+
+const char *half_caveat(row_list rows, arena *pool) {
+  double widest = NAN;
+  for (const row **each = rows.items; each < rows.items + rows.count; each++)
+    if (row_has_figures(*each) && row_is_built_in(*each) && cell_is(*each, COLUMN_VARIANT, "half"))
+      widest = fmax(widest, row_number(*each, COLUMN_TOLERANCE));
+  if (isnan(widest))
+    return NULL;
+  return arena_format(pool,
+                      "The variant half adds up in halves, so it is less accurate than the others, "
+                      "and its default tolerance is wider: up to %.2g here.",
+                      widest);
+}

@@ -41,4 +41,7 @@ const char *doubt_mark(const row *record);
    not known here is its own explanation. */
 const char *explain_warning(const char *warning);
 
+/* A sentence on its accuracy if any of the rows has figures from the variant `half`; else NULL. */
+const char *half_caveat(row_list rows, arena *pool);
+
 #endif

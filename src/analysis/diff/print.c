@@ -219,5 +219,8 @@ void diff_print(const comparison *both, text_style style, bool lists_cases) {
   print_means(both, style, &pool);
   print_model_changes(both, style, lists_cases, &pool);
   print_counts(both, style, &pool);
+  const char *caveat = half_caveat(rows, &pool);
+  if (caveat)
+    print_paragraph(style, COLOUR_YELLOW, caveat);
   arena_free(&pool);
 }

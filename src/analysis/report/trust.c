@@ -125,6 +125,9 @@ static void answer_rest(report *self, const row_list *by_status, bool is_clean) 
   if (skipped)
     text_format(&words, " The device lacks something for %s, marked as skipped.",
                 counted(skipped, "case", self->pool));
+  const char *caveat = half_caveat(self->rows, self->pool);
+  if (caveat)
+    text_format(&words, " %s", caveat);
   bool is_trusted = verified && is_clean && !is_noisy;
   add_answer(self,
              is_trusted ? TONE_GOOD

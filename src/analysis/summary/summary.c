@@ -125,6 +125,9 @@ bool summary_print(row_list rows, text_style style) {
   print_advice(rows, style, &pool);
   has_printed |= print_frame_choices(frames, style, &pool);
   has_printed |= print_models(rows, style, &pool);
+  const char *caveat = has_printed ? half_caveat(rows, &pool) : NULL;
+  if (caveat)
+    print_paragraph(style, COLOUR_YELLOW, caveat);
   arena_free(&pool);
   return has_printed;
 }
