@@ -37,6 +37,18 @@ static INLINED void pack_few(local real *packed, matrix few, index_t from, uint 
           LOAD(1, few.data, long_offset_of(few, min(nth, FEW - 1u), from + term));
 }
 
+/* With one line in `few`, the hardware's prefetcher keeps up. With more, the arithmetic hides the
+   next loads from it, so the kernel prefetches into L1: this many bytes, over all the stored rows
+   that it reads side by side. The figure is the best of a sweep on a Zen 5. */
+enum { PREFETCHED_BYTES = 8192 };
+
+/* How far ahead to prefetch in each of `rows` stored rows, which have `left` more elements to read
+   out of `length`. Past their end, that is at the start of the rows that follow. */
+static INLINED size_t distance_ahead(matrix many, uint rows, size_t left, size_t length) {
+  const size_t distance = PREFETCHED_BYTES / sizeof(storage) / rows;
+  return distance < left ? distance : distance + (size_t)rows * many.pitch - length;
+}
+
 /* One pass over BLOCK lines that are stored along K, from line `first`. */
 static INLINED void add_dot_products(local real *totals, local const real *packed, matrix many,
                                      index_t first, index_t from, uint depth, uint pass) {
@@ -45,15 +57,18 @@ static INLINED void add_dot_products(local real *totals, local const real *packe
   UNROLLED for (uint each = 0; each < BLOCK; each++) {
     lines[each] = many.data + offset_of(many, clamp_line(many, first + each, 1), from);
   }
-  /* With much arithmetic the hardware's prefetcher falls behind, so each pass prefetches its share
-     of the next lines. */
-  const size_t ahead = (size_t)BLOCK * many.pitch + pass * depth / PASSES;
+  /* Only the first of several passes would wait for memory, so they share the prefetching of the
+     next lines instead. */
+  const size_t share = (size_t)BLOCK * many.pitch + pass * depth / PASSES;
   size_t term = 0;
   for (; term + WIDTH <= depth; term += WIDTH) {
+    const size_t ahead = distance_ahead(many, BLOCK, depth - term, depth);
     real_vector values[BLOCK];
     UNROLLED for (uint each = 0; each < BLOCK; each++) {
-      if (FEW > 2)
-        READ_NEXT_TILE(lines[each] + ahead + term / PASSES);
+      if (PASSES > 1)
+        READ_NEXT_TILE(lines[each] + share + term / PASSES);
+      else if (FEW > 1)
+        ASK_FOR_LINE((size_t)(lines[each] + term + ahead), 3);
       values[each] = LOAD(WIDTH, lines[each], term);
     }
     UNROLLED for (uint nth = 0; nth < PART; nth++) {
@@ -78,7 +93,7 @@ static INLINED void add_dot_products(local real *totals, local const real *packe
 /* One pass over BLOCK vectors of lines that are stored across K. A vector that would stick out of
    the operand is shifted back inside. */
 static INLINED void add_scaled_rows(local real *totals, local const real *packed, matrix many,
-                                    index_t first, index_t from, uint depth, uint pass) {
+                                    index_t first, index_t from, uint depth, size_t ahead) {
   real_vector sums[PART][BLOCK];
   UNROLLED for (uint each = 0; each < PART * BLOCK; each++) {
     sums[each / BLOCK][each % BLOCK] =
@@ -88,6 +103,8 @@ static INLINED void add_scaled_rows(local real *totals, local const real *packed
   _Pragma("unroll 4") for (size_t term = 0; term < depth; term++, row += many.pitch) {
     real_vector values[BLOCK];
     UNROLLED for (uint each = 0; each < BLOCK; each++) {
+      if (FEW > 1)
+        ASK_FOR_LINE((size_t)(row + first + ahead + each * WIDTH), 3);
       values[each] = LOAD(WIDTH, row, clamp_line(many, first + each * WIDTH, WIDTH));
     }
     UNROLLED for (uint nth = 0; nth < PART; nth++) {
@@ -126,15 +143,16 @@ kernel FIXED_GROUP(1, 1) void gemm_thin(global const storage *restrict a,
     const uint depth = min(terms.end - from, (index_t)TILE_K);
     pack_few(packed, few, from, depth);
     for (uint line = 0; line < lines; line += block_lines) {
+      const size_t ahead = distance_ahead(many, TILE_K, lines - line, lines);
       UNROLLED for (uint pass = 0; pass < PASSES; pass++) {
         local real *to = totals + pass * PART * TOTALS_PITCH + line;
         local const real *factors = packed + pass * PART * FEW_PITCH;
         if (ALONG_K_MANY)
           add_dot_products(to, factors, many, tile + line, from, depth, pass);
         else if (depth == TILE_K) /* a constant, for which the loop unrolls whole */
-          add_scaled_rows(to, factors, many, tile + line, from, TILE_K, pass);
+          add_scaled_rows(to, factors, many, tile + line, from, TILE_K, ahead);
         else
-          add_scaled_rows(to, factors, many, tile + line, from, depth, pass);
+          add_scaled_rows(to, factors, many, tile + line, from, depth, ahead);
       }
     }
   }

@@ -178,19 +178,23 @@ static void divide_among_cores(cls_job *job, gemm_launch *launch, sides both, ui
   use_lines(launch, both, cls_round_up(cls_divide_up(lines, groups), block_lines));
 }
 
-/* A pass fills at most 12 vector registers with sums. */
+/* A pass fills at most three quarters of the vector registers with sums. A CPU with 512-bit vectors
+   has 32 of them, and others have 16. */
 static uint64_t define_for_cpu(cls_job *job, gemm_launch *launch, sides both) {
   uint64_t few = both.few.lines;
   uint64_t width =
       power_knob(job, "width", register_width(job), 1, pitch_of(both.many, launch->p.k));
-  uint64_t part = cls_min(cls_knob(job, "rows", few > 4 ? cls_divide_up(few, 2) : few), few);
-  uint64_t block = cls_knob(job, "columns", part <= 2 ? 4 : both.many.along_k ? 3 : 2);
+  bool is_wide = job->device->vector_width >= 16;
+  uint64_t passes = few > 4 && !is_wide ? 2 : 1;
+  uint64_t part = cls_min(cls_knob(job, "rows", cls_divide_up(few, passes)), few);
+  uint64_t block = both.many.along_k ? (is_wide && part <= 6 ? 4 : 3) : 2;
+  block = cls_knob(job, "columns", part <= 2 ? 4 : block);
   uint64_t block_lines = both.many.along_k ? block : block * width;
   /* The reals of local memory for each line of `few`. Both of its arrays are padded. */
   uint64_t room = job->device->local_bytes / real_bytes(job) / cls_round_up(few, part);
   uint64_t tile = cls_round_up(power_within(4096, 1, room / 2), block_lines);
   /* Along K, a slice of `few` takes up to 128 KiB of L2, so that `many` is read in long runs. */
-  uint64_t depth = power_within(both.many.along_k ? 32768 / few : 8, 1, room / 4);
+  uint64_t depth = power_within(both.many.along_k ? 32768 / few : few == 1 ? 4 : 8, 1, room / 4);
   if (tile + depth + 48 > room)
     cls_skip(job, "the slices do not fit in local memory");
   divide_among_cores(job, launch, both, tile, block_lines, depth);
