@@ -10,6 +10,11 @@ enum { LINE_ELEMENTS = 64 / sizeof(storage) }; /* in a cache line */
 
 typedef REAL(WIDTH) real_vector;
 
+/* Loads and stores of reals at any alignment. */
+#define LOAD_REALS(width, p) BY_WIDTH(width, *(p), JOIN(vload, width)(0, p))
+#define STORE_REALS(width, value, p)                                                               \
+  BY_WIDTH(width, *(p) = (value), JOIN(vstore, width)(value, 0, p))
+
 /* The part of an operand that is packed at once. */
 typedef struct {
   matrix source;
@@ -85,6 +90,11 @@ void pack_strips(local real *strip, slice a, extras more) {
     uint step = 0;
     for (; step + WIDTH <= a.depth; step += WIDTH)
       *(local real_vector *)(strip + strip_index(row, step)) = LOAD(WIDTH, line, step);
+    if (step < a.depth && step > 0) { /* the last vector overlaps the one before */
+      const uint last = a.depth - WIDTH;
+      STORE_REALS(WIDTH, LOAD(WIDTH, line, last), strip + strip_index(row, last));
+      continue;
+    }
     ROLLED for (; step < a.depth; step++) {
       strip[strip_index(row, step)] = LOAD(1, line, step);
     }
@@ -113,8 +123,7 @@ static INLINED void prefetch_strip(matrix a, index_t current, index_t from, uint
 #endif
 }
 
-/* pack_vectors packs the part of b's slice that whole vectors cover, and returns its columns and
-   steps. */
+/* pack_panels packs b's slice, and fills the last panel up with zeros. */
 #if TRANS_B
 #if BLOCK_N % 4
 #define SIDE 1 /* the lines that are transposed together */
@@ -136,8 +145,10 @@ static INLINED REAL(WIDTH_B) load_b(slice b, extras more, uint line, uint step) 
 #endif
 }
 
-/* A hook gives zeros for the lines past the last, so it fills whole panels. */
-uint2 pack_vectors(local real *panels, slice b, extras more, uint padded) {
+/* Whole vectors come first, and then the remaining elements. A hook gives zeros for the lines past
+   the last, so it leaves none. */
+void pack_panels(local real *panels, slice b, extras more) {
+  const uint padded = (b.lines + BLOCK_N - 1) / BLOCK_N * BLOCK_N;
   const uint2 whole =
       (uint2)(HOOKED_B ? padded : b.lines / SIDE * SIDE, b.depth / WIDTH_B * WIDTH_B);
   for (uint column = 0; column < whole.x; column += SIDE) {
@@ -153,27 +164,6 @@ uint2 pack_vectors(local real *panels, slice b, extras more, uint padded) {
       }
     }
   }
-  return whole;
-}
-#else
-uint2 pack_vectors(local real *panels, slice b, extras more, uint padded) {
-  const uint2 whole = (uint2)(b.lines / WIDTH * WIDTH, b.depth);
-  for (uint step = 0; step < b.depth; step++) {
-    global const storage *from = slice_element(b, 0, step);
-    ROLLED for (uint column = 0; column < whole.x; column += WIDTH) {
-      READ_NEXT_TILE(from + 4 * b.source.pitch + column);
-      *(local real_vector *)panel_element(panels, column, step) = LOAD(WIDTH, from, column);
-    }
-  }
-  return whole;
-}
-#endif
-
-/* Packs b's slice: whole vectors, then the remaining elements, then zeros to fill the last panel.
- */
-void pack_panels(local real *panels, slice b, extras more) {
-  const uint padded = (b.lines + BLOCK_N - 1) / BLOCK_N * BLOCK_N;
-  const uint2 whole = pack_vectors(panels, b, more, padded);
   for (uint step = 0; !HOOKED_B && step < b.depth; step++) {
     ROLLED for (uint column = step < whole.y ? whole.x : 0; column < padded; column++) {
       *panel_element(panels, column, step) =
@@ -181,3 +171,26 @@ void pack_panels(local real *panels, slice b, extras more) {
     }
   }
 }
+#else
+/* A row's last vector runs on into the next row, if the slice has that much left. The sums of those
+   lanes are not stored. */
+void pack_panels(local real *panels, slice b, extras more) {
+  const uint padded = (b.lines + BLOCK_N - 1) / BLOCK_N * BLOCK_N;
+  for (uint step = 0; step < b.depth; step++) {
+    global const storage *from = slice_element(b, 0, step);
+    const bool may_run_on = (b.depth - 1 - step) * (size_t)b.source.pitch >= WIDTH;
+    const uint whole = may_run_on ? b.lines : b.lines / WIDTH * WIDTH;
+    uint column = 0;
+    ROLLED for (; column < whole; column += WIDTH) {
+      READ_NEXT_TILE(from + 4 * b.source.pitch + column);
+      *(local real_vector *)panel_element(panels, column, step) = LOAD(WIDTH, from, column);
+    }
+    ROLLED for (uint rest = column; rest < padded; rest += WIDTH) {
+      *(local real_vector *)panel_element(panels, rest, step) = 0;
+    }
+    ROLLED for (; column < b.lines; column++) {
+      *panel_element(panels, column, step) = LOAD(1, from, column);
+    }
+  }
+}
+#endif

@@ -33,9 +33,6 @@
    slices add to it, and the last slice's finish it. It is a macro because it serves both vectors
    and single elements. */
 #if PARTIALS
-#define LOAD_REALS(width, p) BY_WIDTH(width, *(p), JOIN(vload, width)(0, p))
-#define STORE_REALS(width, value, p)                                                               \
-  BY_WIDTH(width, *(p) = (value), JOIN(vstore, width)(value, 0, p))
 #define ADD_TO_OUTPUT(width, out, more, is_first, is_last, sums, at, column)                       \
   STORE_REALS(width, (is_first) ? (sums) : (sums) + LOAD_REALS(width, output_matrix(out) + (at)),  \
               output_matrix(out) + (at))
@@ -123,9 +120,14 @@ kernel FIXED_GROUP(1, 1) void gemm_panels(global const storage *restrict data_a,
             ADD_TO_OUTPUT(WIDTH, out, more, is_first, is_last, edge[row][(column - x) / WIDTH],
                           start + column, column);
           }
-          ROLLED for (; column < end; column++) {
-            ADD_TO_OUTPUT(1, out, more, is_first, is_last, ((local real *)edge[row])[column - x],
+          local const real *rest = (local const real *)edge[row];
+          ROLLED for (; WIDTH > 4 && column + 4 <= end; column += 4) {
+            ADD_TO_OUTPUT(4, out, more, is_first, is_last, vload4(0, rest + (column - x)),
                           start + column, column);
+          }
+          ROLLED for (; column < end; column++) {
+            ADD_TO_OUTPUT(1, out, more, is_first, is_last, rest[column - x], start + column,
+                          column);
           }
         }
       }

@@ -5,7 +5,11 @@
 
 #include <math.h>
 
-enum { STRIP_PADDING = 16, MOST_STRIPS = 8 }; /* the padding is as in gemm_packing.cl */
+enum {
+  MOST_ROWS = 12,
+  MOST_STRIPS = 8,
+  STRIP_PADDING = 16
+}; /* the padding is as in gemm_packing.cl */
 
 static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t strips) {
   uint64_t panels = cls_round_up(tile->n, tile->columns) * (tile->depth + 1);
@@ -19,12 +23,10 @@ static uint64_t local_bytes(const cls_job *job, const gemm_tile *tile, uint64_t 
 static uint64_t vectors_in_row(const gemm_problem *p, uint64_t vectors, uint64_t width) {
   uint64_t best = 1;
   double least = INFINITY;
-  for (uint64_t across = vectors / 12; across <= 4; across++) {
-    double area =
-        (double)cls_round_up(p->m, vectors / across) * (double)cls_round_up(p->n, across * width);
-    double time = area * (vectors / across == 6                 ? 1
-                          : across == 1 || vectors / across < 4 ? 1.5
-                                                                : 1.1);
+  for (uint64_t across = 1; across <= 4; across++) {
+    uint64_t rows = cls_min(MOST_ROWS, vectors / across);
+    double area = (double)cls_round_up(p->m, rows) * (double)cls_round_up(p->n, across * width);
+    double time = area * (rows == 6 ? 1 : across == 1 || rows < 4 ? 1.5 : 1.1);
     best = time < least ? across : best;
     least = fmin(least, time);
   }
@@ -33,10 +35,10 @@ static uint64_t vectors_in_row(const gemm_problem *p, uint64_t vectors, uint64_t
 
 /* The tile shrinks until its panels fit in local memory. */
 static gemm_tile panel_tile(cls_job *job, const gemm_problem *p, uint64_t width) {
-  gemm_tile tile = {.m = 512, .n = 1024 / real_bytes(job), .depth = 256};
+  gemm_tile tile = {.m = 512, .n = 1024 / real_bytes(job), .depth = 2048 / real_bytes(job)};
   uint64_t vectors = job->device->vector_width >= 16 ? 24 : 12;
   uint64_t across = cls_knob(job, "columns", vectors_in_row(p, vectors, width));
-  tile.rows = cls_knob(job, "rows", cls_min(12, cls_max(1, vectors / across)));
+  tile.rows = cls_knob(job, "rows", cls_min(MOST_ROWS, cls_max(1, vectors / across)));
   tile.columns = across * width;
   while (local_bytes(job, &tile, 1) > job->device->local_bytes && tile.depth > 16)
     *(tile.n > tile.depth ? &tile.n : &tile.depth) /= 2;
