@@ -34,6 +34,13 @@ def test_a_prime_length_is_right_in_halves_and_doubles(runner):
                           {**entry, "precision": "fp16", "tuning": {"length": 16}}))
 
 
+def test_lines_that_outgrow_local_memory(runner):
+    """A CPU keeps each core's line in a scratch buffer, and a prime length's spectrum too."""
+    assert_ok(runner.rows({"benchmark": "fft", "sizes": [81920, 40009], "params": {"batch": 9},
+                           "tuning": {"path": "cpu", "length": "128K"}},
+                          env={"POCL_MAX_PTHREAD_COUNT": 2}))
+
+
 @pytest.mark.parametrize("size", [3 * 4099, 8198, "45x101"])
 def test_a_bad_last_value_shows_at_any_length(runner, size):
     """These are checked in a single part or in two, which end within a block."""

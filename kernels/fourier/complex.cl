@@ -65,20 +65,22 @@ FORCE_INLINE point times_minus_i(point a) {
 }
 
 FORCE_INLINE point multiply(point a, point b) {
-  return make_point(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+  return make_point(a.re * b.re + a.im * -b.im, a.re * b.im + a.im * b.re);
 }
 
 /* The radix-2 butterfly a + w b and a - w b. Taking the difference as 2 a - sum makes it six
-   multiply-adds in all. */
+   multiply-adds in all. The sign goes with b, or a compiler keeps -w in a register of its own. */
 FORCE_INLINE butterfly_outputs butterfly(point a, point b, point w) {
   butterfly_outputs out;
-  out.sum = make_point(a.re + w.re * b.re - w.im * b.im, a.im + w.re * b.im + w.im * b.re);
+  out.sum = make_point(a.re + w.re * b.re + w.im * -b.im, a.im + w.re * b.im + w.im * b.re);
   out.difference = make_point(2 * a.re - out.sum.re, 2 * a.im - out.sum.im);
   return out;
 }
 
 /* Entry `at` of a table of complex numbers, in every lane. */
 FORCE_INLINE point table_entry(global const real *restrict table, index_t at) {
+  if (WIDTH > 1) /* a CPU broadcasts a real as it loads it */
+    return make_point(table[2 * at], table[2 * at + 1]);
   const REAL(2) entry = ((global const REAL(2) *)table)[at];
   return make_point(entry.x, entry.y);
 }

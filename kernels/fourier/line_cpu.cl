@@ -7,7 +7,8 @@
      point  0 1 2 3 4 5 6 7 8 ..
      lane   0 1 2 3 0 1 2 3 0 ..   apart from the order that deinterleave gives the lanes
 
-   A group is one work-item, which does STRIPS lines, one after another.
+   A group is one work-item, which does STRIPS lines, one after another. If the strip outgrows
+   local memory, each work-item has a part of a scratch buffer, which stays in the last cache.
 
    tuned_cpu.c sets these. The names of strip.cl apply too, with REORDERS 1 and a STRIDE of 1.
 
@@ -16,25 +17,31 @@
                                             Its square is at most LENGTH, and
                                             divides that if the pass CONVOLVES
    STRIPS        Lines for each work-item   1 up
+   SCRATCH_PITCH Vectors in such a part     0 if the strip is in local memory
    BYPASS_CACHE  Non-temporal stores        Defined or not                          `bypass` */
 
-/* Stage 0 is done as the line is loaded. */
+#if SCRATCH_PITCH
+#define STRIP_SPACE global
+#else
+#define STRIP_SPACE local
+#endif
 #define STRIP_LENGTH (LENGTH / WIDTH)
-#define FIRST_STAGE 1
+#define FIRST_STAGE 1 /* stage 0 is done as the line is loaded */
 #define END_STAGE LAST_STAGE
-#define PREFETCHES 1
+#define PREFETCHING_STAGES LAST_STAGE
+#define PREFETCHED_REALS (2 * POINTS)
 #include "fourier/strip.cl"
 
 /* The prefetch distance: one line, and at least 512 reals. */
 #define LINES_AHEAD (POINTS < 256 ? 256 / POINTS : 1)
 
-/* A convolution transforms a line twice, and keeps the filtered spectrum in local memory. */
+/* A convolution transforms a line twice, and keeps the filtered spectrum after the strip. */
 enum { WHOLE_TRANSFORM, TO_SPECTRUM, FROM_SPECTRUM };
 
 typedef struct {
   global const storage *source;
   global storage *target;
-  local point *spectrum;
+  STRIP_SPACE point *spectrum;
 } line_buffers;
 
 /* Points of a line that CONVOLVES, beyond its last whole vector. */
@@ -82,7 +89,7 @@ FORCE_INLINE void write_outputs(point value, line_buffers line, global const rea
 }
 
 /* Loads a line into the strip, and does stage 0 on the way. */
-FORCE_INLINE void load_line(local point *strip, line_buffers line, global const real *roots,
+FORCE_INLINE void load_line(STRIP_SPACE point *strip, line_buffers line, global const real *roots,
                             prefetcher *ahead, uint phase) {
   const uint sets = STRIP_LENGTH / stages[0].block;
   for (uint set = 0; set < sets; set++) {
@@ -99,8 +106,8 @@ FORCE_INLINE void load_line(local point *strip, line_buffers line, global const 
 
 /* Merges the lanes' transforms at the WIDTH frequencies from k. It stores those frequencies, and
    the ones that are a multiple of STRIP_LENGTH higher. */
-FORCE_INLINE void merge_lanes(local const point *strip, line_buffers line, global const real *roots,
-                              uint k, uint phase) {
+FORCE_INLINE void merge_lanes(STRIP_SPACE const point *strip, line_buffers line,
+                              global const real *roots, uint k, uint phase) {
   /* After the transposition a vector holds one lane's transform, with a frequency in each lane. */
   lanes rows[2 * WIDTH];
   UNROLLED for (uint lane = 0; lane < WIDTH; lane++) {
@@ -121,8 +128,8 @@ FORCE_INLINE void merge_lanes(local const point *strip, line_buffers line, globa
 }
 
 /* Where vectors do not divide the strip, the last one overlaps the one before it. */
-FORCE_INLINE void transform_line(local point *strip, line_buffers line, global const real *roots,
-                                 prefetcher *ahead, uint phase) {
+FORCE_INLINE void transform_line(STRIP_SPACE point *strip, line_buffers line,
+                                 global const real *roots, prefetcher *ahead, uint phase) {
   load_line(strip, line, roots, ahead, phase);
   transform_strip(strip, roots, 0, ahead);
   for (uint k = 0; k < STRIP_LENGTH; k += WIDTH)
@@ -132,14 +139,23 @@ FORCE_INLINE void transform_line(local point *strip, line_buffers line, global c
 
 kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, global storage *y,
                                            global const real *restrict roots, index_t lines,
-                                           index_t hop) {
-  local point strip[STRIP_PITCH], spectrum[CONVOLVES ? STRIP_LENGTH : 1];
+                                           index_t hop
+#if SCRATCH_PITCH
+                                           ,
+                                           global point *restrict scratch) {
+  global point *strip = scratch + get_group_id(0) * SCRATCH_PITCH;
+#else
+) {
+  local point strip[STRIP_PITCH + CONVOLVES * STRIP_LENGTH];
+#endif
   global const storage *input = IN_PLACE ? y : x;
   const index_t first_line = (index_t)get_group_id(0) * STRIPS;
   for (index_t at = first_line; at < min(lines, first_line + STRIPS); at++) {
-    const line_buffers line = {input + line_source(at, hop), y + line_target(at), spectrum};
-    prefetcher ahead = {input + line_source(at + LINES_AHEAD, hop),
-                        y + line_target(at + LINES_AHEAD - 1), 0};
+    const line_buffers line = {input + line_source(at, hop), y + line_target(at),
+                               strip + STRIP_PITCH};
+    prefetcher ahead = {{input + line_source(at + LINES_AHEAD, hop), 2 * POINTS, 2 * POINTS, 0},
+                        {y + line_target(at + LINES_AHEAD - 1), 2 * POINTS, 2 * POINTS, 0},
+                        0};
     transform_line(strip, line, roots, &ahead, CONVOLVES ? TO_SPECTRUM : WHOLE_TRANSFORM);
     if (CONVOLVES)
       transform_line(strip, line, roots, &ahead, FROM_SPECTRUM);

@@ -16,6 +16,8 @@
    STRIPS        Strips for each work-item  1 up; 2 up unless WIDTH divides RUN     `lines`
    RUN           Interleaved lines that     STRIDE or INNER, and at least WIDTH;
                  may share a strip          WIDTH if lines are contiguous
+   PREFETCHES    Whether the stages fetch   0, or 1 if lines are interleaved
+                 the next work-item's lines
    BYPASS_CACHE  Non-temporal stores        Defined or not                          `bypass` */
 #include "fourier/pass.cl"
 
@@ -24,10 +26,12 @@
 
 /* Interleaved lines do their first stage as they are loaded, and their last as they are stored. */
 #define STORE_DOES_LAST_STAGE (TARGET_IS_INTERLEAVED && STAGES > 1)
+#define STRIP_SPACE local
 #define STRIP_LENGTH LENGTH
 #define FIRST_STAGE (SOURCE_IS_INTERLEAVED ? 1 : 0)
 #define END_STAGE (STORE_DOES_LAST_STAGE ? LAST_STAGE : STAGES)
-#define PREFETCHES 0
+#define PREFETCHING_STAGES (END_STAGE - FIRST_STAGE)
+#define PREFETCHED_REALS (PREFETCHES ? STRIP_REALS : 0)
 #include "fourier/strip.cl"
 
 /* A work-item's lines. */
@@ -161,14 +165,17 @@ kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, glo
   local point strips[STRIPS * STRIP_PITCH];
   global const storage *input = IN_PLACE ? y : x;
   const tile own = tile_of(get_group_id(0));
+  const prefetch_range next_tile = {input + line_source(own.first_line + TILE_LINES, hop),
+                                    STRIPS * STRIP_REALS, 2 * TILE_LINES, 2 * (index_t)STRIDE};
   if (SOURCE_IS_INTERLEAVED)
     load_interleaved(strips, input + line_source(own.first_line, hop), roots, own);
   for (uint at = 0; at * WIDTH < own.lines; at++) {
     local point *strip = strips + at * STRIP_PITCH;
     const tile single = {own.first_line + strip_start(own, at), WIDTH};
+    prefetcher ahead = {.source = next_tile, .offset = at * STRIP_REALS};
     if (!SOURCE_IS_INTERLEAVED)
       load_contiguous(strip, input, single.first_line, lines, hop);
-    transform_strip(strip, roots, single.first_line, 0);
+    transform_strip(strip, roots, single.first_line, &ahead);
     if (!TARGET_IS_INTERLEAVED)
       store_contiguous(strip, y, single.first_line, lines);
     else if (REORDERS)

@@ -36,6 +36,8 @@ FORCE_INLINE void transform_tile(register_block *block, local real *buffer,
   if (STAGES > 5) run_stage(block, buffer, roots, first_line, item, is_again, 5);
   if (STAGES > 6) run_stage(block, buffer, roots, first_line, item, is_again, 6);
   if (STAGES > 7) run_stage(block, buffer, roots, first_line, item, is_again, 7);
+  if (STAGES > 8) run_stage(block, buffer, roots, first_line, item, is_again, 8);
+  if (STAGES > 9) run_stage(block, buffer, roots, first_line, item, is_again, 9);
   /* clang-format on */
 }
 

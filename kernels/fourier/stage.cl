@@ -20,8 +20,8 @@
    lines of the source. The compiler folds every use of them into a constant.
 
    -D name        Meaning                                             Values      Knob
-   LENGTH         Points in a line                                    1 to 32768  `length`, at most
-   STAGES         Stages in a line                                    1 to 8
+   LENGTH         Points in a line                                    1 to 2^19   `length`, at most
+   STAGES         Stages in a line                                    1 to 10
    REGISTERS      Points in the largest block                         1 to 64     `radix`, at most
    LEVELS         The most levels in a stage                          1 to 6
    TWIDDLES       The most twiddles in a stage                        1 up
@@ -38,8 +38,8 @@
 
 /* The kernels call each stage and level by its number, since a compiler may decline to unroll a
    loop with so large a body. */
-#if STAGES > 8 || LEVELS > 6
-#error The kernels call at most eight stages of six levels.
+#if STAGES > 10 || LEVELS > 6
+#error The kernels call at most ten stages of six levels.
 #endif
 
 #define LAST_STAGE (STAGES - 1)
@@ -129,53 +129,50 @@ FORCE_INLINE stage_twiddles load_twiddles(global const real *restrict roots, uin
   return twiddles;
 }
 
-/* value x exp(-2 pi i angle / block). Quarter turns cost nothing, so they are taken out of the
-   angle, which lets the compiler share the product among angles that differ by them. */
-FORCE_INLINE point rotate_point(point value, uint stage, uint angle) {
+/* The twiddle of one input of a butterfly: the table's entry for the block times a constant root,
+   so no error accumulates as it would in a recurrence. Quarter turns cost nothing, so they are
+   taken out of the root, which lets the compiler share the product among angles that differ by
+   them. */
+typedef struct {
+  point factor;
+  bool is_one;   /* the factor */
+  uint quarters; /* turns of -i */
+} twiddle_factor;
+
+/* The twiddle of input j of the butterflies that merge the frequency in register `at`. */
+FORCE_INLINE twiddle_factor factor_of(const stage_twiddles *twiddles, uint stage, level_plan level,
+                                      uint at, uint j) {
   const uint block = stages[stage].block, parts = block % 4 == 0 ? 4 : block % 2 == 0 ? 2 : 1;
-  const uint rest = angle % (block / parts), quarters = 4 * (angle - rest) / block;
-  if (rest)
-    value = multiply(value, make_point(block_roots[stage][rest][0], block_roots[stage][rest][1]));
+  const uint angle = j * on_axis(level.span, position_of(stage, at) % level.span) * block /
+                     (on_axis(level.span, level.span) * level.prime);
+  const uint rest = angle % (block / parts);
+  const point root = make_point(block_roots[stage][rest][0], block_roots[stage][rest][1]);
+  const point entry = twiddles->at[level.first_twiddle + j - 1];
+  twiddle_factor w;
+  w.factor = rest ? multiply(entry, root) : entry;
+  w.is_one = !rest && !reads_table(stage);
+  w.quarters = 4 * (angle - rest) / block;
+  return w;
+}
+
+FORCE_INLINE point turn(point value, uint quarters) {
   if (quarters % 2)
     value = times_minus_i(value);
   return quarters < 2 ? value : make_point(-value.re, -value.im);
 }
 
-/* The twiddle of one input of a butterfly: the table's entry for the block, times a constant
-   rotation. No error accumulates as it would in a recurrence. */
-typedef struct {
-  point entry;
-  uint angle;
-} twiddle_factor;
-
-/* Whether the twiddle is a power of i, which needs no multiplication. */
-FORCE_INLINE bool is_trivial(twiddle_factor w, uint stage) {
-  return !reads_table(stage) && 4 * w.angle % stages[stage].block == 0;
-}
-
-FORCE_INLINE point apply_twiddle(point value, twiddle_factor w, uint stage) {
-  return is_trivial(w, stage) ? rotate_point(value, stage, w.angle)
-                              : multiply(value, rotate_point(w.entry, stage, w.angle));
+FORCE_INLINE point apply_twiddle(point value, twiddle_factor w) {
+  return turn(w.is_one ? value : multiply(w.factor, value), w.quarters);
 }
 
 /* a + w b and a - w b. */
-FORCE_INLINE butterfly_outputs twiddled_pair(point a, point b, twiddle_factor w, uint stage) {
-  if (!is_trivial(w, stage))
-    return butterfly(a, b, rotate_point(w.entry, stage, w.angle));
+FORCE_INLINE butterfly_outputs twiddled_pair(point a, point b, twiddle_factor w) {
+  if (!w.is_one)
+    return butterfly(a, turn(b, w.quarters), w.factor);
   butterfly_outputs out;
-  out.sum = add(a, apply_twiddle(b, w, stage));
-  out.difference = subtract(a, apply_twiddle(b, w, stage));
+  out.sum = add(a, turn(b, w.quarters));
+  out.difference = subtract(a, turn(b, w.quarters));
   return out;
-}
-
-/* The twiddle of input j of the butterflies that merge the frequency in register `at`. */
-FORCE_INLINE twiddle_factor factor_of(const stage_twiddles *twiddles, uint stage, level_plan level,
-                                      uint at, uint j) {
-  twiddle_factor w;
-  w.entry = twiddles->at[level.first_twiddle + j - 1];
-  w.angle = j * on_axis(level.span, position_of(stage, at) % level.span) * stages[stage].block /
-            (on_axis(level.span, level.span) * level.prime);
-  return w;
 }
 
 /* One butterfly of an odd prime p: from registers `from`, `from` + block / p and so on, to
@@ -188,10 +185,10 @@ FORCE_INLINE void odd_butterfly(const register_block *in, register_block *out,
   butterfly_outputs pairs[LARGEST_PRIME / 2 + 1];
   point total = in->at[from];
   FULLY_UNROLLED for (uint j = 1; j <= prime / 2; j++) {
-    const point low = apply_twiddle(in->at[from + j * count],
-                                    factor_of(twiddles, stage, level, from % gap, j), stage);
+    const point low =
+        apply_twiddle(in->at[from + j * count], factor_of(twiddles, stage, level, from % gap, j));
     pairs[j] = twiddled_pair(low, in->at[from + (prime - j) * count],
-                             factor_of(twiddles, stage, level, from % gap, prime - j), stage);
+                             factor_of(twiddles, stage, level, from % gap, prime - j));
     total = add(total, pairs[j].sum);
   }
   out->at[to] = total;
@@ -221,9 +218,8 @@ FORCE_INLINE void run_level(register_block *block, const stage_twiddles *twiddle
     if (LARGEST_PRIME > 2 && level.prime > 2) {
       odd_butterfly(&in, block, twiddles, stage, level, from, to, gap);
     } else {
-      const butterfly_outputs out =
-          twiddled_pair(in.at[from], in.at[from + count],
-                        factor_of(twiddles, stage, level, from % gap, 1), stage);
+      const butterfly_outputs out = twiddled_pair(in.at[from], in.at[from + count],
+                                                  factor_of(twiddles, stage, level, from % gap, 1));
       block->at[to + gap] = out.difference;
       block->at[to] = out.sum;
     }

@@ -1,4 +1,4 @@
-/* What the CPU's kernels share. A strip is WIDTH transforms of STRIP_LENGTH points in local memory,
+/* What the CPU's kernels share. A strip is WIDTH transforms of STRIP_LENGTH points,
    one in each lane. It starts with its samples in digit-reversed order, with a digit for each
    stage, so every stage works in place.
 
@@ -8,9 +8,11 @@
 
    A kernel defines these before it includes this file:
 
+   STRIP_SPACE             The strip's address space
    STRIP_LENGTH            Points in each lane
    FIRST_STAGE, END_STAGE  transform_strip runs from the first of these stages to before the second
-   PREFETCHES              Whether it calls prefetch_share for each register block */
+   PREFETCHING_STAGES      How many stages call prefetch_share for each register block
+   PREFETCHED_REALS        What those prefetch in all, of each range */
 #ifndef FOURIER_STRIP_CL
 #define FOURIER_STRIP_CL
 
@@ -28,13 +30,19 @@ constant ushort sample_positions[] = {SAMPLE_POSITIONS};
 #define STRIP_PITCH ((SLOT(STRIP_LENGTH) + 2) | !IS_PADDED)
 #define STRIP_REALS (2 * STRIP_LENGTH * WIDTH)
 
-/* The early stages run on one part of at most 16 KiB after another, which stays in the L1 cache. */
-#define L1_POINTS (16384 / (uint)sizeof(point))
+/* The early stages run on one part of the strip after another, which stays in the L1 cache. The
+   next ones do the same with larger parts and the L2 cache. */
+enum { NO_CACHE, L1_CACHE, L2_CACHE, ANY_CACHE };
+enum { L1_BYTES = 16384, L2_BYTES = 262144 };
 
-FORCE_INLINE uint cached_points(void) {
+/* The longest transforms that the stages make, and that fit that cache. */
+FORCE_INLINE uint part_points(uint cache) {
+  if (cache == NO_CACHE || cache == ANY_CACHE)
+    return cache == NO_CACHE ? 0 : STRIP_LENGTH;
+  const uint most = (cache == L1_CACHE ? L1_BYTES : L2_BYTES) / sizeof(point);
   uint points = STRIP_LENGTH;
   UNROLLED for (uint stage = STAGES; stage > 0; stage--) {
-    points = points > L1_POINTS ? stages[stage - 1].span : points;
+    points = points > most ? stages[stage - 1].span : points;
   }
   return points;
 }
@@ -52,80 +60,96 @@ FORCE_INLINE void transpose_squares(lanes *rows, uint squares) {
   }
 }
 
-/* Prefetches a strip's worth of the source and of the target, a share with each register block, so
-   that memory is busy during the arithmetic. */
+/* Memory to prefetch: `reals` in all, in runs of `run` that start `pitch` apart. */
 typedef struct {
-  global const storage *source, *target;
+  global const storage *start;
+  uint reals, run;
+  index_t pitch;
+} prefetch_range;
+
+/* Prefetches from two ranges, a share with each register block, so that memory is busy during the
+   arithmetic. One transform of a strip covers PREFETCHED_REALS of each, from `offset` on. */
+typedef struct {
+  prefetch_range source, target;
   uint offset;
 } prefetcher;
 
 #define CACHE_LINE_REALS (64 / (uint)sizeof(PACKED(1)))
 
+FORCE_INLINE void prefetch_line(prefetch_range range, uint offset) {
+  if (range.reals)
+    READ_NEXT_TILE(range.start + offset % range.reals / range.run * range.pitch +
+                   offset % range.run);
+}
+
 FORCE_INLINE void prefetch_share(prefetcher *ahead) {
-  const uint blocks = END_STAGE * STRIP_LENGTH / stages[0].block;
-  FULLY_UNROLLED for (uint each = 0; each * blocks * CACHE_LINE_REALS < 2 * POINTS; each++) {
-    READ_NEXT_TILE(ahead->source + ahead->offset % (2 * POINTS));
+  const uint blocks = PREFETCHING_STAGES * STRIP_LENGTH / stages[0].block;
+  FULLY_UNROLLED for (uint each = 0; each * blocks * CACHE_LINE_REALS < PREFETCHED_REALS; each++) {
+    prefetch_line(ahead->source, ahead->offset);
 #ifndef BYPASS_CACHE
-    READ_NEXT_TILE(ahead->target + ahead->offset % (2 * POINTS));
+    prefetch_line(ahead->target, ahead->offset);
 #endif
     ahead->offset += CACHE_LINE_REALS;
   }
 }
 
 /* Register `at` moves from or to position_of(stage, at), counted from `start`. */
-FORCE_INLINE void read_block(register_block *block, local const point *start, uint stage) {
+FORCE_INLINE void read_block(register_block *block, STRIP_SPACE const point *start, uint stage) {
   FULLY_UNROLLED for (uint at = 0; at < stages[stage].block; at++) {
     block->at[at] = start[SLOT(position_of(stage, at))];
   }
 }
 
-FORCE_INLINE void write_block(const register_block *block, local point *start, uint stage) {
+FORCE_INLINE void write_block(const register_block *block, STRIP_SPACE point *start, uint stage) {
   FULLY_UNROLLED for (uint at = 0; at < stages[stage].block; at++) {
     start[SLOT(position_of(stage, at))] = block->at[at];
   }
 }
 
-/* Runs a stage on one cached part if `is_cached`, and else on the whole strip. It does nothing if
-   the stage belongs to the other kind, or to the kernel's loads or stores. */
-FORCE_INLINE void run_stage(local point *points, global const real *roots, index_t line,
-                            prefetcher *ahead, bool is_cached, uint stage) {
+/* Runs a stage on one part of the strip. It does nothing if the stage belongs to another cache, or
+   to the kernel's loads or stores. */
+FORCE_INLINE void run_stage(STRIP_SPACE point *part, global const real *roots, index_t line,
+                            prefetcher *ahead, uint cache, uint stage) {
   const uint merged = stages[stage].span * stages[stage].radix;
-  if (stage < FIRST_STAGE || is_cached != (merged <= cached_points()))
+  if (stage < FIRST_STAGE || merged <= part_points(cache - 1) || merged > part_points(cache))
     return;
   for (uint k = 0; k < stages[stage].step; k++) {
     const stage_twiddles twiddles = line_twiddles(roots, stage, line, k);
-    for (uint first = k; first < (is_cached ? cached_points() : STRIP_LENGTH); first += merged) {
-      local point *start = points + SLOT(first);
+    for (uint first = 0; first < part_points(cache); first += merged) {
+      STRIP_SPACE point *start = part + SLOT(k) + SLOT(first);
       register_block block;
       read_block(&block, start, stage);
-      if (PREFETCHES)
-        prefetch_share(ahead);
+      prefetch_share(ahead);
       transform_block(&block, &twiddles, stage);
       write_block(&block, start, stage);
     }
   }
 }
 
-FORCE_INLINE void run_stages(local point *points, global const real *roots, index_t line,
-                             prefetcher *ahead, bool is_cached) {
+FORCE_INLINE void run_stages(STRIP_SPACE point *part, global const real *roots, index_t line,
+                             prefetcher *ahead, uint cache) {
   /* clang-format off */
-  run_stage(points, roots, line, ahead, is_cached, 0);
-  if (END_STAGE > 1) run_stage(points, roots, line, ahead, is_cached, 1);
-  if (END_STAGE > 2) run_stage(points, roots, line, ahead, is_cached, 2);
-  if (END_STAGE > 3) run_stage(points, roots, line, ahead, is_cached, 3);
-  if (END_STAGE > 4) run_stage(points, roots, line, ahead, is_cached, 4);
-  if (END_STAGE > 5) run_stage(points, roots, line, ahead, is_cached, 5);
-  if (END_STAGE > 6) run_stage(points, roots, line, ahead, is_cached, 6);
-  if (END_STAGE > 7) run_stage(points, roots, line, ahead, is_cached, 7);
+  run_stage(part, roots, line, ahead, cache, 0);
+  if (END_STAGE > 1) run_stage(part, roots, line, ahead, cache, 1);
+  if (END_STAGE > 2) run_stage(part, roots, line, ahead, cache, 2);
+  if (END_STAGE > 3) run_stage(part, roots, line, ahead, cache, 3);
+  if (END_STAGE > 4) run_stage(part, roots, line, ahead, cache, 4);
+  if (END_STAGE > 5) run_stage(part, roots, line, ahead, cache, 5);
+  if (END_STAGE > 6) run_stage(part, roots, line, ahead, cache, 6);
+  if (END_STAGE > 7) run_stage(part, roots, line, ahead, cache, 7);
+  if (END_STAGE > 8) run_stage(part, roots, line, ahead, cache, 8);
   /* clang-format on */
 }
 
-/* `line` is the strip's first line. `ahead` may be null unless the kernel PREFETCHES. */
-FORCE_INLINE void transform_strip(local point *strip, global const real *roots, index_t line,
+/* `line` is the strip's first line. */
+FORCE_INLINE void transform_strip(STRIP_SPACE point *strip, global const real *roots, index_t line,
                                   prefetcher *ahead) {
-  for (uint first = 0; first < STRIP_LENGTH; first += cached_points())
-    run_stages(strip + SLOT(first), roots, line, ahead, true);
-  run_stages(strip, roots, line, ahead, false);
+  for (uint large = 0; large < STRIP_LENGTH; large += part_points(L2_CACHE)) {
+    for (uint small = 0; small < part_points(L2_CACHE); small += part_points(L1_CACHE))
+      run_stages(strip + SLOT(large + small), roots, line, ahead, L1_CACHE);
+    run_stages(strip + SLOT(large), roots, line, ahead, L2_CACHE);
+  }
+  run_stages(strip, roots, line, ahead, ANY_CACHE);
 }
 
 #endif

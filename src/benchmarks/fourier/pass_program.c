@@ -168,8 +168,14 @@ cls_argument pass_program(fourier_method *method, plan_header *source, const cha
 }
 
 /* The kernel's x is `restrict`, so a pass in place, which never reads it, gets another buffer. */
-void pass_launch(cls_job *job, const fourier_pass *pass, cls_argument table, cls_range range) {
-  cls_launch(job, "fourier_pass", range, cls_arg_buffer(is_in_place(pass) ? "x" : pass->source),
-             cls_arg_buffer(pass->target), table, cls_arg_index(pass->lines),
-             cls_arg_index(pass->hop));
+void pass_launch(cls_job *job, const fourier_pass *pass, cls_argument table, const char *scratch,
+                 cls_range range) {
+  const cls_argument arguments[] = {cls_arg_buffer(is_in_place(pass) ? "x" : pass->source),
+                                    cls_arg_buffer(pass->target),
+                                    table,
+                                    cls_arg_index(pass->lines),
+                                    cls_arg_index(pass->hop),
+                                    cls_arg_buffer(scratch)};
+  size_t count = CLS_LENGTH(arguments) - (scratch ? 0 : 1);
+  job->api->call(job, &(cls_kernel_call){"fourier_pass", range, arguments, count, false});
 }

@@ -23,7 +23,8 @@ CLS_PRINTF(2, 3) void header_add(plan_header *source, const char *format, ...);
 cls_argument pass_program(fourier_method *method, plan_header *source, const char *file,
                           const fourier_pass *pass, const stage_list *stages);
 
-/* Launches the current program's kernel. */
-void pass_launch(cls_job *job, const fourier_pass *pass, cls_argument table, cls_range range);
+/* Launches the current program's kernel. It takes a scratch buffer unless that is NULL. */
+void pass_launch(cls_job *job, const fourier_pass *pass, cls_argument table, const char *scratch,
+                 cls_range range);
 
 #endif

@@ -6,7 +6,7 @@
 #include "benchmarks/fourier/method.h"
 
 /* The upper limit of the knob `length`. */
-enum { LONGEST_LINE = 32768 };
+enum { LONGEST_LINE = 1 << 19 };
 
 typedef enum { CONTIGUOUS_LINE, INTERLEAVED_LINE, STACKED_LINE } line_kind;
 

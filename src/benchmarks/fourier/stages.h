@@ -4,8 +4,8 @@
 
 #include <clsuite.h>
 
-/* The kernels call up to eight stages. */
-enum { MOST_STAGES = 8 };
+/* The kernels call up to ten stages. */
+enum { MOST_STAGES = 10 };
 
 typedef struct {
   uint64_t radix, span, block, step;

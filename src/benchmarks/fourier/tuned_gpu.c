@@ -159,7 +159,7 @@ static void transform(fourier_method *method, fourier_task task) {
     cls_define(job, "TRANSPOSES", tile.transposes);
     cls_define(job, "BACKWARD", at % 2);
     uint64_t group = tile.lines * tile.stages.team;
-    pass_launch(job, pass, table,
+    pass_launch(job, pass, table, NULL,
                 cls_range_1d(cls_divide_up(pass->lines, tile.lines) * group, group));
   }
 }
