@@ -8,10 +8,11 @@
 
    A work-item writes WIDTH neighbouring points of one transform, or the few that are left of it.
 
-   -D name                 Meaning                                             Values
-   FROM_POINTS, TO_POINTS  Points along the axis in the source and the target  1 up
-   INNER                   The distance between neighbours along the axis      1, or an image's
-   width WIDTH                   Lanes in a vector                                   1 on a GPU */
+   -D name      Meaning                                       Values
+   FROM_POINTS  Points along the axis in the source           1 up
+   TO_POINTS    The same in the target                        1 up
+   INNER        The distance between neighbours on the axis   1, or an image's width
+   WIDTH        Lanes in a vector                             1 on a GPU */
 #include "fourier/memory.cl"
 
 #define PADS (FROM_POINTS < TO_POINTS)

@@ -16,14 +16,13 @@
 
    exchange.c sets these. The names of pass.cl apply too, with a WIDTH of 1.
 
-   -D name       Meaning                                            Values            Knob
-   GROUP         Work-items in a group                              LINES x the       `group`, at
-   most largest team LINES         Lines in a tile                                    1 up
-   SOURCE_TEAMS, TARGET_TEAMS   Interleaved teams in the last       Divisors of LINES
-                 stage (the target's), and in the others
-   SLICES        Pieces in which a line is exchanged                1; or 2 if LENGTH `slices`
-                                                                    is a power of two
-   LOCAL_REALS   Size of the exchange buffer, with its padding
+   -D name       Meaning                                         Values
+   GROUP         Work-items in a group; knob `group`, at most    LINES x the largest team
+   LINES         Lines in a tile                                 1 up
+   TARGET_TEAMS  Interleaved teams in the last stage             A divisor of LINES
+   SOURCE_TEAMS  Interleaved teams in the other stages           A divisor of LINES
+   SLICES        Pieces in which a line is exchanged; `slices`   1; or 2 if LENGTH is a power of two
+   LOCAL_REALS   Size of the exchange buffer, with its padding   1 up
    PADDINGS      In the source's first lines: the array below */
 #ifndef FOURIER_EXCHANGE_CL
 #define FOURIER_EXCHANGE_CL

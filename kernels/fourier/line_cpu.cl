@@ -148,6 +148,7 @@ kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, glo
 ) {
   local point strip[STRIP_PITCH + CONVOLVES * STRIP_LENGTH];
 #endif
+  align_stack();
   global const storage *input = IN_PLACE ? y : x;
   const index_t first_line = (index_t)get_group_id(0) * STRIPS;
   for (index_t at = first_line; at < min(lines, first_line + STRIPS); at++) {

@@ -47,7 +47,7 @@ typedef struct {
    overlap only within a tile, all of which is loaded before any of it is stored. */
 FORCE_INLINE tile tile_of(index_t group) {
   tile own = {group * TILE_LINES, TILE_LINES};
-  if (SOURCE_IS_INTERLEAVED && RUN % TILE_LINES) {
+  if (SOURCE_IS_INTERLEAVED && RUN % TILE_LINES != 0) {
     const uint at = group % TILES_PER_RUN, first = min(at * TILE_LINES, (uint)RUN - WIDTH);
     own.first_line = group / TILES_PER_RUN * RUN + first;
     own.lines = (at + 1 < TILES_PER_RUN ? min(first + TILE_LINES, (uint)RUN - WIDTH) : RUN) - first;
@@ -163,6 +163,7 @@ kernel FIXED_GROUP(1, 1) void fourier_pass(global const storage *restrict x, glo
                                            global const real *restrict roots, index_t lines,
                                            index_t hop) {
   local point strips[STRIPS * STRIP_PITCH];
+  align_stack();
   global const storage *input = IN_PLACE ? y : x;
   const tile own = tile_of(get_group_id(0));
   const prefetch_range next_tile = {input + line_source(own.first_line + TILE_LINES, hop),

@@ -47,6 +47,13 @@ FORCE_INLINE uint part_points(uint cache) {
   return points;
 }
 
+/* PoCL's kernels keep their stack aligned to 16 bytes, unless a variable needs more. Each spilled
+   vector would then cross a cache line, and some a page. */
+FORCE_INLINE void align_stack(void) {
+  volatile lanes aligned = 0;
+  (void)aligned;
+}
+
 /* Transposes each of `squares` matrices of WIDTH x WIDTH reals, which follow one another. */
 FORCE_INLINE void transpose_squares(lanes *rows, uint squares) {
   UNROLLED for (uint size = WIDTH / 2; size > 0; size /= 2) {

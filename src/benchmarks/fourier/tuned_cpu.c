@@ -2,7 +2,7 @@
    kernels/fourier/line_cpu.cl and pass_cpu.cl.
 
    The thresholds are empirical. docs/performance.md gives the rates that they reach with PoCL 3.1
-   on two Zen 3 cores. */
+   on two Zen 3 or Zen 5 cores. */
 #include "benchmarks/fourier/tuned_cpu.h"
 
 #include "benchmarks/common/stream.h"
@@ -13,9 +13,9 @@
 #include <stdio.h>
 
 enum {
-  LONGEST_INTERLEAVED = 1024,
-  LONGEST_LANE = 65536, /* the kernels keep a lane's positions in 16 bits */
-  USUAL_LINE = 32768    /* in points; a line this long pays whatever the cache */
+  LONGEST_INTERLEAVED = 4095, /* from 4096 points, two passes are faster */
+  LONGEST_LANE = 65536,       /* the kernels keep a lane's positions in 16 bits */
+  USUAL_LINE = 32768          /* in points; a line this long pays whatever the cache */
 };
 
 /* What the device and the knobs allow. */
@@ -93,12 +93,13 @@ static uint64_t convolution_length(const fourier_method *method, fourier_task ta
   return task.inner == 1 && padded <= limit->length && fits_line(limit, padded, true) ? padded : 0;
 }
 
-/* Non-temporal stores pay only in a single pass of short lines, where they fill cache lines. They
-   must be aligned. */
+/* Non-temporal stores must be aligned, and never pay in place. They pay if each vector is a cache
+   line. Shorter vectors that fill one together pay only in a single pass of short lines. */
 static void choose_bypass(cls_job *job, const fourier_pass *pass, uint64_t width, bool is_aligned) {
-  bool may_pay =
-      pass->length <= 256 && cls_min(width, pass->length) * point_bytes(job) >= CACHE_LINE;
-  if (is_aligned && pass->length == fourier_points(fourier_shape_of(job)))
+  bool is_short = pass->length <= 256 && pass->length == fourier_points(fourier_shape_of(job));
+  uint64_t pair_bytes = cls_min(width, pass->length) * point_bytes(job);
+  bool may_pay = pair_bytes >= (is_short ? CACHE_LINE : 2 * CACHE_LINE);
+  if (is_aligned && pass->reorders && pass->inner == 1 && pass->points == pass->length)
     define_bypass(job, may_pay ? 2 * pass->lines * pass->length * point_bytes(job) : 0);
 }
 
