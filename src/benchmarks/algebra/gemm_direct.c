@@ -12,7 +12,8 @@ enum {
   MOST_UNROLLED = 2048, /* multiply-adds for a slice */
   VECTOR_BYTES = 16,
   USUAL_GROUP = 128,
-  RATE = 30 /* of a tile, for gemm_cost_model.c */
+  LEAST_TILE = 8, /* that the knobs allow; choose_tile may then cut it down */
+  RATE = 30       /* of a tile, for gemm_cost_model.c */
 };
 
 /* 4 x 4 sums, or 8 x 4 in a large block. A block is wide instead where it has few rows, or where
@@ -27,20 +28,34 @@ static gemm_tile usual_block(const gemm_launch *launch, gpu_shape shape) {
                      .rate = RATE};
 }
 
+/* The blocks that cover a side of c, as a power of two. */
+static uint64_t blocks_along(uint64_t side, uint64_t block) {
+  return power_above(cls_divide_up(side, block));
+}
+
+/* Sub-groups share the loads of a, so their group is one block high. */
+static uint64_t most_blocks_down(const gemm_problem *p, const gemm_tile *tile, gpu_shape shape) {
+  return shape.uses_sub_groups ? 1 : blocks_along(p->m, tile->rows);
+}
+
 /* A group is 16 blocks wide, unless the product is narrower, or has too few rows to fill it. */
-static gemm_tile choose_tile(cls_job *job, const gemm_launch *launch, gpu_shape shape) {
-  const gemm_problem *p = &launch->p;
+static gemm_tile usual_tile(const cls_job *job, const gemm_launch *launch, gpu_shape shape) {
   gemm_tile tile = usual_block(launch, shape);
   uint64_t group = cls_power_below(cls_min(USUAL_GROUP, job->device->max_group_size));
-  uint64_t down = shape.uses_sub_groups ? 1 : power_above(cls_divide_up(p->m, tile.rows));
-  uint64_t across =
-      cls_min(cls_min(group, 64),
-              cls_min(cls_max(16, group / down), power_above(cls_divide_up(p->n, tile.columns))));
-  tile.m = tile.rows * cls_min(down, group / across);
-  tile.n = tile.columns * across;
-  if (shape.uses_sub_groups)
-    tile.m = tile.rows = cls_knob(job, "rows", tile.rows);
+  uint64_t down = most_blocks_down(&launch->p, &tile, shape);
+  uint64_t across = cls_min(cls_min(cls_max(16, group / down), cls_min(group, 64)),
+                            blocks_along(launch->p.n, tile.columns));
+  tile.m = tile.rows * cls_max(cls_min(down, group / across), blocks_along(LEAST_TILE, tile.rows));
+  tile.n = tile.columns * cls_max(across, blocks_along(LEAST_TILE, tile.columns));
+  return tile;
+}
+
+static gemm_tile choose_tile(cls_job *job, const gemm_launch *launch, gpu_shape shape) {
+  const gemm_problem *p = &launch->p;
+  gemm_tile tile = usual_tile(job, launch, shape);
   tile = gemm_choose_tile(job, p, &tile, 1);
+  tile.m = cls_min(tile.m, tile.rows * most_blocks_down(p, &tile, shape));
+  tile.n = cls_min(tile.n, tile.columns * blocks_along(p->n, tile.columns));
   tile.depth = cls_knob(job, "tile_k", tile.depth);
   if (tile.rows * tile.columns > MOST_SUMS || tile.depth > MOST_DEPTH ||
       tile.depth * tile.rows * tile.columns > MOST_UNROLLED)
@@ -48,9 +63,6 @@ static gemm_tile choose_tile(cls_job *job, const gemm_launch *launch, gpu_shape 
              "too large together to unroll: tile_k must be at most %d, rows x columns at most %d, "
              "and the product of all three at most %d",
              MOST_DEPTH, MOST_SUMS, MOST_UNROLLED);
-  if (shape.uses_sub_groups && tile.m != tile.rows)
-    cls_skip(job,
-             "with sub_groups a tile is one block high, so tile_m must be less than twice rows");
   if (shape.reads_image && tile.columns % 4)
     cls_skip(job, "a pixel of the image holds 4 columns, so columns must be a multiple of 4");
   return tile;
