@@ -19,6 +19,11 @@ void progress_device_is_open(void) {
     atomic_store(&shared->has_device, 1);
 }
 
+void progress_set_picking(bool is_picking) {
+  if (shared)
+    atomic_store(&shared->is_picking, is_picking);
+}
+
 const char *stage_name(unsigned which) {
   static const char *const names[] = {"opening the device",
                                       "compiling",

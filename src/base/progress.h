@@ -3,6 +3,7 @@
 #define BASE_PROGRESS_H
 
 #include <stdatomic.h>
+#include <stdbool.h>
 
 /* Every stage but STAGE_HOST waits for the driver or the supervisor, and so has a deadline. */
 typedef enum {
@@ -20,6 +21,7 @@ typedef enum {
 typedef struct {
   atomic_uint steps, stage;
   atomic_uint has_device; /* 1 once the device is open and has run a kernel */
+  atomic_uint is_picking; /* 1 while it times candidates that the case itself may not need */
 } progress_board;
 
 /* In a worker: where the calls below write. Without a board they do nothing. */
@@ -29,6 +31,8 @@ void progress_attach(progress_board *board);
 void progress(stage now);
 
 void progress_device_is_open(void);
+
+void progress_set_picking(bool is_picking);
 
 /* Completes "while ...". */
 const char *stage_name(unsigned which);

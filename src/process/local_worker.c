@@ -66,7 +66,8 @@ void local_worker_close(local_worker *self) {
 /* Ends a worker that gave no reply. `stalled_for` is 0 unless it stalled. */
 static worker_failure give_up(local_worker *self, double stalled_for) {
   worker_failure failed = {stalled_for > 0 ? STATUS_TIMEOUT : STATUS_CRASHED,
-                           .had_device = atomic_load(&self->board->has_device)};
+                           .had_device = atomic_load(&self->board->has_device),
+                           .was_picking = atomic_load(&self->board->is_picking)};
   unsigned last_stage = atomic_load(&self->board->stage);
   const char *activity = stage_name(last_stage);
   bool sent_garbage = self->process.link.is_damaged;

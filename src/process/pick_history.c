@@ -3,7 +3,7 @@
 
 void code_pick_history(codec *self, pick_history *history) {
   history->count = code_index(self, history->count, MOST_PICKS + 1);
-  history->repeats = code_index(self, history->repeats, MOST_PICKS + 1);
+  history->is_closed = code_flag(self, history->is_closed);
   for (timed_pick *each = history->items; each < history->items + history->count; each++) {
     each->kind = code_bits(self, each->kind);
     each->program = code_bits(self, each->program);

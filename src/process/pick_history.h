@@ -1,5 +1,5 @@
 /* The timings that a run has made for cls_best_for_kind on one device. Workers come and go, so the
- * supervisor keeps them, and sends them with every turn. */
+   supervisor keeps them, and sends them with every turn. */
 #ifndef PROCESS_PICK_HISTORY_H
 #define PROCESS_PICK_HISTORY_H
 
@@ -7,11 +7,11 @@
 
 #include <clsuite.h>
 
-enum { MOST_PICKS = 12 };
+enum { MOST_PICKS = 36 };
 
 typedef struct {
-  uint64_t kind;
-  uint64_t program;         /* a hash of the benchmark, variant and precision that were timed */
+  uint64_t kind;            /* a hash of the plan's kind and candidates, and the variant */
+  uint64_t program;         /* a hash of the benchmark and precision that were timed */
   double operations, bytes; /* the work that was timed */
   size_t count;             /* the candidates that ran */
   uint8_t ranking[CLS_MAX_CANDIDATES]; /* their positions in the plan's list, the best first */
@@ -20,7 +20,7 @@ typedef struct {
 typedef struct {
   timed_pick items[MOST_PICKS];
   size_t count;
-  size_t repeats; /* the items whose kind had been timed before */
+  bool is_closed; /* a candidate crashed or stalled a worker, so no more are timed */
 } pick_history;
 
 void code_pick_history(codec *self, pick_history *history);

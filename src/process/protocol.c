@@ -194,6 +194,7 @@ static void code_failure(codec *self, worker_failure *failed) {
   failed->status =
       code_flag(self, failed->status == STATUS_TIMEOUT) ? STATUS_TIMEOUT : STATUS_CRASHED;
   failed->had_device = code_flag(self, failed->had_device);
+  failed->was_picking = code_flag(self, failed->was_picking);
   code_error(self, &failed->cause);
 }
 

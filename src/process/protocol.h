@@ -87,6 +87,7 @@ typedef struct {
 typedef struct {
   row_status status; /* STATUS_CRASHED or STATUS_TIMEOUT */
   bool had_device;
+  bool was_picking; /* see progress_board */
   failure cause;
 } worker_failure;
 

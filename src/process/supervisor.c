@@ -111,6 +111,11 @@ void supervisor_use_device(supervisor *self, const device_summary *device) {
   self->failed_starts = self->timeouts = 0;
 }
 
+void supervisor_learn_picks(supervisor *self, const pick_history *picks) {
+  if (picks->count > self->picks.count && !self->picks.is_closed)
+    self->picks = *picks;
+}
+
 kernel_signature supervisor_read_signature(supervisor *self, const bench_case *item,
                                            const char *entry) {
   text bytes = {0};
@@ -130,7 +135,7 @@ kernel_signature supervisor_read_signature(supervisor *self, const bench_case *i
   return signature;
 }
 
-static outcome measure(supervisor *self, const case_turn *turn) {
+static outcome ask_for_turn(supervisor *self, const case_turn *turn) {
   const bench_case *item = &turn->item;
   worker_request request = {REQUEST_MEASURE, item->settings.timeout, .device = *self->device,
                             .turn = *turn};
@@ -147,13 +152,26 @@ static outcome measure(supervisor *self, const case_turn *turn) {
     result = outcome_new(item);
     outcome_stop(&result, failed.status, "%s", failed.cause.message);
     result.device_failed = !failed.had_device;
+    self->picks.is_closed |= failed.was_picking;
   }
-  if (result.picks.count > self->picks.count)
-    self->picks = result.picks;
+  supervisor_learn_picks(self, &result.picks);
   if (dump.error.failed)
     result.dump_error = dump.error;
   text_free(&bytes);
   return result;
+}
+
+/* A case that fails while it times candidates gets a second chance without them. */
+static outcome measure(supervisor *self, const case_turn *turn) {
+  bool could_pick = !self->picks.is_closed;
+  outcome first = ask_for_turn(self, turn);
+  if (!could_pick || !self->picks.is_closed || interruption())
+    return first;
+  outcome second = ask_for_turn(self, turn);
+  outcome_warn(&second, "this run times no more shapes, since in one of them %s%s",
+               first.status == STATUS_TIMEOUT ? "there was " : "", first.reason);
+  outcome_free(&first);
+  return second;
 }
 
 bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result) {

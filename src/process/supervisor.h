@@ -36,6 +36,9 @@ device_listing supervisor_list_devices(supervisor *self);
 /* The device on which cases run from now on. */
 void supervisor_use_device(supervisor *self, const device_summary *device);
 
+/* Keeps an outcome's timings for later turns on the device, if it has more of them. */
+void supervisor_learn_picks(supervisor *self, const pick_history *picks);
+
 /* Returns false, with no outcome, if a signal interrupted the turn or the target is lost. */
 bool supervisor_run(supervisor *self, const case_turn *turn, outcome *result);
 

@@ -14,6 +14,11 @@ member *group_add(group *self, const bench_case *item, const char *batch) {
   return added;
 }
 
+void member_use_device(const member *self) {
+  if (self->workers->device != self->device)
+    supervisor_use_device(self->workers, self->device);
+}
+
 bool group_is_done(const group *self) {
   for (size_t at = 0; at < self->count; at++)
     if (!self->members[at].is_done)

@@ -19,6 +19,7 @@ typedef struct {
   text dump_folder;             /* empty for none */
   outcome *rounds;              /* only the last can have failed */
   size_t round_count;
+  knob_set earlier_knobs; /* see resumed_knobs */
   bool is_done;
   bool wants_explanation;
 } member;
@@ -31,6 +32,9 @@ typedef struct {
 
 /* Adding may move the earlier members. */
 member *group_add(group *self, const bench_case *item, const char *batch);
+
+/* Points its workers at its device. */
+void member_use_device(const member *self);
 
 bool group_is_done(const group *self);
 

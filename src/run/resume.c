@@ -1,8 +1,11 @@
 /* Matches an earlier run's rows with this run's tasks, one to one. */
 #include "run/resume.h"
 
+#include "base/keys.h"
 #include "base/random.h"
+#include "config.h"
 #include "results/row_list.h"
+#include "suite/identity.h"
 
 #include <stdlib.h>
 
@@ -34,6 +37,19 @@ static int compare_slots(const void *left, const void *right) {
                           : (a->row > b->row) - (a->row < b->row);
 }
 
+/* The first of the sorted slots whose key is not below this one, or else `count`. */
+static size_t first_slot(const slot *slots, size_t count, uint64_t key) {
+  size_t first = 0;
+  for (size_t end = count; first < end;) {
+    size_t middle = first + (end - first) / 2;
+    if (slots[middle].key < key)
+      first = middle + 1;
+    else
+      end = middle;
+  }
+  return first;
+}
+
 /* A row lists the chosen knobs too, so it matches if it has every pinned pair. */
 static bool has_pairs(const char *all, const char *pinned) {
   for (size_t length = 0; *pinned; pinned += length + (pinned[length] == ' ')) {
@@ -50,14 +66,7 @@ static bool has_pairs(const char *all, const char *pinned) {
    position; SIZE_MAX if there is none. */
 static size_t take_row(slot *slots, const results *earlier, bool *is_taken, uint64_t key,
                        const char *pinned) {
-  size_t first = 0;
-  for (size_t end = earlier->count; first < end;) {
-    size_t middle = first + (end - first) / 2;
-    if (slots[middle].key < key)
-      first = middle + 1;
-    else
-      end = middle;
-  }
+  size_t first = first_slot(slots, earlier->count, key);
   if (first == earlier->count)
     return SIZE_MAX;
   for (size_t at = slots[first].next; at < earlier->count && slots[at].key == key; at++) {
@@ -116,6 +125,58 @@ static bool refuse(const schedule *work, const results *earlier, size_t index, f
   return false;
 }
 
+/* Equal for tasks that differ in memory mode at most. */
+static uint64_t kernels_of(const schedule *work, const task *which) {
+  bench_case item;
+  suites_case(work->suites, which->item, &item);
+  return random_bits(random_bits(kernels_key(&item), (uint64_t)(which->owner - work->machines)),
+                     which->device->index);
+}
+
+/* Another version's knobs may mean something else. */
+static bool has_usable_tuning(const row *record) {
+  return row_has_figures(record) && cell_is(record, COLUMN_RUNNER_VERSION, PACKAGE_VERSION);
+}
+
+/* Gives each task the `tuning` of a finished one with the same kernels, if there is any. */
+static void pass_on_tunings(schedule *work, const results *earlier, const size_t *row_of,
+                            const bool *is_outdated) {
+  slot *finished = heap_allocate(work->count, sizeof *finished);
+  size_t count = 0;
+  for (size_t at = 0; at < work->count; at++)
+    if (row_of[at] != SIZE_MAX && !is_outdated[row_of[at]] &&
+        has_usable_tuning(&earlier->rows[row_of[at]]))
+      finished[count++] = (slot){.key = kernels_of(work, &work->tasks[at]), .row = row_of[at]};
+  qsort(finished, count, sizeof *finished, compare_slots);
+  for (size_t at = 0; at < work->count; at++) {
+    if (row_of[at] != SIZE_MAX && !is_outdated[row_of[at]])
+      continue;
+    uint64_t key = kernels_of(work, &work->tasks[at]);
+    size_t first = first_slot(finished, count, key);
+    if (first < count && finished[first].key == key)
+      work->tasks[at].earlier_tuning =
+          arena_copy(&work->pool, row_text(&earlier->rows[finished[first].row], COLUMN_TUNING));
+  }
+  free(finished);
+}
+
+knob_set resumed_knobs(const task *which, const bench_case *item) {
+  if (!which->earlier_tuning)
+    return (knob_set){0};
+  knob_set knobs = pins_of(item);
+  arena pool = {0};
+  for (char *rest = arena_copy(&pool, which->earlier_tuning); rest;) {
+    char *string = strsep(&rest, " ");
+    int at = keys_find(item->benchmark->knobs, strsep(&string, "="));
+    cls_value value;
+    if (at >= 0 && string && !(knobs.known >> at & 1) &&
+        key_read(&item->benchmark->knobs[at], string, &value))
+      set_knob(&knobs, (size_t)at, value);
+  }
+  arena_free(&pool);
+  return knobs;
+}
+
 bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_outdated,
                             bool *has_gap, failure *error) {
   size_t *row_of =
@@ -130,6 +191,7 @@ bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_out
   const bool *stray = memchr(is_taken, false, earlier->count);
   for (size_t at = 1; at < work->count; at++)
     *has_gap |= row_of[at - 1] == SIZE_MAX && row_of[at] != SIZE_MAX;
+  pass_on_tunings(work, earlier, row_of, is_outdated);
   size_t left = 0;
   for (size_t at = 0; !stray && at < work->count; at++)
     if (row_of[at] == SIZE_MAX || is_outdated[row_of[at]])

@@ -11,4 +11,8 @@
 bool schedule_drop_finished(schedule *work, const results *earlier, bool *is_outdated,
                             bool *has_gap, failure *error);
 
+/* The knobs with which a finished row ran the task's kernels in another memory mode. None are known
+   if there is no such row. */
+knob_set resumed_knobs(const task *which, const bench_case *item);
+
 #endif

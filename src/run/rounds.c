@@ -71,6 +71,8 @@ static case_turn plan_turn(const group *self, const member *next) {
     /* An output is dumped when it is verified, so each member that dumps must verify once. */
     if (next->round_count || !turn.dump_folder[0])
       turn.known = first->verified;
+  } else if (next->earlier_knobs.known) {
+    pin_knobs(&turn.item, &next->earlier_knobs);
   }
   return turn;
 }
@@ -78,8 +80,7 @@ static case_turn plan_turn(const group *self, const member *next) {
 static bool take_turn(group *self, member *next) {
   case_turn turn = plan_turn(self, next);
   outcome result;
-  if (next->workers->device != next->device)
-    supervisor_use_device(next->workers, next->device);
+  member_use_device(next);
   if (supervisor_has_given_up(next->workers) || !supervisor_run(next->workers, &turn, &result))
     return false;
 

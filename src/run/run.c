@@ -6,6 +6,7 @@
 #include "run/batches.h"
 #include "run/dump_folder.h"
 #include "run/result_row.h"
+#include "run/resume.h"
 #include "run/round_policy.h"
 
 #include <pthread.h>
@@ -80,8 +81,12 @@ static void prepare(void *context, member *added) {
     checkpoint_forget(&run->files->rounds, added->task, run->error);
   }
   pthread_mutex_unlock(&run->lock);
-  if (added->round_count)
+  added->earlier_knobs = resumed_knobs(&run->work->tasks[added->task], &added->item);
+  if (added->round_count) {
+    member_use_device(added);
+    supervisor_learn_picks(added->workers, &added->rounds[added->round_count - 1].picks);
     tell(run, (run_event){EVENT_PROGRESS, added->task, .turns = added->round_count});
+  }
   /* An interrupted run may have left arrays there. */
   if (run->files->dump_root && !added->round_count)
     dump_discard(text_string(&added->dump_folder));

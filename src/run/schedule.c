@@ -116,7 +116,8 @@ static bool add_tasks(schedule *work, machine *sides, const device_summary *devi
         !find_counterparts(sides, work->sides.count, selectors, device, counterparts, error))
       return false;
     for (size_t side = 0; counterparts[0] && side < work->sides.count; side++)
-      *APPEND(work->tasks, work->count) = (task){&sides[side], counterparts[side], item, device};
+      *APPEND(work->tasks, work->count) =
+          (task){&sides[side], counterparts[side], item, device, NULL};
   }
   return true;
 }
@@ -225,4 +226,5 @@ void schedule_free(schedule *work) {
   free(work->models.items);
   free(work->machines);
   free(work->tasks);
+  arena_free(&work->pool);
 }

@@ -22,6 +22,7 @@ typedef struct {
   const device_summary *device;
   size_t item;                           /* the case's index in the suites */
   const device_summary *baseline_device; /* of the first side, which `device` takes turns with */
+  const char *earlier_tuning;            /* or NULL: see resumed_knobs */
 } task;
 
 typedef struct {
@@ -38,6 +39,7 @@ typedef struct {
   size_t machine_count;
   task *tasks; /* by target, then by device, then by case, and last by side */
   size_t count;
+  arena pool; /* for the tasks' strings */
 } schedule;
 
 /* Reads the suites, and needs no device. Free the schedule even after a failure. */

@@ -3,6 +3,7 @@
    makes the same timings, however much of its compiling the driver has cached. */
 #include "worker/pick_timing.h"
 
+#include "base/progress.h"
 #include "base/random.h"
 #include "execute/lifecycle.h"
 #include "worker/calibrate.h"
@@ -10,7 +11,7 @@
 #include <math.h>
 
 enum {
-  MOST_REPEATS = 4,      /* timings of kinds that have been timed before, in a whole run */
+  MOST_OF_A_KIND = 3,    /* timings in a whole run */
   SHORTEST_EXTENT = 256, /* to which a stand-in's size shrinks */
   MOST_RUNS = 32,
   MOST_IN_A_RUN = 16
@@ -118,7 +119,7 @@ static void time_candidates(execution *trial, const knob_choices *all, bool by_e
 }
 
 /* The doublings between two cases' operations, and twice those between their operations for each
-   byte. Another benchmark, variant or precision is never alike. */
+   byte. Another benchmark or precision is never alike. */
 static double distance_between(const timed_pick *a, const timed_pick *b) {
   double operations = log2(a->operations / b->operations), bytes = log2(a->bytes / b->bytes);
   return fabs(operations) + 2 * fabs(operations - bytes) +
@@ -140,11 +141,19 @@ static const timed_pick *find_earlier(const pick_history *history, const timed_p
   return nearest;
 }
 
+static bool has_room_for(const pick_history *history, uint64_t kind) {
+  size_t timings = 0;
+  for (size_t at = 0; at < history->count; at++)
+    timings += history->items[at].kind == kind;
+  return !history->is_closed && history->count < MOST_PICKS && timings < MOST_OF_A_KIND;
+}
+
+/* Variants take their turns in a random order, so they must not share a kind. */
 static timed_pick describe(const job *plan) {
   const bench_case *item = plan->item;
-  uint64_t program =
-      hash_string(hash_string(item->precision, item->benchmark->name), item->variant);
-  return (timed_pick){plan->open_pick.kind, program, .operations = fmax(1, plan->work.operations),
+  return (timed_pick){.kind = hash_string(plan->open_pick.kind, item->variant),
+                      .program = hash_string(item->precision, item->benchmark->name),
+                      .operations = fmax(1, plan->work.operations),
                       .bytes = fmax(1, plan->work.bytes)};
 }
 
@@ -155,14 +164,15 @@ knob_choices rank_candidates(session *open, const bench_case *item, pick_history
   job *plan = plan_stand_in(&trial, &stand_in);
   knob_choices all = plan->open_pick.choices, ranked = {.knob = all.knob};
   timed_pick wanted = describe(plan);
-  bool may_time = all.count && effort_of(plan) >= least_effort && history->count < MOST_PICKS;
+  bool may_time =
+      all.count && effort_of(plan) >= least_effort && has_room_for(history, wanted.kind);
   job_free(plan);
   const timed_pick *found = find_earlier(history, &wanted);
-  if (may_time && (!found || (distance_between(found, &wanted) > likeness &&
-                              history->repeats < MOST_REPEATS))) {
+  if (may_time && (!found || distance_between(found, &wanted) > likeness)) {
+    progress_set_picking(true);
     time_candidates(&trial, &all, by_events, &wanted);
     execution_release(&trial);
-    history->repeats += found != NULL;
+    progress_set_picking(false);
     history->items[history->count++] = wanted;
     found = &wanted;
   }

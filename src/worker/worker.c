@@ -117,7 +117,7 @@ static bool answer(worker *self, message source, text *reply) {
   } else if (self->bundle.suites) {
     answer_with_outcome(self, &request, reply);
   } else {
-    put_failure(reply, &(worker_failure){STATUS_CRASHED, false, self->bundle_error});
+    put_failure(reply, &(worker_failure){STATUS_CRASHED, false, .cause = self->bundle_error});
   }
   progress(STAGE_ANSWERING);
   return true;
