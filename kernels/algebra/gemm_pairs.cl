@@ -57,7 +57,7 @@ typedef struct {
 } prefetched;
 
 typedef struct {
-  half2 sums[BLOCK_M][BLOCK_N];
+  MATH(2) sums[BLOCK_M][BLOCK_N];
   float totals[BLOCK_M][BLOCK_N];
 } register_block;
 

@@ -96,6 +96,8 @@ cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
     install_strict(&table);
   if (setting("pad_images"))
     install_padded_images(&table);
+  if (setting("halves"))
+    install_half_arithmetic(&table);
   if (setting("profile"))
     install_profile(&table);
   if (setting("imports"))

@@ -69,6 +69,7 @@ void install_argument_tracking(dispatch *table);
 void install_strict(dispatch *table);
 void install_padded_images(dispatch *table);
 void install_profile(dispatch *table);
+void install_half_arithmetic(dispatch *table);
 void install_imports(dispatch *table);
 void install_device_faults(dispatch *table);
 void install_launch_faults(dispatch *table);
