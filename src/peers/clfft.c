@@ -12,6 +12,10 @@ typedef struct {
   cl_mem workspace;
 } library_state;
 
+/* clFFT has one state for the whole process, and each slot and each stage of a chain has a plan in
+   it. So the first plan sets it up, and the last tears it down. */
+static unsigned users;
+
 /* clFFT's status codes include OpenCL's. */
 static bool succeeded(cls_job *job, const char *call, int status) {
   if (status == CLFFT_NOTIMPLEMENTED || status == CLFFT_TRANSPOSED_NOTIMPLEMENTED)
@@ -45,7 +49,9 @@ static void prepare(cls_job *job, const cls_opencl *opencl, void *state) {
   library_state *library = state;
   clfftSetupData setup;
   size_t bytes = 0;
-  library->is_set_up = CALL(job, clfftInitSetupData, &setup) && CALL(job, clfftSetup, &setup);
+  library->is_set_up =
+      users > 0 || (CALL(job, clfftInitSetupData, &setup) && CALL(job, clfftSetup, &setup));
+  users += library->is_set_up;
   if (library->is_set_up && make_plan(job, opencl, library) &&
       CALL(job, clfftGetTmpBufSize, library->plan, &bytes) && bytes > 0) {
     cl_int status = CL_SUCCESS;
@@ -68,7 +74,7 @@ static void release(void *state) {
     clReleaseMemObject(library->workspace);
   if (library->has_plan)
     clfftDestroyPlan(&library->plan);
-  if (library->is_set_up)
+  if (library->is_set_up && --users == 0)
     clfftTeardown(); /* frees cached programs, which hold the context */
 }
 

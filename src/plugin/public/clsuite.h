@@ -181,6 +181,10 @@ typedef struct {
   struct _cl_command_queue *queue;
 } cls_opencl;
 
+/* A library's calls. Several steps of one plugin can be prepared at once, each with its own job and
+   state: one for each frame in flight, and for each stage of a chain. So count the users of
+   anything that they share. `enqueue` may be called on another thread than the rest, and not always
+   the same one. No two calls into plugins ever run at the same time. */
 typedef struct {
   /* Optional and untimed, once the buffers exist: makes the library's plan. */
   void (*prepare)(cls_job *job, const cls_opencl *opencl, void *state);
