@@ -17,6 +17,10 @@ KERNELS = """
 #define I get_global_id(0)
 kernel void shift(global float *x) { x[I] -= 0.25f; }
 kernel void plain_shift(global float *x) { x[I] = x[I] - 0.25f; }
+kernel void vary(global const float *x, global float *y, global int *turns) {
+  y[I] = x[I] * (1 + (turns[I]++ & 255) * 1e-5f);
+}
+kernel void same(global const float *x, global float *y) { y[I] = x[I]; }
 kernel void root(global const float *x, global float *y) { y[I] = sqrt(x[I]); }
 kernel void plain_root(global const float *x, global float *y) { y[I] = pow(x[I], 0.5f); }
 kernel void wrong_at_zero(global const float *x, global float *y) { y[I] = sqrt(x[I]) + !x[I]; }
@@ -124,6 +128,20 @@ def test_kernels_that_work_in_place(runner, settings):
     assert len(stage_times(row)) == 5
     np.testing.assert_allclose(dumped(runner, "own:shift#4.x.out"),
                                np.maximum(dumped(runner, "own:shift.x") - 0.5, 0) - 0.5, atol=1e-6)
+
+
+@pytest.mark.parametrize("in_flight", [1, 2])
+def test_outputs_may_vary_before_a_stage_that_works_in_place(runner, in_flight):
+    turns = {"name": "turns", "role": "scratch", "type": "int", "count": "n"}
+    first = {**ROOT, "entry": "vary", "args": [X, Y, turns], "reference": {"entry": "same"},
+             "sizes": ROWS * COLUMNS, "tolerance": 0.01}
+    assert_ok(runner.rows(chain(first, SHIFT), in_flight=in_flight, iterations=6, rounds=1))
+
+
+def test_one_wrong_output_is_found_behind_a_stage_that_works_in_place(runner):
+    row, = runner.rows(chain({**SHIFT, "sizes": ROWS * COLUMNS}, SHIFT), iterations=9, rounds=1,
+                       env=faults(launch="skip", kernel="shift", after=12, hits=1), expect=1)
+    assert "a timed iteration's output differed" in row["reason"]
 
 
 def test_an_image_between_two_kernels(runner):

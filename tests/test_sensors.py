@@ -82,6 +82,12 @@ def test_nvml_energy_is_for_one_iteration(runner, nvidia):
     assert float(row["energy_j"]) == pytest.approx(1)
 
 
+def test_reading_sensors_is_not_charged_to_frames(runner, nvidia):
+    row, = runner.rows(VECMUL, rate=10, iterations=5, rounds=1,
+                       env={**nvidia(), "NVML_COST_MS": 100})
+    assert float(row["host_cpu_ms"]) < 10
+
+
 def test_nvml_does_not_guess_among_several_cards(runner, nvidia, system):
     row, = runner.rows(VECMUL, env={**nvidia(), **system({}), "NVML_CARDS": 2})
     assert row["temperature_c"] == row["gpu_mhz"] == ""

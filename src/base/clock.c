@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <math.h>
-#include <time.h>
 
 static double read_clock(clockid_t which) {
   struct timespec now;
@@ -19,8 +18,17 @@ double processor_seconds(void) {
   return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
+double thread_seconds(pthread_t thread) {
+  clockid_t own = 0;
+  return pthread_getcpuclockid(thread, &own) == 0 ? read_clock(own) : 0;
+}
+
+struct timespec moment_as_timespec(double moment) {
+  return (struct timespec){(time_t)moment, (long)(1e9 * (moment - floor(moment)))};
+}
+
 void sleep_until(double moment) {
-  struct timespec until = {(time_t)moment, (long)(1e9 * (moment - floor(moment)))};
+  struct timespec until = moment_as_timespec(moment);
   while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
     continue;
 }

@@ -36,6 +36,11 @@ static size_t values_outside(size_t count) {
   }
 }
 
+double median(double *values, size_t count) {
+  sort_numbers(values, count);
+  return quantile(values, count, 0.5);
+}
+
 interval median_interval(const double *sorted, size_t count) {
   size_t outside = values_outside(count);
   return (interval){quantile(sorted, count, 0.5), sorted[outside], sorted[count - 1 - outside]};

@@ -13,6 +13,9 @@ void sort_numbers(double *values, size_t count);
 /* Interpolates between neighbours. There must be at least one value. */
 double quantile(const double *sorted, size_t count, double fraction);
 
+/* Sorts the values, of which there must be at least one. */
+double median(double *values, size_t count);
+
 /* The median, between the order statistics that hold it with 95% confidence whatever the
    distribution. Under six values no pair does, and the extremes stand in. */
 interval median_interval(const double *sorted, size_t count);

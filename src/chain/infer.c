@@ -150,7 +150,8 @@ static bool try_params(const search *self, bench_case *item, const size_t *param
   return false;
 }
 
-/* A parameter such as `channels` or `batch` shows itself by doubling the input when it doubles. */
+/* If the size alone does not fit, also tries the parameters that are extents of the input, such as
+   `channels` or `batch`. A parameter counts as one if doubling it doubles the input's length. */
 static bool try_size(const search *self, bench_case *item, uint32_t open_params) {
   trial usual = try_case(self, item);
   if (usual.fits || !usual.count)

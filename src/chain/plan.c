@@ -44,6 +44,7 @@ bench_case chain_stage_case(const bench_case *item, size_t stage, const knob_set
   const chain *whole = chain_of(item->benchmark);
   bench_case own = whole->stages[stage].item;
   own.settings.seed = stage ? random_bits(item->settings.seed, stage) : item->settings.seed;
+  own.data_set = item->data_set;
   own.baseline_knobs = knobs_of_stage(whole, stage, &item->baseline_knobs);
   knob_set pins = knobs_of_stage(whole, stage, knobs);
   pin_knobs(&own, &pins);

@@ -7,6 +7,7 @@
 #include "base/pixels.h"
 #include "base/random.h"
 #include "custom/layout.h"
+#include "plugin/job_data.h"
 #include "verify/generate.h"
 
 #include <math.h>
@@ -66,11 +67,11 @@ static void fill_numbers(cls_job *handle, const void *context, uint64_t first, s
 }
 
 /* Sets one field in each of `count` structs, which start with the buffer's struct `first`. */
-static void fill_field(calculator *self, const laid_field *laid, size_t stride, uint64_t first,
-                       size_t count, unsigned char *structs) {
+static void fill_field(calculator *self, const element_layout *layout, const laid_field *laid,
+                       uint64_t first, size_t count, unsigned char *structs) {
   const custom_argument *field = laid->field;
   value_range range = range_of(self, field);
-  uint64_t stream = hash_string(self->item->settings.seed, laid->path);
+  uint64_t stream = hash_string(seed_for_role(self->item, layout->role), laid->path);
   size_t numbers = laid->length * field->lanes;
   for (size_t at = 0; at < count * numbers && !self->error->failed; at++) {
     uint64_t index = first * numbers + at;
@@ -82,7 +83,7 @@ static void fill_field(calculator *self, const laid_field *laid, size_t stride, 
       value = stored_value(self, field, &field->fill);
     else if (!range.is_zero)
       generate_uniform(laid->type, stream, range.low, range.high, index, 1, &value);
-    layout_store(laid, at % numbers, value, structs + at / numbers * stride);
+    layout_store(laid, at % numbers, value, structs + at / numbers * layout->bytes);
   }
 }
 
@@ -90,7 +91,7 @@ static const unsigned char *make_structs(calculator *self, const element_layout 
                                          uint64_t first, size_t count, arena *pool) {
   unsigned char *structs = arena_allocate(pool, count, layout->bytes);
   for (size_t at = 0; at < layout->count; at++)
-    fill_field(self, &layout->fields[at], layout->bytes, first, count, structs);
+    fill_field(self, layout, &layout->fields[at], first, count, structs);
   return structs;
 }
 

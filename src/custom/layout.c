@@ -63,7 +63,8 @@ element_layout layout_of(const calculator *self, const custom_argument *argument
       self,
       real,
       pool,
-      {.fields = arena_allocate(pool, count_fields(argument), sizeof(laid_field))}};
+      {.fields = arena_allocate(pool, count_fields(argument), sizeof(laid_field)),
+       .role = argument->role}};
   add(&builder, argument, argument->name ? argument->name : "", false);
   return builder.result;
 }

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   laid_field *fields; /* those of inner structs too */
   size_t count, bytes;
+  cls_role role; /* of the buffer whose elements these are */
 } element_layout;
 
 /* A vector of 3 takes the room of one of 4. */

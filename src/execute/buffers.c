@@ -202,14 +202,18 @@ void buffers_release_device_memory(execution *run) {
     buffer_release(&live->memory);
     if (live->with_red_zones)
       cl.ReleaseMemObject(live->with_red_zones);
-    *live = (live_buffer){.master = live->master, .is_generated = live->is_generated};
+    *live = (live_buffer){.master = live->master,
+                          .other_master = live->other_master,
+                          .is_generated = live->is_generated};
   }
 }
 
 void buffers_release(execution *run) {
   buffers_release_device_memory(run);
-  for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++)
+  for (size_t at = 0; run->buffers && at < run->job->buffer_count; at++) {
     free(run->buffers[at].master);
+    free(run->buffers[at].other_master);
+  }
   free(run->buffers);
   run->buffers = NULL;
 }

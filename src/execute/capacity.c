@@ -109,6 +109,8 @@ bool memory_suffices(execution *run) {
     /* Where the device has memory of its own, a mapping is a copy on the host too. */
     bool is_in_place = mode_is_in_place[buffer_mode(run, buffer)];
     host += buffer_is_generated(buffer) && !run->buffers[at].master ? buffer->bytes : 0;
+    if (case_runs_frames(run->item) && role_is_uploaded(buffer->spec.role))
+      host += run->buffers[at].other_master ? 0 : buffer->bytes;
     host += is_in_place && is_shared ? 0 : buffer->bytes;
     on_device += buffer->bytes;
   }

@@ -8,6 +8,7 @@
 typedef struct {
   device_buffer memory;  /* the data, then guard bytes */
   void *master;          /* what was generated, kept apart from anything that a kernel can reach */
+  void *other_master;    /* or NULL: the same for the data set that is not in use */
   cl_mem with_red_zones; /* or NULL: the buffer of which `memory` is the middle */
   bool is_generated, is_loaded; /* `master` holds the data; the device does */
 } live_buffer;

@@ -19,7 +19,7 @@ extern const char *const cache_names[3];
 extern const char *const clock_names[4];
 
 enum { COUNT_AUTO = -1, MAX_ITERATIONS = 1000000, MAX_ROUNDS = 1000, MAX_IN_FLIGHT = 8 };
-enum { FEWEST_AUTO_ROUNDS = 5 };
+enum { FEWEST_AUTO_ROUNDS = 5, MAX_DATA_SETS = 2 * MAX_IN_FLIGHT };
 
 /* A chain has the knobs of all its stages, and so more than any other benchmark. */
 enum { MAX_STAGES = 32, MAX_KNOBS = 64 };
@@ -73,6 +73,9 @@ typedef struct {
   knob_set baseline_knobs;
   case_settings settings;
   received_array received;
+  /* 0, except among frames: slot s alternates between the sets 2s and 2s + 1. The two differ only
+     in the buffers that each frame uploads. */
+  unsigned data_set;
   size_t index; /* among the cases of the suites; how a supervisor names the case to a worker */
   bool is_reference; /* the untimed run that gives a user's kernel its expected outputs */
   /* For an inherited value that the benchmark does not offer: why the case is skipped, and the

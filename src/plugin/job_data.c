@@ -12,9 +12,13 @@ supplied_array *supplied_input(const bench_case *item, const cls_buffer *spec) {
   return role_is_supplied(spec->role) ? supplied_find(&item->settings.inputs, spec->name) : NULL;
 }
 
+uint64_t seed_for_role(const bench_case *item, cls_role role) {
+  return role_is_uploaded(role) && item->data_set % 2 ? ~item->settings.seed : item->settings.seed;
+}
+
 void job_generate(job *self, planned_buffer *buffer, void *array) {
   const cls_buffer *spec = &buffer->spec;
-  uint64_t stream = hash_string(self->item->settings.seed, spec->name);
+  uint64_t stream = hash_string(seed_for_role(self->item, spec->role), spec->name);
   bool as_signs = self->public.exact && spec->role != CLS_TABLE;
   double density = exact_density(self->public.precision, self->exact_terms);
   buffer->generated = array;
@@ -29,8 +33,9 @@ void job_generate(job *self, planned_buffer *buffer, void *array) {
   }
   const supplied_array *given = supplied_input(self->item, spec);
   if (given && !as_signs) {
-    if (supplied_check(given, spec, &self->stop))
-      supplied_read(given, spec, array, &self->stop);
+    if (supplied_check(given, spec, &self->stop) &&
+        supplied_read(given, spec, array, &self->stop) && role_is_uploaded(spec->role))
+      supplied_shift_rows(given, spec->type, array, (size_t)buffer->bytes, self->item->data_set);
     return;
   }
   if (!as_signs && !spec->generate && !cls_is_float(spec->type) && spec->low == 0 &&

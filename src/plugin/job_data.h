@@ -7,6 +7,9 @@
 /* The suite's file for this buffer, or NULL. */
 supplied_array *supplied_input(const bench_case *item, const cls_buffer *spec);
 
+/* The seed of a buffer's random values, in the case's data set. */
+uint64_t seed_for_role(const bench_case *item, cls_role role);
+
 /* Fills `array`, from the suite's file if there is one, and makes it the buffer's generated data.
  */
 void job_generate(job *self, planned_buffer *buffer, void *array);

@@ -107,3 +107,30 @@ bool supplied_read(const supplied_array *given, const cls_buffer *spec, void *ar
   fclose(file);
   return !cause.failed || fail(error, "%s %s", given->written, cause.message);
 }
+
+/* Joins leading axes until there are enough rows. Returns 0 for an array that must not change. */
+static size_t count_movable_rows(const npy_header *header, cls_type type) {
+  enum { FEWEST_ROWS = 64 };
+  bool is_float = cls_is_float(type);
+  if (!is_float && cls_type_bytes(type) > 2)
+    return 0;
+  size_t rows = 1, whole_axes = is_float && header->rank == 1 ? 0 : 1;
+  for (size_t axis = 0; axis + whole_axes < header->rank && rows < FEWEST_ROWS; axis++)
+    rows *= (size_t)header->shape[axis];
+  return rows < FEWEST_ROWS ? 0 : rows;
+}
+
+void supplied_shift_rows(const supplied_array *given, cls_type type, void *array, size_t bytes,
+                         size_t distance) {
+  size_t rows = count_movable_rows(&given->file->header, type);
+  if (!rows || !distance)
+    return;
+  size_t width = bytes / rows, moved = (rows / 2 - distance) * width;
+  char *first = array, *last = first + bytes - width;
+  memmove(first + distance * width, first, moved);
+  memmove(last + width - moved - distance * width, last + width - moved, moved);
+  for (size_t row = 1; row < distance; row++) {
+    memcpy(first + row * width, first, width);
+    memcpy(last - row * width, last, width);
+  }
+}

@@ -48,4 +48,10 @@ bool supplied_check(const supplied_array *given, const cls_buffer *spec, failure
 bool supplied_read(const supplied_array *given, const cls_buffer *spec, void *array,
                    failure *error);
 
+/* Makes another frame of an array that was read, by moving both halves `distance` rows toward the
+   middle and repeating the outermost rows. Its values keep their range and their order. An array
+   that is small, or may hold indices or a bit stream, is left as it is. */
+void supplied_shift_rows(const supplied_array *given, cls_type type, void *array, size_t bytes,
+                         size_t distance);
+
 #endif

@@ -41,7 +41,7 @@ typedef struct {
 typedef struct {
   char method[64]; /* for the `check` column */
   double error, tolerance;
-  uint64_t hashes[MAX_IN_FLIGHT]; /* of each slot's outputs that passed, or 0 */
+  uint64_t hashes[MAX_DATA_SETS]; /* of each data set's outputs that passed, or 0 */
 } verification;
 
 typedef struct {

@@ -63,8 +63,8 @@ static void code_verification(codec *self, verification *verified) {
   code_chars(self, verified->method, sizeof verified->method);
   verified->error = code_number(self, verified->error);
   verified->tolerance = code_number(self, verified->tolerance);
-  for (size_t slot = 0; slot < MAX_IN_FLIGHT; slot++)
-    verified->hashes[slot] = code_bits(self, verified->hashes[slot]);
+  for (size_t set = 0; set < MAX_DATA_SETS; set++)
+    verified->hashes[set] = code_bits(self, verified->hashes[set]);
 }
 
 static int code_count_or_auto(codec *self, int count) {

@@ -90,6 +90,10 @@ void sensors_poll(sensors *all, double iterations) {
     take_reading(all, iterations, true);
 }
 
+double sensors_next_due(const sensors *all) {
+  return all->next_due;
+}
+
 void sensors_end(sensors *all, double iterations, outcome *result) {
   take_reading(all, iterations, all->first.time != 0);
   conditions *sensed = &result->sensed;

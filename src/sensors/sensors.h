@@ -19,4 +19,7 @@ void sensors_begin(sensors *all);
 void sensors_poll(sensors *all, double iterations);
 void sensors_end(sensors *all, double iterations, outcome *result);
 
+/* When a poll will next take a reading, on the host's clock. */
+double sensors_next_due(const sensors *all);
+
 #endif

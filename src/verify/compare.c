@@ -221,7 +221,8 @@ void compare_error(output_check *so_far, compared_output output, const char *met
 }
 
 void keep_worse_error(output_check *all, const output_check *other) {
-  /* Of checks that are all exact so far, the one that may err says most about the tolerance. */
+  /* The worse check has used more of its tolerance. In a tie, as when neither found any error, the
+     larger tolerance is reported, since an error of that size would have passed. */
   bool is_worse = !all->has_compared || other->worst_share > all->worst_share ||
                   (other->worst_share == all->worst_share && other->tolerance > all->tolerance);
   if (other->has_compared && is_worse) {

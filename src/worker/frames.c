@@ -3,27 +3,26 @@
    different frames overlap as far as the driver lets them.
 
    Reading a frame's output gives its checksum at no further cost, and that is all that is compared
-   while the clock runs. */
+   while the clock runs. A slot alternates between two data sets, so a frame that was not computed
+   leaves an output with the wrong checksum. */
 #include "worker/frames.h"
 
 #include "base/clock.h"
 #include "base/progress.h"
 #include "execute/buffers.h"
 #include "worker/frame_schedule.h"
+#include "worker/outputs.h"
 
 #include <math.h>
 #include <sys/prctl.h>
-
-/* How often the worker's own thread looks at the sensors, and for the end of the frames. */
-static const double watching_period = 20e-3;
 
 typedef struct {
   frame_slot *slot;
   frame_schedule *schedule;
   pthread_t thread;
-  atomic_bool has_ended;
   timing latest;   /* of the slot's last frame */
   bool is_suspect; /* that frame's output is not the one that was verified */
+  bool is_repeat;  /* it is the output of the frame before, which had other inputs */
 } slot_thread;
 
 /* Sleeps, and does not spin, so that the processor and the device idle as in an application. A long
@@ -35,17 +34,18 @@ static void wait_until(double due, double timeout) {
   }
 }
 
-static bool run_frame(slot_thread *self, frame_ticket ticket, double *previous_end) {
+static bool run_frame(slot_thread *self, frame_ticket ticket) {
   validation *check = &self->slot->check;
+  slot_switch_data(self->slot);
   wait_until(ticket.due, check->run->item->settings.timeout);
   reading frame = {.wait = clock_seconds() - ticket.due};
   if (!iterate(check->run, 1, &frame.times))
     return false;
   frame.ended_at = clock_seconds();
-  frame.cycle = frame.ended_at - *previous_end;
-  *previous_end = frame.ended_at;
+  /* Outputs that vary have no one right checksum, so a repeat is all that can be found in them. */
+  self->is_repeat = self->slot->sets_differ && frame.times.checksum == self->latest.checksum;
+  self->is_suspect = self->is_repeat || !validate_checksum(check, &frame.times);
   self->latest = frame.times;
-  self->is_suspect = !validate_checksum(check, &frame.times);
   frame_schedule_finish(self->schedule, ticket, &frame);
   return !self->is_suspect;
 }
@@ -53,11 +53,10 @@ static bool run_frame(slot_thread *self, frame_ticket ticket, double *previous_e
 static void *run_frames(void *context) {
   slot_thread *self = context;
   prctl(PR_SET_TIMERSLACK, 1UL); /* by default, Linux may end a sleep 50 us late */
-  double previous_end = clock_seconds();
+  self->latest.checksum = self->slot->check.accepted_checksum;
   for (frame_ticket ticket; frame_schedule_take(self->schedule, &ticket);)
-    if (!run_frame(self, ticket, &previous_end))
+    if (!run_frame(self, ticket))
       frame_schedule_cancel(self->schedule);
-  self->has_ended = true;
   return NULL;
 }
 
@@ -86,6 +85,18 @@ static bool join_threads(slot_set *slots, slot_thread *threads, size_t started) 
   return slots_are_sound(slots);
 }
 
+static bool verify_suspect(const slot_thread *self) {
+  validation *check = &self->slot->check;
+  if (!self->is_repeat)
+    return validate_if_changed(check, &self->latest);
+  if (can_verify_timed_output(check) && validate_last(check, &self->latest)) {
+    self->slot->sets_differ = false; /* one output is right for both */
+    return true;
+  }
+  report_likely_cause(check->run->job, "a frame gave the output of the frame before it");
+  return false;
+}
+
 /* Sets *is_whole unless an output changed and so ended the frames early. That output has then been
    verified, and was right. */
 static bool run_schedule(slot_set *slots, frame_schedule *schedule, sensors *device_sensors,
@@ -94,18 +105,15 @@ static bool run_schedule(slot_set *slots, frame_schedule *schedule, sensors *dev
   size_t started = start_threads(slots, schedule, threads, run_frames);
   if (started < slots->count)
     frame_schedule_cancel(schedule);
-  for (size_t at = 0; at < started; at++) {
-    while (!threads[at].has_ended) {
-      sleep_until(clock_seconds() + watching_period);
-      sensors_poll(device_sensors, (double)frame_schedule_ended(schedule));
-    }
-  }
+  for (size_t ended = 0;
+       frame_schedule_watch(schedule, started, sensors_next_due(device_sensors), &ended);)
+    sensors_poll(device_sensors, (double)ended);
   if (!join_threads(slots, threads, started))
     return false;
   *is_whole = !schedule->is_cancelled;
   for (size_t at = 0; at < started; at++)
-    if (threads[at].is_suspect)
-      validate_if_changed(&threads[at].slot->check, &threads[at].latest);
+    if (threads[at].is_suspect && !verify_suspect(&threads[at]))
+      break;
   return slots_are_sound(slots);
 }
 
@@ -125,18 +133,30 @@ static bool collect(slot_set *slots, readings *taken, double share, sensors *dev
   return is_sound;
 }
 
-/* A slot's output is the same in every frame, so one that is read too early could be an earlier
-   frame's. To rule that out, all slots are poisoned, run together once more, and verified. */
+static bool all_sets_differ(const slot_set *slots) {
+  bool differ = true;
+  for (size_t at = 0; at < slots->count; at++)
+    differ &= slots->items[at].sets_differ;
+  return differ;
+}
+
+/* Poisons every slot, runs one more frame in all of them at once, and verifies those in full, guard
+   bytes included. If the timed frames all had one output, only these show that the device still
+   computes, so it then idles before them as it did before the others. */
 static bool verify_one_more_each(slot_set *slots) {
+  const bench_case *item = &slots->items->item;
   for (size_t at = 0; at < slots->count; at++)
     if (!buffers_poison(&slots->items[at].run))
       return slots_are_sound(slots);
+  if (item->rate > 0 && !all_sets_differ(slots))
+    wait_until(clock_seconds() + 1 / item->rate, item->settings.timeout);
   slot_thread threads[MAX_IN_FLIGHT];
   size_t started = start_threads(slots, NULL, threads, run_one_frame);
   if (!join_threads(slots, threads, started))
     return false;
   for (size_t at = 0; at < started; at++)
-    validate_last(&slots->items[at].check, &threads[at].latest);
+    if (!validate_last(&slots->items[at].check, &threads[at].latest))
+      break;
   return slots_are_sound(slots);
 }
 
@@ -146,5 +166,7 @@ bool take_frames(slot_set *slots, double share, bool by_events, sensors *device_
   bool done = collect(slots, &taken, share, device_sensors, result) &&
               verify_one_more_each(slots) && readings_publish(&taken, result);
   readings_free(&taken);
+  if (done && !all_sets_differ(slots))
+    outcome_warn(result, "frames: they cannot be made to differ, so a lost frame could go unseen");
   return done;
 }

@@ -57,8 +57,7 @@ static verification verification_of(const slot_set *slots, const verification *k
     found.error = plan->checked.error;
     found.tolerance = plan->checked.tolerance;
   }
-  for (size_t at = 0; at < slots->count; at++)
-    found.hashes[at] = slots->items[at].check.accepted_hash;
+  slots_note_hashes(slots, &found);
   return found;
 }
 

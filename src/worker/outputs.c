@@ -1,8 +1,10 @@
 /* Has the benchmark verify its outputs, with the further checks that a user's kernel needs. */
 #include "worker/outputs.h"
 
+#include "base/arena_format.h"
 #include "base/progress.h"
 #include "base/system_files.h"
+#include "chain/chain.h"
 #include "custom/advice.h"
 #include "custom/kernel.h"
 #include "plugin/job_data.h"
@@ -46,4 +48,22 @@ void outputs_verify(execution *run) {
     advise_on_mismatch(plan);
   if (!plan->is_unchecked && !plan->checked.mismatch.failed && poison_could_pass(plan))
     check_outputs_are_written(run);
+}
+
+void report_likely_cause(job *plan, const char *cause) {
+  failure effect = plan->checked.mismatch;
+  plan->checked.mismatch.failed = false;
+  fail(&plan->checked.mismatch, "%s%s%s", cause, effect.failed ? "; " : "",
+       effect.failed ? effect.message : "");
+}
+
+void report_changed_input(job *plan, const char *name) {
+  report_likely_cause(
+      plan,
+      arena_format(&plan->pool,
+                   runs_users_kernel(plan->item->benchmark)
+                       ? "the kernel changed its input %s; give it role: in-out, to have it "
+                         "restored"
+                       : "the input %s changed on the device, which only an in-out buffer may",
+                   name));
 }

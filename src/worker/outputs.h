@@ -7,4 +7,8 @@
 /* The job holds any mismatch. Only the session, the case and the job of `run` are used. */
 void outputs_verify(execution *run);
 
+/* Both record a mismatch. If there is one already, its message follows theirs. */
+void report_likely_cause(job *plan, const char *cause);
+void report_changed_input(job *plan, const char *name);
+
 #endif

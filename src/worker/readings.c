@@ -26,14 +26,23 @@ static bool has_usable_stamps(const readings *all) {
   return true;
 }
 
-/* Each set of buffers ends one frame in each of its cycles. */
+/* Paced frames end at the rate at which they are due, unless they fall behind. That shows in two
+   ways, neither of which rests on a single frame: latency grows, or the slots are never free. */
+static double paced_period(const readings *all) {
+  const bench_case *item = all->run->item;
+  double *totals = heap_allocate(all->count, sizeof *totals), due_period = 1 / item->rate;
+  for (size_t at = 0; at < all->count; at++)
+    totals[at] = all->items[at].times.total;
+  double when_busy = median(totals, all->count) / item->in_flight;
+  free(totals);
+  return fmax(when_busy, due_period + latency_growth(all->seconds, all->count, due_period));
+}
+
 static double frames_per_second(const readings *all) {
   const bench_case *item = all->run->item;
-  double cycles = 0;
-  for (size_t at = 0; at < all->count; at++)
-    cycles += all->items[at].cycle;
-  return item->settings.scope == SCOPE_END_TO_END ? item->in_flight * (double)all->count / cycles
-                                                  : NAN;
+  if (item->settings.scope != SCOPE_END_TO_END)
+    return NAN;
+  return 1 / (item->rate > 0 ? paced_period(all) : all->period);
 }
 
 /* Gives each stage of a chain its median, unless some stamp is missing. */
@@ -46,8 +55,7 @@ static void publish_stages(const readings *all, outcome *result) {
       are_known &= !isnan(seconds[at] = all->items[at].times.stages[stage]);
     if (!are_known)
       break;
-    sort_numbers(seconds, all->count);
-    result->stage_seconds[stage] = quantile(seconds, all->count, 0.5);
+    result->stage_seconds[stage] = median(seconds, all->count);
   }
   result->stage_count = are_known ? stages : 0;
   free(seconds);

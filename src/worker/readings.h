@@ -10,7 +10,6 @@
 typedef struct {
   timing times;
   double wait;     /* from when a frame was due until it began; NaN without a schedule */
-  double cycle;    /* since the previous iteration on the same buffers ended */
   double ended_at; /* on the host's clock */
 } reading;
 
@@ -21,6 +20,7 @@ typedef struct {
   reading *items;        /* in the order in which they ended */
   sample_times *seconds; /* of each item */
   size_t count;
+  double period;            /* the mean time from the end of one iteration to the end of the next */
   double processor_seconds; /* of one iteration */
 } readings;
 

@@ -194,6 +194,8 @@ static void keep(job *plan, planned_buffer *buffer, const void *written) {
   void *room = buffer->from_reference ? (void *)buffer->from_reference
                                       : arena_allocate(&plan->pool, bytes, 1);
   buffer->from_reference = memcpy(room, written, bytes);
+  if (buffer->sensitivity) /* measured on earlier inputs */
+    memset(buffer->sensitivity, 0, (size_t)buffer->count * sizeof *buffer->sensitivity);
   const char *name = buffer->spec.name; /* a field's starts with its buffer's, and a dot */
   name = arena_format(&plan->pool, "%.*s", (int)strcspn(name, "."), name);
   if (supplied_find(&custom_of(plan->item->benchmark)->expected, name))

@@ -109,7 +109,6 @@ static bool record(sampler *self) {
   timing *times = &added.times;
   bool ran = run_once(self, times) && recheck(self, times) &&
              (!self->lead_in.job || retime_kernels(self, times));
-  added.cycle = times->total;
   added.ended_at = clock_seconds();
   readings_add(&self->taken, &added);
   return ran;
@@ -125,6 +124,8 @@ static bool collect(sampler *self, sensors *device_sensors, outcome *result) {
     processor += self->processor_seconds;
     sensors_poll(device_sensors, (double)taken->count * self->repeats);
   }
+  for (size_t at = 0; at < taken->count; at++)
+    taken->period += taken->items[at].times.total / (double)taken->count;
   taken->processor_seconds = processor / (double)taken->count;
   /* Evictions and lead-ins would be charged to the kernel. */
   sensors_end(device_sensors,

@@ -37,8 +37,10 @@ static void refuse_non_finite(job *plan, const planned_buffer *input) {
   }
 }
 
-/* A reference must get another poison than the stage did, and each buffer's pattern counts from its
-   position. So the stage's count of poisonings makes up for the buffers before it. */
+/* Presents a stage as a case of its own, for the runs of its reference. Those must poison the
+   output with another pattern than the chain did, or two unwritten outputs would agree. A pattern
+   is the count of poisonings plus the buffer's position, and the output comes later among the
+   chain's buffers than among the stage's, so the count is raised by that difference. */
 static execution execution_of_stage(const execution *run, planned_stage *stage) {
   size_t output = 0;
   while (output + 1 < stage->plan->buffer_count &&
@@ -53,7 +55,8 @@ static void verify_stage(execution *run, planned_stage *stage, bool is_first_che
   job *plan = stage->plan;
   const planned_buffer *input = stage->input;
   bool is_custom = benchmark_is_custom(stage->item.benchmark);
-  uint64_t received = input ? hash_bytes(1, input->generated, (size_t)input->bytes) | 1 : 1;
+  uint64_t received = input ? hash_bytes(1, input->generated, (size_t)input->bytes) : 0;
+  received = random_bits(received, stage->item.data_set) | 1;
   bool is_new = received != stage->verified_input;
   if (input && is_new && !is_custom)
     refuse_non_finite(plan, input);
@@ -70,9 +73,10 @@ static void verify_stage(execution *run, planned_stage *stage, bool is_first_che
   text_free(&alone.build_log);
 }
 
-/* A user's kernel that writes to its input makes the stage before it look wrong. It may leave what
-   it has changed once as it is, so it runs alone on its usual data. Integers may be indices, which
-   random ones must not stand in for. */
+/* A user's kernel that writes to its input makes the stage before it look wrong. To find that out,
+   the kernel runs alone, and its input is compared before and after. The data that it received has
+   been overwritten already, and a second write might not show, so floats are generated afresh.
+   Integers are kept, since they may be indices, and random ones would reach out of bounds. */
 static void check_input_is_kept(execution *run, planned_stage *stage) {
   if (!benchmark_is_custom(stage->item.benchmark) || stage->input->spec.role != CLS_INPUT)
     return;
@@ -83,8 +87,7 @@ static void check_input_is_kept(execution *run, planned_stage *stage) {
   if (execution_prepare(&alone, &stage->plan->given) && execution_load(&alone, false) &&
       iterate(&alone, 1, &(timing){0}) &&
       !buffer_is_intact(&alone, (size_t)(stage->input - stage->plan->buffers))) {
-    fail(&stage->plan->checked.mismatch, "the kernel changed its input %s; give it role: in-out",
-         stage->input->spec.name);
+    report_changed_input(stage->plan, stage->input->spec.name);
     stage_passes_checks_on(stage);
   }
   execution_release(&alone);
@@ -125,9 +128,7 @@ bool stages_time_if_needed(execution *run, outcome *result) {
            at++)
         sums[stage][done] += seconds[at];
   free(seconds);
-  for (size_t stage = 0; done && stage < plan->stage_count; stage++) {
-    sort_numbers(sums[stage], done);
-    result->stage_seconds[result->stage_count++] = quantile(sums[stage], done, 0.5);
-  }
+  for (size_t stage = 0; done && stage < plan->stage_count; stage++)
+    result->stage_seconds[result->stage_count++] = median(sums[stage], done);
   return !plan->stop.failed;
 }

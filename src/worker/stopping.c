@@ -90,6 +90,18 @@ double drift_of(const sample_times *samples, size_t count) {
                                                                       : 1;
 }
 
+double latency_growth(const sample_times *samples, size_t count, double period) {
+  size_t third = count / 3;
+  if (third < FEWEST_WHEN_SLOW)
+    return 0;
+  interval early = median_of(samples, third, true),
+           late = median_of(samples + count - third, third, true);
+  /* Frames that end before the next is due hold none up, even if a device slows down as it idles.
+   */
+  bool grows = late.middle > period && late.low > early.high;
+  return grows ? (late.middle - early.middle) / (double)(count - third) : 0;
+}
+
 unsigned launches_per_sample(unsigned repeats, double seconds_each) {
   if (seconds_each * repeats >= shortest_sample)
     return repeats;

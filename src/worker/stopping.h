@@ -31,6 +31,10 @@ bool has_enough_frames(const stopping_rule *rule, const bench_case *item, size_t
 /* The last third of the samples' time over the first third's; 1 unless they clearly differ. */
 double drift_of(const sample_times *samples, size_t count);
 
+/* The seconds by which each paced frame's latency exceeds the one before; 0 unless it clearly does.
+   `period` is the time between two frames. */
+double latency_growth(const sample_times *samples, size_t count, double period);
+
 /* How many launches to queue together so that a sample lasts long enough, if `repeats` of them took
    this long each. It returns `repeats` where that is enough. */
 unsigned launches_per_sample(unsigned repeats, double seconds_each);

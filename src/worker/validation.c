@@ -4,7 +4,6 @@
 #include "base/clock.h"
 #include "base/progress.h"
 #include "base/random.h"
-#include "chain/chain.h"
 #include "chain/data.h"
 #include "custom/kernel.h"
 #include "execute/buffers.h"
@@ -58,8 +57,7 @@ static fingerprint fingerprint_outputs(const execution *run) {
   return found;
 }
 
-/* A change to a buffer that is not uploaded again gives later iterations other data. That is the
-   likely cause of any mismatch, so it goes first in the message. */
+/* A change to a buffer that is not uploaded again gives later iterations other data. */
 static void check_inputs_are_intact(execution *run) {
   job *plan = run->job;
   bool uploads = run->item->settings.scope == SCOPE_END_TO_END, is_intact = true;
@@ -69,15 +67,8 @@ static void check_inputs_are_intact(execution *run) {
     if (buffer->spec.is_image || !(role == CLS_CONSTANT || (role == CLS_INPUT && !uploads)))
       continue;
     is_intact = buffer_is_intact(run, at);
-    if (is_intact)
-      continue;
-    failure effect = plan->checked.mismatch;
-    plan->checked.mismatch.failed = false;
-    fail(&plan->checked.mismatch,
-         runs_users_kernel(run->item->benchmark)
-             ? "the kernel changed its input %s; give it role: in-out, to have it restored%s%s"
-             : "the input %s changed on the device, which only an in-out buffer may%s%s",
-         buffer->spec.name, effect.failed ? "; " : "", effect.failed ? effect.message : "");
+    if (!is_intact)
+      report_changed_input(plan, buffer->spec.name);
   }
 }
 
@@ -99,7 +90,8 @@ static void verify(validation *check) {
 static void judge_outputs(validation *check, const timing *times) {
   job *plan = check->run->job;
   fingerprint now = fingerprint_outputs(check->run);
-  bool is_new = !check->accepted_hash || now.hash != check->accepted_hash;
+  bool is_new =
+      !check->accepted_hash || now.hash != check->accepted_hash || now.checksum != times->checksum;
   if (is_new)
     verify(check);
   check->accepted_hash = plan->stop.failed || plan->checked.mismatch.failed ? 0 : now.hash;
@@ -107,8 +99,9 @@ static void judge_outputs(validation *check, const timing *times) {
   check->checks++;
   if (now.checksum != times->checksum)
     fail(&plan->checked.mismatch, "the output changed after the iteration handed it to the host");
-  /* The dump shows the last ordinary run, or the run that failed. */
-  if (!check->dump_folder || !is_new || (plan->public.exact && !plan->checked.mismatch.failed))
+  /* The dump shows the last ordinary run on the case's own data, or the run that failed. */
+  bool is_ordinary = !plan->public.exact && plan->item->data_set == 0;
+  if (!check->dump_folder || !(plan->checked.mismatch.failed || (is_new && is_ordinary)))
     return;
   if (plan->stage_count)
     stages_dump(plan, check->dump_folder, &check->dump_error);
@@ -132,13 +125,6 @@ bool validate_checksum(validation *check, const timing *times) {
   return is_same || check->outputs_vary;
 }
 
-bool validate_if_changed(validation *check, const timing *times) {
-  if (check->run->item->settings.scope != SCOPE_END_TO_END || validate_checksum(check, times))
-    return true;
-  check->outputs_vary = true;
-  return validate_last(check, times);
-}
-
 static bool validate_run(validation *check, bool exact) {
   timing times;
   return execution_load(check->run, exact) && buffers_poison(check->run) &&
@@ -147,6 +133,40 @@ static bool validate_run(validation *check, bool exact) {
 
 bool validate_once(validation *check) {
   return validate_run(check, false);
+}
+
+bool can_verify_timed_output(const validation *check) {
+  const job *plan = check->run->job;
+  for (size_t at = 0; at < plan->launch_count; at++)
+    if (plan->launches[at].kind == LAUNCH_SNAPSHOT)
+      return false;
+  return true;
+}
+
+/* A changed output that cannot be verified passes only if checked iterations vary too, and are
+   right. */
+static bool validate_variation(validation *check) {
+  enum { FEWEST_RUNS = 50 };
+  const double shortest_search = 1;
+  uint64_t usual = check->accepted_hash;
+  double deadline = clock_seconds() + shortest_search;
+  size_t runs = 0;
+  for (; runs < FEWEST_RUNS || clock_seconds() < deadline; runs++) {
+    if (!validate_once(check))
+      return false;
+    if (check->accepted_hash != usual)
+      return true;
+  }
+  return fail(&check->run->job->checked.mismatch,
+              "a timed iteration's output differed from that of %zu verified ones, which all agree",
+              runs);
+}
+
+bool validate_if_changed(validation *check, const timing *times) {
+  if (check->run->item->settings.scope != SCOPE_END_TO_END || validate_checksum(check, times))
+    return true;
+  check->outputs_vary = true;
+  return can_verify_timed_output(check) ? validate_last(check, times) : validate_variation(check);
 }
 
 /* In a chain, no stage but the first would get the inputs that an exact run needs. So each makes

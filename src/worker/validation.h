@@ -14,7 +14,7 @@ typedef struct {
 
   uint64_t accepted_checksum;
   failure dump_error;
-  bool has_verified; /* the benchmark's `verify` has run in this turn */
+  bool has_verified; /* the benchmark's `verify` has run in this turn, on the data in use */
   bool outputs_vary; /* they have differed from one iteration to another, and were right */
   size_t checks;     /* iterations whose output was checked */
 } validation;
@@ -34,6 +34,10 @@ bool validate_more(validation *check, size_t wanted, double seconds);
 
 /* Verifies the iteration just made, which followed buffers_poison. */
 bool validate_last(validation *check, const timing *times);
+
+/* False for a chain with a stage that works in place: only checked iterations keep a copy of what
+   that stage received. */
+bool can_verify_timed_output(const validation *check);
 
 /* The cheap part of validate_if_changed, which records no mismatch. Returns false if the output
    needs verifying. */

@@ -1,9 +1,11 @@
 /* A stand-in for NVIDIA's management library, with cards at 63 C and 1755 MHz.
 
    NVML_CARDS: how many there are. NVML_REASONS: the bits that say why the clock is held down.
+   NVML_COST_MS: the processor time that reading the temperature takes.
    NVML_MICROJOULES: a file that holds the energy used so far. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { SUCCESS = 0, UNINITIALIZED = 1, INVALID_ARGUMENT = 2, NOT_SUPPORTED = 3 };
 enum { TEMPERATURE_GPU = 0, CLOCK_SM = 1 };
@@ -40,6 +42,9 @@ int nvmlDeviceGetHandleByIndex_v2(unsigned index, void **handle) {
 }
 
 int nvmlDeviceGetTemperature(void *handle, int sensor, unsigned *celsius) {
+  for (clock_t until = clock() + (clock_t)variable("NVML_COST_MS", 0) * (CLOCKS_PER_SEC / 1000);
+       clock() < until;) {
+  }
   *celsius = 63;
   return status(handle == &card && sensor == TEMPERATURE_GPU);
 }

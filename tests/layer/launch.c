@@ -1,6 +1,8 @@
 /* Faults of launches and their timing.
 
    launch=skip|drop_group|hang|watchdog|crash: on a target kernel, after `after` good launches
+   hits=N: only that many launches are hit
+   burn=SECONDS: each launch of a target kernel costs this much processor time
    delay=SECONDS: each wait for a target kernel takes this much longer
    queueing=SECONDS: each launch of a target kernel takes this long to queue
    energy=FILE: with `delay`, each such launch adds a joule to this counter, which wraps at ten
@@ -23,10 +25,20 @@ static _Atomic bool is_lost;
 static _Thread_local bool is_hung, is_delayed;
 static _Thread_local double busy_since; /* 0 while no kernel is queued */
 
-static double now(void) {
+static double read_clock(clockid_t which) {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(which, &time);
   return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+static double now(void) {
+  return read_clock(CLOCK_MONOTONIC);
+}
+
+static void burn_processor_time(void) {
+  double until = read_clock(CLOCK_THREAD_CPUTIME_ID) + setting_number("burn", 0);
+  while (read_clock(CLOCK_THREAD_CPUTIME_ID) < until) {
+  }
 }
 
 static void become_busy(void) {
@@ -55,7 +67,8 @@ static void spoil_every_tenth(cl_command_queue queue, cl_kernel kernel) {
 static bool is_hit(cl_kernel kernel) {
   static _Atomic unsigned launches;
   char name[256] = "", options[4096] = "";
-  if (!setting("launch") && !setting("delay") && !setting("queueing") && !setting("trace"))
+  if (!setting("launch") && !setting("delay") && !setting("queueing") && !setting("burn") &&
+      !setting("trace"))
     return false;
   next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
   trace("launch name=%s", name);
@@ -67,7 +80,8 @@ static bool is_hit(cl_kernel kernel) {
                              NULL);
   if (!is_target(name) || !has_target_options(options))
     return false;
-  return ++launches > setting_number("after", 0);
+  double number = ++launches - setting_number("after", 0);
+  return number > 0 && number <= setting_number("hits", 1e18);
 }
 
 static void spend_a_joule(void) {
@@ -102,6 +116,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint axes, con
     is_lost = setting_is("launch", "watchdog");
     is_delayed = true;
     spend_a_joule();
+    burn_processor_time();
     if (setting("queueing"))
       usleep((useconds_t)(1e6 * setting_number("queueing", 0)));
     if (setting_is("launch", "crash"))
