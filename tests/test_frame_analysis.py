@@ -50,6 +50,33 @@ def test_when_none_keeps_up(runner):
     assert "none keeps up" in choice(runner, [frames(900, deadline_ms=5000, frames_per_s=10)])
 
 
+def test_a_pipeline_that_slowly_falls_behind_is_not_shipped(runner):
+    def ships(*rates):
+        deep = frames(5, in_flight=8, frames_per_s=rates[2],
+                      round_frames_per_s=" ".join(map(str, rates)))
+        return "with 8 in flight" in choice(runner, [deep, frames(30)])
+
+    assert ships(25, 25, 25, 25, 20) and ships(24.5, 24.7, 24.9, 25, 25)
+    assert not ships(23, 23, 23.4, 25, 25) and not ships(24.85, 24.86, 24.87, 24.88, 24.89)
+
+
+def test_throughput_is_judged_on_its_own_rounds(runner):
+    def overlapped(*rates, noise=0.01):
+        return unpaced(9, rates[2], in_flight=2, noise=noise,
+                       round_frames_per_s=" ".join(map(str, rates)))
+
+    assert judged(runner, overlapped(150, 170, 200, 235, 260),
+                  overlapped(130, 150, 175, 205, 230))[0] == "unclear"
+    assert judged(runner, overlapped(199, 200, 200, 200, 201, noise=0.5),
+                  overlapped(174, 175, 175, 175, 176, noise=0.5))[0] == "slower"
+
+
+def test_a_model_counts_overlapping_frames_once(runner):
+    rows = [unpaced(30, 100, in_flight=3, label="frame", weight=2, stage_ms="")]
+    assert any(line.startswith("frame 20.0 ")
+               for line in lines_of(runner("summary", save(runner, "a.csv", rows)).stdout))
+
+
 def test_failed_and_unverified_modes_are_named_and_not_shipped(runner):
     broken = failed("mismatch", benchmark="chain", rate=25, memory="svm")
     rows = [frames(9), frames(1, memory="uma", status="unverified"), broken]
@@ -57,7 +84,7 @@ def test_failed_and_unverified_modes_are_named_and_not_shipped(runner):
         "copy with 1 in flight 9.00 18.0 45% 0% failed: svm; unverified, so left out: uma")
     assert "copy with 1" in choice(
         runner, [frames(9), broken, frames(1, memory="svm", in_flight=2)])
-    assert choice(runner, [broken]) == "25 a second none ran failed: svm"
+    assert choice(runner, [broken]) == "25 a second none passed failed: svm"
 
 
 def test_frames_back_to_back_are_judged_by_their_number_a_second(runner):
@@ -69,6 +96,7 @@ def test_frames_back_to_back_are_judged_by_their_number_a_second(runner):
     save(runner, "a.csv", rows[:2])
     line, = read_rows(runner("diff", "a.csv", "--by", "in_flight", "--format", "csv").stdout)
     assert (line["verdict"], line["total_speedup"]) == ("faster", "2")
+    assert "in_flight=1" in runner("diff", "a.csv", "--by", "in_flight", "--baseline", 1).stdout
 
 
 def test_stages_keep_their_order_and_may_repeat(runner):

@@ -1,8 +1,9 @@
 """Frames in flight, and frames on a schedule. Delays give lower bounds only: no test needs speed."""
+import numpy as np
 import pytest
 import yaml
 
-from harness import VECMUL, assert_ok, column, faults, read_rows, read_trace
+from harness import BUILD, RELU, VECMUL, assert_ok, column, faults, read_rows, read_trace
 from own_kernels import SCALE, SOURCE_TEXT
 
 OUTPUT_BYTES = 4 * VECMUL["sizes"]
@@ -54,11 +55,25 @@ def test_overload_shows_as_latency_and_late_frames(runner):
     assert waits == sorted(waits) and waits[-1] >= 19 * 9 and float(row["max_ms"]) > waits[-1]
 
 
+@pytest.mark.parametrize("rate", [40, "none"])
+def test_short_rounds_give_true_rates_and_processor_times(runner, rate):
+    row, = runner.rows(VECMUL, rate=rate, in_flight=8, iterations=10, env=faults(burn=0.005))
+    assert 3.5 < float(row["host_cpu_ms"]) < 8
+    rates = [float(each) for each in row["round_frames_per_s"].split()]
+    assert len(rates) == 5 and min(rates) <= float(row["frames_per_s"]) * 1.001 <= max(rates) * 1.002
+    assert rate == "none" or max(rates) <= rate
+
+
 def test_late_is_the_share_of_frames_past_the_deadline(runner):
     row, samples = sampled(runner, deadline="100ms", iterations=8, rounds=1,
                            env=faults(delay=0.1, kernel="vecmul", after=7))
     late = sum(each > 100 for each in numbers(samples, "total_ms"))
     assert late >= 2 and float(row["late"]) == late / 8 and row["deadline_ms"] == "100"
+
+
+def test_a_deadline_alone_shows_late_frames(runner):
+    lines = runner(runner.suite(VECMUL, deadline="1us"), "-o", "a.csv").stderr.splitlines()
+    assert lines[1].endswith(" late") and lines[2].endswith(" 100%")
 
 
 def test_a_paced_run_takes_enough_frames_for_its_percentile(runner):
@@ -72,7 +87,7 @@ def test_an_idle_device_is_no_stall_but_a_hung_slot_is(runner):
     assert_ok(runner.rows(VECMUL))  # compiles, which could take longer than the timeout
     assert_ok(runner.rows(VECMUL, rate=0.4, timeout="2s"))
     row, = runner.rows(VECMUL, in_flight=2, iterations=9, rounds=1, timeout="2s", expect=1,
-                       env=faults(launch="hang", kernel="vecmul", after=5))
+                       env=faults(launch="hang", kernel="vecmul", after=7))
     assert row["status"] == "timeout"
 
 
@@ -80,6 +95,29 @@ def test_mixing_up_two_frames_is_a_mismatch(runner):
     one, two = runner.rows(VECMUL, in_flight=[1, 2], env=faults(swap_reads=OUTPUT_BYTES), expect=1)
     assert (one["status"], two["status"]) == ("ok", "mismatch")
     assert "in slot 2, whose seed is 2" in two["reason"] and not two["frames_per_s"]
+
+
+def test_frames_from_a_file_differ_between_slots(runner):
+    np.save(runner.folder / "x.npy", np.random.default_rng(1).normal(size=(131, 157)))
+    entry = {**RELU, "inputs": {"x": "x.npy"}, "in_flight": 8}
+    row, = runner.rows(entry, options=["--dump", "dump"])
+    assert (row["status"], row["warnings"]) == ("ok", "")
+    given = np.load(runner.folder / "x.npy").astype(np.float32)
+    np.testing.assert_array_equal(np.load(runner.folder / "dump/1/x.npy"), given)
+    row, = runner.rows(entry, env=faults(swap_reads=4 * 131 * 157), expect=1,
+                       options=["--dump", "dump", "--force"])
+    assert row["status"] == "mismatch" and "in slot 2" in row["reason"]
+    # The dump is of the slot that failed.
+    x, expected = (np.load(runner.folder / f"dump/1/{name}.npy") for name in ("x", "y.expected"))
+    np.testing.assert_array_equal(x, given[[0, 0, *range(63), 65, *range(68, 131), 130, 130]])
+    np.testing.assert_array_equal(expected, np.maximum(x, 0))
+
+
+@pytest.mark.parametrize("frames", [{"rate": 500}, {"in_flight": 2}])
+def test_one_frame_that_was_not_computed_is_a_mismatch(runner, frames):
+    row, = runner.rows(VECMUL, **frames, iterations=20, rounds=1, expect=1,
+                       env=faults(launch="skip", kernel="vecmul", after=12, hits=1))
+    assert row["reason"].startswith("a frame gave the output of the frame before it; ")
 
 
 def test_one_wrong_frame_among_many_is_a_mismatch(runner):
@@ -98,6 +136,7 @@ def test_outputs_that_vary_and_are_right_still_give_every_frame(runner):
              "reference": {"entry": "one"}, "tolerance": 0.001}
     row, = runner.rows(entry, in_flight=2, iterations=12, rounds=1)
     assert (row["status"], row["iterations"]) == ("ok", "12")
+    assert "a lost frame could go unseen" in row["warnings"]
 
 
 def test_kernels_that_stop_writing_are_found_in_any_slot(runner):
@@ -125,6 +164,7 @@ def test_any_failing_call_ends_the_frames_and_leaks_nothing(runner):
     ("rate: 0", "rate must be a number from 0.1 to 100000, or none"),
     ("rate: 29,97", "has a comma"),
     ("deadline: soon", "deadline must be a time"),
+    ("deadline: 33", "deadline needs a unit, as in 33ms"),
     ("weight: -1", "weight must be a number"),
     ("rate: 30\n    scope: kernel", "in_flight and rate need scope: end-to-end"),
     ("in_flight: [1, 2]\n    cache: cold", "and cache: warm")])
@@ -141,7 +181,7 @@ def test_inherited_frames_skip_the_cases_that_cannot_have_them(runner):
 
 def test_frames_can_be_selected(runner):
     suite = runner.suite({**VECMUL, "exclude": {"rate": 60, "in_flight": 1}},
-                         rate=["none", 29.97, 60], in_flight={"from": 1, "to": 2, "plus": 1})
+                         rate=["none", "29.97Hz", "60fps"], in_flight={"from": 1, "to": 2, "plus": 1})
     listed = runner("check", suite, "--filter", "rate=none,60").stdout.splitlines()
     assert [line.split("warm")[1] for line in listed if "warm" in line] == [
         "", " in_flight=2", " in_flight=2 rate=60"]
@@ -156,6 +196,15 @@ def test_a_parameter_called_rate_is_still_excluded_by_its_bare_name(runner):
 
 def test_tune_keeps_the_frames_and_the_weight(runner):
     frames = {"rate": 0.1, "in_flight": 2, "deadline": "0.02s", "weight": 0.5}
-    runner("tune", runner.suite({**VECMUL, **frames}), "--budget", "0.1s", "-o", "tuned.yaml")
+    done = runner("tune", runner.suite({**VECMUL, **frames}), "--budget", "0.1s", "-o", "tuned.yaml")
+    assert "copy 2 in flight 0.1 a second: " in done.stderr
     entry, = yaml.safe_load((runner.folder / "tuned.yaml").read_text())["benchmarks"]
     assert {name: entry[name] for name in frames} == frames
+
+
+def test_clfft_serves_several_frames_in_flight(runner):
+    plugin = BUILD / "plugins/clfft.so"
+    if not plugin.exists():
+        pytest.skip("clFFT is not installed")
+    assert_ok(runner.rows({"benchmark": "fft", "sizes": 16, "variant": "clfft"}, in_flight=[2, 1],
+                          options=["--plugin", plugin]))

@@ -62,9 +62,13 @@ named_row_lists split_devices(row_list rows, arena *pool) {
 named_row_lists name_groups(row_list rows, column_set key, arena *pool) {
   grouping groups = group_rows(rows, key, pool);
   named_row_lists named = {arena_allocate(pool, groups.count, sizeof *named.items), groups.count};
-  for (size_t at = 0; at < groups.count; at++)
-    named.items[at] =
-        (named_rows){row_cells(groups.items[at].items[0], key, " ", pool), groups.items[at]};
+  for (size_t at = 0; at < groups.count; at++) {
+    const row *first = groups.items[at].items[0];
+    /* row_cells leaves out an `in_flight` of 1. */
+    named.items[at] = (named_rows){key == ONLY(IN_FLIGHT) ? row_text(first, COLUMN_IN_FLIGHT)
+                                                          : row_cells(first, key, " ", pool),
+                                   groups.items[at]};
+  }
   return named;
 }
 

@@ -55,6 +55,11 @@ row_list rows_where(row_list rows, bool (*passes)(const row *record), arena *poo
   return kept;
 }
 
+row_list most_trusted_rows(row_list rows, arena *pool) {
+  row_list verified = rows_where(rows, row_is_ok, pool);
+  return verified.count ? verified : rows;
+}
+
 bool row_measures_time(const row *record) {
   return cell_is(record, COLUMN_UNIT, "us") || cell_is(record, COLUMN_UNIT, "ns");
 }

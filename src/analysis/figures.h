@@ -27,6 +27,9 @@ bool row_is_weighted(const row *record);
 /* The rows that pass the test, in a new list. */
 row_list rows_where(row_list rows, bool (*passes)(const row *record), arena *pool);
 
+/* The verified rows, or all if none is. An unverified row may be fast because it is wrong. */
+row_list most_trusted_rows(row_list rows, arena *pool);
+
 /* Whether a lower value is the better one. */
 bool row_measures_time(const row *record);
 bool row_counts_operations(const row *record);

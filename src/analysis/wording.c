@@ -7,12 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-const char *keep_text(text *words, arena *pool) {
-  const char *kept = arena_copy(pool, text_string(words));
-  text_free(words);
-  return kept;
-}
-
 const char *case_name(const row *record, column_set which, const char *separator, arena *pool) {
   if (!row_is_frames(record))
     return row_cells(record, which, separator, pool);

@@ -5,9 +5,6 @@
 #include "base/statistics.h"
 #include "results/row_list.h"
 
-/* Moves the text into the pool. */
-const char *keep_text(text *words, arena *pool);
-
 /* Like row_cells, but with the frames' bare numbers in words: "2 in flight", "30 a second". */
 const char *case_name(const row *record, column_set which, const char *separator, arena *pool);
 

@@ -1,7 +1,11 @@
 /* Formats a string into an arena. */
 #include "base/arena_format.h"
 
-#include "base/text.h"
+const char *keep_text(text *words, arena *pool) {
+  const char *copy = arena_copy(pool, text_string(words));
+  text_free(words);
+  return copy;
+}
 
 const char *arena_format(arena *pool, const char *format, ...) {
   text formatted = {0};
@@ -9,7 +13,5 @@ const char *arena_format(arena *pool, const char *format, ...) {
   va_start(arguments, format);
   text_format_list(&formatted, format, arguments);
   va_end(arguments);
-  const char *copy = arena_copy(pool, text_string(&formatted));
-  text_free(&formatted);
-  return copy;
+  return keep_text(&formatted, pool);
 }

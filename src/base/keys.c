@@ -27,6 +27,7 @@ static const unit units[] = {
     {CLS_SECONDS, CLS_WORDS("m", "min"), 60},
     {CLS_SECONDS, CLS_WORDS("h"), 3600},
     {CLS_FRACTION, CLS_WORDS("%"), 0.01},
+    {CLS_FREQUENCY, CLS_WORDS("fps", "Hz"), 1},
 };
 
 /* Pairs of words: one for 0, then one for 1. */
@@ -129,7 +130,7 @@ static void key_add_range(text *target, const cls_key *key) {
     text_format(target, "a share from %g%% to %g%%", 100 * key->minimum, 100 * key->maximum);
   } else {
     text_format(target, "%s from %.16g to %.16g",
-                key->kind == CLS_REAL ? "a number" : integers[key->rule], key->minimum,
+                key->kind == CLS_INTEGER ? integers[key->rule] : "a number", key->minimum,
                 key->maximum);
   }
   if (key->kind != CLS_WORD && key->words)

@@ -35,12 +35,6 @@ const char *name_within_stage(const char *stage, const char *name) {
   return strncasecmp(name, stage, length) == 0 && name[length] == '.' ? name + length + 1 : NULL;
 }
 
-static const char *keep(text *string, arena *pool) {
-  const char *kept = arena_copy(pool, text_string(string));
-  text_free(string);
-  return kept;
-}
-
 /* Leaves out what follows from the rest: defaults, and a size that the stage's input implies. */
 static void add_stage_params(text *params, const chain *self, const chain_stage *stage,
                              const char *build_options) {
@@ -74,7 +68,7 @@ static const char *names_of(const chain *self, arena *pool) {
     text_separate(&names, "+");
     text_add(&names, self->stages[at].name);
   }
-  return keep(&names, pool);
+  return keep_text(&names, pool);
 }
 
 static const char *params_of(const chain *self, const char *build_options, arena *pool) {
@@ -82,7 +76,7 @@ static const char *params_of(const chain *self, const char *build_options, arena
   text_format(&params, "stages=%s", self->stage_names);
   for (size_t at = 0; at < self->stage_count; at++)
     add_stage_params(&params, self, &self->stages[at], build_options);
-  return keep(&params, pool);
+  return keep_text(&params, pool);
 }
 
 /* The stages' common variant, or else all of them: naive+tuned. Users' kernels have none. */
@@ -98,7 +92,7 @@ static const char *variant_of(const chain *self, arena *pool) {
     text_separate(&all, "+");
     text_add(&all, common);
   }
-  const char *joined = keep(&all, pool);
+  const char *joined = keep_text(&all, pool);
   return differ ? joined : common ? common : chain_benchmark.variants->name;
 }
 
@@ -159,7 +153,7 @@ chain *chain_describe(const chain_stage *stages, size_t count, const char *build
   case_add_size(&size, &sized);
   self->benchmark = chain_benchmark;
   self->benchmark.size_kind = first->benchmark->size_kind;
-  self->benchmark.default_size = keep(&size, pool);
+  self->benchmark.default_size = keep_text(&size, pool);
   self->benchmark.precisions = CLS_BIT(first->precision);
   self->benchmark.knobs = self->knobs;
   self->benchmark.variants = self->variants;

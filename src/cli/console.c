@@ -28,7 +28,7 @@ console console_open(const schedule *work) {
     schedule_describe(work, at, &record, at ? &pool : &screen.pool);
     record = row_with_changed_params(screen.changed_params, &record, at ? &pool : &screen.pool);
     first = at ? first : record;
-    screen.has_frames |= row_is_frames(&record);
+    screen.has_frames |= row_is_frames(&record) || record.cells[COLUMN_DEADLINE_MS];
     bench_case item;
     suites_case(work->suites, work->tasks[at].item, &item);
     implied = item.settings.scope == usual_scope(item.benchmark) ? implied : 0;
@@ -62,6 +62,22 @@ static void add_cell(text *line, const char *string, size_t width) {
   text_add_printable(line, string);
   size_t used = display_width(text_string(line) + start);
   text_format(line, "%*s", (int)(width > used ? width - used : 0) + 2, "");
+}
+
+static void add_figure_cells(text *line, const console *screen, const char *value, const char *unit,
+                             const char *total) {
+  text_format(line, "%*s %-*s %*s", FIGURE_WIDTH, value, FIGURE_WIDTH + screen->has_frames, unit,
+              FIGURE_WIDTH, total);
+}
+
+/* Beside the frames that end each second, a `value` in frames/s would mislead: it counts only the
+   kernels. Their time says the same. */
+static void add_figures(text *line, const console *screen, const row *record) {
+  bool shows_time = screen->has_frames && cell_is(record, COLUMN_UNIT, "frames/s");
+  add_figure_cells(
+      line, screen,
+      FIGURE(shows_time ? row_number(record, COLUMN_KERNEL_MS) : row_value(record).middle),
+      shows_time ? "kernel ms" : row_text(record, COLUMN_UNIT), FIGURE(row_total(record).middle));
 }
 
 static void add_frame_cells(text *line, const char *p99, const char *rate, const char *late) {
@@ -110,8 +126,8 @@ void console_show_devices(console *screen, const schedule *work, size_t first) {
   FOR_EACH_COLUMN (each, NAMING_SET)
     if (screen->widths[each])
       add_cell(&line, columns[each].name, screen->widths[each]);
-  text_format(&line, "%-*s %*s %-8s %*s", STATUS_WIDTH, "status", FIGURE_WIDTH, "value", "",
-              FIGURE_WIDTH, "total ms");
+  text_format(&line, "%-*s ", STATUS_WIDTH, "status");
+  add_figure_cells(&line, screen, "value", "", "total ms");
   if (screen->has_frames)
     add_frame_cells(&line, "p99 ms", "frames/s", "late");
   print_line(&line, COLOUR_BOLD);
@@ -162,8 +178,7 @@ void console_show_row(console *screen, const row *record, const char *pinned) {
   text_format(&line, "%*s", STATUS_WIDTH + 1 - (int)strlen(status_names[status]), "");
   bool has_figures = status_has_figures(status);
   if (has_figures)
-    text_format(&line, "%*s %-8s %*s", FIGURE_WIDTH, FIGURE(row_value(record).middle),
-                row_text(record, COLUMN_UNIT), FIGURE_WIDTH, FIGURE(row_total(record).middle));
+    add_figures(&line, screen, record);
   if (has_figures && screen->has_frames)
     add_frame_cells(&line, FIGURE(row_number(record, COLUMN_P99_MS)),
                     FIGURE(row_throughput(record)),

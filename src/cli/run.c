@@ -1,5 +1,6 @@
 /* runner SUITE.yaml...: runs suites, and writes one CSV. */
 #include "run/run.h"
+#include "analysis/wording.h"
 #include "base/interruption.h"
 #include "cli/commands.h"
 #include "cli/explain.h"
@@ -22,7 +23,7 @@ static void show_task_event(run_display *self, const run_event *event) {
   row described;
   schedule_describe(self->work, event->task, &described, &pool);
   if (event->kind == EVENT_TURN_BEGUN) {
-    bar_begin_step(&self->bar, row_cells(&described, SHORT_NAME_SET, " ", &pool));
+    bar_begin_step(&self->bar, case_name(&described, SHORT_NAME_SET, " ", &pool));
   } else if (event->kind == EVENT_DEVICE) {
     bar_hide(&self->bar);
     console_show_devices(&self->screen, self->work, event->task);

@@ -13,7 +13,7 @@
 
 /* Together, the first line that `runner serve` prints on a target. */
 #define SERVE_GREETING "clsuite serves"
-#define SERVE_VERSION ", protocol 5"
+#define SERVE_VERSION ", protocol 6"
 
 /* Each message starts with its kind. */
 typedef enum {

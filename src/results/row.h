@@ -99,6 +99,8 @@ typedef enum {
   X(BUILD_MS, "build_ms", NUMBER, 0, "Compiling the programs, in the first round") \
   X(ROUND_VALUES, "round_values", TEXT, IS_SPEED, "Each round's median value, in order") \
   X(ROUND_TOTAL_MS, "round_total_ms", TEXT, IS_SPEED, "Each round's median total_ms, in order") \
+  X(ROUND_FRAMES_PER_S, "round_frames_per_s", TEXT, IS_SPEED, \
+    "Each round's frames_per_s, in order; its interval follows from these") \
   X(HOST_PROBE_MS, "host_probe_ms", NUMBER, 0, \
     "The time of a fixed task on the host during the rounds; higher on a busy host") \
   X(VALUE_ON_HOST, "value_on_host", INTEGER, 0, \

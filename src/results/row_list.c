@@ -139,9 +139,7 @@ void row_add_cells(text *target, const row *record, column_set which, const char
 const char *row_cells(const row *record, column_set which, const char *separator, arena *pool) {
   text joined = {0};
   row_add_cells(&joined, record, which, separator);
-  const char *copy = arena_copy(pool, text_string(&joined));
-  text_free(&joined);
-  return copy;
+  return keep_text(&joined, pool);
 }
 
 const char *row_settings(const row *record, column_set which, arena *pool) {

@@ -52,6 +52,7 @@ const char *row_settings(const row *record, column_set which, arena *pool);
 
 /* The few columns that name a case in a progress bar or a message. */
 #define SHORT_NAME_SET                                                                             \
-  (ONLY(BENCHMARK) | ONLY(VARIANT) | ONLY(PRECISION) | ONLY(SIZE) | ONLY(PARAMS) | ONLY(MEMORY))
+  (ONLY(BENCHMARK) | ONLY(VARIANT) | ONLY(PRECISION) | ONLY(SIZE) | ONLY(PARAMS) | ONLY(MEMORY) |  \
+   ONLY(IN_FLIGHT) | ONLY(RATE))
 
 #endif

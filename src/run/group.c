@@ -75,6 +75,16 @@ measurement member_measurement(const member *self, series which, arena *pool) {
   return (measurement){estimate, is_time, self->round_count, medians, self->batch};
 }
 
+measurement member_throughput(const member *self, arena *pool) {
+  double *rates = arena_allocate(pool, self->round_count, sizeof *rates);
+  for (size_t at = 0; at < self->round_count; at++)
+    rates[at] = self->rounds[at].frames_per_second;
+  interval estimate = {rates[0], NAN, NAN};
+  if (self->round_count > 1 && !isnan(estimate.middle))
+    estimate = estimate_from_rounds(rates, self->round_count);
+  return (measurement){estimate, false, self->round_count, rates, self->batch};
+}
+
 void member_forget_rounds(member *self) {
   for (size_t at = 0; at < self->round_count; at++)
     outcome_free(&self->rounds[at]);

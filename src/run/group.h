@@ -53,6 +53,9 @@ double sampling_seconds(const outcome *round);
 /* One figure of a member that is measured. Times are in seconds. */
 measurement member_measurement(const member *self, series which, arena *pool);
 
+/* Its frames a second; NaN in the kernel scope. One round gives no interval. */
+measurement member_throughput(const member *self, arena *pool);
+
 /* In seconds, over all of its rounds; NaN if it had only one. */
 double member_host_probe(const member *self, arena *pool);
 

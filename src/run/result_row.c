@@ -1,6 +1,7 @@
 /* Fills a row's cells. */
 #include "run/result_row.h"
 
+#include "base/arena_format.h"
 #include "base/elements.h"
 #include "base/keys.h"
 #include "chain/chain.h"
@@ -12,17 +13,11 @@
 #include <sys/utsname.h>
 #include <time.h>
 
-static const char *keep(text *string, arena *pool) {
-  const char *kept = arena_copy(pool, text_string(string));
-  text_free(string);
-  return kept;
-}
-
 static const char *knob_pairs(const bench_case *item, const cls_value *values, uint64_t known,
                               arena *pool) {
   text pairs = {0};
   keys_add_pairs(&pairs, item->benchmark->knobs, values, known);
-  return keep(&pairs, pool);
+  return keep_text(&pairs, pool);
 }
 
 void row_describe_case(row *record, const bench_case *item, const device_summary *target,
@@ -34,8 +29,8 @@ void row_describe_case(row *record, const bench_case *item, const device_summary
   *record = (row){{[COLUMN_BENCHMARK] = item->benchmark->name,
                    [COLUMN_VARIANT] = item->variant,
                    [COLUMN_PRECISION] = precision_name(item->precision),
-                   [COLUMN_SIZE] = keep(&size, pool),
-                   [COLUMN_PARAMS] = keep(&params, pool),
+                   [COLUMN_SIZE] = keep_text(&size, pool),
+                   [COLUMN_PARAMS] = keep_text(&params, pool),
                    [COLUMN_MEMORY] = mode_names[item->memory],
                    [COLUMN_SCOPE] = scope_names[settings->scope],
                    [COLUMN_CACHE] = cache_names[settings->cache],
@@ -69,7 +64,7 @@ static const char *list_rounds(const measurement *figure, double scale, arena *p
   text list = {0};
   for (size_t at = 0; figure->round_count > 1 && at < figure->round_count; at++)
     text_format(&list, "%s%.5g", at ? " " : "", scale * figure->rounds[at]);
-  return keep(&list, pool);
+  return keep_text(&list, pool);
 }
 
 static void add_extremes(row *record, const member *source, arena *pool) {
@@ -95,14 +90,14 @@ static void add_extremes(row *record, const member *source, arena *pool) {
   free(totals);
 }
 
-static void add_throughput(row *record, const outcome *rounds, size_t count, arena *pool) {
-  double *rates = arena_allocate(pool, count, sizeof *rates), processor = 0;
-  for (size_t round = 0; round < count; round++) {
-    rates[round] = rounds[round].frames_per_second;
-    processor += rounds[round].processor_seconds / (double)count;
-  }
-  if (!isnan(rates[0]))
-    row_set_number(record, COLUMN_FRAMES_PER_S, estimate_from_rounds(rates, count).middle, pool);
+static void add_throughput(row *record, const member *source, arena *pool) {
+  measurement rate = member_throughput(source, pool);
+  row_set_number(record, COLUMN_FRAMES_PER_S, rate.estimate.middle, pool);
+  if (record->cells[COLUMN_FRAMES_PER_S])
+    record->cells[COLUMN_ROUND_FRAMES_PER_S] = list_rounds(&rate, 1, pool);
+  double processor = 0;
+  for (size_t round = 0; round < source->round_count; round++)
+    processor += source->rounds[round].processor_seconds / (double)source->round_count;
   row_set_number(record, COLUMN_HOST_CPU_MS, 1e3 * processor, pool);
 }
 
@@ -114,11 +109,10 @@ static const char *list_stages(const member *source, arena *pool) {
   for (size_t stage = 0; stage < whole->stage_count; stage++) {
     for (size_t round = 0; round < source->round_count; round++)
       seconds[round] = source->rounds[round].stage_seconds[stage];
-    sort_numbers(seconds, source->round_count);
     text_format(&list, "%s%s=%.4g", stage ? " " : "", whole->stages[stage].name,
-                1e3 * quantile(seconds, source->round_count, 0.5));
+                1e3 * median(seconds, source->round_count));
   }
-  return keep(&list, pool);
+  return keep_text(&list, pool);
 }
 
 static void add_figures(row *record, const member *source, arena *pool) {
@@ -131,7 +125,7 @@ static void add_figures(row *record, const member *source, arena *pool) {
     row_set_number(record, series_columns[each],
                    1e3 * member_measurement(source, each, pool).estimate.middle, pool);
   add_extremes(record, source, pool);
-  add_throughput(record, source->rounds, source->round_count, pool);
+  add_throughput(record, source, pool);
   row_set_number(record, COLUMN_WORK, source->rounds->work, pool);
   row_set_number(record, COLUMN_ROUNDS, (double)source->round_count, pool);
   record->cells[COLUMN_ROUND_VALUES] = list_rounds(&value, 1, pool);
@@ -190,7 +184,7 @@ static const char *pooled_warnings(const outcome *rounds, size_t count, arena *p
   }
   if (rounds[count - 1].status == STATUS_OK)
     add_drift(&all, rounds, count, pool);
-  return keep(&all, pool);
+  return keep_text(&all, pool);
 }
 
 static void add_origin(row *record, arena *pool) {

@@ -52,6 +52,17 @@ bool member_has_ended(const member *self) {
          (!member_is_measured(self) || self->round_count >= most_rounds(&self->item.settings));
 }
 
+static measurement value_figure(const member *self, arena *pool) {
+  return member_measurement(self, SERIES_VALUE, pool);
+}
+
+/* The figure on which its row will be judged end to end. */
+static measurement total_figure(const member *self, arena *pool) {
+  bool overlaps_freely = self->item.in_flight > 1 && self->item.rate == 0;
+  return overlaps_freely ? member_throughput(self, pool)
+                         : member_measurement(self, SERIES_TOTAL, pool);
+}
+
 /* The relative reach of a 95% interval over all rounds, none trimmed. A figure's own interval rests
    on as few as three, and stopping whenever that is narrow by luck would make it cover only 90%.
    With a `base`, it is that of the ratios to the base's rounds. */
@@ -68,9 +79,9 @@ static double untrimmed_reach(const measurement *figure, const measurement *base
 enum { ROUNDS_BEFORE_EASING = 10 };
 static const double reach_each_round = 0.002, widest_reach = 0.04;
 
-static bool ratio_is_precise(const member *base, const member *other, series which, arena *pool) {
-  measurement before = member_measurement(base, which, pool),
-              after = member_measurement(other, which, pool);
+static bool ratio_is_precise(const member *base, const member *other,
+                             measurement (*figure)(const member *, arena *), arena *pool) {
+  measurement before = figure(base, pool), after = figure(other, pool);
   double noise = other->item.settings.noise;
   if (other->round_count < ROUNDS_BEFORE_EASING)
     return untrimmed_reach(&after, &before, pool) <= noise;
@@ -86,8 +97,8 @@ static bool sides_are_open(const group *self, arena *pool) {
     if (each->side == 0)
       base = each;
     else if (base && !base->is_done && !each->is_done && base->round_count == each->round_count &&
-             !(ratio_is_precise(base, each, SERIES_VALUE, pool) &&
-               ratio_is_precise(base, each, SERIES_TOTAL, pool)))
+             !(ratio_is_precise(base, each, value_figure, pool) &&
+               ratio_is_precise(base, each, total_figure, pool)))
       return true;
   }
   return false;
@@ -106,8 +117,7 @@ static bool figures_are_precise(const group *self, double enough, arena *pool) {
   for (const member *each = self->members; each < self->members + self->count; each++) {
     if (each->is_done)
       continue;
-    measurement value = member_measurement(each, SERIES_VALUE, pool);
-    measurement total = member_measurement(each, SERIES_TOTAL, pool);
+    measurement value = value_figure(each, pool), total = total_figure(each, pool);
     double noise = each->item.settings.noise, allowed = noise > 0 ? fmax(noise, enough) : 0;
     if (untrimmed_reach(&value, NULL, pool) > allowed ||
         untrimmed_reach(&total, NULL, pool) > allowed)
@@ -128,8 +138,8 @@ static bool answer_is_open(const group *self) {
       continue;
     has_time |= !is_out_of_time(each);
     has_sides |= each->side > 0;
-    series judged = each->item.settings.scope == SCOPE_END_TO_END ? SERIES_TOTAL : SERIES_VALUE;
-    figures[count++] = member_measurement(each, judged, &pool);
+    figures[count++] = each->item.settings.scope == SCOPE_END_TO_END ? total_figure(each, &pool)
+                                                                     : value_figure(each, &pool);
   }
   ranking order = rank_measurements(figures, count, NULL);
   /* If one member clearly wins, 3.5% is enough: two such runs can still compare as the same. */

@@ -1,6 +1,7 @@
 /* Decides which cases share a search, and turns each search into an entry of the new suite. */
 #include "tune/tuner.h"
 
+#include "analysis/wording.h"
 #include "base/interruption.h"
 #include "chain/chain.h"
 #include "results/row_list.h"
@@ -100,7 +101,7 @@ static void tune_case(tuner *self, bench_case item, listed_knobs listed) {
   arena pool = {0};
   row record;
   row_describe_case(&record, &item, self->workers->device, &pool);
-  const char *name = row_cells(&record, SHORT_NAME_SET, " ", &pool);
+  const char *name = case_name(&record, SHORT_NAME_SET, " ", &pool);
   text remark = {0}, *suite = &self->result.suite;
   search_result found = {0};
 

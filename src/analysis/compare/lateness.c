@@ -1,11 +1,15 @@
 /* Ranks and judges rows by their share of late frames. */
 #include "analysis/compare/lateness.h"
 
+#include "analysis/compare/row_measurement.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-/* With a long deadline, a pipeline can fall behind for a whole run and have no late frame. */
-static const double least_share_of_rate = 0.9;
+/* With a long deadline, a pipeline can fall behind for a whole round and have no late frame. Its
+   latency then grows, and its `frames_per_s` is under the rate. It must reach 99% of the rate, and
+   its interval all but the whole. */
+static const double least_share_of_rate = 0.99, least_share_at_best = 0.999;
 
 /* One frame in a hundred: with that many late, the p99 latency has passed the deadline. */
 static const double least_change = 0.01 - 1e-9;
@@ -16,8 +20,13 @@ static const double normal_99 = 2.576;
 /* 0 for a row that keeps up, and up to 1 for one that does not. */
 static double shortfall(const row *record) {
   double late = row_number(record, COLUMN_LATE);
-  double reached = row_number(record, COLUMN_FRAMES_PER_S) / row_number(record, COLUMN_RATE);
-  return fmax(fmax(late, 0), reached < least_share_of_rate ? 1 - reached : 0);
+  double rate = row_number(record, COLUMN_RATE);
+  double reached = row_number(record, COLUMN_FRAMES_PER_S) / rate;
+  bool falls_behind =
+      reached < least_share_of_rate ||
+      (reached < 1 && row_number(record, COLUMN_ROUNDS) > 1 &&
+       row_measurement(record, OF_THROUGHPUT, NULL).estimate.high < least_share_at_best * rate);
+  return fmax(fmax(late, 0), falls_behind ? 1 - reached : 0);
 }
 
 bool row_keeps_up(const row *record) {

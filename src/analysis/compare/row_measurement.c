@@ -22,8 +22,14 @@ static const double *read_rounds(const char *cell, size_t count, arena *pool) {
   return cell[strspn(cell, " ")] ? NULL : rounds;
 }
 
-row_figure end_to_end_figure(const row *record) {
-  return row_is_frames(record) && !row_is_paced(record) ? OF_THROUGHPUT : OF_TOTAL;
+row_figure end_to_end_figure(row_list rows) {
+  bool overlaps = false;
+  for (size_t at = 0; at < rows.count; at++) {
+    if (row_is_paced(rows.items[at]))
+      return OF_TOTAL;
+    overlaps |= row_is_frames(rows.items[at]);
+  }
+  return overlaps ? OF_THROUGHPUT : OF_TOTAL;
 }
 
 /* `which` is one of the two figures whose interval and rounds a row records. */
@@ -60,16 +66,42 @@ static measurement varying_like(measurement source, double middle, bool lower_is
   return found;
 }
 
-/* Kernel time varies just as the value that comes from it. With a fixed number of frames in flight,
-   throughput is that number over the latency (Little's law), and so varies as the latency does. */
+/* A row that lists no rounds' throughputs borrows the relative interval of its latency. */
+static measurement throughput_measurement(const row *record, arena *pool) {
+  arena scratch = {0};
+  measurement source = recorded_measurement(record, OF_TOTAL, pool);
+  const double *rounds = source.round_count > 1
+                             ? read_rounds(row_text(record, COLUMN_ROUND_FRAMES_PER_S),
+                                           source.round_count, pool ? pool : &scratch)
+                             : NULL;
+  if (rounds)
+    source = (measurement){estimate_from_rounds(rounds, source.round_count), false,
+                           source.round_count, pool ? rounds : NULL, source.batch};
+  arena_free(&scratch);
+  return varying_like(source, row_throughput(record), false, pool);
+}
+
 measurement row_measurement(const row *record, row_figure which, arena *pool) {
-  if (which == OF_KERNEL)
+  switch (which) {
+  case OF_KERNEL: /* it varies just as the value that comes from it */
     return varying_like(recorded_measurement(record, OF_VALUE, pool),
                         row_number(record, COLUMN_KERNEL_MS), true, pool);
-  if (which == OF_THROUGHPUT)
-    return varying_like(recorded_measurement(record, OF_TOTAL, pool), row_throughput(record), false,
+  case OF_THROUGHPUT:
+    return throughput_measurement(record, pool);
+  case OF_PERIOD:
+    return varying_like(throughput_measurement(record, pool), 1000 / row_throughput(record), true,
                         pool);
-  return recorded_measurement(record, which, pool);
+  default:
+    return recorded_measurement(record, which, pool);
+  }
+}
+
+measurement *end_to_end_measurements(row_list rows, arena *pool) {
+  row_figure judged = end_to_end_figure(rows);
+  measurement *figures = arena_allocate(pool, rows.count, sizeof *figures);
+  for (size_t at = 0; at < rows.count; at++)
+    figures[at] = row_measurement(rows.items[at], judged, pool);
+  return figures;
 }
 
 bool rows_share_a_batch(const row *a, const row *b) {
@@ -82,7 +114,7 @@ double rows_host_speedup(const row *base, const row *other, row_figure which) {
   bool counts =
       isnormal(ratio) && ratio > 0 && rows_agree(base, other, ONLY(DEVICE)) &&
       !rows_share_a_batch(base, other) &&
-      (which == OF_TOTAL || which == OF_THROUGHPUT || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
+      ((which != OF_VALUE && which != OF_KERNEL) || row_number(other, COLUMN_VALUE_ON_HOST) != 0);
   return counts ? ratio : 1;
 }
 

@@ -100,11 +100,6 @@ static void note_stage(judgement *self) {
                 before.items[most].ms, after.items[most].ms);
 }
 
-static row_figure total_figure(const row *base, const row *other) {
-  bool is_paced = row_is_paced(base) || row_is_paced(other);
-  return is_paced ? OF_TOTAL : end_to_end_figure(row_is_frames(base) ? base : other);
-}
-
 speed_change judge_speed(const row *base, const row *other, double threshold, arena *pool) {
   judgement self = {base, other, threshold, -1, .pool = pool};
   speed_change found = {unknown, unknown, .note = ""};
@@ -114,7 +109,7 @@ speed_change judge_speed(const row *base, const row *other, double threshold, ar
   if (rows_agree(base, other, ONLY(IN_FLIGHT)))
     found.speedup = judge_figure(&self, headline_speedup(&self, has_one_unit),
                                  ONLY(VALUE_LOW) | ONLY(VALUE_HIGH));
-  row_figure total = total_figure(base, other);
+  row_figure total = end_to_end_figure((row_list){(const row *[]){base, other}, 2});
   if (!has_one_unit || !did_other_work(base, other))
     found.total_speedup = judge_figure(&self, rows_speedup(base, other, total),
                                        ONLY(TOTAL_LOW_MS) | ONLY(TOTAL_HIGH_MS));

@@ -6,6 +6,8 @@
 #include "analysis/wording.h"
 
 row_figure summed_figure(const row *record) {
+  if (row_is_frames(record) && 1000 / row_throughput(record) < row_total(record).middle)
+    return OF_PERIOD;
   return cell_is(record, COLUMN_SCOPE, "kernel") && row_number(record, COLUMN_KERNEL_MS) > 0 &&
                  !row_is_transfer(record)
              ? OF_KERNEL

@@ -6,7 +6,8 @@
 #include "results/row_list.h"
 
 /* The figure that is a row's time in a sum: its kernels' with `scope: kernel`, where the data stays
-   on the device, and else the whole iteration's. */
+   on the device, and else the whole iteration's. Frames that overlap share their time, so of those
+   only the time between two counts. */
 row_figure summed_figure(const row *record);
 
 /* That time in ms, multiplied by the row's weight if it has one. */

@@ -50,17 +50,13 @@ static row_list without_wrong_modes(row_list options, row_list all, arena *pool)
 
 static frame_choice choose(row_list rows, arena *pool) {
   frame_choice found = {rows, .naming = ONLY(MEMORY) | ONLY(IN_FLIGHT)};
-  row_list options = rows_where(rows, has_total, pool);
-  row_list verified = rows_where(options, row_is_ok, pool);
-  options = without_wrong_modes(verified.count ? verified : options, rows, pool);
+  row_list options = most_trusted_rows(rows_where(rows, has_total, pool), pool);
+  options = without_wrong_modes(options, rows, pool);
   if (!options.count)
     return found;
   if (group_rows(options, found.naming, pool).count < options.count)
     found.naming |= varying_columns(options, ONLY(TUNING));
-  row_figure judged = row_is_paced(options.items[0]) ? OF_TOTAL : OF_THROUGHPUT;
-  measurement *figures = arena_allocate(pool, options.count, sizeof *figures);
-  for (size_t at = 0; at < options.count; at++)
-    figures[at] = row_measurement(options.items[at], judged, pool);
+  measurement *figures = end_to_end_measurements(options, pool);
   bool *is_winner = arena_allocate(pool, options.count, sizeof *is_winner);
   ranking order = rank_on_time(options.items, figures, options.count, is_winner);
   found.chosen = options.items[order.best];

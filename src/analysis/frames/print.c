@@ -76,7 +76,8 @@ static void add_choice(grid *out, const frame_table *kind, const frame_choice *c
                        arena *pool) {
   const row *chosen = choice->chosen;
   if (!chosen) {
-    grid_add(out, COLOUR_RED, "none ran");
+    bool has_failed = rows_where(choice->rows, row_has_failed, pool).count > 0;
+    grid_add(out, COLOUR_RED, has_failed ? "none passed" : "none ran");
     for (int at = 0; at < FIGURE_COUNT + 1; at++)
       grid_add(out, COLOUR_NONE, "");
   } else {

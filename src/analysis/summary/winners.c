@@ -21,15 +21,15 @@ static memory_mode mode_of(const row *record) {
   return (memory_mode)names_find(mode_names, row_text(record, COLUMN_MEMORY));
 }
 
-/* An unverified row may be fast because it is wrong, so it competes only if no row is verified. */
-static contenders contenders_of(grouping modes, bool has_verified, arena *pool) {
+static contenders contenders_of(grouping modes, arena *pool) {
   contenders found = {0};
-  for (size_t at = 0; at < modes.count; at++) {
-    const row *fastest = fastest_row(modes.items[at]);
-    if (has_verified && !row_is_ok(fastest))
-      continue;
-    found.rows[found.count] = fastest;
-    found.totals[found.count++] = row_measurement(fastest, end_to_end_figure(fastest), pool);
+  for (size_t at = 0; at < modes.count; at++)
+    found.rows[at] = fastest_row(modes.items[at]);
+  row_list kept = most_trusted_rows((row_list){found.rows, modes.count}, pool);
+  const measurement *totals = end_to_end_measurements(kept, pool);
+  for (; found.count < kept.count; found.count++) {
+    found.rows[found.count] = kept.items[found.count];
+    found.totals[found.count] = totals[found.count];
   }
   return found;
 }
@@ -111,7 +111,7 @@ static mode_ranking rank_if_same_work(const contenders *modes) {
 
 mode_ranking rank_case(row_list rows, arena *pool) {
   grouping groups = group_rows(rows, ONLY(MEMORY), pool);
-  contenders modes = contenders_of(groups, row_is_ok(fastest_row(rows)), pool);
+  contenders modes = contenders_of(groups, pool);
   mode_ranking found = rank_if_same_work(&modes);
   for (size_t at = 0; at < groups.count; at++) {
     const row *fastest = fastest_row(groups.items[at]);

@@ -80,8 +80,9 @@ typedef enum {
   CLS_WORD,    /* one of `words`, and no number */
   CLS_INTEGER, /* a whole number; K, M and G multiply by powers of 1024 */
   CLS_REAL,
-  CLS_SECONDS, /* 250ms, 2s, 1min */
-  CLS_FRACTION /* 1% or 0.01 */
+  CLS_SECONDS,  /* 250ms, 2s, 1min */
+  CLS_FRACTION, /* 1% or 0.01 */
+  CLS_FREQUENCY /* 30, 30fps or 30Hz */
 } cls_key_kind;
 
 typedef enum {

@@ -76,6 +76,12 @@ static bool read_cooldown(const reader *input, const node *written, key_source *
   return fine;
 }
 
+/* Whoever writes `deadline: 33` means milliseconds, and other times are in seconds. */
+static bool check_deadline_has_unit(const node *written, failure *error) {
+  return isalpha((unsigned char)written->text[strlen(written->text) - 1]) ||
+         node_fail(written, error, "deadline needs a unit, as in %.20sms", written->text);
+}
+
 static bool check_named_axes(const reader *input, entry_key key, const node *map) {
   for (size_t pair = 0; pair < map->count; pair++) {
     field target = {.key = key, .name = map_key(map, pair)->text};
@@ -104,7 +110,8 @@ static bool read_key(const reader *input, entry_key key, key_source *result) {
     return node_expect(written, NODE_MAP, facts->name, input->error) &&
            (waits || check_named_axes(input, key, written));
   case FORM_VALUE:
-    return node_read_value(written, facts, &result->values[key], input->error);
+    return node_read_value(written, facts, &result->values[key], input->error) &&
+           (key != KEY_DEADLINE || check_deadline_has_unit(written, input->error));
   case FORM_TEXT:
     return node_expect(written, NODE_SCALAR, facts->name, input->error);
   case FORM_TOLERANCE:

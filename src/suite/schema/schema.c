@@ -116,6 +116,8 @@ static void add_key(const part *here, entry_key key) {
     schema_add_reference(here->out, NULL, "stages");
   else if (form == FORM_EXCLUDE)
     add_one_or_many(here->out, "exclusion");
+  else if (key == KEY_DEADLINE)
+    schema_add_value_with_unit(here->out, facts);
   else
     schema_add_value(here->out, facts);
   if (form == FORM_TOLERANCE)

@@ -9,8 +9,11 @@
 /* Other YAML readers take 1e-4 for a string, and people quote numbers, so strings count too. */
 #define NUMBER "([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][-+]?[0-9]+)?"
 
-static const char *const number_definitions[] = {
-    [CLS_INTEGER] = "count", [CLS_REAL] = "real", [CLS_SECONDS] = "time", [CLS_FRACTION] = "share"};
+static const char *const number_definitions[] = {[CLS_INTEGER] = "count",
+                                                 [CLS_REAL] = "real",
+                                                 [CLS_SECONDS] = "time",
+                                                 [CLS_FRACTION] = "share",
+                                                 [CLS_FREQUENCY] = "frequency"};
 
 static const char *size_definition(cls_size_kind kind) {
   return kind == CLS_SIZE_IMAGE ? "two-extents" : "three-extents";
@@ -72,7 +75,7 @@ static void add_range(json *out) {
 
 void schema_add_definitions(json *out) {
   text pattern = {0};
-  for (cls_key_kind kind = CLS_INTEGER; kind <= CLS_FRACTION; kind++) {
+  for (cls_key_kind kind = CLS_INTEGER; kind <= CLS_FREQUENCY; kind++) {
     text_add(&pattern, "[-+]?");
     add_number_pattern(&pattern, kind);
     add_strings(out, number_definitions[kind], &pattern);
@@ -149,6 +152,14 @@ void schema_add_value(json *out, const cls_key *key) {
   if (key_is_switch(key))
     json_raw(out, NULL, "{\"type\": \"boolean\"}");
   schema_add_reference(out, NULL, number_definitions[key->kind]);
+}
+
+void schema_add_value_with_unit(json *out, const cls_key *key) {
+  schema_add_words(out, key->words);
+  text pattern = {0};
+  text_add(&pattern, "(?=.*[a-zA-Z]$)[+]?");
+  add_number_pattern(&pattern, key->kind);
+  add_strings(out, NULL, &pattern);
 }
 
 void schema_add_size(json *out, cls_size_kind kind) {

@@ -23,6 +23,7 @@ void schema_begin_forms(json *out, const char *name, const char *help);
 /* Forms. Editors offer the words in the letter case given here. */
 void schema_add_words(json *out, const char *const *words);
 void schema_add_value(json *out, const cls_key *key);
+void schema_add_value_with_unit(json *out, const cls_key *key);
 
 /* The one form that is particular to the kind: n, HxW or MxNxK. */
 void schema_add_size(json *out, cls_size_kind kind);
