@@ -1,4 +1,4 @@
-"""Frames in flight, and frames on a schedule. Delays give lower bounds only: no test needs speed."""
+"""Frames in flight, and on a schedule. Delays give lower bounds only: no test needs speed."""
 import numpy as np
 import pytest
 import yaml
@@ -60,7 +60,7 @@ def test_short_rounds_give_true_rates_and_processor_times(runner, rate):
     row, = runner.rows(VECMUL, rate=rate, in_flight=8, iterations=10, env=faults(burn=0.005))
     assert 3.5 < float(row["host_cpu_ms"]) < 8
     rates = [float(each) for each in row["round_frames_per_s"].split()]
-    assert len(rates) == 5 and min(rates) <= float(row["frames_per_s"]) * 1.001 <= max(rates) * 1.002
+    assert len(rates) == 5 and 0.999 * min(rates) < float(row["frames_per_s"]) < 1.001 * max(rates)
     assert rate == "none" or max(rates) <= rate
 
 
@@ -181,7 +181,8 @@ def test_inherited_frames_skip_the_cases_that_cannot_have_them(runner):
 
 def test_frames_can_be_selected(runner):
     suite = runner.suite({**VECMUL, "exclude": {"rate": 60, "in_flight": 1}},
-                         rate=["none", "29.97Hz", "60fps"], in_flight={"from": 1, "to": 2, "plus": 1})
+                         rate=["none", "29.97Hz", "60fps"],
+                         in_flight={"from": 1, "to": 2, "plus": 1})
     listed = runner("check", suite, "--filter", "rate=none,60").stdout.splitlines()
     assert [line.split("warm")[1] for line in listed if "warm" in line] == [
         "", " in_flight=2", " in_flight=2 rate=60"]
@@ -196,7 +197,8 @@ def test_a_parameter_called_rate_is_still_excluded_by_its_bare_name(runner):
 
 def test_tune_keeps_the_frames_and_the_weight(runner):
     frames = {"rate": 0.1, "in_flight": 2, "deadline": "0.02s", "weight": 0.5}
-    done = runner("tune", runner.suite({**VECMUL, **frames}), "--budget", "0.1s", "-o", "tuned.yaml")
+    suite = runner.suite({**VECMUL, **frames})
+    done = runner("tune", suite, "--budget", "0.1s", "-o", "tuned.yaml")
     assert "copy 2 in flight 0.1 a second: " in done.stderr
     entry, = yaml.safe_load((runner.folder / "tuned.yaml").read_text())["benchmarks"]
     assert {name: entry[name] for name in frames} == frames
