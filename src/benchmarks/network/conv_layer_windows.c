@@ -27,8 +27,9 @@ static uint64_t moved_bytes(const cls_job *job, const conv_problem *p) {
 }
 
 static window_block cpu_block(const cls_job *job, const conv_problem *p) {
+  /* Multiply-adds need eight independent sums to hide their latency. */
   if (!p->is_depthwise)
-    return (window_block){1, 4, 2, register_width(job)};
+    return (window_block){1, p->filters < 2 * register_width(job) ? 8 : 4, 2, register_width(job)};
   if (moved_bytes(job, p) > job->device->cache_bytes && fills_lines(job, p, 16))
     return (window_block){1, 4, 1, 16};
   if (!shares_rows(p))
