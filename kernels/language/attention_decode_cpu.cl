@@ -21,6 +21,12 @@ enum {
 
 typedef REAL(WIDTH) real_vector;
 
+typedef union {
+  real_vector together[STEP / TOGETHER];
+  row_vector by_position[STEP];
+  real all[STEP * TILE_M];
+} step_scores;
+
 /* Prefetches a vector, if it begins a cache line. A locality of 0 says that it is read only once.
  */
 static INLINED void prefetch_part(global const storage *first, size_t part) {
@@ -58,17 +64,35 @@ static INLINED real_vector score(const real_vector rows[PARTS][TILE_M], global c
   return sum_each(dots) * SCORE_FACTOR;
 }
 
-/* Turns the scores of the positions from `first` into weights. Returns raise_peak's factor. */
-static INLINED row_vector weigh_step(softmax *state, row_vector scores[STEP], uint count, tile t,
+/* Turns the scores of the positions from `first` into weights, TOGETHER positions at a time.
+   Returns raise_peak's factor. */
+static INLINED row_vector weigh_step(softmax *state, step_scores *scores, uint count, tile t,
                                      index_t first) {
-  row_vector highest = UNSEEN;
-  for (index_t position = max(first, seen_by(t, 0)); position < first + count; position++)
-    scores[position - first] = mask_unseen(scores[position - first], t, 0, position);
-  for (uint at = 0; at < count; at++)
-    highest = max(highest, scores[at]);
-  const row_vector factor = raise_peak(state, highest);
-  for (uint at = 0; at < count; at++)
-    scores[at] = weigh(state, scores[at], 1);
+  const uint vectors = (count + TOGETHER - 1) / TOGETHER;
+  for (index_t at = max(first, seen_by(t, 0)) - first; at < vectors * TOGETHER; at++)
+    scores->by_position[at] = mask_unseen(scores->by_position[at], t, 0, first + at);
+  union {
+    real_vector together;
+    row_vector by_position[TOGETHER];
+  } highest, peaks, totals;
+  highest.together = UNSEEN;
+  totals.together = 0;
+  for (uint at = 0; at < vectors; at++)
+    highest.together = max(highest.together, scores->together[at]);
+  UNROLLED for (uint each = 1; each < TOGETHER; each++) {
+    highest.by_position[0] = max(highest.by_position[0], highest.by_position[each]);
+  }
+  const row_vector factor = raise_peak(state, highest.by_position[0]);
+  UNROLLED for (uint each = 0; each < TOGETHER; each++) {
+    peaks.by_position[each] = state->peak;
+  }
+  for (uint at = 0; at < vectors; at++) {
+    scores->together[at] = EXPONENTIAL(WIDTH, scores->together[at] - peaks.together);
+    totals.together += scores->together[at];
+  }
+  UNROLLED for (uint each = 0; each < TOGETHER; each++) {
+    state->total += totals.by_position[each];
+  }
   return factor;
 }
 
@@ -111,15 +135,11 @@ kernel FIXED_GROUP(1, 1) void attention_decode_cpu(
   softmax state = empty_softmax();
   for (index_t first = t.start; first < t.end; first += STEP) {
     const uint count = min(t.end - first, (index_t)STEP);
-    union {
-      real_vector together[STEP / TOGETHER];
-      row_vector by_position[STEP];
-      real all[STEP * TILE_M];
-    } scores;
+    step_scores scores;
     ROLLED for (uint at = 0; at < count; at += TOGETHER) {
       scores.together[at / TOGETHER] = score(rows, k, v, t, first + at);
     }
-    const row_vector factor = weigh_step(&state, scores.by_position, count, t, first);
+    const row_vector factor = weigh_step(&state, &scores, count, t, first);
     add_values(sums, factor, scores.all, count, v + cache_offset(t, first),
                k + cache_offset(t, first + STEP));
   }

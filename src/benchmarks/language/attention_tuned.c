@@ -36,19 +36,25 @@ static bool has_many_registers(const cls_job *job) {
   return job->device->sub_group_size >= 32;
 }
 
+/* Many groups keep the cores evenly loaded. On a Zen 5, that repaid the launch which merges their
+   spans only past about 2,048 positions. */
 static kernel_shape decode_cpu(cls_job *job, const attention_problem *p) {
   uint64_t width = load_width(job, p, register_width(job), 16);
   uint64_t rows = cls_min(width, vector_rows(job, cls_min(4, power_above(p->rows))));
+  /* The sums fill up to three quarters of the vector registers. */
+  uint64_t vectors = cls_max(1, (width == 16 ? 24 : 12) / rows);
+  while (p->width / width % vectors)
+    vectors--;
   attention_program(job, p, "language/attention_decode_cpu.cl");
   cls_define(job, "WIDTH", width);
-  cls_define(job, "VECTORS", gemm_aligned_width(p->width / width, 8 / rows));
+  cls_define(job, "VECTORS", vectors);
   return (kernel_shape){.entry = "attention_decode_cpu",
                         .group = 1,
                         .tile_m = rows,
                         .step = cls_max(width, cls_knob(job, "step", 32)),
                         .lanes = rows,
                         .out_width = width,
-                        .groups_wanted = 32};
+                        .groups_wanted = p->positions > 2048 ? 32 : 1};
 }
 
 /* On an H200, one large group for each compute unit was fastest, since it leaves the fewest spans
