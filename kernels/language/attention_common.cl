@@ -18,7 +18,6 @@
    q, k, v, y                    The problem's buffers
    partials, arrivals            The spans' results, and a counter for each tile: see last_group.cl
    queries, positions, kv_heads  The problem's size
-   span                          Positions for each group: a multiple of STEP
 
    It also sets these, and those of attention_rows.cl:
 
@@ -29,6 +28,7 @@
    LANES               Rows whose softmaxes share a vector: 1, 2, 4, 8 or 16
    OUT_WIDTH           Elements in a store: a power of two up to 16 that divides D
    PARTIALS    splits  1 if there are several spans
+   AT_ONCE     splits  Spans that merge_spans loads before it uses the first
    ONE_LAUNCH  splits  If defined, a tile's last group merges them, and not attention_merge
    CPU_PATH    path    Defined for a CPU */
 #ifndef ATTENTION_COMMON_CL
@@ -37,6 +37,9 @@
 #include "common/lanes.cl"
 #include "language/attention_rows.cl"
 #include "network/exponential.cl"
+#ifdef ONE_LAUNCH
+#include "common/last_group.cl"
+#endif
 
 /* The running softmax */
 
@@ -108,8 +111,8 @@ static INLINED index_t cache_offset(tile t, index_t position) {
 
 /* Later rows see more positions, so they go first. A CPU finishes one cache head before the next,
    which then stays in its cache; a GPU takes all at once, so that only short tiles are left last.
- */
-static INLINED tile group_tile(index_t queries, index_t positions, index_t kv_heads, index_t span) {
+   A tile's spans share the positions that it sees, in whole steps. */
+static INLINED tile group_tile(index_t queries, index_t positions, index_t kv_heads) {
   const index_t number = get_group_id(1), down = (queries * SHARE + TILE_M - 1) / TILE_M;
 #ifdef CPU_PATH
   tile t = {queries, positions, kv_heads, number / down, (down - 1 - number % down) * TILE_M};
@@ -117,8 +120,10 @@ static INLINED tile group_tile(index_t queries, index_t positions, index_t kv_he
   tile t = {queries, positions, kv_heads, number % kv_heads,
             (down - 1 - number / kv_heads) * TILE_M};
 #endif
+  const index_t seen = seen_by(t, TILE_M - 1), spans = PARTIALS ? get_num_groups(0) : 1;
+  const index_t span = ((seen - 1) / STEP / spans + 1) * STEP;
   t.start = (index_t)get_group_id(0) * span;
-  t.end = min(t.start + span, seen_by(t, TILE_M - 1));
+  t.end = min(t.start + span, seen);
   return t;
 }
 
@@ -165,13 +170,6 @@ static INLINED real lane_of(row_vector vector, uint lane) {
 }
 
 #if PARTIALS
-/* A last group works alone, so its time is that of its loads' latency: it starts many at once. */
-#ifdef ONE_LAUNCH
-enum { SPANS_AT_ONCE = 16 };
-#else
-enum { SPANS_AT_ONCE = 4 };
-#endif
-
 /* Joins the spans by the same running softmax: a span counts as `total` positions that all have its
    peak as their score. Here a vector's lanes are neighbouring columns of one row. `workers`
    work-items share the tile. */
@@ -182,35 +180,49 @@ static INLINED void merge_spans(global storage *y, global real *partials, tile t
     const uint row = at / vectors, column = at % vectors * LANES;
     softmax state = empty_softmax();
     row_vector sums = 0;
-    for (index_t first = 0; first < spans; first += SPANS_AT_ONCE) {
-      float2 states[SPANS_AT_ONCE];
-      row_vector own[SPANS_AT_ONCE];
+    for (index_t first = 0; first < spans; first += AT_ONCE) {
+      float2 states[AT_ONCE];
+      row_vector own[AT_ONCE];
       real highest = UNSEEN;
-      UNROLLED for (uint nth = 0; nth < SPANS_AT_ONCE; nth++) {
+      UNROLLED for (uint nth = 0; nth < AT_ONCE; nth++) {
         global const real *partial = partial_of(partials, t, min(first + nth, spans - 1), row);
         states[nth] = *(global const float2 *)(partial + STATE_START);
         own[nth] = *(global const row_vector *)(partial + column);
         highest = max(highest, states[nth].x);
       }
       sums *= raise_peak(&state, highest);
-      UNROLLED for (uint nth = 0; nth < SPANS_AT_ONCE; nth++) {
+      UNROLLED for (uint nth = 0; nth < AT_ONCE; nth++) {
         sums +=
             weigh(&state, first + nth < spans ? states[nth].x : UNSEEN, states[nth].y) * own[nth];
       }
     }
     sums /= state.total;
+#if D % LANES == 0
+    STORE_ALIGNED(LANES, sums, y, row_index(t, row) * D + column);
+#else
     UNROLLED for (uint lane = 0; lane < LANES; lane++) {
       if (column + lane < D)
         STORE(1, lane_of(sums, lane), y, row_index(t, row) * D + column + lane);
     }
+#endif
   }
 }
 
 kernel void attention_merge(global storage *y, global real *partials, index_t queries,
                             index_t positions, index_t kv_heads, index_t spans) {
-  merge_spans(y, partials, group_tile(queries, positions, kv_heads, 0), spans, get_global_id(0),
+  merge_spans(y, partials, group_tile(queries, positions, kv_heads), spans, get_global_id(0),
               get_global_size(0));
 }
 #endif
+
+/* Ends a kernel that supports ONE_LAUNCH. Every work-item must call this. `before` is scratch. */
+static INLINED void merge_if_last(global storage *y, global real *partials, tile t,
+                                  global uint *arrivals, local uint *before) {
+#if PARTIALS && defined(ONE_LAUNCH)
+  barrier(CLK_GLOBAL_MEM_FENCE); /* work-item 0 then publishes what all of them stored */
+  if (is_last_group(arrivals + get_group_id(1), before))
+    merge_spans(y, partials, t, get_num_groups(0), get_local_id(0), GROUP);
+#endif
+}
 
 #endif

@@ -18,9 +18,6 @@
    TEAM     team   Work-items in a team: a power of two up to GROUP
    STEP     step   A multiple of the number of teams */
 #include "language/attention_common.cl"
-#ifdef ONE_LAUNCH
-#include "common/last_group.cl"
-#endif
 
 enum {
   TEAMS = GROUP / TEAM,
@@ -153,10 +150,11 @@ static INLINED void join_teams(global storage *y, global real *partials, tile t,
 kernel FIXED_GROUP(GROUP, 1) void attention_decode_gpu(
     global const storage *restrict q, global const storage *restrict k,
     global const storage *restrict v, global storage *y, global real *partials,
-    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads, index_t span) {
+    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads) {
   local row_vector scratch[SCRATCH], scores[STEP];
   local softmax states[TEAMS];
-  const tile t = group_tile(queries, positions, kv_heads, span);
+  local uint before;
+  const tile t = group_tile(queries, positions, kv_heads);
   const uint team = get_local_id(0) / TEAM, member = get_local_id(0) % TEAM;
   register_block rows, sums = {{0}};
   step_lines keys, values;
@@ -180,11 +178,5 @@ kernel FIXED_GROUP(GROUP, 1) void attention_decode_gpu(
     add_values(&sums, &state, scores + team, &values);
   }
   join_teams(y, partials, t, &sums, state, scratch, states);
-
-#if PARTIALS && defined(ONE_LAUNCH)
-  local uint before;
-  barrier(CLK_GLOBAL_MEM_FENCE); /* work-item 0 then publishes what all of them stored */
-  if (is_last_group(arrivals + get_group_id(1), &before))
-    merge_spans(y, partials, t, get_num_groups(0), get_local_id(0), GROUP);
-#endif
+  merge_if_last(y, partials, t, arrivals, &before);
 }

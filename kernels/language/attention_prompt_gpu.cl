@@ -16,7 +16,7 @@
    LANES      rows   A work-item's rows: 1, 2, 4 or 8. TILE_M is that for each team
    TEAM       team   Work-items in a team: a power of two up to GROUP
    STEP       step   A multiple of 4 x TEAM, and of SLICE
-   SLICE      slice  4, 8 or 16
+   SLICE      slice  4, 8, 16 or 32
    WIDTH      width  Elements in a load, and so OUT_WIDTH: 1, 2 or 4, and divides D */
 #include "language/attention_common.cl"
 
@@ -30,6 +30,7 @@ enum {
      padding spreads transposing stores over the banks. */
   KEYS_START = (TILE_M + QUAD - 1) / QUAD * QUAD,
   PITCH = (KEYS_START + STEP > COLUMNS * TEAM ? KEYS_START + STEP : COLUMNS * TEAM) + QUAD,
+  WEIGHTS_PITCH = STEP + 1, /* the padding spreads the teams over the banks */
   QUERY_LOADS = TILE_M * SLICE / WIDTH, /* the group's, for each slice */
   KEY_LOADS = STEP * SLICE / WIDTH,
   VALUE_LOADS = SLICE * D / WIDTH
@@ -177,7 +178,7 @@ static INLINED void weigh_step(register_block *sums, softmax *state, register_bl
     sums->lines[nth] *= factor;
   }
   UNROLLED for (uint nth = 0; nth < SCORES; nth++) {
-    weights[team * STEP + nth * TEAM + member] = weigh(state, scores->lines[nth], 1);
+    weights[team * WEIGHTS_PITCH + nth * TEAM + member] = weigh(state, scores->lines[nth], 1);
   }
 }
 
@@ -199,10 +200,10 @@ static INLINED void store_block(global storage *y, global real *partials, tile t
 kernel FIXED_GROUP(GROUP, 1) void attention_prompt_gpu(
     global const storage *restrict q, global const storage *restrict k,
     global const storage *restrict v, global storage *y, global real *partials,
-    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads, index_t span) {
+    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads) {
   local real slices[2][SLICE * PITCH] __attribute__((aligned(16)));
-  local row_vector weights[TEAMS * STEP];
-  const tile t = group_tile(queries, positions, kv_heads, span);
+  local row_vector weights[TEAMS * WEIGHTS_PITCH];
+  const tile t = group_tile(queries, positions, kv_heads);
   const uint team = get_local_id(0) / TEAM, member = get_local_id(0) % TEAM;
   register_block sums = {{0}};
   softmax state = empty_softmax(); /* its total is that of the work-item's own positions */
@@ -232,7 +233,7 @@ kernel FIXED_GROUP(GROUP, 1) void attention_prompt_gpu(
       barrier(CLK_LOCAL_MEM_FENCE);
       fetch_values(&next, v, t, first + done + SLICE);
       UNROLLED for (uint term = 0; term < SLICE; term++) {
-        multiply(&sums, weights[team * STEP + done + term], slices[turn] + term * PITCH, member,
+        multiply(&sums, weights[team * WEIGHTS_PITCH + done + term], slices[turn] + term * PITCH, member,
                  COLUMNS);
       }
     }

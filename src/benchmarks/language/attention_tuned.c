@@ -126,7 +126,7 @@ static uint64_t prompt_gpu_bytes(const attention_problem *p, uint64_t tile_m, ui
                                  uint64_t step, uint64_t slice) {
   uint64_t pitch =
       cls_max(cls_round_up(tile_m, QUAD) + step, cls_round_up(p->width, QUAD * team)) + QUAD;
-  return (2 * slice * pitch + tile_m * step) * sizeof(float);
+  return (2 * slice * pitch + tile_m * (step + 1)) * sizeof(float);
 }
 
 /* On an H200, blocks of 8 x 8 for 128 work-items were fastest. Where local memory is short, the
@@ -163,19 +163,40 @@ static kernel_shape prompt_gpu(cls_job *job, const attention_problem *p) {
                         .groups_wanted = 2};
 }
 
-static bool suits_matrix_units(cls_job *job, const attention_problem *p) {
-  return p->width % 16 == 0 && p->width <= 256 && has_matrix_units(job);
+/* The kernel takes a head in pieces of `multiple` columns. */
+static bool suits_matrix_units(cls_job *job, const attention_problem *p, uint64_t multiple) {
+  return p->width % multiple == 0 && p->width <= 256 && has_matrix_units(job);
 }
 
-static kernel_shape mma(cls_job *job, const attention_problem *p) {
+static kernel_shape decode_mma(cls_job *job, const attention_problem *p) {
+  uint64_t rows = cls_min(8, p->rows);
+  uint64_t warp_bytes = rows * (cls_round_up(p->width, 64) + 4) * sizeof(float);
+  uint64_t group = cls_group_size(job, cls_min(8, job->device->local_bytes / warp_bytes) * WARP);
+  uint64_t warps = cls_divide_up(group, WARP);
+  if (!suits_matrix_units(job, p, 8) || group < WARP)
+    cls_skip(job, "decode-mma needs fp16, matrix units that inline PTX reaches, whole warps, and a "
+                  "D that is a multiple of 8 up to 256");
+  require_local(job, warps * warp_bytes + sizeof(uint32_t));
+  attention_program(job, p, "language/attention_decode_mma.cl");
+  return (kernel_shape){.entry = "attention_decode_mma",
+                        .group = group,
+                        .tile_m = rows,
+                        .step = 16 * warps,
+                        .lanes = 2,
+                        .out_width = 2,
+                        .groups_wanted = 1,
+                        .may_merge = true};
+}
+
+static kernel_shape prompt_mma(cls_job *job, const attention_problem *p) {
   uint64_t group = cls_group_size(job, 4 * WARP);
   uint64_t step = cls_knob(job, "step", p->width > 64 ? 32 : 64);
-  if (!suits_matrix_units(job, p) || group < WARP || step < 16 || step > 128)
-    cls_skip(job, "the mma kernel needs fp16, matrix units that inline PTX reaches, whole warps, a "
+  if (!suits_matrix_units(job, p, 16) || group < WARP || step < 16 || step > 128)
+    cls_skip(job, "prompt-mma needs fp16, matrix units that inline PTX reaches, whole warps, a "
                   "step from 16 to 128, and a D that is a multiple of 16 up to 256");
   require_local(job, 2 * step * (p->width + 8) * cls_type_bytes(CLS_FP16));
-  attention_program(job, p, "language/attention_mma.cl");
-  return (kernel_shape){.entry = "attention_mma",
+  attention_program(job, p, "language/attention_prompt_mma.cl");
+  return (kernel_shape){.entry = "attention_prompt_mma",
                         .group = group,
                         .tile_m = cls_divide_up(group, WARP) * 16,
                         .step = step,
@@ -188,39 +209,49 @@ static kernel_shape mma(cls_job *job, const attention_problem *p) {
 static const char *best_kernel(cls_job *job, const attention_problem *p, bool is_cpu) {
   uint64_t local_bytes = job->device->local_bytes;
   if (p->rows <= 16)
-    return "decode";
+    return !is_cpu && suits_matrix_units(job, p, 8) ? "decode-mma" : "decode";
   if (is_cpu)
     return prompt_cpu_bytes(p, register_width(job), 1, 16) <= local_bytes ? "prompt" : "decode";
-  if (suits_matrix_units(job, p))
-    return "mma";
+  if (suits_matrix_units(job, p, 16))
+    return "prompt-mma";
   return p->width <= 256 && usual_group(job) >= 16 && local_bytes >= 16 << 10 ? "prompt" : "decode";
 }
 
 static kernel_shape choose_kernel(cls_job *job, const attention_problem *p) {
   bool is_cpu = cls_takes_cpu_path(job);
   const char *kernel = cls_knob_word(job, "kernel", best_kernel(job, p, is_cpu));
-  if (strcmp(kernel, "mma") == 0)
-    return mma(job, p);
+  if (strcmp(kernel, "decode-mma") == 0)
+    return decode_mma(job, p);
+  if (strcmp(kernel, "prompt-mma") == 0)
+    return prompt_mma(job, p);
   if (strcmp(kernel, "decode") == 0)
     return is_cpu ? decode_cpu(job, p) : decode_gpu(job, p);
   return is_cpu ? prompt_cpu(job, p) : prompt_gpu(job, p);
 }
 
-/* The positions for each group: as few as still let the device hold all groups at once. */
-static uint64_t choose_span(cls_job *job, const attention_problem *p, kernel_shape shape,
+/* The spans of each tile: as many as still let the device hold all groups at once. */
+static uint64_t count_spans(cls_job *job, const attention_problem *p, kernel_shape shape,
                             uint64_t tiles) {
   uint64_t splits = shape.groups_wanted * job->device->compute_units / tiles;
   splits = cls_min(splits, cls_divide_up(p->positions, cls_max(shape.step, 128)));
   splits = cls_max(splits, cls_divide_up(p->positions, LONGEST_SPAN));
-  return cls_round_up(cls_divide_up(p->positions, cls_knob(job, "splits", cls_min(splits, 1024))),
-                      shape.step);
+  uint64_t steps = cls_divide_up(p->positions, shape.step);
+  return cls_divide_up(steps, cls_divide_up(steps, cls_knob(job, "splits", cls_min(splits, 1024))));
+}
+
+/* A last group merges alone, so its time is that of its loads' latency. It loads as many spans at
+   once as its registers hold. */
+static uint64_t spans_at_once(kernel_shape shape, uint64_t spans, bool is_one_launch) {
+  if (!is_one_launch)
+    return 4;
+  return cls_divide_up(spans, cls_divide_up(spans, 144 / (shape.lanes + 2)));
 }
 
 void attention_tuned(cls_job *job) {
   attention_problem p = attention_problem_of(job);
   kernel_shape shape = choose_kernel(job, &p);
   uint64_t tiles = p.kv_heads * cls_divide_up(p.rows, shape.tile_m);
-  uint64_t span = choose_span(job, &p, shape, tiles), spans = cls_divide_up(p.positions, span);
+  uint64_t spans = count_spans(job, &p, shape, tiles);
   cls_range range = cls_range_2d(spans * shape.group, tiles, shape.group, 1);
   /* A GPU's exponential takes twice the instructions if it must give subnormal weights. */
   if (!define_path(job))
@@ -232,14 +263,14 @@ void attention_tuned(cls_job *job) {
   cls_define(job, "OUT_WIDTH", shape.out_width);
   cls_define(job, "PARTIALS", spans > 1);
   bool is_one_launch = define_one_launch(job, range, shape.may_merge);
+  cls_define(job, "AT_ONCE", spans_at_once(shape, spans, is_one_launch));
   if (spans > 1)
     cls_declare(job, .name = "partials", .role = CLS_SCRATCH, .type = CLS_FP32,
                 .shape = {spans, p.queries, p.heads, cls_round_up(p.width, 16) + 16});
   cls_argument y = cls_arg_buffer("y"), partials = spans > 1 ? cls_arg_buffer("partials") : y;
   cls_argument queries = cls_arg_index(p.queries), positions = cls_arg_index(p.positions);
   cls_launch(job, shape.entry, range, cls_arg_buffer("q"), cls_arg_buffer("k"), cls_arg_buffer("v"),
-             y, partials, cls_arg_buffer("arrivals"), queries, positions, cls_arg_index(p.kv_heads),
-             cls_arg_index(span));
+             y, partials, cls_arg_buffer("arrivals"), queries, positions, cls_arg_index(p.kv_heads));
   if (is_one_launch)
     return;
   uint64_t workers =
