@@ -86,14 +86,20 @@ static uint64_t gpu_tile_n(const cls_job *job, const qgemm_problem *p, uint64_t 
   return tile_n;
 }
 
-/* A CPU keeps up to 8 vectors of sums in registers, and a GPU 4 columns of up to 4 rows. */
+/* A CPU with 512-bit vectors has 32 registers, and others have 16. */
+static bool has_32_registers(const cls_job *job) {
+  return job->device->vector_width >= 16;
+}
+
+/* A CPU keeps sums in up to half of its vector registers, and a GPU 4 columns of up to 4 rows. */
 static void record_thin(cls_job *job, const qgemm_problem *p) {
   cls_program(job, "language/qgemm_thin.cl");
   bool is_cpu = define_path(job);
   define_math_type(job);
-  uint64_t rows = cls_knob(job, "rows", even_rows(p->m, 4));
+  uint64_t most_rows = is_cpu && has_32_registers(job) ? 8 : 4;
+  uint64_t rows = cls_knob(job, "rows", even_rows(p->m, most_rows));
   uint64_t width = cls_knob(job, "width", is_cpu ? register_width(job) : 4);
-  uint64_t vectors = cls_min(STRIP / width, cls_power_below(8 / rows));
+  uint64_t vectors = cls_min(STRIP / width, cls_power_below(2 * most_rows / rows));
   uint64_t columns =
       is_cpu ? width * cls_knob(job, "columns", vectors) : cls_knob(job, "columns", width);
   uint64_t tile_n =
@@ -168,10 +174,10 @@ static gpu_shape shape_of(cls_job *job, const qgemm_problem *p) {
 
 /* The thin kernel decodes the weights again for every few rows, and gemm's once for a whole tile.
    The matrix units beat both, unless their tiles are too wide to fill the device. The limits are
-   where the times crossed, on a Zen 3 and an H200. */
+   where the times crossed, on a Zen 5, a Zen 3 and an H200. */
 static const char *best_kernel(cls_job *job, const qgemm_problem *p) {
   if (cls_takes_cpu_path(job))
-    return p->m <= 48 ? "thin" : "gemm";
+    return p->m <= (has_32_registers(job) ? 320 : 48) ? "thin" : "gemm";
   if (shape_of(job, p).avoids_local)
     return "gemm";
   if ((p->m > 2 || fills_device(job, p, p->m, STRIP)) && !computes_in_halves(job) &&
