@@ -32,10 +32,11 @@ def test_weights_of_zero_give_exactly_zero(runner):
 
 @pytest.mark.parametrize("slope", [1, -1])
 def test_scores_far_past_the_exponentials_range_pick_one_value(runner, slope):
-    """Each position's score is about 490 above, or below, the one before."""
-    k = np.broadcast_to(slope * np.arange(141.0)[:, None], (2, 141, 24))
+    """Each position's score is about 490 further from zero than the one before."""
+    k = np.broadcast_to(slope * np.arange(1.0, 142)[:, None], (2, 141, 24))
     inputs = supply(runner, q=np.full((2, 6, 24), 100.0), k=k)
-    assert_ok(runner.rows({**ATTENTION, **BOTH_PATHS, **inputs}, options=["--dump", "dump"]))
+    entry = {**ATTENTION, **inputs, "tuning": {**ATTENTION["tuning"], **BOTH_PATHS["tuning"]}}
+    assert_ok(runner.rows(entry, options=["--dump", "dump"]))
     outputs = dumped(runner, "y")
     assert len(outputs) == 2
     for y, v in zip(outputs, dumped(runner, "v")):

@@ -31,8 +31,8 @@ WORKLOADS = [
               {"sizes": "7x37x64", "tuning": {"kernel": "gemm"}}],
              qgemm, ("fp16", "fp32")),
     Workload("attention",
-             [{"sizes": "2x141x24", "params": {"heads": 6, "kv_heads": 2}},
-              {"sizes": "13x70x11", "params": {"heads": 3, "kv_heads": 1},
-               "tuning": {"splits": 2}}],
+             [{"sizes": "2x141x24", "params": {"heads": 6, "kv_heads": 2}, "tuning": {"splits": 2}},
+              {"sizes": "20x70x11", "params": {"heads": 3, "kv_heads": 1},
+               "tuning": {"splits": [1, 2]}}],
              attention, ("fp16", "fp32")),
 ]
