@@ -120,10 +120,12 @@ static INLINED void add_values(real_vector sums[PARTS][TILE_M], row_vector facto
   }
 }
 
-kernel FIXED_GROUP(1, 1) void attention_decode_cpu(
-    global const storage *restrict q, global const storage *restrict k,
-    global const storage *restrict v, global storage *y, global real *partials,
-    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads) {
+kernel FIXED_GROUP(1, 1) void attention_decode_cpu(global const storage *restrict q,
+                                                   global const storage *restrict k,
+                                                   global const storage *restrict v,
+                                                   global storage *y, global real *partials,
+                                                   global uint *arrivals, index_t queries,
+                                                   index_t positions, index_t kv_heads) {
   const tile t = group_tile(queries, positions, kv_heads);
   real_vector rows[PARTS][TILE_M], sums[PARTS][TILE_M] = {{0}};
   ROLLED for (uint part = 0; part < PARTS; part++) {

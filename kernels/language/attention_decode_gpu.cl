@@ -147,10 +147,12 @@ static INLINED void join_teams(global storage *y, global real *partials, tile t,
   }
 }
 
-kernel FIXED_GROUP(GROUP, 1) void attention_decode_gpu(
-    global const storage *restrict q, global const storage *restrict k,
-    global const storage *restrict v, global storage *y, global real *partials,
-    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads) {
+kernel FIXED_GROUP(GROUP, 1) void attention_decode_gpu(global const storage *restrict q,
+                                                       global const storage *restrict k,
+                                                       global const storage *restrict v,
+                                                       global storage *y, global real *partials,
+                                                       global uint *arrivals, index_t queries,
+                                                       index_t positions, index_t kv_heads) {
   local row_vector scratch[SCRATCH], scores[STEP];
   local softmax states[TEAMS];
   local uint before;

@@ -25,7 +25,8 @@ enum {
   WARPS = GROUP / 32,
   KEY_PARTS = (D + 31) / 32,
   VALUE_PARTS = (D + 63) / 64,
-  PITCH = 64 * VALUE_PARTS + 4 /* of a row in local memory; the padding spreads them over the banks */
+  /* Of a row in local memory. The padding spreads the rows over the banks. */
+  PITCH = 64 * VALUE_PARTS + 4
 };
 
 typedef packed8 key_chunks[2][KEY_PARTS];
@@ -146,10 +147,12 @@ static INLINED void join_warps(global storage *y, global real *partials, tile t,
   }
 }
 
-kernel FIXED_GROUP(GROUP, 1) void attention_decode_mma(
-    global const storage *q, global const storage *k, global const storage *v, global storage *y,
-    global real *partials, global uint *arrivals, index_t queries, index_t positions,
-    index_t kv_heads) {
+kernel FIXED_GROUP(GROUP, 1) void attention_decode_mma(global const storage *q,
+                                                       global const storage *k,
+                                                       global const storage *v, global storage *y,
+                                                       global real *partials, global uint *arrivals,
+                                                       index_t queries, index_t positions,
+                                                       index_t kv_heads) {
   local real lines[TILE_M][WARPS][PITCH] __attribute__((aligned(16)));
   local uint before;
   const tile t = group_tile(queries, positions, kv_heads);

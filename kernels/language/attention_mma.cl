@@ -1,5 +1,6 @@
 /* What attention's kernels for NVIDIA's matrix units share. They take fp16, and add up in fp32.
-   algebra/gemm_mma.cl defines chunk and fragment. Of an instruction's 16 x 8 sums, a lane holds four:
+   algebra/gemm_mma.cl defines chunk and fragment. Of an instruction's 16 x 8 sums, a lane holds
+   four:
 
                              column 2 x (lane % 4)   the next
        row lane / 4                   [0]              [1]

@@ -129,10 +129,12 @@ static INLINED void store_panel(global storage *y, global real *partials, tile t
   }
 }
 
-kernel FIXED_GROUP(1, 1) void attention_prompt_cpu(
-    global const storage *restrict q, global const storage *restrict k,
-    global const storage *restrict v, global storage *y, global real *partials,
-    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads) {
+kernel FIXED_GROUP(1, 1) void attention_prompt_cpu(global const storage *restrict q,
+                                                   global const storage *restrict k,
+                                                   global const storage *restrict v,
+                                                   global storage *y, global real *partials,
+                                                   global uint *arrivals, index_t queries,
+                                                   index_t positions, index_t kv_heads) {
   local panel_line rows[PANELS][D], sums[PANELS][COLUMNS], scores[STEP];
   local real keys[STEP * PITCH] __attribute__((aligned(64)));
   local real values[STEP * PITCH] __attribute__((aligned(64)));

@@ -30,7 +30,7 @@ enum {
      padding spreads transposing stores over the banks. */
   KEYS_START = (TILE_M + QUAD - 1) / QUAD * QUAD,
   PITCH = (KEYS_START + STEP > COLUMNS * TEAM ? KEYS_START + STEP : COLUMNS * TEAM) + QUAD,
-  WEIGHTS_PITCH = STEP + 1, /* the padding spreads the teams over the banks */
+  WEIGHTS_PITCH = STEP + 1,             /* the padding spreads the teams over the banks */
   QUERY_LOADS = TILE_M * SLICE / WIDTH, /* the group's, for each slice */
   KEY_LOADS = STEP * SLICE / WIDTH,
   VALUE_LOADS = SLICE * D / WIDTH
@@ -197,10 +197,12 @@ static INLINED void store_block(global storage *y, global real *partials, tile t
   }
 }
 
-kernel FIXED_GROUP(GROUP, 1) void attention_prompt_gpu(
-    global const storage *restrict q, global const storage *restrict k,
-    global const storage *restrict v, global storage *y, global real *partials,
-    global uint *arrivals, index_t queries, index_t positions, index_t kv_heads) {
+kernel FIXED_GROUP(GROUP, 1) void attention_prompt_gpu(global const storage *restrict q,
+                                                       global const storage *restrict k,
+                                                       global const storage *restrict v,
+                                                       global storage *y, global real *partials,
+                                                       global uint *arrivals, index_t queries,
+                                                       index_t positions, index_t kv_heads) {
   local real slices[2][SLICE * PITCH] __attribute__((aligned(16)));
   local row_vector weights[TEAMS * WEIGHTS_PITCH];
   const tile t = group_tile(queries, positions, kv_heads);
@@ -233,8 +235,8 @@ kernel FIXED_GROUP(GROUP, 1) void attention_prompt_gpu(
       barrier(CLK_LOCAL_MEM_FENCE);
       fetch_values(&next, v, t, first + done + SLICE);
       UNROLLED for (uint term = 0; term < SLICE; term++) {
-        multiply(&sums, weights[team * WEIGHTS_PITCH + done + term], slices[turn] + term * PITCH, member,
-                 COLUMNS);
+        multiply(&sums, weights[team * WEIGHTS_PITCH + done + term], slices[turn] + term * PITCH,
+                 member, COLUMNS);
       }
     }
   }

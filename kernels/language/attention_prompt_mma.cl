@@ -116,11 +116,11 @@ static INLINED void add_values(sum_parts sums, float2 factor,
 }
 
 kernel FIXED_GROUP(GROUP, 1) void attention_prompt_mma(global const storage *restrict q,
-                                                global const storage *restrict k,
-                                                global const storage *restrict v, global storage *y,
-                                                global real *partials, global uint *arrivals,
-                                                index_t queries, index_t positions,
-                                                index_t kv_heads) {
+                                                       global const storage *restrict k,
+                                                       global const storage *restrict v,
+                                                       global storage *y, global real *partials,
+                                                       global uint *arrivals, index_t queries,
+                                                       index_t positions, index_t kv_heads) {
   local uint4 steps[2][STEP * PITCH / CHUNK];
   const uint keys = (uint)(size_t)steps[0], values = (uint)(size_t)steps[1];
   const tile t = group_tile(queries, positions, kv_heads);

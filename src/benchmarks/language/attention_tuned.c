@@ -270,7 +270,8 @@ void attention_tuned(cls_job *job) {
   cls_argument y = cls_arg_buffer("y"), partials = spans > 1 ? cls_arg_buffer("partials") : y;
   cls_argument queries = cls_arg_index(p.queries), positions = cls_arg_index(p.positions);
   cls_launch(job, shape.entry, range, cls_arg_buffer("q"), cls_arg_buffer("k"), cls_arg_buffer("v"),
-             y, partials, cls_arg_buffer("arrivals"), queries, positions, cls_arg_index(p.kv_heads));
+             y, partials, cls_arg_buffer("arrivals"), queries, positions,
+             cls_arg_index(p.kv_heads));
   if (is_one_launch)
     return;
   uint64_t workers =
