@@ -21,4 +21,8 @@
 #define GATHER_8(a, i, step) GATHER_4(a, i, step), GATHER_4(a, (i) + 4 * (step), step)
 #define GATHER_16(a, i, step) GATHER_8(a, i, step), GATHER_8(a, (i) + 8 * (step), step)
 
+/* The vector 0, 1, 2 and so on. */
+constant real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+#define LANE_NUMBERS(n) GATHER(n, lane_numbers, 0, 1)
+
 #endif

@@ -14,6 +14,8 @@
    VECTORS       Vectors in a block        1 to 16                            `vectors`
    CHUNK         Taps staged at a time     A multiple of WIDTH, up to         `depth`
                                            `depth` vectors
+   PADDING       Zero taps to skip at the  Below WIDTH; 0 if the filter has
+                 end of the chunk          several chunks
    BLOCKS        Blocks in a tile          1 up
    BYPASS_CACHE  Non-temporal stores       Defined or not                     `bypass` */
 #include "common/row_ends.cl"
@@ -48,19 +50,26 @@ INLINED void stage(global const storage *source, index_t first, index_t length, 
   }
 }
 
-/* Adds a chunk's terms to a block. `samples` starts CHUNK before the block's first output. Taps
-   WIDTH apart need the same unaligned vectors of samples, so a load serves up to DEPTH sums. */
-INLINED void accumulate(realn *sums, local const realn *samples, local const realn *weights) {
-  ROLLED for (int lag = 0; lag < WIDTH; lag++) {
-    local const real *line = (local const real *)samples + CHUNK - lag;
-    local const real *factors = (local const real *)weights + lag;
-    UNROLLED for (int u = 1 - DEPTH; u < VECTORS; u++) {
-      const realn value = BY_WIDTH(WIDTH, line[u], JOIN(vload, WIDTH)(0, line + u * WIDTH));
-      UNROLLED for (int v = 0; v < VECTORS; v++) {
-        if (v >= u && v - u < DEPTH)
-          sums[v] += value * factors[(v - u) * WIDTH];
-      }
+/* Adds the terms of `depth` taps that lie WIDTH apart. They need the same unaligned vectors of
+   samples, so a load serves up to that many sums. */
+INLINED void accumulate_lag(realn *sums, local const real *line, local const real *factors,
+                            const int depth) {
+  UNROLLED for (int u = 1 - DEPTH; u < VECTORS; u++) {
+    const realn value = BY_WIDTH(WIDTH, line[u], JOIN(vload, WIDTH)(0, line + u * WIDTH));
+    UNROLLED for (int v = 0; v < VECTORS; v++) {
+      if (v >= u && v - u < depth)
+        sums[v] += value * factors[(v - u) * WIDTH];
     }
+  }
+}
+
+/* Adds a chunk's terms to a block. `samples` starts CHUNK before the block's first output. */
+INLINED void accumulate(realn *sums, local const real *samples, local const real *weights) {
+  ROLLED for (int lag = 0; lag < WIDTH - PADDING; lag++) {
+    accumulate_lag(sums, samples + CHUNK - lag, weights + lag, DEPTH);
+  }
+  ROLLED for (int lag = WIDTH - PADDING; lag < WIDTH; lag++) {
+    accumulate_lag(sums, samples + CHUNK - lag, weights + lag, DEPTH - 1);
   }
 }
 
@@ -93,7 +102,7 @@ kernel FIXED_GROUP(1, 1) void fir(global const storage *restrict x,
         if (v * WIDTH * sizeof(storage) % 64 == 0)
           READ_NEXT_TILE(x + start + TILE + block * OUTPUTS + v * WIDTH);
       }
-      accumulate(sums, samples + block * VECTORS, weights);
+      accumulate(sums, (local real *)(samples + block * VECTORS), (local real *)weights);
       if (tap + CHUNK >= end_tap) {
         store_block(sums, y, start + block * OUTPUTS, length);
         continue;

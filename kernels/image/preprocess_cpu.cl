@@ -2,7 +2,7 @@
 
    A work-item takes BAND rows by STRIP columns of the output: dimension 0 counts strips, and
    dimension 1 bands. It converts a source row and resizes it across, WIDTH pixels at a time, into a
-   line with a plane for each channel. An output row blends two lines. The last two are kept, since
+   line with a plane for each channel. An output row blends two lines. The last few are kept, since
    the next output row often needs them too.
 
        source rows   --convert, resize across-->   even line  \  blend, interleave
@@ -93,15 +93,16 @@ INLINED intn pick(intn windows, intn selectors) {
 }
 #endif
 
-/* A value for each column of a strip, which can be taken singly or a vector at a time. */
+/* A value for each column of a strip, which can be taken singly or a vector at a time. The spare
+   vector keeps these arrays from lying a power of two apart, in the same sets of the cache. */
 typedef union {
   int each[STRIP];
-  intn vectors[UNROLL];
+  intn vectors[UNROLL + 1];
 } strip_integers;
 
 typedef union {
   real each[STRIP];
-  realn vectors[UNROLL];
+  realn vectors[UNROLL + 1];
 } strip_reals;
 
 typedef struct {
@@ -118,8 +119,15 @@ typedef struct {
 
 typedef struct {
   strip_reals red, green, blue;
-  uint source_row;
 } line;
+
+/* Two source rows share their chroma, so they are converted together if most rows are needed. */
+#define TOGETHER (2 * SOURCE_ROWS <= 5 * ROWS ? 2 : 1)
+
+typedef struct {
+  line lines[TOGETHER];
+  uint first_row;
+} line_set;
 
 INLINED neighbours columns_of(uint column) {
   return neighbours_of(min(column, COLUMNS - 1u), (scaling){SOURCE_COLUMNS, COLUMNS});
@@ -165,28 +173,44 @@ INLINED colours blend(colours first, colours second, realn weights) {
                    BLEND(first.blue, second.blue, weights)};
 }
 
-/* Makes `target` hold a source row, unless it does already. */
-INLINED void fill_line(line *target, frame image, const strip_layout *strip, uint row) {
+/* Returns the line of a source row, and makes it first unless one of the two sets holds it. Memory
+   is nearly idle during that, so it also prefetches the output rows that come next. */
+INLINED const line *line_of(line_set *sets, frame image, const strip_layout *strip, uint row,
+                            global const storage *output) {
   enum { ROWS_AHEAD = 2 * ((SOURCE_ROWS + ROWS - 1) / ROWS) };
-  if (target->source_row == row)
-    return;
-  target->source_row = row;
-  global const uchar *luma = image.luma + row * SOURCE_COLUMNS;
-  global const uchar *chroma = image.chroma + row / 2 * SOURCE_COLUMNS;
+  line_set *set = sets + row / TOGETHER % 2;
+  const uint first_row = row - row % TOGETHER;
+  if (set->first_row == first_row)
+    return set->lines + row % TOGETHER;
+  set->first_row = first_row;
+  global const uchar *luma = image.luma + first_row * SOURCE_COLUMNS;
+  global const uchar *chroma = image.chroma + first_row / 2 * SOURCE_COLUMNS;
   ROLLED for (size_t at = 0; at < strip->vectors; at++) {
     const int *starts = strip->starts + at * (WIDTH / SHARING);
-    READ_NEXT_TILE((size_t)luma + starts[0] + ROWS_AHEAD * SOURCE_COLUMNS);
     READ_NEXT_TILE((size_t)chroma + starts[0] + ROWS_AHEAD / 2 * SOURCE_COLUMNS);
-    const intn luma_windows = load_windows(luma, starts);
     const intn chroma_windows = load_windows(chroma, starts);
-    colours pixels = colours_of(luma_windows, chroma_windows, &strip->first, at);
-    if (blends(image.across))
-      pixels = blend(pixels, colours_of(luma_windows, chroma_windows, &strip->second, at),
-                     strip->weights.vectors[at]);
-    target->red.vectors[at] = pixels.red;
-    target->green.vectors[at] = pixels.green;
-    target->blue.vectors[at] = pixels.blue;
+    colours pixels[TOGETHER];
+    UNROLLED for (int each = 0; each < TOGETHER; each++) {
+      READ_NEXT_TILE((size_t)luma + starts[0] + (ROWS_AHEAD + each) * SOURCE_COLUMNS);
+#ifndef BYPASS_CACHE
+      UNROLLED for (int value = 0; value < 3 * WIDTH; value += 64 / sizeof(storage)) {
+        READ_NEXT_TILE(output + 3 * (each * COLUMNS + at * WIDTH) + value);
+      }
+#endif
+      const intn luma_windows = load_windows(luma + each * SOURCE_COLUMNS, starts);
+      pixels[each] = colours_of(luma_windows, chroma_windows, &strip->first, at);
+      if (blends(image.across))
+        pixels[each] =
+            blend(pixels[each], colours_of(luma_windows, chroma_windows, &strip->second, at),
+                  strip->weights.vectors[at]);
+    }
+    UNROLLED for (int each = 0; each < TOGETHER; each++) {
+      set->lines[each].red.vectors[at] = pixels[each].red;
+      set->lines[each].green.vectors[at] = pixels[each].green;
+      set->lines[each].blue.vectors[at] = pixels[each].blue;
+    }
   }
+  return set->lines + row % TOGETHER;
 }
 
 INLINED realn vector_at(const strip_reals *plane, size_t at) {
@@ -201,7 +225,7 @@ INLINED colours colours_at(const line *source, size_t at) {
 /* Value i of the interleaved pixels lands in lane i % WIDTH, and a channel's values all land in
    different lanes. So one shuffle of each plane puts them in place, and each vector is then a
    choice among the three. */
-INLINED void store_interleaved(colours pixels, global storage *y) {
+INLINED void store_interleaved(colours pixels, global storage *y, const bool is_aligned) {
   real planes[3 * WIDTH], placed[3 * WIDTH];
   SPREAD(WIDTH, pixels.red, planes, 0);
   SPREAD(WIDTH, pixels.green, planes, WIDTH);
@@ -209,44 +233,49 @@ INLINED void store_interleaved(colours pixels, global storage *y) {
   UNROLLED for (int at = 0; at < 3 * WIDTH; at++) {
     placed[at % 3 * WIDTH + at % WIDTH] = planes[at % 3 * WIDTH + at / 3];
   }
-  UNROLLED for (int channel = 0; channel < 3; channel++) {
-    realn plane = GATHER(WIDTH, placed, channel * WIDTH, 1);
+  realn red = GATHER(WIDTH, placed, 0, 1), green = GATHER(WIDTH, placed, WIDTH, 1);
+  realn blue = GATHER(WIDTH, placed, 2 * WIDTH, 1);
 #if SHARING > 1
-    __asm__("" : "+v"(plane)); /* or LLVM merges the two steps into three times the shuffles */
+  /* Otherwise LLVM merges the two steps into three times the shuffles. */
+  __asm__("" : "+v"(red), "+v"(green), "+v"(blue));
 #endif
-    SPREAD(WIDTH, plane, placed, channel * WIDTH);
-  }
   UNROLLED for (int first = 0; first < 3 * WIDTH; first += WIDTH) {
-    real chosen[WIDTH];
-    UNROLLED for (int lane = 0; lane < WIDTH; lane++) {
-      chosen[lane] = placed[(first + lane) % 3 * WIDTH + lane];
-    }
-    STORE_OUTPUT(WIDTH, GATHER(WIDTH, chosen, 0, 1), y, first);
+    const intn channel = (WIDE(convert_int, WIDTH)(LANE_NUMBERS(WIDTH)) + first) % 3;
+    const realn chosen = channel == 0 ? red : channel == 1 ? green : blue;
+    if (is_aligned)
+      STORE_OUTPUT(WIDTH, chosen, y, first);
+    else
+      STORE(WIDTH, chosen, y, first);
   }
 }
 
-INLINED void store_pixel(const line *upper, const line *lower, real weight, global storage *y,
-                         size_t at) {
-  STORE(1, BLEND(upper->red.each[at], lower->red.each[at], weight), y, 3 * at);
-  STORE(1, BLEND(upper->green.each[at], lower->green.each[at], weight), y, 3 * at + 1);
-  STORE(1, BLEND(upper->blue.each[at], lower->blue.each[at], weight), y, 3 * at + 2);
+INLINED void store_vector(const line *upper, const line *lower, real weight, global storage *y,
+                          size_t at, const bool is_aligned) {
+  store_interleaved(blend(colours_at(upper, at), colours_at(lower, at), weight), y + 3 * at,
+                    is_aligned);
 }
 
-/* Stores `count` pixels from pixel `start` of y, as aligned vectors between a head and a tail. */
+/* Stores `count` pixels from pixel `start` of y, as aligned vectors. An unaligned one at either end
+   overlaps them. */
 INLINED void store_row(const line *upper, const line *lower, real weight, global storage *y,
                        uint start, uint count) {
-  const size_t head = min(-start % WIDTH, count);
-  size_t at = 0;
   y += 3 * (index_t)start;
-  ROLLED for (; at < head; at++) {
-    store_pixel(upper, lower, weight, y, at);
+  if (count < WIDTH) {
+    ROLLED for (size_t at = 0; at < count; at++) {
+      STORE(1, BLEND(upper->red.each[at], lower->red.each[at], weight), y, 3 * at);
+      STORE(1, BLEND(upper->green.each[at], lower->green.each[at], weight), y, 3 * at + 1);
+      STORE(1, BLEND(upper->blue.each[at], lower->blue.each[at], weight), y, 3 * at + 2);
+    }
+    return;
   }
+  size_t at = -start % WIDTH;
+  if (at > 0)
+    store_vector(upper, lower, weight, y, 0, false);
   ROLLED for (; at + WIDTH <= count; at += WIDTH) {
-    store_interleaved(blend(colours_at(upper, at), colours_at(lower, at), weight), y + 3 * at);
+    store_vector(upper, lower, weight, y, at, true);
   }
-  ROLLED for (; at < count; at++) {
-    store_pixel(upper, lower, weight, y, at);
-  }
+  if (at < count)
+    store_vector(upper, lower, weight, y, count - WIDTH, false);
 }
 
 kernel FIXED_GROUP(1, 1) void preprocess(global const uchar *restrict luma,
@@ -257,13 +286,13 @@ kernel FIXED_GROUP(1, 1) void preprocess(global const uchar *restrict luma,
   const uint count = min(COLUMNS - left, (uint)STRIP);
   strip_layout strip;
   lay_out(&strip, left, count);
-  line lines[2];
-  lines[0].source_row = lines[1].source_row = SOURCE_ROWS;
+  line_set sets[2];
+  sets[0].first_row = sets[1].first_row = SOURCE_ROWS;
   ROLLED for (uint row = top; row < min(top + BAND, (uint)ROWS); row++) {
     const neighbours rows = neighbours_of(row, image.down);
-    line *upper = lines + rows.first % 2, *lower = lines + rows.second % 2;
-    fill_line(upper, image, &strip, rows.first);
-    fill_line(lower, image, &strip, rows.second);
+    global const storage *output = y + 3 * (index_t)(row * COLUMNS + left);
+    const line *upper = line_of(sets, image, &strip, rows.first, output);
+    const line *lower = line_of(sets, image, &strip, rows.second, output);
     store_row(upper, lower, rows.weight, y, row * COLUMNS + left, count);
   }
 }

@@ -68,8 +68,6 @@ INLINED void store_whole(pixels value, global storage *place) {
 
 /* The edges. */
 
-constant real lane_numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
 /* A vector that reaches past either end of the buffer, with zeros there. */
 __attribute__((noinline)) pixels load_end(global const storage *x, index_t at, index_t total) {
   real lanes[WIDTH];
@@ -87,7 +85,7 @@ INLINED pixels load_padded(global const storage *x, index_t row, index_t column,
     return row < rows && column < columns ? LOAD(1, x, at) : 0;
   if (row >= rows)
     return 0;
-  const pixels lanes = GATHER(WIDTH, lane_numbers, 0, 1), zero = 0;
+  const pixels lanes = LANE_NUMBERS(WIDTH), zero = 0;
   const real first = (offset_t)-column, end = (offset_t)(columns - column);
   const pixels value =
       at < total && at + WIDTH <= total ? LOAD(WIDTH, x, at) : load_end(x, at, total);

@@ -53,14 +53,11 @@ INLINED edge read_edge(global const storage *x, index_t from, index_t end) {
   return GATHER(EDGE, lanes, 0, 1);
 }
 
-constant real lane_numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-
 /* e^(values - top) in the lanes that lie before `to`, and zero in the others. */
 INLINED edge edge_powers(edge values, real top, index_t from, index_t to) {
   if (from >= to)
     return 0;
-  return GATHER(EDGE, lane_numbers, 0, 1) < (real)(to - from) ? EXPONENTIAL(EDGE, values - top)
-                                                              : (edge)0;
+  return LANE_NUMBERS(EDGE) < (real)(to - from) ? EXPONENTIAL(EDGE, values - top) : (edge)0;
 }
 
 INLINED void write_edge(edge values, global real *y, index_t from, index_t to) {

@@ -29,8 +29,8 @@ typedef struct {
   uint64_t outputs, chunk;
 } register_block;
 
-/* Defines WIDTH, VECTORS and CHUNK, given the defaults of their knobs. Chunks are equal and of at
-   most `depth` vectors, so that few taps are padding. */
+/* Defines WIDTH, VECTORS, CHUNK and PADDING, given the defaults of their knobs. Chunks are equal
+   and of at most `depth` vectors, so that few taps are padding. */
 static register_block define_block(cls_job *job, uint64_t width, uint64_t vectors, uint64_t depth) {
   width = cls_knob(job, "width", width);
   vectors = cls_knob(job, "vectors", vectors);
@@ -40,6 +40,7 @@ static register_block define_block(cls_job *job, uint64_t width, uint64_t vector
   cls_define(job, "WIDTH", width);
   cls_define(job, "VECTORS", vectors);
   cls_define(job, "CHUNK", chunk);
+  cls_define(job, "PADDING", chunk - cls_min(chunk, cls_param(job, "taps")));
   return (register_block){vectors * width, chunk};
 }
 
@@ -66,7 +67,6 @@ static void tuned_for_gpu(cls_job *job) {
   register_block block = define_block(job, 16 / real_bytes(job), vectors, 16);
   require_local(job, (group * block.outputs + 2 * block.chunk) * real_bytes(job));
   cls_define(job, "GROUP", group);
-  cls_define(job, "PADDING", block.chunk - cls_min(block.chunk, cls_param(job, "taps")));
   launch(job, "fir", cls_range_1d(cls_divide_up(outputs(job), block.outputs), group));
 }
 

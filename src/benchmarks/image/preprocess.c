@@ -41,11 +41,13 @@ static void naive(cls_job *job) {
              extent(job->size[1]), extent(rows), extent(columns));
 }
 
-/* Long strips read and write memory best. A strip's lines and layout take 56 bytes a pixel. */
+/* Long strips read and write memory best. A strip's lines and layout take up to 80 bytes a pixel.
+   Non-temporal stores pay only without resizing, whose arithmetic hides prefetches of the output.
+ */
 static cls_range shape_for_cpu(cls_job *job, uint64_t rows, uint64_t columns) {
-  enum { STRIP_PIXELS = 1024, MOST_STRIP_PIXELS = 4096 };
+  enum { STRIP_VECTORS = 128, MOST_STRIP_PIXELS = 4096 };
   uint64_t width = cls_knob(job, "width", register_width(job));
-  uint64_t unroll = cls_knob(job, "unroll", STRIP_PIXELS / width);
+  uint64_t unroll = cls_knob(job, "unroll", STRIP_VECTORS);
   uint64_t share = cls_divide_up(rows, 4 * (uint64_t)job->device->compute_units);
   uint64_t band = cls_knob(job, "band", cls_min(32, share));
   if (width * unroll > MOST_STRIP_PIXELS)
@@ -53,7 +55,8 @@ static cls_range shape_for_cpu(cls_job *job, uint64_t rows, uint64_t columns) {
   cls_program(job, "image/preprocess_cpu.cl");
   define_tile(job, (tile_shape){1, width, unroll});
   cls_define(job, "BAND", band);
-  define_bypass(job, rows * columns * CHANNELS * cls_type_bytes(job->precision));
+  bool is_resized = rows != job->size[0] || columns != job->size[1];
+  define_bypass(job, is_resized ? 0 : rows * columns * CHANNELS * cls_type_bytes(job->precision));
   return cls_range_2d(cls_divide_up(columns, width * unroll), cls_divide_up(rows, band), 1, 1);
 }
 
