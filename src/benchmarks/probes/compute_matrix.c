@@ -86,15 +86,9 @@ static void verify_mma(cls_job *job) {
   expect_periodic(job, "sums", probe_items(job, group_of(job)), sums, WARP);
 }
 
-/* A compute unit has registers for three warpgroups. In groups of their own, two keep the matrix
-   units busy while the third loads its operands. */
-static uint64_t wgmma_group(cls_job *job) {
-  return cls_group_size(job, WARPGROUP);
-}
-
 /* A sum gains at most 4 x depth in a step, so in fp16 it stays below 2^19, and exact. */
 static void record_wgmma(cls_job *job) {
-  uint64_t group = wgmma_group(job), depth = depth_of(job), steps = steps_of(job);
+  uint64_t group = group_of(job), depth = depth_of(job), steps = steps_of(job);
   if (group < WARPGROUP)
     cls_skip(job, "wgmma needs groups of %d or more", WARPGROUP);
   uint64_t items = probe_items(job, group);
@@ -119,7 +113,7 @@ static void verify_wgmma(cls_job *job) {
     for (size_t left = 0; left < WGMMA_N; left += B_ROWS)
       sums[item] +=
           loops * lane_gain(a + item / WARP * A_ROWS * depth, b + left * depth, depth, item % WARP);
-  expect_periodic(job, "sums", probe_items(job, wgmma_group(job)), sums, WARPGROUP);
+  expect_periodic(job, "sums", probe_items(job, group_of(job)), sums, WARPGROUP);
 }
 
 void record_matrix(cls_job *job) {
