@@ -8,9 +8,8 @@
 #   runner llm --filter 'label=1B decode token'
 suite: llm
 description: >-
-  Tokens a second, as an upper bound. It counts the matrix products and attention, each timed alone
-  with a cold cache. It leaves out norms, rotary embeddings, activations, writing the cache, sampling,
-  the gaps between launches, and throttling.
+  Tokens a second, from the matrix products and attention, each timed alone with a cold cache. It
+  leaves out norms, rotary embeddings, activations, writing the cache, sampling, and throttling.
 
 x-1b-decode: &decode_1b {benchmark: qgemm, label: 1B decode token}
 x-1b-prompt: &prompt_1b {benchmark: qgemm, label: 1B prompt token}

@@ -11,8 +11,8 @@
 # here ends in a ReLU, where the network has ReLU6 or nothing.
 suite: vision
 description: >-
-  MobileNetV2's frames a second, as an upper bound. It leaves out the residual additions, the average
-  pool, and handing over the image.
+  MobileNetV2's frames a second. It leaves out the residual additions, the average pool, and handing
+  over the image.
 
 defaults:
   label: frame
