@@ -18,7 +18,7 @@ value_on_host,device
 roofs,global-bandwidth,tuned,fp32,1,op=copy,ok,,10,GB/s,,1,0,gpu
 roofs,compute,tuned,fp32,,op=best,ok,,100,GFLOP/s,,1,0,gpu
 roofs,compute,tuned,fp16,,op=mma,ok,,400,GFLOP/s,,1,0,gpu
-roofs,vecmul,tuned,fp32,1,,ok,,,GB/s,,0.002,0,gpu
+roofs,vecmul,tuned,fp32,1,,ok,,0.006,GB/s,,0.002,0,gpu
 s,relu,tuned,fp32,9x9,,ok,,,GB/s,648,0.008,0,gpu
 s,relu,tuned,fp32,1000x1000,,ok,,,GB/s,8e6,1,0,gpu
 s,gemm,tuned,fp16,1000x1000x1000,beta=0,ok,,,GFLOP/s,2e9,40,0,gpu

@@ -17,8 +17,8 @@ HEADER = ("benchmark,variant,precision,size,params,memory,scope,cache,label,in_f
           "check,error,tolerance,reason,warnings,tuning,build_options,seed,digest,"
           "side,tags,temperature_c,gpu_mhz,"
           "energy_j,governors,device,device_version,platform,driver,host,suite,timestamp,"
-          "runner_version,build_ms,round_values,round_total_ms,host_probe_ms,value_on_host,"
-          "stage_ms,parts,format\n")
+          "runner_version,build_ms,round_values,round_total_ms,round_frames_per_s,"
+          "host_probe_ms,value_on_host,stage_ms,parts,format\n")
 
 
 def test_the_smoke_suite_runs_and_fits_the_schema(runner):
