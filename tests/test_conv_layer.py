@@ -17,6 +17,12 @@ def test_windows_are_right_in_halves_and_around_the_cache(runner):
     assert column(rows, "warnings") == ["", ""]
 
 
+def test_halves_are_right_through_a_patch_and_without_one(runner):
+    """With one channel, the rows under a block are too short for a patch."""
+    assert_ok(runner.rows({**LAYER, "sizes": "9x31", "precision": "fp16",
+                           "params": {"channels": [1, 3], "filters": 24}}))
+
+
 def test_supplied_weights_are_repacked_after_the_exact_run(runner):
     """Every window sums ones, so a stale copy of the weights cannot give these counts."""
     np.save(runner.folder / "x.npy", np.ones((2, 11, 13, 12)))

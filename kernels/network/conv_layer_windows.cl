@@ -35,6 +35,8 @@
    FIXED_FILTERS
    FIXED_ROWS,              Optional: likewise the size of an image of x
    FIXED_COLUMNS
+   PATCH_ROW                Optional, for a dense layer on a CPU: the pixels under a block are first
+                            converted into a *patch* of floats, with rows this long: 8 or more
    READS_IMAGE     image    Optional, with a WIDTH of 4: w is an image, with a row for each term
    HALF_CHAIN               For the variant `half`, where each whole sum stays in a half */
 #include "common/operand_image.cl"
@@ -82,6 +84,9 @@ typedef struct {
 /* A block's first row, column and filter in y. */
 typedef struct {
   index_t row, column, filter;
+#ifdef PATCH_ROW
+  const real *patch; /* the pixels under it, unless it is at an edge */
+#endif
 } corner;
 
 /* The arrays are wrapped in structs because Vivante's compiler refuses a private array as an
@@ -125,6 +130,12 @@ static INLINED void load_row(span_row *span, layer l, corner first, uint down, i
   const index_t row = window_start(first.row) + down, left = window_start(first.column);
   global const storage *from = l.x + (offset_t)((row * l.columns + left) * l.channels + channel);
   UNROLLED for (uint across = 0; across < SPAN_COLUMNS; across++) {
+#ifdef PATCH_ROW
+    if (!is_checked) {
+      span->pixels[across] = first.patch[down * PATCH_ROW + across * FIXED_CHANNELS + channel];
+      continue;
+    }
+#endif
     const bool is_inside = !is_checked || (row < l.rows) & (left + across < l.columns);
     span->pixels[across] = load_pixel(from + (size_t)across * l.channels, is_inside);
   }
@@ -209,11 +220,31 @@ static INLINED void prefetch_next_block(layer l, corner first) {
 #endif
 }
 
+#ifdef PATCH_ROW
+static INLINED void fill_patch(real *patch, layer l, index_t top, index_t left) {
+  UNROLLED for (uint down = 0; down < SPAN_ROWS; down++) {
+    global const storage *from =
+        l.x + ((size_t)(window_start(top) + down) * l.columns + window_start(left)) * l.channels;
+    UNROLLED for (uint next = 0; next < PATCH_ROW; next += 8) {
+      const uint at = next + 8 <= PATCH_ROW ? next : PATCH_ROW - 8;
+      vstore8(LOAD(8, from, at), 0, patch + down * PATCH_ROW + at);
+    }
+  }
+}
+#endif
+
 /* A last block that would stick out of the filters is shifted back, and repeats some. */
 static INLINED void compute_all_filters(layer l, image_or_buffer w, index_t top, index_t left,
                                         bool is_checked) {
+  corner first = {top, left};
+#ifdef PATCH_ROW
+  real patch[SPAN_ROWS * PATCH_ROW];
+  if (!is_checked)
+    fill_patch(patch, l, top, left);
+  first.patch = patch;
+#endif
   ROLLED for (index_t filter = 0; filter < l.filters; filter += BLOCK_FILTERS) {
-    const corner first = {top, left, min(filter, l.filters - BLOCK_FILTERS)};
+    first.filter = min(filter, l.filters - BLOCK_FILTERS);
     prefetch_next_block(l, first);
     compute_block(l, w, first, is_checked);
   }

@@ -4,6 +4,7 @@
 #include "benchmarks/algebra/gemm_launch.h"
 
 enum { MOST_SUMS = 256, MOST_UNROLLED = 1024 }; /* numbers in a block; multiply-adds of vectors */
+enum { MOST_PATCH = 1024 };                     /* floats */
 
 typedef struct {
   uint64_t rows, columns, vectors, width;
@@ -26,10 +27,20 @@ static uint64_t moved_bytes(const cls_job *job, const conv_problem *p) {
          cls_type_bytes(job->precision);
 }
 
+/* Multiply-adds need eight independent sums to hide their latency. A last block of filters repeats
+   some of the block before, so of two or three vectors it takes what repeats fewer. */
+static window_block dense_cpu_block(const cls_job *job, const conv_problem *p) {
+  uint64_t width = register_width(job), vectors = cls_divide_up(p->filters, width);
+  if (p->filters < 2 * width)
+    return (window_block){1, 8, 1, width};
+  if (p->filters >= 3 * width && cls_round_up(vectors, 3) < cls_round_up(vectors, 2))
+    return (window_block){1, 3, 3, width};
+  return (window_block){1, 4, 2, width};
+}
+
 static window_block cpu_block(const cls_job *job, const conv_problem *p) {
-  /* Multiply-adds need eight independent sums to hide their latency. */
   if (!p->is_depthwise)
-    return (window_block){1, p->filters < 2 * register_width(job) ? 8 : 4, 2, register_width(job)};
+    return dense_cpu_block(job, p);
   if (moved_bytes(job, p) > job->device->cache_bytes && fills_lines(job, p, 16))
     return (window_block){1, 4, 1, 16};
   if (!shares_rows(p))
@@ -74,6 +85,15 @@ static void define_sizes(cls_job *job, const conv_problem *p, bool is_cpu) {
   }
 }
 
+/* A CPU converts eight halves as fast as one, and a dense layer would load them singly. */
+static void define_patch(cls_job *job, const conv_problem *p, window_block block) {
+  uint64_t row = ((block.columns - 1) * p->stride + p->side) * p->channels;
+  uint64_t rows = (block.rows - 1) * p->stride + p->side;
+  if (job->precision == CLS_FP16 && !computes_in_halves(job) && row >= 8 &&
+      rows * row <= MOST_PATCH)
+    cls_define(job, "PATCH_ROW", row);
+}
+
 static void skip_unless_possible(cls_job *job, const conv_problem *p, window_block block,
                                  gpu_shape shape) {
   if (shape.uses_sub_groups)
@@ -105,6 +125,8 @@ void conv_layer_windows(cls_job *job, const conv_problem *p, const char *weights
   cls_define(job, "WIDTH", block.width);
   cls_define(job, "UNROLL_ROWS", unrolls);
   define_sizes(job, p, is_cpu);
+  if (is_cpu && !p->is_depthwise)
+    define_patch(job, p, block);
   define_shape(job, shape);
   define_math_type(job);
   if (fills_lines(job, p, block.vectors * block.width))
