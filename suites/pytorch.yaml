@@ -44,3 +44,11 @@ benchmarks:
   - {benchmark: conv-layer, sizes: 640, params: {channels: 3, filters: 32, stride: 2}}
   - {benchmark: conv-layer, sizes: 80, params: {channels: 128, filters: 128}}
   - {benchmark: attention, sizes: [1x4096x128, 1x32768x128, 2048x2048x128], precision: fp16}
+  # Bound by memory, or nearly.
+  - {benchmark: relu, sizes: 4096}
+  - {benchmark: maxpool, sizes: 4096}
+  - {benchmark: softmax, sizes: 4096, params: {axis: [all, row]}}
+  - {benchmark: conv2d, sizes: 4096, params: {k: [3, 7]}}
+  - {benchmark: fir, sizes: 16M}
+  - {benchmark: vecmul, sizes: 16M}
+  - {benchmark: dot, sizes: 16M}
