@@ -149,6 +149,12 @@ def test_copy_is_kept_while_no_case_shows_that_it_loses(runner):
         "Keep copy. It is tied for fastest in the one case. The next best, uma, is 1.20x")
 
 
+def test_copy_gives_way_where_only_the_mean_shows_that_it_loses(runner):
+    rows = [row for size in range(1, 9) for row in modes(0.3, {"size": size}, copy=1.4, uma=1)]
+    assert advice(runner, rows[:2])[0].startswith("Keep copy. It is tied")
+    assert advice(runner, rows)[0].startswith("Use uma.")
+
+
 def test_a_mode_that_gave_wrong_output_in_any_case_is_not_advised(runner):
     rows = modes(copy=4, map=2, uma=1) + modes(cells={"size": 8}, copy=4, map=2)
     lines = advice(runner, rows + [failed("mismatch", memory="uma", size=8)])

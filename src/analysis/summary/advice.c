@@ -92,20 +92,6 @@ static bool is_as_good(const record_of_mode *own, const record_of_mode *other) {
          mean_loss(own) <= mean_loss(other) + log1p(DEFAULT_THRESHOLD);
 }
 
-/* Copy works everywhere, so it stays unless some case shows that it loses. Of modes that are as
-   good, the first in the list is the most widely offered, and keeps the advice from changing by
-   chance between runs. */
-static memory_mode choose(const record_of_mode *records, size_t cases) {
-  memory_mode best = MODE_COPY, first = MODE_COPY;
-  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
-    best = is_better(&records[mode], &records[best], cases) ? mode : best;
-  if (records[MODE_COPY].wins == cases && records[MODE_COPY].failures <= records[best].failures)
-    return MODE_COPY;
-  while (first < best && !is_as_good(&records[first], &records[best]))
-    first++;
-  return first;
-}
-
 /* The geometric mean, as `diff --by memory` gives it. */
 static interval mean_gain(mode_rankings all, memory_mode mode, arena *pool) {
   row_list copies = {arena_allocate(pool, all.count, sizeof *copies.items), 0};
@@ -119,6 +105,22 @@ static interval mean_gain(mode_rankings all, memory_mode mode, arena *pool) {
   comparison both = {.base = {.rows = copies}, .other = {.rows = own}, .ignored = ONLY(MEMORY)};
   compare(&both, DEFAULT_THRESHOLD, pool);
   return overall_mean(&both, pool).total_speedup;
+}
+
+/* Copy works everywhere, so it stays unless some case, or the mean of all, shows that it loses. Of
+   modes that are as good, the first in the list is the most widely offered, and keeps the advice
+   from changing by chance between runs. */
+static memory_mode choose(mode_rankings all, const record_of_mode *records, arena *pool) {
+  memory_mode best = MODE_COPY, first = MODE_COPY;
+  for (memory_mode mode = 0; mode < MODE_COUNT; mode++)
+    best = is_better(&records[mode], &records[best], all.count) ? mode : best;
+  bool loses_on_average = mean_gain(all, best, pool).low > 1 + DEFAULT_THRESHOLD;
+  if (records[MODE_COPY].wins == all.count && !loses_on_average &&
+      records[MODE_COPY].failures <= records[best].failures)
+    return MODE_COPY;
+  while (first < best && !is_as_good(&records[first], &records[best]))
+    first++;
+  return first;
 }
 
 static const char *give_reason(mode_rankings all, const record_of_mode *records, memory_mode mode,
@@ -225,7 +227,7 @@ mode_advice advise_mode(row_list rows, arena *pool) {
     return (mode_advice){0};
   record_of_mode records[MODE_COUNT] = {0};
   tally(records, all, rows);
-  memory_mode mode = choose(records, all.count);
+  memory_mode mode = choose(all, records, pool);
   mode_advice found = {
       arena_format(pool, "%s %s.", mode == MODE_COPY ? "Keep" : "Use", mode_names[mode]),
       .reason = give_reason(all, records, mode, pool)};
