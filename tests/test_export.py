@@ -1,4 +1,5 @@
 """Exported cases, built and run as a driver's vendor would."""
+import os
 import re
 import shlex
 import shutil
@@ -225,3 +226,16 @@ def test_a_phone(runner, tmp_path_factory):
     export(runner, RELU, "--on", "adb:R5CT1", env=phone.env)
     assert_passes(runner)
     wait_for(phone.is_clean)
+
+
+@pytest.mark.parametrize("env, distinct", [({}, 3), ({"POCL_AFFINITY": 0}, 1)])
+def test_the_program_gives_pocls_threads_processors_of_their_own(runner, env, distinct):
+    if not {0, 1} <= os.sched_getaffinity(0):
+        pytest.skip("PoCL places two threads on processors 0 and 1")
+    export(runner, RELU)
+    source = runner.folder / "bug/repro.c"
+    source.write_text(source.read_text().replace(
+        "  return fine ? 0 : 1;",
+        '  return system("grep -h Cpus_allowed_list /proc/$PPID/task/*/status") != 0;'))
+    printed = repro(runner, env={"POCL_MAX_PTHREAD_COUNT": 2, **env})
+    assert len(set(re.findall(r"Cpus_allowed_list:\s*(\S+)", printed))) == distinct
