@@ -1,8 +1,8 @@
 /* Chooses the kernel, vector width, stages and strips of each pass on a CPU. The kernels are
    kernels/fourier/line_cpu.cl and pass_cpu.cl.
 
-   The thresholds are empirical. docs/performance.md gives the rates that they reach with PoCL 3.1
-   on two Zen 3 or Zen 5 cores. */
+   The thresholds are empirical. docs/performance.md gives the times that they reach with PoCL 3.1
+   on two Zen 3 cores. */
 #include "benchmarks/fourier/tuned_cpu.h"
 
 #include "benchmarks/common/stream.h"
