@@ -35,7 +35,7 @@ static limits cpu_limits(cls_job *job) {
   bool has_many_lines = lines >= 2 * (uint64_t)device->compute_units;
   uint64_t cached = device->cache_bytes / 4 / device->compute_units / (2 * real_bytes(job));
   uint64_t length = has_many_lines ? cls_max(USUAL_LINE, cls_min(cached, LONGEST_LINE))
-                                   : USUAL_LINE / (lines < device->compute_units ? 2 : 1);
+                                   : USUAL_LINE / (lines < device->compute_units ? 2U : 1U);
   return (limits){
       .width = cls_knob(job, "width", cls_power_below(cls_min(16, width))),
       /* Radix 8 spills unless there are 32 vector registers, which the widest vectors come with. */
