@@ -158,7 +158,8 @@ def test_an_image_between_two_kernels(runner):
 def test_an_old_plugin_and_a_library_as_stages(runner):
     frozen = SOURCE / "tests/data/format-1"
     for name, files in (("old.so", [frozen / "differences.c"]),
-                        ("step.so", [SOURCE / "tests/data/step_plugin.c", "-lOpenCL"])):
+                        ("step.so", [SOURCE / "tests/data/step_plugin.c", "-lOpenCL",
+                                     "-DCL_TARGET_OPENCL_VERSION=120"])):
         subprocess.run(["cc", "-shared", "-fPIC", f"-I{frozen}/include", *files,
                         "-o", runner.folder / name], check=True)
     ok, skipped = runner.rows(

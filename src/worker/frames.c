@@ -28,9 +28,9 @@ typedef struct {
 /* Sleeps, and does not spin, so that the processor and the device idle as in an application. A long
    wait is cut into parts, or the supervisor would take it for a stalled driver. */
 static void wait_until(double due, double timeout) {
-  for (double now = clock_seconds(); now < due; now = clock_seconds()) {
+  while (clock_seconds() < due) {
     progress(STAGE_RUNNING);
-    sleep_until(fmin(due, now + timeout / 2));
+    sleep_until(fmin(due, clock_seconds() + timeout / 2));
   }
 }
 

@@ -102,7 +102,7 @@ static double shortest_of(const double *seconds, size_t count) {
    right after another. */
 static void time_candidates(execution *trial, const knob_choices *all, bool by_events,
                             timed_pick *found) {
-  double seconds[CLS_MAX_CANDIDATES];
+  double seconds[CLS_MAX_CANDIDATES] = {0};
   for (size_t at = 0; at < all->count; at++)
     seconds[at] = time_candidate(trial, all, at, by_events);
   double contending = 2 * shortest_of(seconds, all->count);

@@ -1,5 +1,4 @@
 /* A benchmark whose work is a call to a library: here, to OpenCL's own copy command. */
-#define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <clsuite.h>
 

@@ -29,7 +29,9 @@ static uint64_t head_of(const fourier_pass *pass) {
 /* The length of the transforms that a level merges, along that level's own axis. */
 static uint64_t span_on_axis(const fourier_pass *pass, uint64_t span) {
   uint64_t head = head_of(pass);
-  return span < head ? span : span / (span < head * pass->stack ? head : pass->stack);
+  if (pass->stack <= 1 || span < head)
+    return span;
+  return span / (span < head * pass->stack ? head : pass->stack);
 }
 
 /* A level rotates each twiddle once for every frequency that the stage's earlier levels made, so

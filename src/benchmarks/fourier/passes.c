@@ -17,10 +17,11 @@ static bool split_into(factor_list *lengths, line_rule rule, uint64_t length, si
     return length == 1;
   uint64_t shortest = (uint64_t)ceil(pow((double)length, 1.0 / (double)passes) - 1e-6);
   for (uint64_t first = shortest; first <= cls_min(longest, length); first++) {
-    if (length % first != 0 || !(is_small_prime(first) || fits(rule, first, INTERLEAVED_LINE)))
+    uint64_t rest = length / first;
+    if (rest * first != length || !(is_small_prime(first) || fits(rule, first, INTERLEAVED_LINE)))
       continue;
     lengths->items[lengths->count++] = first;
-    if (split_into(lengths, rule, length / first, passes - 1, first))
+    if (split_into(lengths, rule, rest, passes - 1, first))
       return true;
     lengths->count--;
   }

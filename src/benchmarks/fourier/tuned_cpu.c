@@ -178,6 +178,8 @@ static strip_layout layout_of(const limits *limit, const fourier_pass *pass) {
 static void launch_strips(fourier_method *method, const fourier_pass *pass) {
   cls_job *job = method->job;
   strip_layout layout = layout_of(method->limits, pass);
+  uint64_t run = pass->stride > 1 ? layout.run : pass->lines;
+  uint64_t tiles = pass->lines / run * cls_divide_up(run, layout.strips * layout.width);
   stage_list stages = lane_stages(method->limits, pass->length);
   plan_header source =
       list_positions(job, &stages, pass->length / (pass->stride > 1 ? stages.items[0].block : 1));
@@ -189,8 +191,6 @@ static void launch_strips(fourier_method *method, const fourier_pass *pass) {
   bool is_cached = 2 * pass->lines * pass->length * point_bytes(job) < job->device->cache_bytes;
   cls_define(job, "PREFETCHES", pass->stride > 1 && !is_cached);
   choose_bypass(job, pass, layout.width, 2 * pass->length % layout.width == 0);
-  uint64_t run = pass->stride > 1 ? layout.run : pass->lines;
-  uint64_t tiles = pass->lines / run * cls_divide_up(run, layout.strips * layout.width);
   pass_launch(job, pass, table, NULL, cls_range_1d(tiles, 1));
 }
 

@@ -19,7 +19,7 @@ static bool shares_rows(const conv_problem *p) {
 /* A non-temporal store pays only if it fills a cache line. */
 static bool fills_lines(const cls_job *job, const conv_problem *p, uint64_t block_filters) {
   return block_filters * cls_type_bytes(job->precision) % CACHE_LINE == 0 &&
-         p->filters % cls_max(1, block_filters) == 0;
+         p->filters % block_filters == 0;
 }
 
 static uint64_t moved_bytes(const cls_job *job, const conv_problem *p) {
